@@ -1,0 +1,93 @@
+//! Packing, each engine on each instruction set, and a file to CSV.
+
+#[path = "../tests/common/mazes.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod mazes;
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use fastrand::Rng;
+use mazemill::pipeline::{self, SolveOptions};
+use mazemill::read::{Input, ReadOptions};
+use mazemill::{Corners, Engine, InstructionSet, Maze, Moves, Solver};
+use mazes::Kind;
+use tempfile::NamedTempFile;
+
+/// Enough different mazes that the branch predictor cannot learn them.
+fn workload(kind: Kind, side: u32) -> Vec<Maze> {
+    let (count, rng) = ((8 << 20) / (side * side), &mut Rng::with_seed(1));
+    (0..count).map(|_| mazes::marked(kind, side, side, rng)).collect()
+}
+
+fn file_of(mazes: &[Maze]) -> (NamedTempFile, Throughput) {
+    let (file, text) = (NamedTempFile::new().unwrap(), mazes::text_of(mazes));
+    std::fs::write(&file, &text).unwrap();
+    (file, Throughput::Bytes(text.len() as u64))
+}
+
+fn packing(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("pack");
+    for side in [9, 32, 64, 1024] {
+        let (file, bytes) = file_of(&workload(Kind::Noise(25), side));
+        for instruction_set in InstructionSet::available() {
+            let options = ReadOptions { instruction_set, ..ReadOptions::default() };
+            group.throughput(bytes.clone()).bench_function(
+                BenchmarkId::new(instruction_set.to_string(), side),
+                |bench| {
+                    bench.iter(|| {
+                        let mut input = Input::open(file.path(), &options).unwrap();
+                        while let Some(job) = input.next_job().unwrap() {
+                            let mut records = job.records();
+                            while let Some(record) = records.read() {
+                                black_box(record.unwrap());
+                            }
+                        }
+                    });
+                },
+            );
+        }
+    }
+}
+
+fn engines(criterion: &mut Criterion) {
+    let cases = [
+        (Engine::Flood, Kind::Noise(25), 32),
+        (Engine::Flood, Kind::Noise(25), 64),
+        (Engine::RoomFlood, Kind::Tree, 31),
+        (Engine::Sweep, Kind::Noise(25), 512),
+        (Engine::RoomSweep, Kind::Doors(65), 511),
+        (Engine::Corridors, Kind::Tree, 255),
+        (Engine::Queue, Kind::Noise(25), 256),
+    ];
+    for (engine, kind, side) in cases {
+        let (mut group, mazes) = (criterion.benchmark_group(format!("{engine:?} {side}")), workload(kind, side));
+        group.throughput(Throughput::Elements(mazes.len() as u64));
+        for moves in [Moves::Four, Moves::Eight(Corners::Cut)] {
+            for set in InstructionSet::available() {
+                let mut solver = Solver::new(moves).using(set).force(engine);
+                group.bench_function(BenchmarkId::new(set.to_string(), moves), |bench| {
+                    bench.iter(|| mazes.iter().filter_map(|maze| solver.solve(maze).steps()).max());
+                });
+            }
+        }
+    }
+}
+
+fn file_to_csv(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("file to CSV");
+    for (kind, side) in [(Kind::Noise(25), 32), (Kind::Tree, 31), (Kind::Noise(25), 1024)] {
+        let ((file, bytes), options) = (file_of(&workload(kind, side)), SolveOptions::default());
+        group.throughput(bytes).bench_function(BenchmarkId::new(format!("{kind:?}"), side), |bench| {
+            bench.iter(|| pipeline::solve(&[file.path()], &options, |_, _| Ok(())).unwrap());
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
+    targets = packing, engines, file_to_csv
+}
+criterion_main!(benches);

@@ -1,0 +1,55 @@
+//! The `mazemill` command. Nothing else in the crate prints.
+
+mod options;
+mod report;
+mod solve;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::Error;
+
+/// Shortest paths in grid mazes, by the million.
+#[derive(Parser)]
+#[command(name = "mazemill", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+}
+
+/// How a command ended. Its number is the exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    /// The run finished, but some records were invalid or failed their check.
+    Flawed = 3,
+}
+
+/// Runs the command line `words`, whose first is the program's name, and returns the exit status.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let command = match Cli::try_parse_from(words) {
+        Ok(cli) => cli.command,
+        Err(help_or_error) => {
+            let _ = help_or_error.print();
+            return if help_or_error.use_stderr() { Status::WrongUsage } else { Status::Done } as u8;
+        }
+    };
+    let result = match command {
+        Command::Solve(args) => solve::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        if error.is_closed_pipe() {
+            return Status::Done;
+        }
+        report::error(&error);
+        if matches!(error, Error::Usage(_)) { Status::WrongUsage } else { Status::Failed }
+    }) as u8
+}

@@ -1,0 +1,103 @@
+//! Options that several commands share, and their typed values.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::read::{Endpoint, ReadOptions};
+use crate::{Corners, Error, InstructionSet, Moves, Preference, Solver};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MoveKind {
+    /// Up, down, left and right
+    #[value(name = "4")]
+    Four,
+    /// Diagonals too, each one step
+    #[value(name = "8")]
+    Eight,
+    /// Diagonals too, each costing √2
+    Octile,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Moves")]
+pub(super) struct MoveArgs {
+    /// Which steps are legal [default: 4]
+    #[arg(long, ignore_case = true)]
+    moves: Option<MoveKind>,
+    /// What a diagonal needs of the two cells beside it [default: cut for 8, avoid for octile]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    corners: Option<Corners>,
+    /// The order of directions that settles ties among shortest paths
+    #[arg(long, value_name = "LETTERS", default_value_t)]
+    prefer: Preference,
+    /// Use a narrower instruction set, such as avx2 or baseline [default: the widest]
+    #[arg(long, value_name = "SET", env = "MAZEMILL_SIMD", hide_short_help = true)]
+    simd: Option<InstructionSet>,
+}
+
+impl MoveArgs {
+    /// The solver for these options. `usual` is the move rule to use if none was named.
+    pub fn solver(&self, usual: Moves) -> Result<Solver, Error> {
+        let usual = match usual {
+            Moves::Four => MoveKind::Four,
+            Moves::Eight(_) => MoveKind::Eight,
+            Moves::Octile(_) => MoveKind::Octile,
+        };
+        let moves = match (self.moves.unwrap_or(usual), self.corners) {
+            (MoveKind::Four, None) => Moves::Four,
+            (MoveKind::Four, Some(_)) => {
+                return Err(Error::Usage("--corners needs --moves 8 or --moves octile".into()));
+            }
+            (MoveKind::Eight, corners) => Moves::Eight(corners.unwrap_or(Corners::Cut)),
+            (MoveKind::Octile, corners) => Moves::Octile(corners.unwrap_or(Corners::Avoid)),
+        };
+        Ok(Solver::new(moves).prefer(self.prefer).using(self.instruction_set()))
+    }
+
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.simd.unwrap_or_default()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReadArgs {
+    /// Where paths start: ROW,COL, a corner such as top-left, or the character that marks it
+    #[arg(long, value_name = "X")]
+    source: Option<Endpoint>,
+    /// Where paths end, in the same forms
+    #[arg(long, value_name = "X")]
+    target: Option<Endpoint>,
+}
+
+impl ReadArgs {
+    pub fn options(&self, instruction_set: InstructionSet) -> ReadOptions {
+        ReadOptions { source: self.source, target: self.target, instruction_set, ..ReadOptions::default() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct RunArgs {
+    /// Write here, replacing the file only once it is complete [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<usize>>,
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The inputs that were named, or else standard input unless that would sit waiting at a terminal.
+pub(super) fn inputs_or_stdin(named: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
+    match named.is_empty() {
+        false => Ok(named),
+        true if io::stdin().is_terminal() => Err(Error::Usage("no input; name a file of mazes, or pipe one in".into())),
+        true => Ok(vec!["-".into()]),
+    }
+}

@@ -1,0 +1,75 @@
+//! What goes to standard error: progress, problems and summaries.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::pipeline::Summary;
+use crate::{Error, Moves};
+
+/// Prints a line. A closed standard error is no reason to fail.
+pub(super) fn say(line: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub(super) fn error(error: &Error) {
+    const RED: Style = AnsiColor::Red.on_default().bold();
+    say(format_args!("{RED}error:{RED:#} {error}"));
+}
+
+/// A bar over the bytes of `inputs`, or a spinner if their size is unknown. It clears itself when dropped.
+pub(super) fn progress_in_bytes(inputs: &[PathBuf], quiet: bool) -> ProgressBar {
+    let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+    match inputs.iter().map(size).sum() {
+        Some(total) => progress(Some(total), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left", quiet),
+        None => progress(None, "{spinner} {bytes} {bytes_per_sec}", quiet),
+    }
+}
+
+pub(super) fn progress(total: Option<u64>, template: &str, quiet: bool) -> ProgressBar {
+    if quiet || !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// The first few problems, then how many there were.
+pub(super) fn problems(summary: &Summary) {
+    summary.problems.iter().for_each(say);
+    if summary.invalid > 0 {
+        say(format_args!("{} invalid", counted(summary.invalid, ["record is", "records are"])));
+    }
+    if summary.mismatched > 0 {
+        say(format_args!("{} from the input's", counted(summary.mismatched, ["distance differs", "distances differ"])));
+    }
+}
+
+/// Counts by status, the move rule, the time and the rate. `noun` is the singular and plural of what a row answers.
+pub(super) fn summary(summary: &Summary, noun: [&str; 2], moves: Moves, time: Duration) {
+    let counts = [
+        (summary.found, "found"),
+        (summary.unreachable, "unreachable"),
+        (summary.blocked, "blocked"),
+        (summary.invalid, "invalid"),
+        (summary.checked - summary.mismatched, "as stated"),
+    ];
+    let counts =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{} {word}", HumanCount(*count)));
+    let (rows, counts) = (counted(summary.rows(), noun), counts.collect::<Vec<_>>().join(", "));
+    say(format_args!("{rows} with {moves}: {counts}; {}", pace(summary.rows(), time)));
+}
+
+/// `1 maze`, `2,000 mazes`.
+pub(super) fn counted(count: u64, [one, many]: [&str; 2]) -> String {
+    format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
+}
+
+/// `12.3ms, 81,300 a second`.
+pub(super) fn pace(count: u64, time: Duration) -> String {
+    format!("{time:.1?}, {} a second", HumanCount((count as f64 / time.as_secs_f64()) as u64))
+}

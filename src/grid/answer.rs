@@ -1,0 +1,107 @@
+use std::cmp::Ordering;
+use std::f64::consts::SQRT_2;
+use std::ops::Add;
+
+/// What a search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The length of a shortest path; zero when source and target are the same open cell.
+    Found(Distance),
+    /// There is no path.
+    Unreachable,
+    /// The source or the target is a wall.
+    Blocked,
+}
+
+impl Answer {
+    /// The length of a shortest path, if there is one.
+    #[inline]
+    pub const fn distance(self) -> Option<Distance> {
+        match self {
+            Self::Found(distance) => Some(distance),
+            Self::Unreachable | Self::Blocked => None,
+        }
+    }
+
+    /// The number of steps on a shortest path, if there is one.
+    #[inline]
+    pub fn steps(self) -> Option<u32> {
+        self.distance().map(Distance::steps)
+    }
+
+    /// The word for this answer in the `status` column.
+    #[inline]
+    pub const fn status(self) -> &'static str {
+        match self {
+            Self::Found(_) => "found",
+            Self::Unreachable => "unreachable",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+impl From<Option<Distance>> for Answer {
+    #[inline]
+    fn from(distance: Option<Distance>) -> Self {
+        distance.map_or(Self::Unreachable, Self::Found)
+    }
+}
+
+/// The exact length of a path: `unit + diagonal × √2`. Comparisons are exact too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Distance {
+    /// Steps that cost 1. With 4 or 8 moves, that is all of them.
+    pub unit: u32,
+    /// Steps that cost √2.
+    pub diagonal: u32,
+}
+
+impl Distance {
+    /// The length of `unit` steps that each cost 1.
+    #[inline]
+    pub const fn from_steps(unit: u32) -> Self {
+        Self { unit, diagonal: 0 }
+    }
+
+    /// The number of steps, whatever they cost.
+    #[inline]
+    pub const fn steps(self) -> u32 {
+        self.unit + self.diagonal
+    }
+
+    /// The length as a number.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        f64::from(self.unit) + f64::from(self.diagonal) * SQRT_2
+    }
+
+    /// An integer that orders lengths exactly. The two costs are a convergent of √2, and no fraction with a smaller
+    /// denominator lies between their ratio and √2; a path has too few steps to reach that denominator.
+    #[inline]
+    pub(crate) const fn rank(self) -> u64 {
+        (self.unit as u64 * 3_166_815_962).saturating_add((self.diagonal as u64).saturating_mul(4_478_554_083))
+    }
+}
+
+impl Add for Distance {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { unit: self.unit + other.unit, diagonal: self.diagonal + other.diagonal }
+    }
+}
+
+impl Ord for Distance {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Distance {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,19 @@
+use super::{Grid, Point};
+
+/// A grid, and the question asked of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Maze {
+    /// The cells.
+    pub grid: Grid,
+    /// Where the path starts.
+    pub source: Point,
+    /// Where it may end. Several targets mean the nearest.
+    pub targets: Vec<Point>,
+}
+
+impl Maze {
+    /// A maze with one target.
+    pub fn new(grid: Grid, source: Point, target: Point) -> Self {
+        Self { grid, source, targets: vec![target] }
+    }
+}

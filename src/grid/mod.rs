@@ -1,0 +1,21 @@
+//! The nouns of the problem: packed cells, points, move rules, mazes and answers.
+
+mod answer;
+mod cells;
+mod direction;
+mod field;
+mod maze;
+mod moves;
+mod point;
+mod record;
+mod table;
+
+pub use answer::{Answer, Distance};
+pub use cells::{Grid, TooLarge};
+pub use direction::{Direction, Preference};
+pub use field::Field;
+pub use maze::Maze;
+pub use moves::{Corners, Moves};
+pub use point::Point;
+pub use record::{Expected, Record};
+pub use table::{Lists, Question, Table};

@@ -1,0 +1,91 @@
+use std::fmt;
+
+use super::{Direction, Grid, Point};
+
+/// Which steps are legal, and what they cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Moves {
+    /// Up, down, left and right.
+    #[default]
+    Four,
+    /// Diagonals too, each one step.
+    Eight(Corners),
+    /// Diagonals too, each costing √2.
+    Octile(Corners),
+}
+
+/// How many of the two cells beside a diagonal step must be open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Corners {
+    /// Neither side cell need be open.
+    Cut = 0,
+    /// One side cell must be open.
+    Graze = 1,
+    /// Both side cells must be open.
+    Avoid = 2,
+}
+
+impl Corners {
+    /// Every corner rule.
+    pub const ALL: [Self; 3] = [Self::Cut, Self::Graze, Self::Avoid];
+
+    /// Whether a diagonal may pass between two side cells, given whether each is open.
+    #[inline]
+    pub const fn allow(self, one_side: bool, other_side: bool) -> bool {
+        one_side as u8 + other_side as u8 >= self as u8
+    }
+}
+
+impl Moves {
+    /// Every move rule.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Four].into_iter().chain(Corners::ALL.map(Self::Eight)).chain(Corners::ALL.map(Self::Octile))
+    }
+
+    /// The corner rule, if there are diagonals.
+    #[inline]
+    pub const fn corners(self) -> Option<Corners> {
+        match self {
+            Self::Four => None,
+            Self::Eight(corners) | Self::Octile(corners) => Some(corners),
+        }
+    }
+
+    /// Whether diagonals cost √2.
+    #[inline]
+    pub const fn is_octile(self) -> bool {
+        matches!(self, Self::Octile(_))
+    }
+
+    /// The directions that exist under this rule, in the order `UDLRQEZC`.
+    #[inline]
+    pub fn directions(self) -> &'static [Direction] {
+        &Direction::ALL[..if self == Self::Four { 4 } else { 8 }]
+    }
+
+    /// Whether the step from `from` in `direction` is legal in `grid`.
+    #[inline]
+    pub fn allow(self, grid: &Grid, from: Point, direction: Direction) -> bool {
+        let to = from.step(direction);
+        let passes = |corners: Corners| {
+            corners.allow(grid.is_open(Point::new(from.row, to.col)), grid.is_open(Point::new(to.row, from.col)))
+        };
+        grid.is_open(to) && (!direction.is_diagonal() || self.corners().is_some_and(passes))
+    }
+}
+
+impl fmt::Display for Moves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Four => write!(f, "4 moves"),
+            Self::Eight(corners) => write!(f, "8 moves, {corners} corners"),
+            Self::Octile(corners) => write!(f, "octile moves, {corners} corners"),
+        }
+    }
+}
+
+impl fmt::Display for Corners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["cut", "graze", "avoid"][*self as usize])
+    }
+}

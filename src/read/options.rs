@@ -1,0 +1,71 @@
+use std::str::FromStr;
+
+use crate::grid::{Grid, Point};
+use crate::simd::InstructionSet;
+
+/// What the user says about the inputs, beyond what they say themselves.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Overrides each maze's source.
+    pub source: Option<Endpoint>,
+    /// Overrides each maze's targets.
+    pub target: Option<Endpoint>,
+    /// Reads grids alone: endpoints may be missing, and those of the records mean nothing.
+    pub grids_only: bool,
+    /// The size at which to cut jobs. The default suits the input; results never depend on it.
+    pub job_bytes: Option<usize>,
+    /// The instruction set for packing.
+    pub instruction_set: InstructionSet,
+}
+
+/// A way to name a source or a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    /// `ROW,COL`.
+    At(Point),
+    /// A corner of the grid, whatever its size.
+    Corner {
+        /// In the last row, or else the first.
+        bottom: bool,
+        /// In the last column, or else the first.
+        right: bool,
+    },
+    /// The cell that holds this character.
+    Mark(char),
+}
+
+impl Endpoint {
+    /// The cell, unless only the text of the maze can tell.
+    #[inline]
+    pub fn place(self, grid: &Grid) -> Option<Point> {
+        let last_if = |far: bool, cells: u32| if far { cells.saturating_sub(1) } else { 0 };
+        match self {
+            Self::At(point) => Some(point),
+            Self::Corner { bottom, right } => {
+                Some(Point::new(last_if(bottom, grid.rows()), last_if(right, grid.cols())))
+            }
+            Self::Mark(_) => None,
+        }
+    }
+}
+
+impl FromStr for Endpoint {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Ok(mark) = text.parse() {
+            return Ok(Self::Mark(mark));
+        }
+        let point = || {
+            let (row, col) = text.trim_matches(['[', ']', '(', ')', ' ']).split_once(',')?;
+            Some(Self::At(Point::new(row.trim().parse().ok()?, col.trim().parse().ok()?)))
+        };
+        match text.to_ascii_lowercase().as_str() {
+            "top-left" => Ok(Self::Corner { bottom: false, right: false }),
+            "top-right" => Ok(Self::Corner { bottom: false, right: true }),
+            "bottom-left" => Ok(Self::Corner { bottom: true, right: false }),
+            "bottom-right" => Ok(Self::Corner { bottom: true, right: true }),
+            _ => point().ok_or("give ROW,COL counted from 0, a corner such as top-left, or one character"),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! A large set of cells, laid out so that any window of it loads as a board.
+//!
+//! The grid is cut into tiles of 16×16 cells. A tile's window is the tile and a margin of 8 cells all round. Storage
+//! is in blocks of 16×16 that are offset from the tiles by that margin, so a window is exactly four blocks:
+//!
+//! ```text
+//!   +-------+-------+
+//!   |   . . | . .   |
+//!   |   . . | . .   |     . the tile
+//!   +-------+-------+
+//!   |   . . | . .   |
+//!   |   . . | . .   |
+//!   +-------+-------+
+//! ```
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x32, u32x16, u64x8};
+
+use super::board::Board;
+use crate::grid::{Grid, Point};
+
+pub(super) const TILE_SIDE: u32 = 16;
+pub(super) const MARGIN: u32 = 8;
+
+pub(super) type Window<S> = Board<S, u32x16<S>, 2>;
+
+/// A window as it is stored: its left side in one vector and its right side in the other. Sets in this form can be
+/// combined, but not moved.
+pub(super) type Sides<S> = Board<S, u32x16<S>, 2>;
+
+/// The index of the top left block of a tile's window.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Tile(pub u32);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Block([u16; TILE_SIDE as usize]);
+
+/// Blocks in column order, so that each side of a window is one vector.
+#[derive(Clone, Default)]
+pub(super) struct Blocks {
+    blocks: Vec<Block>,
+    height: u32,
+}
+
+impl Blocks {
+    /// Becomes the empty set for a grid of this size.
+    pub fn clear(&mut self, grid: &Grid) {
+        self.blocks.clear();
+        self.reshape(grid);
+    }
+
+    fn reshape(&mut self, grid: &Grid) {
+        let blocks_along = |cells: u32| cells.div_ceil(TILE_SIDE) as usize + 1;
+        self.height = blocks_along(grid.rows()) as u32;
+        self.blocks.resize(self.height as usize * blocks_along(grid.cols()), Block::zeroed());
+    }
+
+    /// Becomes the open cells of `grid`.
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, grid: &Grid) {
+        const ROWS: usize = TILE_SIDE as usize;
+        self.reshape(grid);
+        let (words, stride, height) = (grid.words(), grid.stride(), self.height as usize);
+        for band in 0..height {
+            let mut carried = [u64x8::splat(simd, 0); 2];
+            for (word, columns) in self.blocks.chunks_mut(4 * height).enumerate() {
+                let mut rows = [0; ROWS];
+                if word < stride {
+                    let first = (band * ROWS).wrapping_sub(MARGIN as usize).wrapping_mul(stride).wrapping_add(word);
+                    for (i, row) in rows.iter_mut().enumerate() {
+                        *row = words.get(first.wrapping_add(i * stride)).copied().unwrap_or(0);
+                    }
+                }
+                let (upper, lower) = (u64x8::from_slice(simd, &rows[..8]), u64x8::from_slice(simd, &rows[8..]));
+                let shifted = [upper << MARGIN | carried[0], lower << MARGIN | carried[1]];
+                carried = [upper >> (u64::BITS - MARGIN), lower >> (u64::BITS - MARGIN)];
+                // Each word holds one row of four blocks; unzipping twice sorts the rows by block.
+                let (even, odd) = shifted[0].bitcast::<u16x32<S>>().deinterleave(shifted[1].bitcast::<u16x32<S>>());
+                let (left, right) = even.deinterleave(odd);
+                let four: [Block; 4] = bytemuck::cast([left.to_array(), right.to_array()]);
+                for (i, block) in four.into_iter().enumerate() {
+                    if let Some(place) = columns.get_mut(i * height + band) {
+                        *place = block;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The tile that holds `point`, and where the point is in that tile's window.
+    #[inline(always)]
+    pub fn locate(&self, point: Point) -> (Tile, Point) {
+        let tile = Tile(point.col / TILE_SIDE * self.height + point.row / TILE_SIDE);
+        (tile, Point::new(point.row % TILE_SIDE + MARGIN, point.col % TILE_SIDE + MARGIN))
+    }
+
+    /// The tile's top left cell.
+    #[inline(always)]
+    pub fn corner(&self, tile: Tile) -> Point {
+        Point::new(tile.0 % self.height * TILE_SIDE, tile.0 / self.height * TILE_SIDE)
+    }
+
+    /// What to add to a tile to move it.
+    #[inline(always)]
+    pub fn offset(&self, down: i32, right: i32) -> i32 {
+        right * self.height as i32 + down
+    }
+
+    /// A number above every tile's.
+    pub fn len(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline(always)]
+    pub fn window<S: Simd>(&self, simd: S, tile: Tile) -> Window<S> {
+        self.sides(simd, tile).traded()
+    }
+
+    #[inline(always)]
+    pub fn sides<S: Simd>(&self, simd: S, tile: Tile) -> Sides<S> {
+        let blocks = &self.blocks[tile.0 as usize..][..self.height as usize + 2];
+        let left = u32x16::from_slice(simd, bytemuck::cast_slice(&blocks[..2]));
+        let right = u32x16::from_slice(simd, bytemuck::cast_slice(&blocks[self.height as usize..]));
+        Board { simd, vectors: [left, right] }
+    }
+
+    #[inline(always)]
+    pub fn set_sides<S: Simd>(&mut self, tile: Tile, sides: Sides<S>) {
+        let blocks = &mut self.blocks[tile.0 as usize..][..self.height as usize + 2];
+        sides.vectors[0].store_slice(bytemuck::cast_slice_mut(&mut blocks[..2]));
+        sides.vectors[1].store_slice(bytemuck::cast_slice_mut(&mut blocks[self.height as usize..]));
+    }
+}
+
+impl<S: Simd> Window<S> {
+    /// Turns a window's [`Sides`] into its even and odd rows, and back.
+    ///
+    /// ```text
+    ///   left 0 | left 1        left 0 | right 0
+    ///  right 0 | right 1  <->  left 1 | right 1
+    /// ```
+    #[inline(always)]
+    pub fn traded(self) -> Self {
+        let [a, b] = self.vectors;
+        Self { simd: self.simd, vectors: [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000] }
+    }
+}

@@ -1,0 +1,57 @@
+//! The engines, and the choice among them.
+
+use super::lattice::Census;
+use crate::grid::Grid;
+
+/// A way to search. Every engine gives the same answers; [`Solver::force`](super::Solver::force) picks one for a test
+/// or a benchmark. Where one does not apply, the search goes to one that does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// The whole grid in registers, up to 64×64.
+    Flood,
+    /// Windows that follow the front, steered towards the other end.
+    Sweep,
+    /// [`Self::Flood`] on the rooms of a lattice maze.
+    RoomFlood,
+    /// [`Self::Sweep`] on the rooms of a lattice maze.
+    RoomSweep,
+    /// Whole corridors at a time, in a lattice maze without loops.
+    Corridors,
+    /// A whole field, one cell at a time.
+    Queue,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: [Self; 6] =
+        [Self::Flood, Self::Sweep, Self::RoomFlood, Self::RoomSweep, Self::Corridors, Self::Queue];
+
+    /// The first choice, from the size alone. Testing for a lattice takes a few words unless it is one.
+    #[inline]
+    pub(super) fn for_grid(grid: &Grid, diagonals: bool) -> Self {
+        // Up to these sides, a flood of the cells is over before a lattice could be shrunk.
+        let side = if diagonals { 64 } else { 16 };
+        if grid.rows().max(grid.cols()) <= side { Self::Flood } else { Self::RoomFlood }
+    }
+
+    /// The choice among the rooms of a large lattice. Corridors cost by the junction and bits by the area; a depth-first
+    /// maze has a junction in one room of ten, and most others in more than one of four.
+    #[inline]
+    pub(super) fn for_rooms(census: Census, diagonals: bool) -> Self {
+        if census.is_tree_like() && (diagonals || 5 * census.junctions < census.rooms) {
+            Self::Corridors
+        } else {
+            Self::RoomFlood
+        }
+    }
+
+    #[inline]
+    pub(super) fn shrinks(self) -> bool {
+        matches!(self, Self::RoomFlood | Self::RoomSweep | Self::Corridors)
+    }
+
+    #[inline]
+    pub(super) fn floods(self) -> bool {
+        !matches!(self, Self::Sweep | Self::RoomSweep)
+    }
+}

@@ -1,0 +1,129 @@
+//! Telling a lattice maze, and finding the ways between its rooms.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x16, u64x8};
+
+use super::ways::Ways;
+use crate::grid::{Grid, Point};
+use crate::simd::{InstructionSet, load_words, store_words, with_simd};
+
+const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+
+/// A grid that is known to be a lattice maze.
+#[derive(Clone, Copy)]
+pub struct Lattice<'a> {
+    pub grid: &'a Grid,
+    /// The top left room: in the second row and column if the maze has a border.
+    pub first_room: Point,
+}
+
+impl<'a> Lattice<'a> {
+    /// Other grids fail within a few words.
+    #[inline]
+    pub fn find(grid: &'a Grid) -> Option<Self> {
+        let (words, stride) = (grid.words(), grid.stride());
+        for post_row in [0, 1] {
+            let (mut open, mut at) = (0, post_row * stride);
+            // The first post column is 0 or 1; give up once an open cell has ruled out both.
+            while at < words.len() && (open & EVEN_COLUMNS == 0 || open & !EVEN_COLUMNS == 0) {
+                open |= if stride == 1 { words[at] } else { words[at..at + stride].iter().fold(0, |a, b| a | b) };
+                at += 2 * stride;
+            }
+            for post_col in [0, 1] {
+                let first_room = Point::new(1 - post_row as u32, 1 - post_col);
+                if open & EVEN_COLUMNS << post_col == 0 && grid.contains(first_room) {
+                    return Some(Self { grid, first_room });
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether a diagonal might slip from door to door past a closed room, which a search of the rooms would miss.
+    pub fn has_loose_doors(self) -> bool {
+        let (words, stride) = (self.grid.words(), self.grid.stride());
+        let mut loose = 0;
+        for rooms in (self.first_room.row as usize * stride..words.len()).step_by(2 * stride) {
+            for doors in [rooms.wrapping_sub(stride), rooms + stride].into_iter().filter(|&doors| doors < words.len()) {
+                let pairs = words[doors..][..stride].iter().zip(&words[rooms..]);
+                loose = pairs.fold(loose, |loose, (door, room)| loose | door & !room);
+            }
+        }
+        loose != 0
+    }
+}
+
+impl Lattice<'_> {
+    /// Finds the ways between rooms. A way needs its door and both of its rooms open.
+    pub fn shrink(self, set: InstructionSet, ways: &mut Ways) {
+        let Self { grid, first_room } = self;
+        let (rows, cols) = ((grid.rows() - first_room.row).div_ceil(2), (grid.cols() - first_room.col).div_ceil(2));
+        let [east, south] = &mut ways.planes;
+        let east = east.reshape(rows.into(), cols.into()).expect("smaller than the maze");
+        let south = south.reshape(rows.into(), cols.into()).expect("smaller than the maze");
+        let (words, stride) = (&grid.words()[first_room.row as usize * grid.stride()..], grid.stride());
+        with_simd!(set, simd => {
+            if stride == 1 {
+                shrink_narrow(simd, words, first_room.col, east, south);
+            } else {
+                shrink_wide(simd, words, stride, first_room.col, east, south);
+            }
+        });
+    }
+}
+
+/// A vector holds eight rows.
+#[inline(always)]
+fn shrink_narrow<S: Simd>(simd: S, words: &[u64], shift: u32, east: &mut [u64], south: &mut [u64]) {
+    for (i, (east, south)) in east.chunks_mut(8).zip(south.chunks_mut(8)).enumerate() {
+        let (rooms, doors) = load_words(simd, words, 16 * i).deinterleave(load_words(simd, words, 16 * i + 8));
+        let below = rooms.slide::<1>(u64x8::splat(simd, words.get(16 * i + 16).copied().unwrap_or(0)));
+        let both = zip_ways(rooms, u64x8::splat(simd, 0), doors, below, shift);
+        store_words(both & u64::from(u32::MAX), east);
+        store_words(both >> 32, south);
+    }
+}
+
+/// A vector holds eight words of one row.
+#[inline(always)]
+fn shrink_wide<S: Simd>(simd: S, words: &[u64], stride: usize, shift: u32, east: &mut [u64], south: &mut [u64]) {
+    let (lanes, width) =
+        (u64x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]), east.len() / words.len().div_ceil(2 * stride));
+    let zero = u64x8::splat(simd, 0);
+    for (row, (east, south)) in east.chunks_exact_mut(width).zip(south.chunks_exact_mut(width)).enumerate() {
+        for (i, (east, south)) in east.chunks_mut(4).zip(south.chunks_mut(4)).enumerate() {
+            let (at, left) = (2 * row * stride + 8 * i, (stride - 8 * i) as u64);
+            let rooms = lanes.simd_lt(left).select(load_words(simd, words, at), zero);
+            let after = lanes.simd_lt(left - 1).select(load_words(simd, words, at + 1), zero);
+            let (doors, below) = (load_words(simd, words, at + stride), load_words(simd, words, at + 2 * stride));
+            let halves: u32x16<S> = zip_ways(rooms, after, doors, below, shift).bitcast();
+            let (low, high) = halves.deinterleave(halves);
+            store_words(low.bitcast(), east);
+            store_words(high.bitcast(), south);
+        }
+    }
+}
+
+/// For each word of rooms, its ways east in the low half and its ways south in the high half. `after` is the next word
+/// of the row. The two planes are zipped into one word, and then unzipped by swaps of doubling stride:
+///
+/// ```text
+///   D d C c B b A a  ->  D C d c B A b a  ->  D C B A d c b a
+/// ```
+#[inline(always)]
+fn zip_ways<S: Simd>(rooms: u64x8<S>, after: u64x8<S>, doors: u64x8<S>, below: u64x8<S>, shift: u32) -> u64x8<S> {
+    const SWAPS: [u64; 5] = [
+        0x2222_2222_2222_2222,
+        0x0c0c_0c0c_0c0c_0c0c,
+        0x00f0_00f0_00f0_00f0,
+        0x0000_ff00_0000_ff00,
+        0x0000_0000_ffff_0000,
+    ];
+    let east = rooms & (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62);
+    let mut bits = (east >> shift & EVEN_COLUMNS) | ((rooms & doors & below) >> shift & EVEN_COLUMNS) << 1;
+    for (i, mask) in SWAPS.into_iter().enumerate() {
+        let differ = (bits ^ bits >> (1 << i)) & mask;
+        bits ^= differ ^ differ << (1 << i);
+    }
+    bits
+}

@@ -1,0 +1,23 @@
+//! One question at a time: a reusable [`Solver`], its engines, and the choice among them.
+//!
+//! With 4 or 8 moves, every search is the same bit-parallel BFS. A `rule` spreads the reached cells of a `board`
+//! by one step in a few vector operations. A small grid is one board (`flood`); a large one is covered by windows
+//! that follow the front (`sweep`). A corridor maze is first shrunk to a quarter (`lattice`), and then goes to either.
+
+mod blocks;
+mod board;
+mod dijkstra;
+mod engine;
+mod flood;
+mod focus;
+mod lattice;
+mod queue;
+mod rule;
+mod solver;
+mod sweep;
+mod task;
+mod trail;
+mod wave;
+
+pub use engine::Engine;
+pub use solver::Solver;

@@ -1,0 +1,157 @@
+//! The engine for large grids: a wave from each end, steered towards the other.
+//!
+//! A first search keeps to a narrow beam between the ends. If it finds a path as short as their distance apart, that
+//! is the answer. Otherwise its length bounds a second, exact search. Among corridors the beam dies within a few
+//! rounds, so trying it costs little.
+
+use fearless_simd::Simd;
+
+use super::blocks::Window;
+use super::focus::{Focus, least_steps};
+use super::rule::Rule;
+use super::task::{Route, Task};
+use super::trail::Trail;
+use super::wave::{ROUND, Terrain, Wave};
+use crate::grid::{Direction, Grid, Point};
+use crate::simd::{InstructionSet, with_simd};
+
+/// Ends that are closer than this get no beam, since it would cover much of what the exact search does.
+const MIN_BEAM_STEPS: u32 = 160;
+
+/// Waves whose fronts differ by no more tiles than this count as equally wide.
+const TAKE_TURNS_TILES: usize = 2;
+
+#[derive(Clone, Default)]
+pub(super) struct Sweep {
+    terrain: Terrain,
+    from_source: Wave,
+    from_target: Wave,
+}
+
+struct Outcome {
+    steps: Option<u32>,
+    /// Whether the focus left nothing out.
+    complete: bool,
+}
+
+impl Sweep {
+    pub fn distance<R: Rule>(&mut self, set: InstructionSet, task: &Task) -> Option<Route> {
+        self.search::<R>(set, task, false).map(Route::of_length)
+    }
+
+    pub fn path<R: Rule>(
+        &mut self,
+        set: InstructionSet,
+        task: &Task,
+        trail: &mut Trail,
+        path: &mut Vec<Direction>,
+    ) -> Option<Route> {
+        let steps = self.search::<R>(set, task, true)?;
+        Some(with_simd!(set, simd => {
+            self.carry_on_to_source::<R, _>(simd, steps);
+            self.walk::<R, _>(simd, task, steps, trail, path)
+        }))
+    }
+
+    /// If `for_path`, the waves are left covering every shortest path between them.
+    fn search<R: Rule>(&mut self, set: InstructionSet, task: &Task, for_path: bool) -> Option<u32> {
+        self.load(set, &task.terrain[..if R::TWO_PLANES { 2 } else { 1 }]);
+        let apart = |a: Point, b: Point| least_steps::<R>(a.row.abs_diff(b.row), a.col.abs_diff(b.col));
+        let least = task.sources.iter().flat_map(|&a| task.targets.map(|b| apart(a, b))).min()?;
+        let mut focus = Focus::Everywhere;
+        if least >= MIN_BEAM_STEPS {
+            let beam = self.meet::<R>(set, task, Focus::Beam, for_path);
+            if beam.complete || (beam.steps == Some(least) && !for_path) {
+                return beam.steps;
+            }
+            focus = beam.steps.map_or(focus, Focus::Within);
+        }
+        self.meet::<R>(set, task, focus, for_path).steps
+    }
+
+    fn load(&mut self, set: InstructionSet, planes: &[&Grid]) {
+        for (blocks, plane) in self.terrain.0.iter_mut().zip(planes) {
+            with_simd!(set, simd => blocks.fill(simd, plane));
+        }
+    }
+
+    fn meet<R: Rule>(&mut self, set: InstructionSet, task: &Task, focus: Focus, undoable: bool) -> Outcome {
+        with_simd!(set, simd => {
+            let (mut wave, mut other) = (&mut self.from_source, &mut self.from_target);
+            let (mut start, mut goal) = (task.sources[0], task.targets[0]);
+            wave.start(simd, task.terrain[0], task.sources, undoable);
+            other.start(simd, task.terrain[0], task.targets, undoable);
+            let mut complete = true;
+            loop {
+                // The narrower wave goes next. That keeps the work least, and soon finds an end that is shut in. Waves
+                // that are about as wide take turns, so that one's round overlaps the other's in the CPU.
+                if other.front.len() <= wave.front.len() + TAKE_TURNS_TILES {
+                    (wave, other, start, goal) = (other, wave, goal, start);
+                }
+                if let Some(level) = wave.advance::<R, _>(simd, &self.terrain, Some(&other.reached)) {
+                    break Outcome { steps: Some(level + other.level), complete };
+                }
+                if !matches!(focus, Focus::Everywhere) {
+                    let (tiles, level) = (wave.front.len(), wave.level);
+                    wave.front.retain(|tile| focus.keeps::<R>(other.reached.corner(tile), level, start, goal));
+                    complete &= wave.front.len() == tiles;
+                }
+                if wave.front.len() == 0 {
+                    break Outcome { steps: None, complete };
+                }
+            }
+        })
+    }
+
+    /// Takes the target's wave on to within a round of the source, but only along shortest paths: those are where it
+    /// overlaps the source's wave, which is drawn back in step.
+    #[inline(always)]
+    fn carry_on_to_source<R: Rule, S: Simd>(&mut self, simd: S, steps: u32) {
+        let Self { terrain, from_source, from_target } = self;
+        while from_target.level + ROUND < steps {
+            from_source.rewind(simd, steps - from_target.level);
+            let (near, far) = (&from_source.reached, &from_target.reached);
+            from_target.front.retain(
+                #[inline(always)]
+                |tile| (near.sides(simd, tile) & far.sides(simd, tile)).any(),
+            );
+            from_target.advance::<R, S>(simd, terrain, None);
+        }
+    }
+
+    /// Undoes the target's wave a round at a time, replays that round in the window of the path's end, and walks down
+    /// its levels.
+    #[inline(always)]
+    fn walk<R: Rule, S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task,
+        steps: u32,
+        trail: &mut Trail,
+        path: &mut Vec<Direction>,
+    ) -> Route {
+        let (mut source, mut left) = (0, steps);
+        let mut at = task.sources[source];
+        loop {
+            self.from_target.rewind(simd, left.saturating_sub(1) / ROUND * ROUND);
+            let (tile, inner) = self.from_target.reached.locate(at);
+            let ground = self.terrain.window::<R, S>(simd, tile);
+            let mut reached = self.from_target.reached.window(simd, tile);
+            trail.clear();
+            for _ in self.from_target.level..left {
+                trail.push(reached);
+                reached = R::spread(reached, ground);
+            }
+            if left == steps && source == 0 && !(reached & Window::from_point(simd, inner)).any() {
+                (source, at) = (1, task.sources[1]);
+                continue;
+            }
+            let end = trail.descend::<R, S, _, 2>(ground, inner, path);
+            at = Point::new(at.row + end.row - inner.row, at.col + end.col - inner.col);
+            left = self.from_target.level;
+            if left == 0 {
+                return Route { steps, source, end: at };
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! From answers to bytes, and from bytes to a file that is replaced only when they are complete.
+
+mod column;
+pub(crate) mod number;
+pub(crate) mod results;
+mod sink;
+pub(crate) mod text_field;
+
+pub use column::{Column, Needs};
+pub use results::ResultsCsv;
+pub use sink::Sink;

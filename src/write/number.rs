@@ -1,0 +1,147 @@
+//! Numbers as text, fast enough for a hundred million rows.
+
+use crate::grid::Distance;
+
+const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
+
+/// The four digits of each number below 10,000, the first in the lowest byte.
+static FOUR_DIGITS: [u32; 10_000] = {
+    let (mut table, mut n) = ([0; 10_000], 0);
+    while n < 10_000 {
+        table[n as usize] = (n / 1000) | ((n / 100 % 10) << 8) | ((n / 10 % 10) << 16) | ((n % 10) << 24);
+        n += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn eight_digits(number: u32) -> u64 {
+    u64::from(FOUR_DIGITS[number as usize / 10_000]) | u64::from(FOUR_DIGITS[number as usize % 10_000]) << 32
+}
+
+/// A short text on the stack. Each piece goes in with one store of fixed size, where any other copy is a call.
+pub(crate) struct Digits<'a> {
+    bytes: &'a mut [u8; Digits::CAPACITY],
+    length: usize,
+}
+
+impl<'a> Digits<'a> {
+    /// Room for two numbers and a word, and for the overhang of the last store.
+    pub const CAPACITY: usize = 80;
+
+    #[inline(always)]
+    pub fn new(bytes: &'a mut [u8; Digits::CAPACITY]) -> Self {
+        Self { bytes, length: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    /// Appends the first `length` of `bytes`.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, bytes: [u8; N], length: usize) {
+        self.bytes[self.length % 64..][..N].copy_from_slice(&bytes);
+        self.length += length;
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: u64) {
+        if number < 100_000_000 {
+            let digits = eight_digits(number as u32);
+            let leading_zeros = (digits | 1 << 56).trailing_zeros() & !7;
+            self.push(((digits | ZEROS) >> leading_zeros).to_le_bytes(), 8 - leading_zeros as usize / 8);
+        } else {
+            self.length += long_number(number, &mut self.bytes[self.length..]);
+        }
+    }
+
+    /// A whole number of steps, or six decimals if moves are octile, or -1.
+    #[inline(always)]
+    pub fn distance(&mut self, distance: Option<Distance>, octile: bool) {
+        match distance {
+            None => self.push(*b"-1", 2),
+            Some(distance) if octile => {
+                /// A million times √2, with 42 bits after the point.
+                const ROOT: u128 = (2_000_000_000_000_u128 << 84).isqrt();
+                let millionths = ((u128::from(distance.diagonal) * ROOT + (1 << 41)) >> 42) as u64;
+                self.number(u64::from(distance.unit) + millionths / 1_000_000);
+                let decimals = (eight_digits((millionths % 1_000_000) as u32) | ZEROS) >> 16;
+                self.push((decimals << 8 | u64::from(b'.')).to_le_bytes(), 7);
+            }
+            Some(distance) => self.number(distance.unit.into()),
+        }
+    }
+}
+
+#[cold]
+fn long_number(number: u64, out: &mut [u8]) -> usize {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number).as_bytes();
+    out[..digits.len()].copy_from_slice(digits);
+    digits.len()
+}
+
+/// Appends what `write` makes of each item, a block of items at a time.
+#[inline(always)]
+pub(crate) fn push_each<T>(
+    out: &mut Vec<u8>,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut Digits, T),
+) {
+    const BLOCK_BYTES: usize = 512;
+    let (mut block, mut length) = ([0; BLOCK_BYTES + Digits::CAPACITY], 0);
+    for item in items {
+        let mut digits = Digits::new(block[length..].first_chunk_mut().expect("the block has room"));
+        write(&mut digits, item);
+        length += digits.len();
+        if length > BLOCK_BYTES {
+            out.extend_from_slice(&block[..std::mem::take(&mut length)]);
+        }
+    }
+    out.extend_from_slice(&block[..length]);
+}
+
+#[inline(always)]
+fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
+    let start = out.len();
+    out.extend_from_slice(&[0; Digits::CAPACITY]);
+    let mut digits = Digits::new(out.last_chunk_mut().expect("just added"));
+    write(&mut digits);
+    let end = start + digits.len();
+    out.truncate(end);
+}
+
+pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
+    push_one(out, |digits| digits.number(number));
+}
+
+pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<Distance>, octile: bool) {
+    push_one(out, |digits| digits.distance(distance, octile));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_print_as_the_standard_library_prints_them() {
+        for number in (0..19).flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power), 7 * 10_u64.pow(power) / 3]) {
+            let mut out = Vec::new();
+            push_number(&mut out, number);
+            assert_eq!(out, number.to_string().as_bytes());
+        }
+    }
+
+    #[test]
+    fn octile_distances_are_right_to_six_decimals() {
+        for diagonal in 0..50_000 {
+            let (distance, mut out) = (Distance { unit: diagonal % 7, diagonal }, Vec::new());
+            push_distance(&mut out, Some(distance), true);
+            let tenths_of_millionths = (2 * u128::from(diagonal).pow(2) * 10_u128.pow(14)).isqrt();
+            let millionths = (tenths_of_millionths + 5) / 10 + u128::from(distance.unit) * 1_000_000;
+            assert_eq!(out, format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000).as_bytes());
+        }
+    }
+}

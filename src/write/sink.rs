@@ -1,0 +1,108 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::Error;
+
+/// Where output goes. A file is written beside its place and renamed by [`Sink::finish`], so a run that fails leaves
+/// the old one whole.
+pub struct Sink {
+    name: String,
+    place: Place,
+}
+
+enum Place {
+    Stdout(io::Stdout),
+    /// A device or a named pipe, which cannot be replaced.
+    Special(File),
+    Staged {
+        file: NamedTempFile,
+        path: PathBuf,
+    },
+}
+
+impl Sink {
+    /// Prepares to write `path`, or standard output if there is none or it is `-`. Refuses any of `inputs`.
+    pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Self { name: "<stdout>".into(), place: Place::Stdout(io::stdout()) });
+        };
+        let name = path.display().to_string();
+        if path.is_file() && inputs.iter().any(|input| is_same_file(input.as_ref(), path)) {
+            return Err(Error::unusable(name, "the output is also an input; give -o another name"));
+        }
+        let place = Place::open(path).map_err(Error::io(&name))?;
+        Ok(Self { name, place })
+    }
+
+    /// Writes all of `bytes`.
+    pub fn put(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.write_all(bytes).map_err(Error::io(&self.name))
+    }
+
+    /// Puts the complete output in its place.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.flush().map_err(Error::io(&self.name))?;
+        if let Place::Staged { file, path } = self.place {
+            file.persist(path).map_err(|failure| Error::io(&self.name)(failure.error))?;
+        }
+        Ok(())
+    }
+
+    /// The name that messages give this output.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match &mut self.place {
+            Place::Stdout(stdout) => stdout,
+            Place::Special(file) => file,
+            Place::Staged { file, .. } => file.as_file_mut(),
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}
+
+impl Place {
+    fn open(path: &Path) -> io::Result<Self> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return File::create(path).map(Self::Special);
+        }
+        // A link keeps pointing at the file that it named.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        // Created like any other file, since tempfile's own are private to their owner.
+        let file = tempfile::Builder::new()
+            .prefix(".mazemill-")
+            .suffix(".part")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self::Staged { file, path })
+    }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    use same_file::Handle;
+    // Opening a named pipe just to compare it would wait for its writer.
+    let input = if input == Path::new("-") {
+        Handle::stdin().ok()
+    } else {
+        input.is_file().then(|| Handle::from_path(input).ok()).flatten()
+    };
+    input.is_some() && input == Handle::from_path(output).ok()
+}

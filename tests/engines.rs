@@ -1,0 +1,150 @@
+//! Every engine, under every move rule and instruction set, agrees with the oracle.
+
+mod common;
+
+use common::mazes::{self, KINDS, Kind};
+use common::{oracle, seeded};
+use fastrand::Rng;
+use mazemill::{Answer, Corners, Engine, Grid, InstructionSet, Maze, Moves, Point, Preference, Solver};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// Sides around the edges of words, boards and tiles.
+const SIDES: [u32; 20] = [1, 2, 3, 8, 9, 15, 16, 17, 24, 31, 32, 33, 47, 48, 49, 63, 64, 65, 67, 70];
+const LONG_SIDES: [u32; 10] = [3, 20, 127, 128, 129, 130, 200, 257, 330, 520];
+
+fn any_preference(rng: &mut Rng) -> Preference {
+    let mut letters = *b"UDLRQEZC";
+    let shuffled = rng.choice([0, 4, 8]).unwrap();
+    rng.shuffle(&mut letters[..shuffled]);
+    str::from_utf8(&letters).unwrap().parse().unwrap()
+}
+
+/// Each solver answers all the mazes in turn, so that stale buffers would show.
+fn check(mazes: &[Maze], moves: Moves, preference: Preference) {
+    let expected: Vec<_> = mazes.iter().map(|maze| oracle::solve(maze, moves, preference)).collect();
+    let chooser = Solver::new(moves).prefer(preference);
+    let vector_engines = Engine::ALL.into_iter().filter(|&engine| engine != Engine::Queue && !moves.is_octile());
+    let forced = vector_engines.flat_map(|engine| InstructionSet::available().map(move |set| (Some(engine), set)));
+    for (engine, set) in
+        [None, Some(Engine::Queue)].map(|engine| (engine, InstructionSet::default())).into_iter().chain(forced)
+    {
+        let mut solver = engine.into_iter().fold(chooser.clone().using(set), Solver::force);
+        for (maze, (answer, preferred)) in mazes.iter().zip(&expected) {
+            let case = || format!("{moves}, {preference}, {engine:?}, {set}, {maze:?}");
+            assert_eq!(solver.solve(maze), *answer, "{}", case());
+            // Paths are appended, so what is there already must stay.
+            let mut path = preferred.clone();
+            assert_eq!(solver.path(maze, &mut path), *answer, "{}", case());
+            let (before, path) = path.split_at(preferred.len());
+            assert_eq!(before, preferred);
+            if moves.is_octile() && !preferred.is_empty() {
+                assert_eq!(oracle::measure(maze, moves, path), answer.distance(), "{}", case());
+            } else {
+                assert_eq!(path, preferred, "{}", case());
+            }
+        }
+    }
+}
+
+fn check_every_kind(rows: u32, cols: u32, moves: Moves, seed: u64) {
+    let rng = &mut Rng::with_seed(seed);
+    let mazes = KINDS
+        .map(|kind| if rng.bool() { mazes::maze(kind, rows, cols, rng) } else { mazes::maze(kind, cols, rows, rng) });
+    check(&mazes, moves, any_preference(rng));
+}
+
+fn any_moves() -> impl Strategy<Value = Moves> {
+    select(Moves::all().chain([Moves::Four, Moves::Eight(Corners::Cut)]).collect::<Vec<_>>())
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn small_grids(rows in select(&SIDES[..]), cols in select(&SIDES[..]), moves in any_moves(), seed: u64) {
+        check_every_kind(rows, cols, moves, seed);
+    }
+
+    #[test]
+    fn fields_and_several_targets(
+        kind in select(&KINDS[..]), rows in select(&SIDES[..]), cols in select(&SIDES[..]), moves in any_moves(), seed: u64,
+    ) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut maze = mazes::maze(kind, rows, cols, rng);
+        (0..rng.u8(..3)).for_each(|_| maze.targets.push(mazes::point(&maze.grid, rng)));
+        let expected = oracle::Field::new(&maze.grid, moves, &maze.targets);
+        for set in InstructionSet::available() {
+            for mut solver in [Solver::new(moves).using(set), Solver::new(moves).force(Engine::Queue)] {
+                let field = solver.field(&maze.grid, &maze.targets);
+                prop_assert!(maze.grid.points().all(|cell| field.get(cell) == expected.get(cell)), "{set} {maze:?}");
+            }
+        }
+        check(&[maze], moves, any_preference(rng));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(50))]
+
+    #[test]
+    fn large_grids(rows in select(&LONG_SIDES[..]), cols in select(&LONG_SIDES[..]), moves in any_moves(), seed: u64) {
+        check_every_kind(rows, cols, moves, seed);
+    }
+}
+
+/// The corridor engine must notice every loop that could matter, and a loop rarely does.
+#[test]
+fn lattices_with_a_few_loops() {
+    let rng = &mut Rng::with_seed(1);
+    for moves in [Moves::Four, Moves::Eight(Corners::Cut)] {
+        let mut solver = Solver::new(moves).force(Engine::Corridors);
+        for _ in 0..2000 {
+            let grid = mazes::grid(Kind::FewLoops, rng.u32(5..40), rng.u32(17..40), rng);
+            let target = [mazes::point(&grid, rng)];
+            let expected = oracle::Field::new(&grid, moves, &target);
+            for source in [(); 30].map(|()| mazes::point(&grid, rng)).into_iter().filter(|&cell| grid.is_open(cell)) {
+                let mut path = Vec::new();
+                assert_eq!(solver.search(&grid, source, &target, Some(&mut path)).distance(), expected.get(source));
+                assert_eq!(path, expected.path(source, Preference::default()), "{moves} {source} {target:?} {grid:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn paths_of_more_than_65_535_steps() {
+    for (kind, rows, cols) in
+        [(Kind::Serpentine(2), 401, 401), (Kind::Serpentine(3), 601, 400), (Kind::Spiral, 401, 401)]
+    {
+        let grid = mazes::grid(kind, rows, cols, &mut Rng::with_seed(0));
+        let field = oracle::Field::new(&grid, Moves::Four, &[Point::default()]);
+        let furthest = grid.points().max_by_key(|&cell| field.get(cell)).unwrap();
+        assert!(field.get(furthest).unwrap().steps() > 65_535);
+        let maze = [Maze::new(grid, Point::default(), furthest)];
+        Moves::all().for_each(|moves| check(&maze, moves, Preference::default()));
+    }
+}
+
+#[test]
+fn long_thin_grids() {
+    for (rows, cols) in [(3, 40_000), (40_000, 3), (1, 70_000)] {
+        let mazes = [Kind::Noise(0), Kind::Tree].map(|kind| mazes::maze(kind, rows, cols, &mut Rng::with_seed(7)));
+        [Moves::Four, Moves::Eight(Corners::Cut)]
+            .into_iter()
+            .for_each(|moves| check(&mazes, moves, Preference::default()));
+    }
+}
+
+#[test]
+fn ends_outside_the_grid_are_blocked() {
+    let (grid, outside) = (Grid::from_fn(2, 2, |_| true).unwrap(), Point::new(2, 70));
+    for moves in Moves::all() {
+        for (source, targets) in
+            [(outside, &[Point::default()][..]), (Point::default(), &[outside]), (Point::default(), &[])]
+        {
+            assert_eq!(Solver::new(moves).search(&grid, source, targets, None), Answer::Blocked);
+        }
+        assert_eq!(Solver::new(moves).field(&grid, &[outside]).get(Point::default()), None);
+    }
+}
