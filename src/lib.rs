@@ -14,10 +14,15 @@
 //! Data flows one way: bytes, [`read`], a grid, a solver, [`write`](mod@write).
 
 pub mod cli;
+pub mod dataset;
 mod error;
 mod grid;
 pub mod pipeline;
+#[cfg(feature = "python")]
+mod python;
 pub mod read;
+pub mod render;
+pub mod score;
 mod simd;
 mod solve;
 pub mod write;

@@ -1,8 +1,13 @@
 //! The `mazemill` command. Nothing else in the crate prints.
 
+mod convert;
+mod generate;
 mod options;
 mod report;
+mod show;
+mod signals;
 mod solve;
+mod verify;
 
 use std::ffi::OsString;
 
@@ -21,6 +26,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Generate(generate::Args),
+    Verify(verify::Args),
+    Convert(convert::Args),
+    Show(show::Args),
 }
 
 /// How a command ended. Its number is the exit status.
@@ -42,8 +51,13 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             return if help_or_error.use_stderr() { Status::WrongUsage } else { Status::Done } as u8;
         }
     };
+    signals::install();
     let result = match command {
         Command::Solve(args) => solve::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Show(args) => show::run(args),
     };
     result.unwrap_or_else(|error| {
         if error.is_closed_pipe() {

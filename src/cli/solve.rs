@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::pipeline::{self, SolveOptions};
+use crate::pipeline::{self, Shard, SolveOptions};
 use crate::write::{Column, Sink};
 use crate::{Error, Moves};
 
@@ -20,6 +20,9 @@ pub(super) struct Args {
     /// Compare with the distances that the input states, and exit with 3 if any differs
     #[arg(long)]
     check: bool,
+    /// Do part I, from 1, of N; the parts' rows, joined, are the whole run's
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
@@ -42,6 +45,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         columns,
         csv: true,
         check: args.check,
+        shard: args.shard,
         threads: args.run.threads,
     };
     let mut sink = Sink::create(args.run.output.as_deref(), &inputs)?;

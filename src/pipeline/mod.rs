@@ -1,13 +1,20 @@
 //! Whole runs: jobs done in parallel, in bounded memory, with their results in input order.
 
-mod ordered;
+mod batch;
+pub mod dataset;
+pub(crate) mod ordered;
+pub mod pick;
+mod shard;
 mod solve;
 mod summary;
-
-pub use solve::{Batch, SolveOptions, solve};
-pub use summary::Summary;
+pub mod verify;
 
 use std::num::NonZero;
+
+pub use batch::Batch;
+pub use shard::Shard;
+pub use solve::*;
+pub use summary::Summary;
 
 /// The threads to use: as many as were asked for, or else one for each core.
 pub fn thread_count(asked: Option<NonZero<usize>>) -> usize {

@@ -1,14 +1,14 @@
 //! Solving files of mazes.
 
 use std::num::NonZero;
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::Summary;
-use super::ordered::{self, Work};
+use super::batch::{Batch, Tally};
+use super::ordered::Work;
+use super::{Shard, Summary};
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Expected, Moves, Question, Record, Table};
-use crate::read::{Cause, Fault, Input, Job, ReadOptions};
+use crate::grid::{Answer, Direction, Moves, Question, Record, Table};
+use crate::read::{Input, Job, ReadOptions};
 use crate::solve::Solver;
 use crate::write::{Column, Needs, ResultsCsv};
 
@@ -25,6 +25,8 @@ pub struct SolveOptions {
     pub csv: bool,
     /// Whether to compare answers with the distances that the inputs state.
     pub check: bool,
+    /// The part of the run to do, if not all of it.
+    pub shard: Option<Shard>,
     /// The most threads to use. The default is one for each core.
     pub threads: Option<NonZero<usize>>,
 }
@@ -37,23 +39,16 @@ impl Default for SolveOptions {
             columns: vec![Column::Id, Column::Distance, Column::Status],
             csv: true,
             check: false,
+            shard: None,
             threads: None,
         }
     }
 }
 
-/// The results of one job.
-#[derive(Default)]
-pub struct Batch {
-    /// The answers.
-    pub table: Table,
-    /// The same as CSV rows. The first batch of a run starts with the header.
-    pub csv: Vec<u8>,
-    counts: Summary,
-    /// The first few faults, and the job that can locate them.
-    faults: Vec<Fault>,
-    job: Option<Job>,
-    is_first: bool,
+impl SolveOptions {
+    pub(super) fn csv_writer(&self) -> Option<ResultsCsv> {
+        self.csv.then(|| ResultsCsv::new(&self.columns, self.solver.moves()))
+    }
 }
 
 /// Solves every maze of `inputs`, and hands the results to `emit` in order, with the summary so far.
@@ -72,7 +67,7 @@ pub struct Batch {
 pub fn solve(
     inputs: &[impl AsRef<Path> + Sync],
     options: &SolveOptions,
-    mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
+    emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
     let (mut paths, mut input) = (inputs.iter(), None::<Input>);
     let next_job = || loop {
@@ -82,24 +77,10 @@ pub fn solve(
         let Some(path) = paths.next() else { return Ok(None) };
         input = Some(Input::open(path.as_ref(), &options.read)?);
     };
-    let (mut next_id, mut is_first, mut summary) = (0, true, Summary::default());
-    let number = |batch: &mut Batch| {
-        (batch.table.first_id, batch.is_first) = (next_id, std::mem::take(&mut is_first));
-        next_id += batch.table.answers.len() as u64;
-    };
-    let emit = |batch: &mut Batch| {
-        summary.add_counts(&batch.counts);
-        if let Some(job) = batch.job.take() {
-            for fault in &batch.faults {
-                summary.report(fault.cause.to_string(), |cause| job.problem_at(fault.offset, cause));
-            }
-        }
-        emit(batch, &summary).map(ControlFlow::Continue)
-    };
-    let csv = ResultsCsv::new(&options.columns, options.solver.moves());
-    let work = Solving { options, needs: Needs::of(&options.columns), csv };
-    ordered::run(threads_for(inputs, options.threads), &work, next_job, number, emit)?;
-    Ok(summary)
+    let work = Solving { options, needs: Needs::of(&options.columns), csv: options.csv_writer() };
+    let mut tally = Tally::starting_at(0);
+    tally.run(threads_for(inputs, options.threads), &work, next_job, emit)?;
+    Ok(tally.summary)
 }
 
 /// Starting a thread takes longer than solving one small file.
@@ -115,7 +96,7 @@ fn threads_for(inputs: &[impl AsRef<Path>], most: Option<NonZero<usize>>) -> usi
 struct Solving<'a> {
     options: &'a SolveOptions,
     needs: Needs,
-    csv: ResultsCsv,
+    csv: Option<ResultsCsv>,
 }
 
 impl Work for Solving<'_> {
@@ -128,10 +109,7 @@ impl Work for Solving<'_> {
     }
 
     fn work(&self, (solver, spare_path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
-        batch.table.clear();
-        batch.faults.clear();
-        job.input_name().clone_into(&mut batch.table.file);
-        batch.counts = Summary { input_bytes: job.input_bytes(), ..Summary::default() };
+        batch.start(job.input_name(), job.input_bytes());
         let mut records = job.records();
         while let Some(record) = records.read() {
             match record {
@@ -145,24 +123,17 @@ impl Work for Solving<'_> {
                 Err(fault) => batch.push_invalid(fault, self.needs),
             }
         }
-        batch.counts.count(&batch.table.answers);
-        batch.job = (!batch.faults.is_empty()).then_some(job);
+        batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
         Ok(())
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        batch.csv.clear();
-        if self.options.csv {
-            if batch.is_first {
-                batch.csv.extend(self.csv.header());
-            }
-            self.csv.encode(&batch.table, &mut batch.csv);
-        }
+        batch.encode(self.csv.as_ref());
         Ok(())
     }
 
     fn bytes(batch: &Batch) -> usize {
-        batch.table.bytes() + batch.csv.len() + batch.job.as_ref().map_or(0, |job| job.input_bytes() as usize)
+        batch.bytes()
     }
 }
 
@@ -198,29 +169,5 @@ impl Solving<'_> {
             table.names.close();
         }
         answer
-    }
-}
-
-impl Batch {
-    fn push_invalid(&mut self, fault: Fault, needs: Needs) {
-        self.table.answers.push(None);
-        self.table.questions.extend(needs.questions.then_some(None));
-        self.table.names.close();
-        self.table.paths.close();
-        self.note(fault);
-    }
-
-    fn check(&mut self, expected: Expected, answer: Answer, offset: usize) {
-        self.counts.checked += 1;
-        if !expected.matches(answer) {
-            self.counts.mismatched += 1;
-            self.note(Cause::Mismatch { expected, answer }.at(offset));
-        }
-    }
-
-    fn note(&mut self, fault: Fault) {
-        if self.faults.len() < Summary::MAX_PROBLEMS && self.faults.iter().all(|known| known.cause != fault.cause) {
-            self.faults.push(fault);
-        }
     }
 }

@@ -38,6 +38,8 @@ pub enum Cause {
     Outside { end: &'static str, point: Point, rows: u32, cols: u32 },
     #[error("{0}")]
     Json(String),
+    #[error("{0}")]
+    Other(String),
     #[error("the input states {expected}, but the distance is {}", answer.distance().map_or(-1.0, |found| (found.to_f64() * 1e6).round() / 1e6))]
     Mismatch { expected: Expected, answer: Answer },
 }

@@ -1,4 +1,5 @@
 use super::json::Json;
+use super::movingai::MovingAiMap;
 use super::text::Text;
 use super::{Fault, ReadOptions};
 use crate::grid::{Point, Record};
@@ -34,6 +35,9 @@ impl Draft {
 
 /// Tells the format from the first bytes of an input.
 pub(super) fn detect(head: &[u8], options: &ReadOptions) -> Box<dyn Format> {
+    if let Some(map) = MovingAiMap::new(head, options) {
+        return Box::new(map);
+    }
     match head.trim_ascii_start().first() {
         Some(b'[' | b'{') => Box::new(Json::new(head)),
         _ => Box::new(Text::new(options)),

@@ -20,9 +20,7 @@ pub(super) struct Legend {
 
 impl Legend {
     pub fn new(options: &ReadOptions) -> Self {
-        let mut legend = Self { cells: [None; 256], floor: b'.', wall: b'#' };
-        legend.cells[usize::from(legend.floor)] = Some(Cell::Floor);
-        legend.cells[usize::from(legend.wall)] = Some(Cell::Wall);
+        let mut legend = Self::of(b".", b"#");
         let ends = [(options.source, *b"Ss", Cell::Source), (options.target, *b"Tt", Cell::Target)];
         for (given, usual, cell) in ends {
             for mark in usual {
@@ -35,6 +33,14 @@ impl Legend {
             }
         }
         legend
+    }
+
+    /// A legend with no marks. The first of each list is the usual one.
+    pub fn of(floors: &[u8], walls: &[u8]) -> Self {
+        let mut cells = [None; 256];
+        floors.iter().for_each(|&floor| cells[usize::from(floor)] = Some(Cell::Floor));
+        walls.iter().for_each(|&wall| cells[usize::from(wall)] = Some(Cell::Wall));
+        Self { cells, floor: floors[0], wall: walls[0] }
     }
 
     #[inline(always)]

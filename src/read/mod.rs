@@ -7,8 +7,11 @@ mod format;
 mod input;
 mod json;
 mod legend;
+mod movingai;
 mod options;
 mod pack;
+pub mod predictions;
+pub mod queries;
 mod text;
 
 pub use fault::{Cause, Fault};

@@ -45,7 +45,11 @@ fn kind_at(bytes: &[u8], at: usize) -> Kind {
 
 impl Text {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { legend: Legend::new(options), set: options.instruction_set }
+        Self::with_legend(Legend::new(options), options)
+    }
+
+    pub fn with_legend(legend: Legend, options: &ReadOptions) -> Self {
+        Self { legend, set: options.instruction_set }
     }
 
     /// The first two numbers of the header lines at `at`, if there are any.

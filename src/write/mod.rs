@@ -1,6 +1,7 @@
 //! From answers to bytes, and from bytes to a file that is replaced only when they are complete.
 
 mod column;
+pub mod dataset;
 pub(crate) mod number;
 pub(crate) mod results;
 mod sink;

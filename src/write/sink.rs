@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -72,6 +72,17 @@ impl Write for Sink {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer().flush()
+    }
+}
+
+/// Only a file can seek.
+impl Seek for Sink {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        match &mut self.place {
+            Place::Stdout(_) => Err(io::ErrorKind::NotSeekable.into()),
+            Place::Special(file) => file.seek(position),
+            Place::Staged { file, .. } => file.seek(position),
+        }
     }
 }
 

@@ -1,0 +1,3 @@
+//! Ending cleanly on a signal.
+
+pub(super) fn install() {}

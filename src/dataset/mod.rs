@@ -1,0 +1,1 @@
+//! Generators, labels and splits.

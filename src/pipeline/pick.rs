@@ -1,0 +1,1 @@
+//! Picking mazes out of inputs by id.

@@ -1,0 +1,1 @@
+//! Judging predicted paths, and finding what two datasets share.

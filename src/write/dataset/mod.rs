@@ -1,0 +1,1 @@
+//! Mazes and their labels, in each format.
