@@ -43,10 +43,10 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         solver: args.moves.solver(Moves::Four)?,
         read: args.read.options(args.moves.instruction_set()),
         columns,
-        csv: true,
         check: args.check,
         shard: args.shard,
         threads: args.run.threads,
+        ..SolveOptions::default()
     };
     let mut sink = Sink::create(args.run.output.as_deref(), &inputs)?;
     let bar = report::progress_in_bytes(&inputs, args.run.quiet);
