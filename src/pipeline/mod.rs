@@ -5,6 +5,7 @@ pub mod dataset;
 pub(crate) mod ordered;
 pub mod pick;
 mod shard;
+mod shard_jobs;
 mod solve;
 mod summary;
 pub mod verify;
@@ -13,6 +14,7 @@ use std::num::NonZero;
 
 pub use batch::Batch;
 pub use shard::Shard;
+pub use shard_jobs::count;
 pub use solve::*;
 pub use summary::Summary;
 

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::batch::{Batch, Tally};
 use super::ordered::Work;
+use super::shard_jobs::Jobs;
 use super::{Shard, Summary};
 use crate::error::Error;
 use crate::grid::{Answer, Direction, Moves, Question, Record, Table};
-use crate::read::{Input, Job, ReadOptions};
+use crate::read::{Job, ReadOptions};
 use crate::solve::Solver;
 use crate::write::{Column, Needs, ResultsCsv};
 
@@ -27,6 +28,8 @@ pub struct SolveOptions {
     pub check: bool,
     /// The part of the run to do, if not all of it.
     pub shard: Option<Shard>,
+    /// The id of the first row. If it is given, a shard is solved without reading the records before it.
+    pub first_id: Option<u64>,
     /// The most threads to use. The default is one for each core.
     pub threads: Option<NonZero<usize>>,
 }
@@ -40,6 +43,7 @@ impl Default for SolveOptions {
             csv: true,
             check: false,
             shard: None,
+            first_id: None,
             threads: None,
         }
     }
@@ -69,17 +73,16 @@ pub fn solve(
     options: &SolveOptions,
     emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
-    let (mut paths, mut input) = (inputs.iter(), None::<Input>);
-    let next_job = || loop {
-        if let Some(job) = input.as_mut().map(Input::next_job).transpose()?.flatten() {
-            return Ok(Some(job));
-        }
-        let Some(path) = paths.next() else { return Ok(None) };
-        input = Some(Input::open(path.as_ref(), &options.read)?);
+    let (threads, shard) = (threads_for(inputs, options.threads), options.shard.unwrap_or(Shard::WHOLE));
+    let first_id = match options.first_id {
+        Some(id) => id,
+        None if shard.index() == 0 => 0,
+        None => Jobs::before(inputs, &options.read, shard)?.count(threads)?,
     };
+    let mut jobs = Jobs::of(inputs, &options.read, shard)?;
     let work = Solving { options, needs: Needs::of(&options.columns), csv: options.csv_writer() };
-    let mut tally = Tally::starting_at(0);
-    tally.run(threads_for(inputs, options.threads), &work, next_job, emit)?;
+    let mut tally = Tally::starting_at(first_id);
+    tally.run(threads, &work, || jobs.next(), emit)?;
     Ok(tally.summary)
 }
 

@@ -1,27 +1,75 @@
-//! Settling a record's endpoints from its marks and the user's options.
+//! Settling a record's endpoints from its marks, its border and the user's options.
 
 use super::format::Draft;
 use super::{Cause, Endpoint, ReadOptions};
 use crate::grid::{Grid, Point};
 
-#[inline]
+/// The source of a record that has none, which only [`ReadOptions::grids_only`] allows.
+pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
+
+#[inline(always)]
 pub(super) fn settle(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     let maze = &mut draft.record.maze;
-    let given = |endpoint: Option<Endpoint>| endpoint?.place(&maze.grid);
-    maze.source = match (given(options.source), &draft.sources[..]) {
-        (Some(source), _) | (None, &[source]) => source,
-        (None, []) => return Err(Cause::NoEnd("source")),
-        (None, &[_, second, ..]) => return Err(Cause::SecondSource(second)),
-    };
-    if let Some(target) = given(options.target) {
+    if let (None, None, &[source], &[target]) = (options.source, options.target, &draft.sources[..], &maze.targets[..])
+        && maze.grid.contains(source)
+        && maze.grid.contains(target)
+    {
+        maze.source = source;
+        return Ok(());
+    }
+    settle_any(draft, options)
+}
+
+#[inline(never)]
+fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
+    let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
+    let [source, target] = [options.source, options.target].map(|given| given?.place(&maze.grid));
+    let names_mark = [options.source, options.target].iter().any(|given| matches!(given, Some(Endpoint::Mark(_))));
+    if names_mark && options.source == options.target && sources.len() + maze.targets.len() == 2 {
+        sources.append(&mut maze.targets);
+        maze.targets.extend(sources.pop());
+    }
+    let is_unmarked = sources.is_empty() && maze.targets.is_empty() && !names_mark;
+    if is_unmarked
+        && !options.grids_only
+        && source.and(target).is_none()
+        && let Some([first, second]) = two_gaps(&maze.grid)
+    {
+        let reversed = source == Some(second) || target == Some(first);
+        sources.push(if reversed { second } else { first });
+        maze.targets.push(if reversed { first } else { second });
+    }
+    if let Some(target) = target {
         maze.targets.clear();
         maze.targets.push(target);
     }
-    if maze.targets.is_empty() {
+    maze.source = match (source, &sources[..]) {
+        (Some(source), _) | (None, &[source]) => check_inside(&maze.grid, "source", source).map(|()| source)?,
+        (None, _) if options.grids_only && sources.is_empty() => NO_SOURCE,
+        (None, []) if maze.targets.is_empty() => return Err(Cause::NoEnds),
+        (None, []) => return Err(Cause::NoEnd("source")),
+        (None, &[_, second, ..]) => return Err(Cause::SecondSource(second)),
+    };
+    if maze.targets.is_empty() && !options.grids_only {
         return Err(Cause::NoEnd("target"));
     }
-    check_inside(&maze.grid, "source", maze.source)?;
     maze.targets.iter().try_for_each(|&target| check_inside(&maze.grid, "target", target))
+}
+
+/// The open cells of the border in reading order, if there are just two and they are apart.
+pub(super) fn two_gaps(grid: &Grid) -> Option<[Point; 2]> {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    if rows.min(cols) < 3 {
+        return None;
+    }
+    let border = (0..rows).flat_map(|row| {
+        let step = if row == 0 || row == rows - 1 { 1 } else { cols - 1 };
+        (0..cols).step_by(step as usize).map(move |col| Point { row, col })
+    });
+    let mut gaps = border.filter(|&cell| grid.is_open(cell));
+    let (first, second) = (gaps.next()?, gaps.next()?);
+    let apart = first.row.abs_diff(second.row) + first.col.abs_diff(second.col) > 1;
+    (apart && gaps.next().is_none()).then_some([first, second])
 }
 
 #[inline]

@@ -28,6 +28,8 @@ pub enum Cause {
     TooLarge(#[from] TooLarge),
     #[error("no {0}; mark one in the maze, or give --{0}")]
     NoEnd(&'static str),
+    #[error("no source or target; mark them in the maze, or give --source and --target")]
+    NoEnds,
     #[error("a second source, at {0}; if two mazes ran together, put a blank line between them")]
     SecondSource(Point),
     #[error("the {end} {point} is outside the {rows}x{cols} grid; {}", if point.col < *rows && point.row < *cols {

@@ -82,6 +82,16 @@ impl Input {
         Ok(chunk.map(|chunk| Job { chunk, reader: Arc::clone(&self.reader) }))
     }
 
+    /// What the [`Job::input_bytes`] of all jobs add up to, if that is known.
+    pub(crate) fn extent(&self) -> Option<u64> {
+        self.chunks.len().map(|len| len as u64)
+    }
+
+    /// Cuts jobs at no more than this many [`Job::input_bytes`].
+    pub(crate) fn limit_jobs(&mut self, input_bytes: u64) {
+        self.job_bytes = input_bytes.clamp(1, self.job_bytes as u64) as usize;
+    }
+
     /// Every record, read on this thread. The first that is invalid is an error.
     pub fn read_all(mut self) -> Result<Vec<Record>, Error> {
         let mut all = Vec::new();
@@ -151,7 +161,7 @@ impl Records<'_> {
         if let Err(fault) = format.read(self.bytes, &mut self.at, &mut self.draft) {
             return Some(Err(fault));
         }
-        let settled = if options.grids_only { Ok(()) } else { ends::settle(&mut self.draft, options) };
+        let settled = ends::settle(&mut self.draft, options);
         Some(settled.map(|()| &self.draft.record).map_err(|cause| cause.at(self.start)))
     }
 

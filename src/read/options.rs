@@ -10,7 +10,7 @@ pub struct ReadOptions {
     pub source: Option<Endpoint>,
     /// Overrides each maze's targets.
     pub target: Option<Endpoint>,
-    /// Reads grids alone: endpoints may be missing, and those of the records mean nothing.
+    /// Lets endpoints be missing: the source is then [`NO_SOURCE`](super::NO_SOURCE), and there are no targets.
     pub grids_only: bool,
     /// The size at which to cut jobs. The default suits the input; results never depend on it.
     pub job_bytes: Option<usize>,

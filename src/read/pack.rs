@@ -5,12 +5,10 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64};
 
+use super::bytes::PREFETCH_BYTES;
 use super::legend::{Cell, Legend};
 use crate::grid::Point;
 use crate::simd::{InstructionSet, prefetch, with_simd};
-
-/// How far ahead of the row being packed to ask for memory, so that it arrives while a maze is being solved.
-const PREFETCH_BYTES: usize = 4096;
 
 /// The most rows in one run: one word tells which of them need a second look.
 pub(super) const MAX_ROWS: usize = 64;

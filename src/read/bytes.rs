@@ -1,0 +1,86 @@
+//! Packing matrices of one byte a cell, a vector at a time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u8x64};
+
+use crate::grid::{Grid, TooLarge};
+use crate::simd::{InstructionSet, prefetch, with_simd};
+
+/// How far ahead of the row being packed to ask for memory, so that it arrives while a maze is being solved.
+pub(super) const PREFETCH_BYTES: usize = 4096;
+
+/// Packs a row-major matrix into `grid`: 0 is wall and all else is open. Returns whether every byte was 0 or 1.
+///
+/// `bytes` may go on past the matrix, and packing is a little faster if it does.
+///
+/// # Panics
+/// If `bytes` is shorter than the matrix.
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub(crate) fn pack_bytes(
+    set: InstructionSet,
+    bytes: &[u8],
+    rows: usize,
+    cols: usize,
+    grid: &mut Grid,
+) -> Result<bool, TooLarge> {
+    grid.reshape(rows as u64, cols as u64)?;
+    assert!(bytes.len() >= grid.area(), "the matrix is shorter than its shape");
+    Ok(Matrix { bytes, pitch: cols, wall: 0, floor: 1 }.pack(set, grid))
+}
+
+/// Rows of one byte a cell, whose starts are `pitch` bytes apart.
+#[derive(Clone, Copy)]
+pub(super) struct Matrix<'a> {
+    pub bytes: &'a [u8],
+    pub pitch: usize,
+    pub wall: u8,
+    pub floor: u8,
+}
+
+impl Matrix<'_> {
+    /// Fills `grid` at its present size, opening all but the wall. Returns whether all of those were the floor.
+    #[inline]
+    pub fn pack(self, set: InstructionSet, grid: &mut Grid) -> bool {
+        let (cols, stride, words) = (grid.cols() as usize, grid.stride(), grid.words_mut());
+        match cols {
+            0 => true,
+            1..=32 => with_simd!(set, simd => self.pack_with::<_, u8x32<_>>(simd, words, cols, 1)),
+            33..=64 => with_simd!(set, simd => self.pack_with::<_, u8x64<_>>(simd, words, cols, 1)),
+            _ => with_simd!(set, simd => self.pack_with::<_, u8x64<_>>(simd, words, cols, stride)),
+        }
+    }
+
+    #[inline(always)]
+    fn pack_with<S: Simd, V>(self, simd: S, words: &mut [u64], cols: usize, stride: usize) -> bool
+    where
+        V: SimdBase<S, Element = u8>,
+    {
+        let (wall, floor) = (V::splat(simd, self.wall), V::splat(simd, self.floor));
+        let (last_cells, mut others) = (u64::MAX >> (cols.wrapping_neg() % 64), 0);
+        for (row, words) in words.chunks_exact_mut(stride).enumerate() {
+            for (i, word) in words.iter_mut().enumerate() {
+                let bytes: V = load(simd, self.bytes, row * self.pitch + 64 * i);
+                *word = !bytes.simd_eq(wall).to_bitmask() & if i + 1 == stride { last_cells } else { !0 };
+                others |= *word & !bytes.simd_eq(floor).to_bitmask();
+            }
+        }
+        others == 0
+    }
+}
+
+/// The vector at `at`, with zeros past the end.
+#[inline(always)]
+pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, bytes: &[u8], at: usize) -> V {
+    prefetch(bytes, at + PREFETCH_BYTES);
+    match bytes.get(at..at + V::LEN) {
+        Some(whole) => V::from_slice(simd, whole),
+        None => V::from_slice(simd, &padded(bytes, at)[..V::LEN]),
+    }
+}
+
+#[cold]
+fn padded(bytes: &[u8], at: usize) -> [u8; 64] {
+    let (rest, mut padded) = (bytes.get(at..).unwrap_or_default(), [0; 64]);
+    padded[..rest.len()].copy_from_slice(rest);
+    padded
+}
