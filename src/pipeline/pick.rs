@@ -1,1 +1,109 @@
-//! Picking mazes out of inputs by id.
+//! Picking mazes out of inputs by id, and solving them to be drawn.
+
+use std::num::NonZero;
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use super::ordered::{self, Work};
+use crate::error::{Error, Problem};
+use crate::grid::Record;
+use crate::read::{Input, Job, ReadOptions};
+use crate::render::Scene;
+use crate::solve::Solver;
+
+/// The records that have the wanted ids.
+#[derive(Debug, Default)]
+pub struct Picked {
+    /// Each record or what is wrong with it, from the first id on. There are fewer than asked if the inputs end.
+    pub records: Vec<Result<Record, Problem>>,
+    /// How many records were passed. If none was picked, that is all of them.
+    pub passed: u64,
+}
+
+/// Finds the mazes that [`solve`](super::solve()) would give these `ids`, and reads no further than the last.
+///
+/// Earlier mazes are counted in parallel and not solved. `progress` hears how many bytes have been read.
+pub fn mazes(
+    inputs: &[impl AsRef<Path> + Sync],
+    options: &ReadOptions,
+    ids: Range<u64>,
+    threads: Option<NonZero<usize>>,
+    mut progress: impl FnMut(u64) + Send,
+) -> Result<Picked, Error> {
+    let (mut paths, mut input) = (inputs.iter(), None::<Input>);
+    let next_job = || loop {
+        if let Some(job) = input.as_mut().map(Input::next_job).transpose()?.flatten() {
+            return Ok(Some(job));
+        }
+        let Some(path) = paths.next() else { return Ok(None) };
+        input = Some(Input::open(path.as_ref(), options)?);
+    };
+    let (mut picked, mut next_id, mut bytes) = (Picked::default(), 0, 0);
+    let number = |part: &mut Part| {
+        part.first_id = next_id;
+        next_id += part.count;
+    };
+    ordered::run(super::thread_count(threads), &Picking { ids: ids.clone() }, next_job, number, |part| {
+        bytes += part.input_bytes;
+        progress(bytes);
+        picked.records.append(&mut part.records);
+        picked.passed += part.count;
+        Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(picked)
+}
+
+/// Solves `record`. The scene has the distances from the source if `with_field` asks, or if there is no path.
+pub fn scene<'a>(id: u64, record: &'a Record, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
+    let (maze, moves, preference, mut path) = (&record.maze, solver.moves(), solver.preference(), Vec::new());
+    let answer = solver.path(maze, &mut path);
+    let field = (with_field || answer.distance().is_none()).then(|| solver.field(&maze.grid, &[maze.source]));
+    Scene { id, record, moves, preference, answer, path, field }
+}
+
+struct Picking {
+    ids: Range<u64>,
+}
+
+/// A job, which is kept from when its records are counted until their ids are known.
+#[derive(Default)]
+struct Part {
+    job: Option<Job>,
+    input_bytes: u64,
+    count: u64,
+    first_id: u64,
+    records: Vec<Result<Record, Problem>>,
+}
+
+impl Work for Picking {
+    type Job = Job;
+    type Batch = Part;
+    type Worker = ();
+
+    fn worker(&self) {}
+
+    fn work(&self, (): &mut (), job: Job, part: &mut Part) -> Result<(), Error> {
+        let (mut records, mut count) = (job.records(), 0);
+        while records.read().is_some() {
+            count += 1;
+        }
+        *part = Part { input_bytes: job.input_bytes(), job: Some(job), count, ..Part::default() };
+        Ok(())
+    }
+
+    fn encode(&self, part: &mut Part) -> Result<(), Error> {
+        let ids = part.first_id..self.ids.end.min(part.first_id + part.count);
+        let Some(job) = part.job.take().filter(|_| self.ids.start < ids.end) else { return Ok(()) };
+        let mut records = job.records();
+        for id in ids {
+            if let Some(record) = records.read().filter(|_| id >= self.ids.start) {
+                part.records.push(record.cloned().map_err(|fault| job.explain(&fault)));
+            }
+        }
+        Ok(())
+    }
+
+    fn bytes(part: &Part) -> usize {
+        part.job.as_ref().map_or(0, |_| part.input_bytes as usize)
+    }
+}

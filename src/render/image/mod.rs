@@ -1,0 +1,12 @@
+//! Scenes as PNG and GIF files.
+
+mod animation;
+mod canvas;
+mod font;
+mod picture;
+mod sheet;
+mod still;
+
+pub use animation::write_gif;
+pub use sheet::Sheet;
+pub use still::write_png;

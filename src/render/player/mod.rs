@@ -1,0 +1,75 @@
+//! A page in one file that replays a search.
+
+mod replay;
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use serde_json::json;
+
+use self::replay::{Replay, Visit};
+use super::overview::{Overview, Scale};
+use super::{Scene, palette};
+use crate::grid::{Grid, Point};
+
+const TEMPLATE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("style.css");
+const SCRIPT: &str =
+    concat!(include_str!("search.js"), include_str!("story.js"), include_str!("board.js"), include_str!("player.js"));
+
+/// The page repaints every cell for each frame, so a maze past either of these is scaled.
+const MAX_SIDE: u32 = 4096;
+const MAX_CELLS: usize = 1 << 21;
+
+/// An HTML page that plays the search of `scene`, and needs no other file.
+pub fn page(scene: &Scene) -> String {
+    let overview = Overview::new(scene, scale_for(scene.grid()));
+    let Replay { visits, length } = Replay::new(scene, &overview);
+    let column = |value: fn(&Visit) -> u32| pack(visits.iter().map(value));
+    let place = |cell: Point| overview.index(cell);
+    let search = json!({
+        "id": scene.id.to_string(),
+        "name": scene.record.name,
+        "question": scene.question(),
+        "distance": scene.distance(),
+        "obstacle": scene.obstacle(),
+        "pathSteps": scene.path.len(),
+        "octile": scene.moves.is_octile(),
+        "heat": palette::HEAT,
+        "scale": overview.scale.rows,
+        "rows": overview.rows,
+        "cols": overview.cols,
+        "source": place(scene.maze().source),
+        "targets": scene.maze().targets.iter().copied().map(place).collect::<Vec<_>>(),
+        "length": length,
+        "packed": {
+            "openness": pack(overview.blocks.iter().map(|block| (block.open * 255.0).round() as u32)),
+            "path": pack(overview.path(scene).map(|block| block.row * overview.cols + block.col)),
+            "cells": column(|visit| visit.cell),
+            "joined": column(|visit| visit.joined),
+            "units": column(|visit| visit.distance.unit),
+            "diagonals": column(|visit| visit.distance.diagonal),
+        },
+    });
+    // With no `<`, a name cannot end the element that holds it. It goes in last, so it is never taken for a slot.
+    let search = search.to_string().replace('<', "\\u003c");
+    TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1).replacen("{search}", &search, 1)
+}
+
+fn scale_for(grid: &Grid) -> Scale {
+    let for_area = (grid.area().div_ceil(MAX_CELLS) as f64).sqrt().ceil() as u32;
+    let side = Scale::to_fit(grid, MAX_SIDE, MAX_SIDE).rows.max(for_area);
+    Scale { rows: side, cols: side }
+}
+
+/// The differences between the numbers, as little-endian words, deflated, in Base64. `unpack` in the page undoes it.
+fn pack(numbers: impl Iterator<Item = u32>) -> String {
+    let mut last = 0;
+    let bytes: Vec<u8> = numbers.flat_map(|n| n.wrapping_sub(std::mem::replace(&mut last, n)).to_le_bytes()).collect();
+    let mut deflater = ZlibEncoder::new(Vec::new(), Compression::default());
+    let deflated = deflater.write_all(&bytes).and_then(|()| deflater.finish()).expect("a vector takes any bytes");
+    BASE64_STANDARD.encode(deflated)
+}

@@ -1,0 +1,64 @@
+use crate::grid::{Answer, Direction, Field, Grid, Maze, Moves, Point, Preference, Record};
+use crate::write::number::push_distance;
+
+/// A maze with what the solver found in it, ready to draw.
+#[derive(Clone, Debug)]
+pub struct Scene<'a> {
+    /// The id of its row in the results of `solve`.
+    pub id: u64,
+    /// The maze, and its name.
+    pub record: &'a Record,
+    /// The move rule.
+    pub moves: Moves,
+    /// The order in which a cell's neighbours are tried.
+    pub preference: Preference,
+    /// The answer.
+    pub answer: Answer,
+    /// The shortest path, if there is one.
+    pub path: Vec<Direction>,
+    /// Each cell's distance from the source. Without it, a view has the path and no search.
+    pub field: Option<&'a Field>,
+}
+
+impl Scene<'_> {
+    /// The distance as `solve` writes it.
+    pub fn distance(&self) -> String {
+        let mut digits = Vec::new();
+        push_distance(&mut digits, self.answer.distance(), self.moves.is_octile());
+        digits.into_iter().map(char::from).collect()
+    }
+
+    pub(super) fn maze(&self) -> &Maze {
+        &self.record.maze
+    }
+
+    pub(super) fn grid(&self) -> &Grid {
+        &self.record.maze.grid
+    }
+
+    /// Every cell of the path, or none if there is no path.
+    pub(super) fn path_cells(&self) -> impl Iterator<Item = Point> {
+        self.answer.distance().into_iter().flat_map(|_| self.maze().source.follow(&self.path))
+    }
+
+    /// The target that the path reaches, or else the first.
+    pub(super) fn target(&self) -> Point {
+        self.path_cells().last().or(self.maze().targets.first().copied()).unwrap_or_default()
+    }
+
+    /// `4x5, from 0,0 to 3,4, 4 moves`.
+    pub(super) fn question(&self) -> String {
+        let (rows, cols, source) = (self.grid().rows(), self.grid().cols(), self.maze().source);
+        format!("{rows}x{cols}, from {source} to {}, {}", self.target(), self.moves)
+    }
+
+    /// Why there is no path, if there is none.
+    pub(super) fn obstacle(&self) -> Option<&'static str> {
+        match self.answer {
+            Answer::Found(_) => None,
+            Answer::Unreachable => Some("no path reaches the target"),
+            Answer::Blocked if self.grid().is_open(self.maze().source) => Some("the target is a wall"),
+            Answer::Blocked => Some("the source is a wall"),
+        }
+    }
+}

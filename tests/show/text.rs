@@ -1,0 +1,112 @@
+//! Plain text, and the choice of what to draw.
+
+use fastrand::Rng;
+use mazemill::pipeline::pick;
+use mazemill::read::ReadOptions;
+use mazemill::render::{self, TextStyle};
+use mazemill::{Moves, Point, Preference, Record, Solver};
+use proptest::prelude::*;
+
+use crate::common::command::Folder;
+use crate::common::{mazes, oracle, seeded};
+use crate::{SHUT, SMALL};
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn text_marks_the_path_or_else_the_region_reached(seed: u64) {
+        for (maze, moves) in mazes::mixed(7, 70, &mut Rng::with_seed(seed)).into_iter().zip(Moves::all()) {
+            let (record, mut solver) = (Record { maze, ..Record::default() }, Solver::new(moves));
+            let (maze, scene) = (&record.maze, pick::scene(0, &record, &mut solver, false));
+            let (answer, _) = oracle::solve(maze, moves, Preference::default());
+            prop_assert_eq!(oracle::measure(maze, moves, &scene.path), answer.distance());
+
+            let (path, reached): (Vec<Point>, _) =
+                (maze.source.follow(&scene.path).collect(), oracle::Field::new(&maze.grid, moves, &[maze.source]));
+            let expected = maze.grid.points().zip(mazes::rows_of(maze).concat().into_bytes()).map(|(at, cell)| match cell {
+                b'.' if path.contains(&at) => '*',
+                b'.' if answer.distance().is_none() && reached.get(at).is_some() => 'o',
+                cell => cell.into(),
+            });
+            let text = render::text(&scene, TextStyle::default());
+            let drawn: String = text.lines().skip(2).take(maze.grid.rows() as usize).collect();
+            prop_assert_eq!(drawn, expected.collect::<String>());
+        }
+    }
+
+    #[test]
+    fn picking_finds_the_same_mazes_however_the_work_is_cut(
+        seed: u64, job_bytes in 1..3000_usize, threads in 1..4_usize, first in 0..70_usize, count in 1..30_usize,
+    ) {
+        let all = mazes::mixed(60, 12, &mut Rng::with_seed(seed));
+        let folder = Folder::with(&[("a", &mazes::text_of(&all[..25])), ("b", &mazes::text_of(&all[25..]))]);
+        let options = ReadOptions { job_bytes: Some(job_bytes), ..ReadOptions::default() };
+        let (inputs, ids) = (["a", "b"].map(|name| folder.path(name)), first as u64..(first + count) as u64);
+        let picked = pick::mazes(&inputs, &options, ids, threads.try_into().ok(), drop).unwrap();
+        let picked: Vec<_> = picked.records.into_iter().map(|record| record.unwrap().maze).collect();
+        prop_assert_eq!(picked, all.into_iter().skip(first).take(count).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn picking_reads_no_further_than_it_must() {
+    let folder = Folder::with(&[("mazes", &format!("{SMALL}\n").repeat(10_000))]);
+    let (options, mut read) = (ReadOptions { job_bytes: Some(1000), ..ReadOptions::default() }, 0);
+    let inputs = [folder.path("mazes"), folder.path("missing")];
+    let picked = pick::mazes(&inputs, &options, 100..101, None, |bytes| read = bytes).unwrap();
+    assert!(picked.records.len() == 1 && (2500..5000).contains(&read), "{read}");
+}
+
+#[test]
+fn piped_output_is_plain_text() {
+    let folder = Folder::with(&[]);
+    let show = |options: &str| folder.run_with_input(&format!("show {options}"), format!("{SMALL}\n{SHUT}")).ok();
+    let first = "id 0\n4x5, from 0,0 to 3,4, 4 moves\nS**#.\n.#*#.\n.#***\n..##T\ndistance 7\n";
+    let second = "id 1\n2x4, from 0,0 to 1,3, 4 moves\nSo#.\noo#T\ndistance -1: no path reaches the target\n";
+    assert_eq!((show(""), show("--id 1")), (first.into(), second.into()));
+    for range in ["0..2", "..=1", "0..36"] {
+        assert_eq!(show(&format!("--id {range}")), format!("{first}\n{second}"));
+    }
+    assert_eq!(show("--id 0..2 --shard 2/2"), second);
+    assert!(show("--field").contains("S**#9\n1#*#8\n2#***\n35##T\n"));
+    assert!(show("--target 0,3").ends_with("distance -1: the target is a wall\n"));
+}
+
+#[test]
+fn wrong_requests_say_what_to_do() {
+    let folder = Folder::with(&[("mazes.txt", &format!("{SMALL}\n{SHUT}"))]);
+    let requests = [
+        ("--id 2", "there is no id 2; the input has 2 mazes"),
+        ("--id 3..3", "the range is empty"),
+        ("--id 0..401", "at most 400"),
+        ("--id last", "a range such as 0..36"),
+        ("--id 0..2 -o x.gif", "give --id one id"),
+        ("-o x.jpg", "use .png, .gif, .html or .txt"),
+        ("--shard 1/2", "this part has no ids"),
+        ("--check", "no stated distance"),
+    ];
+    for (options, words) in requests {
+        folder.run(&format!("show mazes.txt {options}")).fails(2, words);
+    }
+    folder.run("show mazes.txt -o mazes.txt").fails(1, "also an input");
+    assert_eq!(folder.names(), ["mazes.txt"]);
+}
+
+#[test]
+fn an_invalid_record_keeps_its_id() {
+    let folder = Folder::with(&[("mazes", &format!("{SMALL}\nS.\n?T\n\n{SHUT}"))]);
+    assert!(folder.run("show mazes --id 2").ok().contains("oo#T"));
+    folder.run("show mazes --id 1").fails(1, "mazes:7:1: unknown cell '?'");
+    let out = folder.run("show mazes --id 0..3").fails(3, "mazes:7:1").out;
+    assert_eq!(out.lines().filter(|line| line.starts_with("id")).collect::<Vec<_>>(), ["id 0", "id 2"]);
+}
+
+#[test]
+fn names_are_only_text_and_stated_distances_are_checked() {
+    let maze = r#"{"name": "a\u001b[2J\nb", "grid": [[1, 1]], "source": [0, 0], "target": [0, 1], "distance": 2}"#;
+    let folder = Folder::with(&[("maze", &maze)]);
+    let shown = folder.run("show maze").ok();
+    assert!(shown.starts_with("id 0: a\\u{1b}[2J\\nb\n") && shown.ends_with("distance 1 (the input states 2)\n"));
+    folder.run("show maze --check").fails(3, "id 0: distance 1, but the input states 2");
+}
