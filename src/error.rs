@@ -26,6 +26,9 @@ pub enum Error {
     /// The options contradict each other, or the input.
     #[error("{0}")]
     Usage(String),
+    /// The caller asked for the run to stop.
+    #[error("the run was stopped")]
+    Stopped,
     /// The system would not start the worker threads.
     #[error("cannot start threads: {0}; ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -20,6 +20,7 @@ mod grid;
 pub mod pipeline;
 #[cfg(feature = "python")]
 mod python;
+pub mod query;
 pub mod read;
 pub mod render;
 pub mod score;

@@ -104,6 +104,11 @@ pub(crate) fn out_of_line<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
+/// A cache line, which is one vector at rest in memory.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub [u8; 64]);
+
 /// The eight words from `at` on, with zeros past the end.
 #[inline(always)]
 pub(crate) fn load_words<S: Simd>(simd: S, words: &[u64], at: usize) -> u64x8<S> {

@@ -3,17 +3,21 @@ use std::time::Instant;
 
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::pipeline::{self, Shard, SolveOptions};
+use crate::pipeline::{self, Batch, Shard, SolveOptions, Summary, queries};
 use crate::write::{Column, Sink};
-use crate::{Error, Moves};
+use crate::{Corners, Error, Moves};
 
-/// Write one CSV row for each maze, in input order
+/// Write one CSV row for each maze or query, in input order
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mazemill solve mazes.txt --moves 8 --columns id,distance,path -o results.csv")]
+#[command(after_help = "Examples:\n  mazemill solve mazes.txt --moves 8 --columns id,distance,path -o results.csv\n  \
+    mazemill solve city.map --queries pairs.csv --moves octile")]
 pub(super) struct Args {
-    /// Files of mazes; - is standard input
+    /// Files of mazes, or Moving AI scenarios; - is standard input
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+    /// Many source and target pairs for the map in INPUT: CSV, .npy or a Moving AI scenario
+    #[arg(long, value_name = "FILE")]
+    queries: Option<PathBuf>,
     /// The columns to write [default: id,distance,status, and file if there are several inputs]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     columns: Vec<Column>,
@@ -33,14 +37,19 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
-    let inputs = options::inputs_or_stdin(args.inputs)?;
-    let columns = match (args.columns.is_empty(), inputs.len()) {
+    // Queries may name their own maps, and then there is no input.
+    let queries = args.queries.as_deref();
+    let inputs = if queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
+    let row_files = args.queries.as_ref().map_or(&inputs[..], std::slice::from_ref);
+    let has_scenarios = queries::are_scenarios(row_files);
+    let has_queries = has_scenarios || queries.is_some();
+    let columns = match (args.columns.is_empty(), row_files.len()) {
         (false, _) => args.columns,
         (true, 1) => vec![Column::Id, Column::Distance, Column::Status],
         (true, _) => vec![Column::Id, Column::File, Column::Distance, Column::Status],
     };
     let options = SolveOptions {
-        solver: args.moves.solver(Moves::Four)?,
+        solver: args.moves.solver(if has_scenarios { Moves::Octile(Corners::Avoid) } else { Moves::Four })?,
         read: args.read.options(args.moves.instruction_set()),
         columns,
         check: args.check,
@@ -48,12 +57,17 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         threads: args.run.threads,
         ..SolveOptions::default()
     };
-    let mut sink = Sink::create(args.run.output.as_deref(), &inputs)?;
-    let bar = report::progress_in_bytes(&inputs, args.run.quiet);
-    let summary = pipeline::solve(&inputs, &options, |batch, summary| {
+    let mut sink = Sink::create(args.run.output.as_deref(), &[&inputs, row_files].concat())?;
+    let bar = report::progress_in_bytes(row_files, args.run.quiet);
+    let emit = |batch: &Batch, summary: &Summary| {
         bar.set_position(summary.input_bytes);
         sink.put(&batch.csv)
-    })?;
+    };
+    let summary = if has_queries {
+        queries::solve(&inputs, queries, &options, emit)
+    } else {
+        pipeline::solve(&inputs, &options, emit)
+    }?;
     drop(bar);
     if args.check && summary.checked == 0 && summary.is_clean() {
         return Err(Error::Usage("--check found no stated distance to compare with".into()));
@@ -61,7 +75,8 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     sink.finish()?;
     report::problems(&summary);
     if !args.run.quiet {
-        report::summary(&summary, ["maze", "mazes"], options.solver.moves(), start.elapsed());
+        let noun = if has_queries { ["query", "queries"] } else { ["maze", "mazes"] };
+        report::summary(&summary, noun, options.solver.moves(), start.elapsed());
     }
     Ok(if summary.is_clean() { Status::Done } else { Status::Flawed })
 }

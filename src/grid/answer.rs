@@ -75,11 +75,31 @@ impl Distance {
         f64::from(self.unit) + f64::from(self.diagonal) * SQRT_2
     }
 
-    /// An integer that orders lengths exactly. The two costs are a convergent of √2, and no fraction with a smaller
-    /// denominator lies between their ratio and √2; a path has too few steps to reach that denominator.
+    /// Whole-number costs for the two kinds of step. Their ratio is a convergent of √2, so no fraction with a smaller
+    /// denominator lies between the two, and a path has too few steps to reach that denominator.
+    pub(crate) const RANK_COSTS: [u64; 2] = [3_166_815_962, 4_478_554_083];
+
+    /// An integer that orders lengths exactly.
     #[inline]
     pub(crate) const fn rank(self) -> u64 {
-        (self.unit as u64 * 3_166_815_962).saturating_add((self.diagonal as u64).saturating_mul(4_478_554_083))
+        let [unit, diagonal] = Self::RANK_COSTS;
+        (self.unit as u64 * unit).saturating_add((self.diagonal as u64).saturating_mul(diagonal))
+    }
+
+    #[inline]
+    pub(crate) fn from_rank(rank: u64) -> Self {
+        Self::from_cost(rank, Self::RANK_COSTS)
+    }
+
+    /// The steps that add up to `cost`, where each kind costs its part of a convergent of √2 and there are fewer
+    /// diagonals than the cost of a unit. For a convergent, `diagonal² = 2 × unit² ± 1`, so modulo `unit` the cost of a
+    /// diagonal is its own inverse, or minus that.
+    #[inline(always)]
+    pub(crate) fn from_cost(cost: u64, [unit, diagonal]: [u64; 2]) -> Self {
+        let excess = diagonal - unit;
+        let inverse = if excess * excess % unit == 1 { excess } else { unit - excess };
+        let diagonals = cost % unit * inverse % unit;
+        Self { unit: ((cost - diagonals * diagonal) / unit) as u32, diagonal: diagonals as u32 }
     }
 }
 

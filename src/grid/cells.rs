@@ -78,6 +78,24 @@ impl Grid {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Point { row, col }))
     }
 
+    /// The number of open cells.
+    pub fn open_cells(&self) -> usize {
+        self.words().iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Visits every open cell, in reading order.
+    #[inline]
+    pub fn for_each_open(&self, mut visit: impl FnMut(Point)) {
+        for row in 0..self.rows {
+            for (first, &(mut word)) in (0..).step_by(64).zip(self.row(row)) {
+                while word != 0 {
+                    visit(Point::new(row, first + word.trailing_zeros()));
+                    word &= word - 1;
+                }
+            }
+        }
+    }
+
     /// Whether `point` is inside the grid.
     #[inline]
     pub fn contains(&self, point: Point) -> bool {

@@ -17,3 +17,12 @@ impl Maze {
         Self { grid, source, targets: vec![target] }
     }
 }
+
+/// A question about a grid that is given elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Query {
+    /// Where the path starts.
+    pub source: Point,
+    /// Where it ends.
+    pub target: Point,
+}

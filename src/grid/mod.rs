@@ -9,12 +9,13 @@ mod moves;
 mod point;
 mod record;
 mod table;
+mod transpose;
 
 pub use answer::{Answer, Distance};
 pub use cells::{Grid, TooLarge};
 pub use direction::{Direction, Preference};
 pub use field::Field;
-pub use maze::Maze;
+pub use maze::{Maze, Query};
 pub use moves::{Corners, Moves};
 pub use point::Point;
 pub use record::{Expected, Record};

@@ -1,3 +1,4 @@
+use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
@@ -32,8 +33,8 @@ impl Expected {
 
     /// Whether `answer` agrees, to the stated precision.
     pub fn matches(self, answer: Answer) -> bool {
-        // Published lengths were summed with √2 cut to nine decimals, which shows in their eighth.
-        const SHORT_ROOT_ERROR: f64 = 1e-9;
+        // Moving AI's lengths were summed with √2 in single precision, which can tip their last digit.
+        const SHORT_ROOT_ERROR: f64 = SQRT_2 - SQRT_2 as f32 as f64;
         let half_digit = 0.5 / 10_f64.powi(self.decimals.into());
         answer.distance().map_or(self.value < 0.0, |distance| {
             (distance.to_f64() - self.value).abs() <= half_digit + f64::from(distance.diagonal) * SHORT_ROOT_ERROR

@@ -4,6 +4,7 @@ mod batch;
 pub mod dataset;
 pub(crate) mod ordered;
 pub mod pick;
+pub mod queries;
 mod shard;
 mod shard_jobs;
 mod solve;

@@ -2,11 +2,12 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};
 
 use crate::grid::{Grid, Point};
+use crate::simd::Line;
 
 /// A set of cells that can be moved as a whole. Cells that leave by an edge are lost.
 pub(super) trait Cells: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
@@ -70,11 +71,6 @@ impl<S: Simd> Lanes<S> for u64x8<S> {
         Self::splat(self.simd, 0).slide::<7>(self)
     }
 }
-
-/// One vector, at rest in memory.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Line([u8; 64]);
 
 /// A set of cells in `N` vectors, one row to a lane.
 ///

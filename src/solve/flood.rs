@@ -6,12 +6,12 @@ use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, mask16x32, u32x16, u64x8};
 
-use super::board::{Board, Lanes, Line};
+use super::board::{Board, Lanes};
 use super::rule::{Rule, beside};
 use super::task::{Route, Task};
 use super::trail::Trail;
 use crate::grid::{Direction, Field, Grid, Point};
-use crate::simd::{InstructionSet, with_simd};
+use crate::simd::{InstructionSet, Line, with_simd};
 
 const MAX_SIDE: u32 = 64;
 

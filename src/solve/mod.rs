@@ -10,6 +10,7 @@ mod dijkstra;
 mod engine;
 mod flood;
 mod focus;
+mod jump;
 mod lattice;
 mod queue;
 mod rule;
@@ -20,4 +21,5 @@ mod trail;
 mod wave;
 
 pub use engine::Engine;
+pub(crate) use jump::{JumpMap, JumpSearch};
 pub use solver::Solver;

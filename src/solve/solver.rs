@@ -3,6 +3,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::dijkstra::Dijkstra;
 use super::engine::Engine;
 use super::flood;
+use super::jump::{JumpMap, JumpSearch};
 use super::lattice::{Corridors, Ends, Lattice, Ways};
 use super::queue::Queue;
 use super::rule::{Avoid, Cut, Doors, Four, Graze, Rule};
@@ -42,6 +43,8 @@ pub struct Solver {
     bits: BitEngines,
     ways: Ways,
     corridors: Corridors,
+    jump_map: JumpMap,
+    jumps: JumpSearch,
     queue: Queue,
     dijkstra: Dijkstra,
     field: Field,
@@ -74,6 +77,8 @@ impl Solver {
             bits: BitEngines { set: InstructionSet::default(), sweep: Sweep::default(), trail: Trail::new(preference) },
             ways: Ways::default(),
             corridors: Corridors::default(),
+            jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
+            jumps: JumpSearch::default(),
             queue: Queue::default(),
             dijkstra: Dijkstra::default(),
             field: Field::default(),
@@ -138,18 +143,30 @@ impl Solver {
         path: Option<&mut Vec<Direction>>,
     ) -> Answer {
         let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
-        let (&[target], false) = (targets, engine == Engine::Queue || self.moves.is_octile()) else {
-            if !grid.is_open(source) || !targets.iter().any(|&target| grid.is_open(target)) {
+        if !grid.is_open(source) {
+            return Answer::Blocked;
+        }
+        let (&[target], false) = (targets, engine == Engine::Queue) else {
+            if !targets.iter().any(|&target| grid.is_open(target)) {
                 return Answer::Blocked;
             }
             self.search_by_field(grid, source, targets, path);
             return self.field.get(source).into();
         };
-        if !(grid.is_open(source) && grid.is_open(target)) {
+        if !grid.is_open(target) {
             return Answer::Blocked;
+        }
+        if self.moves.is_octile() {
+            return self.jump(grid, source, target, path).map(Distance::from_rank).into();
         }
         let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
         steps.map(Distance::from_steps).into()
+    }
+
+    /// Returns the rank of the distance, which comes back in a register.
+    fn jump(&mut self, grid: &Grid, source: Point, target: Point, path: Option<&mut Vec<Direction>>) -> Option<u64> {
+        self.jump_map.load(grid);
+        self.jumps.search(&self.jump_map, source, target, path).map(Distance::rank)
     }
 
     fn search_by_field(&mut self, grid: &Grid, source: Point, targets: &[Point], path: Option<&mut Vec<Direction>>) {

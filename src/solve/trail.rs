@@ -4,9 +4,10 @@ use std::ops::{BitAnd, BitOr};
 
 use fearless_simd::Simd;
 
-use super::board::{Board, Cells, Lanes, Line};
+use super::board::{Board, Cells, Lanes};
 use super::rule::Rule;
 use crate::grid::{Direction, Point, Preference};
+use crate::simd::Line;
 
 /// The 3×3 cells around a point, in reading order from the lowest bit.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::blocks::{Blocks, MARGIN, Sides, Tile, Window};
-use super::board::Line;
 use super::rule::Rule;
 use crate::grid::{Grid, Point};
+use crate::simd::Line;
 
 /// Levels in a round. A front that starts inside a tile stays inside its window for this long.
 pub(super) const ROUND: u32 = MARGIN;

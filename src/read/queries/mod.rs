@@ -1,1 +1,11 @@
-//! Lists of source and target pairs.
+//! Lists of source and target pairs: delimited text, arrays and Moving AI scenarios.
+
+mod array;
+mod fields;
+mod input;
+mod layout;
+mod plain;
+mod rows;
+
+pub(crate) use input::{QueryInput, QueryJob, is_scenario};
+pub(crate) use rows::{MapChoice, QueryRows, check_inside};

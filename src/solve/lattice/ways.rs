@@ -5,8 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use crate::grid::{Grid, Point};
-use crate::simd::{InstructionSet, with_simd};
-use crate::solve::board::Line;
+use crate::simd::{InstructionSet, Line, with_simd};
 
 const LANES: usize = 8;
 

@@ -1,0 +1,71 @@
+//! Which cells are connected, found a run of open cells at a time.
+
+use crate::grid::{Corners, Grid, Point};
+
+pub(super) struct Components {
+    /// For each word of the grid, the cells that start a run, and how many runs start before it.
+    starts: Vec<(u64, u32)>,
+    /// For each run, the first run of its component.
+    roots: Vec<u32>,
+    stride: usize,
+}
+
+impl Components {
+    pub fn new(grid: &Grid, corners: Option<Corners>) -> Self {
+        let (words, stride, mut runs) = (grid.words(), grid.stride(), 0);
+        let left_of =
+            |words: &[u64], at: usize| words[at] << 1 | if at.is_multiple_of(stride) { 0 } else { words[at - 1] >> 63 };
+        let starts = (0..words.len()).map(|at| {
+            let starts = words[at] & !left_of(words, at);
+            runs += starts.count_ones();
+            (starts, runs - starts.count_ones())
+        });
+        let mut all = Self { starts: starts.collect(), roots: (0..runs).collect(), stride };
+        for at in stride..words.len() {
+            let (here, above) = (words[at], words[at - stride]);
+            let (left, above_left) = (left_of(words, at), left_of(words, at - stride));
+            // Runs are joined once, where they first overlap. Only a diagonal between two walls joins any others.
+            let squeezes = if corners == Some(Corners::Cut) { u64::MAX } else { 0 };
+            let joins = [
+                (here & above & !(left & above_left), 0, 0),
+                (here & above_left & !(left | above) & squeezes, 0, 1),
+                (left & above & !(here | above_left) & squeezes, 1, 0),
+            ];
+            for (mut bits, back_here, back_above) in joins {
+                while bits != 0 {
+                    let bit = 64 * at + bits.trailing_zeros() as usize;
+                    all.join(all.run_at(bit - back_here), all.run_at(bit - 64 * stride - back_above));
+                    bits &= bits - 1;
+                }
+            }
+        }
+        for run in 0..all.roots.len() {
+            all.roots[run] = all.roots[all.roots[run] as usize];
+        }
+        all
+    }
+
+    /// For open cells.
+    pub fn connects(&self, a: Point, b: Point) -> bool {
+        let root =
+            |cell: Point| self.roots[self.run_at(64 * cell.row as usize * self.stride + cell.col as usize) as usize];
+        root(a) == root(b)
+    }
+
+    fn run_at(&self, bit: usize) -> u32 {
+        let (starts, before) = self.starts[bit / 64];
+        before + (starts << (63 - bit % 64)).count_ones() - 1
+    }
+
+    /// A run always points at an earlier one, so one pass in order then finds every root.
+    fn join(&mut self, a: u32, b: u32) {
+        let [a, b] = [a, b].map(|mut run| {
+            while self.roots[run as usize] != run {
+                self.roots[run as usize] = self.roots[self.roots[run as usize] as usize];
+                run = self.roots[run as usize];
+            }
+            run
+        });
+        self.roots[a.max(b) as usize] = a.min(b);
+    }
+}

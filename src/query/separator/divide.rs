@@ -1,0 +1,201 @@
+//! The recursion from a whole map down to regions whose queries are all answered.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::cut;
+use super::graph::{NOWHERE, Whole};
+use super::lane::{Costs, Lane};
+use super::parts::{Pair, Parts, Region};
+use super::table::Table;
+use crate::error::Error;
+use crate::grid::{Answer, Distance, Grid, Moves, Query};
+use crate::query::{Answers, KeepGoing};
+use crate::simd::InstructionSet;
+use crate::solve::Solver;
+
+/// A region's pairs, in lists that threads can take one each.
+type Pairs<L> = Vec<Vec<Pair<L>>>;
+
+/// Roughly the time that [`answer`] takes on one core, from runs on game, street and room maps.
+pub fn expected_time(grid: &Grid, moves: Moves, lists: &[&[Query]]) -> Duration {
+    const NANOS_PER_CELL_AND_TABLE: f64 = 60.0;
+    let (cells, lanes) =
+        (grid.open_cells() as f64, if moves.is_octile() { u32::PER_VECTOR } else { u16::PER_VECTOR } as f64);
+    let hubs = 4.0 * lanes + cells.sqrt();
+    let queries = lists.iter().copied().flatten();
+    let ends = few_distinct(queries.map(|query| [query.source, query.target]), hubs as usize)
+        .map_or(hubs, |ends| ends.len() as f64);
+    Duration::from_nanos((cells * (1.0 + ends / lanes) * NANOS_PER_CELL_AND_TABLE) as u64)
+}
+
+/// The distinct sources or the distinct targets, whichever are fewer, if there are at most `most`.
+fn few_distinct<T: Copy + Ord + std::hash::Hash>(
+    pairs: impl Iterator<Item = [T; 2]> + Clone,
+    most: usize,
+) -> Option<Vec<T>> {
+    let distinct = |side: usize| {
+        let (mut seen, mut last) = (HashSet::new(), None);
+        for end in pairs.clone().map(|ends| ends[side]) {
+            if last.replace(end) != Some(end) && seen.insert(end) && seen.len() > most {
+                return None;
+            }
+        }
+        Some(seen)
+    };
+    let mut ends = Vec::from_iter([0, 1].into_iter().filter_map(distinct).min_by_key(HashSet::len)?);
+    ends.sort_unstable();
+    Some(ends)
+}
+
+/// Fills `answers`, whose places follow the queries of `lists` in turn.
+pub fn answer(
+    solver: &Solver,
+    grid: &Grid,
+    lists: &[&[Query]],
+    answers: &Answers,
+    keep_going: KeepGoing,
+) -> Result<(), Error> {
+    let job = Job { set: solver.instruction_set(), moves: solver.moves(), lists, answers, keep_going };
+    match solver.moves() {
+        Moves::Four => job.narrow_then_wide::<u16, 4>(grid),
+        Moves::Eight(_) => job.narrow_then_wide::<u16, 8>(grid),
+        Moves::Octile(_) => job.narrow_then_wide::<u32, 8>(grid),
+    }
+}
+
+struct Job<'a> {
+    set: InstructionSet,
+    moves: Moves,
+    lists: &'a [&'a [Query]],
+    answers: &'a Answers,
+    keep_going: KeepGoing<'a>,
+}
+
+impl Job<'_> {
+    /// Lanes never overflow: they stop at a top that stands for any longer distance. A cost below the top is therefore
+    /// exact, and the queries that reach it are run again in 64-bit lanes.
+    fn narrow_then_wide<L: Lane, const K: usize>(&self, grid: &Grid) -> Result<(), Error> {
+        let whole = Whole::<K>::new(grid, self.moves);
+        let components = Parts::new(&whole.links, &whole.points, &[]);
+        let depth = (1..components.len()).map(|part| components.region(part).level_ends.len()).max().unwrap_or(0);
+        let too_long = match Costs::<L>::new(self.moves.is_octile()).hold(depth) {
+            true => Some(self.run::<L, K>(&whole, &components, |_| true)?),
+            false => None,
+        };
+        if too_long.as_ref().is_none_or(|ids| !ids.is_empty()) {
+            self.run::<u64, K>(&whole, &components, |id| {
+                too_long.as_ref().is_none_or(|ids| ids.binary_search(&id).is_ok())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Answers the `wanted` queries, and returns the sorted ids of those that are too long for the lanes.
+    fn run<L: Lane, const K: usize>(
+        &self,
+        whole: &Whole<K>,
+        components: &Parts<K>,
+        wanted: impl Fn(u32) -> bool + Sync,
+    ) -> Result<Vec<u32>, Error> {
+        let first_ids: Vec<u32> =
+            self.lists.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + list.len() as u32))).collect();
+        let sorted = self.lists.par_iter().zip(first_ids).map(|(list, first_id)| {
+            let pairs = (first_id..first_id + list.len() as u32).zip(*list).map(|(id, query)| {
+                let mut ends = [whole.number(query.source), whole.number(query.target)];
+                if ends[0] == NOWHERE || ends[1] == NOWHERE {
+                    self.answers.set(id as usize, Answer::Blocked);
+                } else if ends[0] == ends[1] {
+                    self.answers.set(id as usize, Answer::Found(Distance::default()));
+                }
+                if ends[0] == ends[1] || !wanted(id) {
+                    ends = [NOWHERE; 2];
+                }
+                Pair { ends, id, best: L::FAR }
+            });
+            let mut sorted = components.sort(pairs);
+            sorted[0] = Vec::new();
+            sorted
+        });
+        let costs = Costs::new(self.moves.is_octile());
+        let divider = Divider { job: self, costs, spare_tables: Mutex::default(), too_long: Mutex::default() };
+        divider.descend(components, sorted.collect())?;
+        let mut too_long = divider.too_long.into_inner().unwrap_or_else(PoisonError::into_inner);
+        too_long.sort_unstable();
+        Ok(too_long)
+    }
+}
+
+struct Divider<'a, L, const K: usize> {
+    job: &'a Job<'a>,
+    costs: Costs<L>,
+    spare_tables: Mutex<Vec<Table<K>>>,
+    too_long: Mutex<Vec<u32>>,
+}
+
+impl<L: Lane, const K: usize> Divider<'_, L, K> {
+    /// Goes on in each part that holds a pair. `sorted` has each list's pairs for each part.
+    fn descend(&self, parts: &Parts<K>, mut sorted: Vec<Pairs<L>>) -> Result<(), Error> {
+        let mut pairs_of = |part: usize| {
+            sorted.iter_mut().map(|list| std::mem::take(&mut list[part])).filter(|pairs| !pairs.is_empty()).collect()
+        };
+        let mut work: Vec<(usize, Pairs<L>)> = (1..parts.len()).map(|part| (part, pairs_of(part))).collect();
+        work.retain(|(_, pairs)| !pairs.is_empty());
+        work.into_par_iter().with_max_len(1).try_for_each(|(part, pairs)| self.divide(parts.region(part), pairs))
+    }
+
+    fn divide(&self, region: Region<K>, mut pairs: Pairs<L>) -> Result<(), Error> {
+        // Where the queries have few sources or few targets, those serve as hubs and nothing is left to divide.
+        let ends = |most: usize| few_distinct(pairs.iter().flatten().map(|pair| pair.ends), most);
+        let (hubs, is_last) = ends(L::PER_VECTOR).map(|ends| (ends, true)).unwrap_or_else(|| {
+            let separator = cut::separator(region, L::PER_VECTOR);
+            ends(separator.len() + L::PER_VECTOR).map_or((separator, false), |ends| (ends, true))
+        });
+        if is_last {
+            self.lower(region, &hubs, &mut pairs)?;
+            pairs.iter().for_each(|pairs| self.finish(pairs));
+            return Ok(());
+        }
+        let (lowered, parts) =
+            rayon::join(|| self.lower(region, &hubs, &mut pairs), || Parts::new(region.links, region.points, &hubs));
+        lowered?;
+        let sorted = pairs.into_par_iter().map(|pairs| {
+            let mut sorted = parts.sort(pairs.into_iter());
+            self.finish(&std::mem::take(&mut sorted[0]));
+            sorted
+        });
+        self.descend(&parts, sorted.collect())
+    }
+
+    /// Fills a table on each thread, then lowers the pairs by those, until the hubs are used up.
+    fn lower(&self, region: Region<K>, hubs: &[u32], pairs: &mut Pairs<L>) -> Result<(), Error> {
+        let (set, spare) = (self.job.set, || self.spare_tables.lock().unwrap_or_else(PoisonError::into_inner));
+        let per_table = hubs.len().div_ceil(hubs.len().div_ceil(L::PER_VECTOR));
+        for hubs in hubs.chunks(per_table * rayon::current_num_threads()) {
+            if !(self.job.keep_going)() {
+                return Err(Error::Stopped);
+            }
+            let fill = |hubs: &[u32]| {
+                let mut table = spare().pop().unwrap_or_default();
+                table.fill(set, region.links, hubs, self.costs);
+                table
+            };
+            let tables: Vec<_> = hubs.par_chunks(per_table).map(fill).collect();
+            pairs.par_iter_mut().for_each(|pairs| tables.iter().for_each(|table| table.lower(set, pairs)));
+            spare().extend(tables);
+        }
+        Ok(())
+    }
+
+    fn finish(&self, pairs: &[Pair<L>]) {
+        for pair in pairs {
+            match self.costs.distance(pair.best) {
+                Some(distance) => self.job.answers.set(pair.id as usize, Answer::Found(distance)),
+                None => self.too_long.lock().unwrap_or_else(PoisonError::into_inner).push(pair.id),
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Cells by number, each with its neighbours' numbers.
+
+use std::hint::select_unpredictable;
+
+use crate::grid::{Corners, Direction, Grid, Moves, Point};
+
+/// A cell's neighbours in the order `UDLRQEZC`. Cells count from 1, and [`NOWHERE`] stands in for an illegal step.
+pub(super) type Links<const K: usize> = [u32; K];
+
+pub(super) const NOWHERE: u32 = 0;
+pub(super) const UNSEEN: u32 = u32::MAX;
+
+/// A whole map, with its open cells numbered in reading order.
+pub(super) struct Whole<const K: usize> {
+    pub links: Vec<Links<K>>,
+    pub points: Vec<Point>,
+    /// The number of each cell, with a margin of walls all round.
+    numbers: Vec<u32>,
+    size: Point,
+}
+
+impl<const K: usize> Whole<K> {
+    pub fn new(grid: &Grid, moves: Moves) -> Self {
+        let (width, mut points) = (grid.cols() as usize + 1, Vec::with_capacity(grid.open_cells() + 1));
+        let place = |at: Point| (at.row as usize + 1) * width + at.col as usize + 1;
+        let mut numbers = vec![NOWHERE; (grid.rows() as usize + 2) * width + 1];
+        points.push(Point::default());
+        grid.for_each_open(|at| {
+            numbers[place(at)] = points.len() as u32;
+            points.push(at);
+        });
+        let links_of = |&at: &Point| {
+            let number = |down: i32, right: i32| {
+                numbers[place(at).wrapping_add_signed(down as isize * width as isize + right as isize)]
+            };
+            std::array::from_fn(|i| {
+                let (down, right) = Direction::ALL[i].offset();
+                let passes = |corners: Corners| corners.allow(number(down, 0) != NOWHERE, number(0, right) != NOWHERE);
+                select_unpredictable(i < 4 || moves.corners().is_some_and(passes), number(down, right), NOWHERE)
+            })
+        };
+        let links = std::iter::once([NOWHERE; K]).chain(points[1..].iter().map(links_of)).collect();
+        Self { links, points, numbers, size: Point::new(grid.rows(), grid.cols()) }
+    }
+
+    /// The number of a cell, or [`NOWHERE`] if it is a wall or outside the grid.
+    #[inline(always)]
+    pub fn number(&self, at: Point) -> u32 {
+        let (row, col) = (at.row.min(self.size.row) as usize, at.col.min(self.size.col) as usize);
+        self.numbers[(row + 1) * (self.size.col as usize + 1) + col + 1]
+    }
+}
+
+/// Numbers cells anew, in the order of a BFS.
+#[derive(Default)]
+pub(super) struct Renumbering {
+    /// Each old number's new one, or [`UNSEEN`]. Cells that are set to [`NOWHERE`] are never entered.
+    pub new: Vec<u32>,
+    /// Each new number's old one, in the latest search.
+    pub old: Vec<u32>,
+}
+
+impl Renumbering {
+    pub fn start(&mut self, cells: usize) {
+        self.new.clear();
+        self.new.resize(cells, UNSEEN);
+        self.new[NOWHERE as usize] = NOWHERE;
+        self.old.resize(self.old.len().max(cells + 1), NOWHERE);
+    }
+
+    /// Numbers from 1 the cells that `seeds` lead to, and appends their links after those of [`NOWHERE`]. Tells
+    /// `level_end` the number after each level's last.
+    pub fn search<const K: usize>(
+        &mut self,
+        links: &[Links<K>],
+        seeds: &[u32],
+        out: &mut Vec<Links<K>>,
+        mut level_end: impl FnMut(u32),
+    ) {
+        let (new, old) = (&mut self.new[..], &mut self.old[..]);
+        for (number, &seed) in (1..).zip(seeds) {
+            (new[seed as usize], old[number as usize]) = (number, seed);
+        }
+        out.push([NOWHERE; K]);
+        let (mut head, mut tail) = (1, 1 + seeds.len() as u32);
+        while head < tail {
+            let level = head as usize..tail as usize;
+            head = tail;
+            level_end(tail);
+            out.extend(level.map(|number| {
+                let mut neighbours = links[old[number] as usize];
+                for neighbour in &mut neighbours {
+                    let known = &mut new[*neighbour as usize];
+                    let is_new = *known == UNSEEN;
+                    old[tail as usize] = *neighbour;
+                    *known = select_unpredictable(is_new, tail, *known);
+                    (*neighbour, tail) = (*known, tail + u32::from(is_new));
+                }
+                neighbours
+            }));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The widths of integer that distances are kept in.
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x32, u32x16, u64x8};
+
+use crate::grid::Distance;
+
+/// An integer cost, and the vector of them that fills a cache line.
+pub(super) trait Lane: SimdElement + Pod + Ord + Send + Sync + Into<u64> + TryFrom<u64> {
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+
+    const PER_VECTOR: usize = 64 / size_of::<Self>();
+    /// Stands for this cost or any greater. Two of them add up with no overflow.
+    const FAR: Self;
+    /// The costs of a straight and a diagonal octile step, if the lane is wide enough to have any.
+    const OCTILE: Option<[u64; 2]>;
+    /// Octile costs below this are in their true order, and tell how many steps of each kind they add up.
+    const OCTILE_LIMIT: u64;
+}
+
+impl Lane for u16 {
+    type Vector<S: Simd> = u16x32<S>;
+    const FAR: Self = Self::MAX / 2;
+    const OCTILE: Option<[u64; 2]> = None;
+    const OCTILE_LIMIT: u64 = 0;
+}
+
+impl Lane for u32 {
+    type Vector<S: Simd> = u32x16<S>;
+    const FAR: Self = Self::MAX / 2;
+    const OCTILE: Option<[u64; 2]> = Some([33_461, 47_321]);
+    const OCTILE_LIMIT: u64 = 33_461 * 47_320;
+}
+
+impl Lane for u64 {
+    type Vector<S: Simd> = u64x8<S>;
+    const FAR: Self = Self::MAX / 2;
+    const OCTILE: Option<[u64; 2]> = Some(Distance::RANK_COSTS);
+    const OCTILE_LIMIT: u64 = Self::FAR;
+}
+
+/// What steps cost in lanes of type `L`.
+#[derive(Clone, Copy)]
+pub(super) struct Costs<L> {
+    pub straight: L,
+    pub diagonal: L,
+    /// A cost from this up may be wrong, and needs wider lanes.
+    limit: u64,
+    octile: bool,
+}
+
+impl<L: Lane> Costs<L> {
+    pub fn new(octile: bool) -> Self {
+        let ([straight, diagonal], limit) = match L::OCTILE.filter(|_| octile) {
+            Some(costs) => (costs, L::OCTILE_LIMIT),
+            None => ([1, 1], if octile { 0 } else { L::FAR.into() }),
+        };
+        let lane = |cost: u64| L::try_from(cost).ok().expect("a step fits a lane");
+        Self { straight: lane(straight), diagonal: lane(diagonal), limit, octile }
+    }
+
+    /// Whether so many steps of the dearer kind are sure to fit.
+    pub fn hold(self, steps: usize) -> bool {
+        self.diagonal.into().saturating_mul(steps as u64) < self.limit
+    }
+
+    /// The distance that `cost` stands for, unless it is too long for these lanes.
+    #[inline(always)]
+    pub fn distance(self, cost: L) -> Option<Distance> {
+        let cost = Some(cost.into()).filter(|&cost| cost < self.limit)?;
+        Some(match L::OCTILE {
+            Some(costs) if self.octile => Distance::from_cost(cost, costs),
+            _ => Distance::from_steps(cost as u32),
+        })
+    }
+}

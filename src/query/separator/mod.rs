@@ -1,0 +1,21 @@
+//! The engine for long lists: it answers all the queries at once, dividing the map at separators.
+//!
+//! ```text
+//!   . . . h . . .
+//!   . s . h . . .     Every path from s to t crosses a hub, so their distance is the least d(s, h) + d(h, t).
+//!   . . . h . t .
+//! ```
+//!
+//! 1. In a connected region, find a small set of cells that splits it evenly (`cut`). These are its hubs.
+//! 2. Find every cell's distance to a vector's worth of hubs at once, one in each lane (`table`).
+//! 3. Lower every query in the region to its best way through a hub. Ends on one side may still be nearest that way.
+//! 4. Remove the hubs, and go on in each part that still holds both ends of a query (`parts`).
+
+mod cut;
+mod divide;
+mod graph;
+mod lane;
+mod parts;
+mod table;
+
+pub(super) use divide::{answer, expected_time};

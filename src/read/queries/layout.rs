@@ -1,0 +1,212 @@
+//! Which column of a text file of queries is which, and reading rows by that.
+
+use super::fields::{Fields, coordinate, number};
+use super::{MapChoice, QueryRows};
+use crate::grid::{Expected, Point, Query};
+use crate::read::{Cause, Fault};
+
+const DELIMITERS: [u8; 5] = *b",;\t| ";
+const ENDS: [&str; 4] = ["source_row", "source_col", "target_row", "target_col"];
+/// How many lines of titles and notes may come before the header.
+const MAX_TITLE_LINES: usize = 50;
+
+#[derive(Clone, Default)]
+pub(super) struct Layout {
+    pub delimiter: u8,
+    /// The columns of [`ENDS`].
+    pub ends: [usize; 4],
+    pub columns: usize,
+    name: Option<usize>,
+    distance: Option<usize>,
+    map: Option<usize>,
+    maze: Option<usize>,
+    is_scenario: bool,
+}
+
+/// Whether a file that starts with `head` is a Moving AI scenario.
+pub(super) fn is_scenario(head: &[u8]) -> bool {
+    let first_line = head.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    first_line.strip_prefix(b"version").is_some_and(|version| number(version.trim_ascii()).is_some())
+}
+
+impl Layout {
+    /// The layout of a file that starts with `head`, and where its first row starts.
+    pub fn detect(head: &[u8]) -> Result<(Self, usize), String> {
+        let lines = head.split_inclusive(|&byte| byte == b'\n');
+        let lines = lines.scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+        let mut lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty()).take(MAX_TITLE_LINES);
+        if is_scenario(head) {
+            let rows_start = lines.next().map_or(0, |(at, line)| at + line.len());
+            let delimiter = if lines.next().is_some_and(|(_, line)| line.contains(&b'\t')) { b'\t' } else { b' ' };
+            // Bucket, map, width, height, then x before y for each end, and the length.
+            let layout = Self {
+                delimiter,
+                ends: [5, 4, 7, 6],
+                columns: 9,
+                map: Some(1),
+                distance: Some(8),
+                is_scenario: true,
+                ..Self::default()
+            };
+            return Ok((layout, rows_start));
+        }
+        let (mut splitters, mut before) = (DELIMITERS.map(Fields::new), Vec::new());
+        for (at, line) in lines {
+            for (fields, delimiter) in splitters.iter_mut().zip(DELIMITERS) {
+                fields.split(line);
+                if let Some(layout) = Self::from_header(fields, delimiter)? {
+                    return Ok((layout, at + line.len()));
+                }
+                if fields.len() == 4 && fields.iter().all(|field| number(field).is_some()) {
+                    let layout = Self { delimiter, ends: [0, 1, 2, 3], columns: 4, ..Self::default() };
+                    return Ok((layout, first_row_without_header(fields, &before)?.unwrap_or(at)));
+                }
+            }
+            before.push((at, line));
+        }
+        Err(no_header())
+    }
+
+    fn from_header(fields: &Fields, delimiter: u8) -> Result<Option<Self>, String> {
+        let simplify = |field: &[u8]| {
+            field
+                .iter()
+                .filter(|byte| byte.is_ascii_alphanumeric())
+                .map(|&byte| char::from(byte.to_ascii_lowercase()))
+                .collect()
+        };
+        // numpy.savetxt starts its header with "# ".
+        let names: Vec<String> =
+            fields.iter().skip(usize::from(fields.get(0) == b"#" && delimiter == b' ')).map(simplify).collect();
+        let find = |wanted: &str| names.iter().position(|name| name == wanted);
+        let mut ends = [None; 4];
+        for (column, name) in names.iter().enumerate() {
+            if let Some(end) = end_named(name)
+                && let Some(first) = ends[end].replace(column)
+            {
+                return Err(format!("the columns {} and {name} both give {}; remove one", names[first], ENDS[end]));
+            }
+        }
+        let [Some(a), Some(b), Some(c), Some(d)] = ends else { return Ok(None) };
+        let (name, distance, map, maze) = (find("name"), find("distance"), find("map"), find("maze"));
+        Ok(Some(Self {
+            delimiter,
+            ends: [a, b, c, d],
+            columns: names.len(),
+            name,
+            distance,
+            map,
+            maze,
+            is_scenario: false,
+        }))
+    }
+
+    /// Whether a row is its four coordinates and nothing else.
+    pub fn is_plain(&self) -> bool {
+        self.columns == 4
+    }
+
+    pub fn names_maps(&self) -> bool {
+        self.map.is_some()
+    }
+
+    /// Adds the row that `fields` holds, whose line starts at `offset`.
+    pub fn read(&self, fields: &Fields, offset: usize, rows: &mut QueryRows) {
+        let fault = |(column, cause): (usize, String)| Cause::Other(cause).at(offset + fields.offset(column));
+        match self.query(fields, rows).map_err(fault) {
+            Ok((query, expected)) => {
+                rows.queries.push(query);
+                rows.expected.extend(self.distance.map(|_| expected));
+            }
+            Err(fault) => self.push_fault(fault, rows),
+        }
+        if let Some(column) = self.name {
+            rows.names.items.extend(String::from_utf8_lossy(fields.get(column)).bytes());
+            rows.names.close();
+        }
+    }
+
+    fn push_fault(&self, fault: Fault, rows: &mut QueryRows) {
+        rows.push_fault(fault);
+        rows.expected.extend(self.distance.map(|_| None));
+    }
+
+    /// Also notes the row's map. An error is its column and its cause.
+    fn query(&self, fields: &Fields, rows: &mut QueryRows) -> Result<(Query, Option<Expected>), (usize, String)> {
+        if fields.len() > self.columns {
+            return Err((
+                self.columns,
+                format!(
+                    "this row has {} fields, but there are {} columns; remove the rest",
+                    fields.len(),
+                    self.columns
+                ),
+            ));
+        }
+        let text = |column: usize| String::from_utf8_lossy(fields.get(column));
+        let whole = |column: usize, what: &str| {
+            let fault = || match fields.get(column) {
+                [] => format!("{what} is missing; give every column, with each row on one line"),
+                _ => format!("{what} is {:?}; give a whole number, counted from 0", text(column)),
+            };
+            number(fields.get(column)).and_then(coordinate).ok_or_else(|| (column, fault()))
+        };
+        let end = |i: usize| Ok(Point::new(whole(self.ends[i], ENDS[i])?, whole(self.ends[i + 1], ENDS[i + 1])?));
+        let query = Query { source: end(0)?, target: end(2)? };
+        let expected = self.distance.filter(|&column| !fields.get(column).is_empty()).map(|column| {
+            let stated = text(column);
+            let stated: Result<Expected, _> = stated.parse().or_else(|()| stated.replace(',', ".").parse());
+            match stated.map_err(|()| {
+                (column, format!("the distance is {:?}; give a number, or -1 for no path", text(column)))
+            })? {
+                stated if self.is_scenario && stated.value() == 0.0 && query.source != query.target => {
+                    Ok(Expected::NO_PATH)
+                }
+                stated => Ok(stated),
+            }
+        });
+        let expected = expected.transpose()?;
+        let choice = if let Some(column) = self.map.filter(|&column| !fields.get(column).is_empty()) {
+            let size = self.is_scenario.then(|| Ok((whole(3, "the height")?, whole(2, "the width")?))).transpose()?;
+            let path = text(column);
+            let is_same = matches!(rows.maps.last(), Some((MapChoice::File(last, last_size), _)) if *last == path && *last_size == size);
+            (!is_same).then(|| MapChoice::File(path.into_owned(), size))
+        } else {
+            let maze = self.maze.map(|column| whole(column, "the maze")).transpose()?;
+            Some(maze.map_or(MapChoice::Unstated, |id| MapChoice::Maze(id.into())))
+        };
+        rows.extend_run(choice, rows.queries.len() + 1);
+        Ok((query, expected))
+    }
+}
+
+/// Which of [`ENDS`] a simplified column name stands for. x is the column.
+fn end_named(name: &str) -> Option<usize> {
+    let sides = [("source", 0), ("start", 0), ("target", 2), ("goal", 2), ("destination", 2), ("end", 2)];
+    let (axis, side) = sides.into_iter().find_map(|(word, side)| Some((name.strip_prefix(word)?, side)))?;
+    match axis {
+        "row" | "y" => Some(side),
+        "col" | "column" | "x" => Some(side + 1),
+        _ => None,
+    }
+}
+
+/// The lines `before` the first good row are titles, unless they hold numbers: then they are rows, and wrong ones.
+fn first_row_without_header(fields: &mut Fields, before: &[(usize, &[u8])]) -> Result<Option<usize>, String> {
+    for &(at, line) in before {
+        fields.split(line);
+        let numbers = fields.iter().filter(|field| number(field).is_some()).count();
+        if 2 * numbers >= fields.len().max(2) {
+            return Ok(Some(at));
+        }
+        // Names that we do not know may well put x first.
+        if fields.iter().filter(|&field| field != b"#").count() == 4 {
+            return Err(no_header());
+        }
+    }
+    Ok(None)
+}
+
+fn no_header() -> String {
+    format!("no header that says which column is which; name them {} or start_x,start_y,goal_x,goal_y", ENDS.join(","))
+}

@@ -1,0 +1,216 @@
+//! Many queries on one map: the engines against the oracle, and the files that hold the queries.
+
+mod common;
+
+use common::command::{Folder, Run};
+use common::mazes::{self, KINDS, Kind};
+use common::{oracle, seeded};
+use fastrand::Rng;
+use mazemill::query::{self, Method};
+use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query, Solver};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// Queries among `ends`, with the oracle's answers: one field serves every query to its end.
+fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answer>) {
+    let mut pairs = Vec::new();
+    for &target in ends {
+        let field = oracle::Field::new(grid, moves, &[target]);
+        let answer = |source| {
+            if grid.is_open(source) && grid.is_open(target) { field.get(source).into() } else { Answer::Blocked }
+        };
+        pairs.extend(ends.iter().map(|&source| (Query { source, target }, answer(source))));
+    }
+    pairs.into_iter().unzip()
+}
+
+fn check(grid: &Grid, moves: Moves, queries: &[Query], expected: &[Answer], methods: &[Option<Method>]) {
+    for (set, threads) in InstructionSet::available().zip([2, 1, 3]) {
+        for &method in methods {
+            let answers =
+                query::answer_by(method, &Solver::new(moves).using(set), grid, queries, threads, &|| true).unwrap();
+            let wrong =
+                (0..queries.len()).find(|&i| answers[i] != expected[i]).map(|i| (queries[i], answers[i], expected[i]));
+            assert_eq!(wrong, None, "{moves}, {method:?}, {set}, {grid:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn every_method_agrees_with_the_oracle(
+        kind in select(&KINDS[..]), rows in 1..70_u32, cols in 1..70_u32, moves in select(Moves::all().collect::<Vec<_>>()),
+        ends in select(&[2, 30, 120][..]), seed: u64,
+    ) {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = mazes::grid(kind, rows, cols, rng);
+        let (queries, expected) = all_pairs(&grid, moves, &Vec::from_iter((0..ends).map(|_| mazes::point(&grid, rng))));
+        check(&grid, moves, &queries, &expected, &[None, Some(Method::Separators)]);
+        let few = queries.len().min(500);
+        check(&grid, moves, &queries[..few], &expected[..few], &[Some(Method::Single)]);
+    }
+}
+
+/// A search from the last cell gives the depth of the map. In the second, that cell is midway along the corridor, so
+/// the depth fits narrow lanes and the longest distances do not.
+#[test]
+fn distances_too_long_for_narrow_lanes() {
+    let rng = &mut Rng::with_seed(1);
+    let from_the_middle = |side: u32| {
+        let half = mazes::grid(Kind::Serpentine(2), side, side / 2, &mut Rng::with_seed(0));
+        Grid::from_fn(side, side + 1, |at| {
+            at.row == side - 1 || half.is_open(Point::new(at.row, at.col.min(side - at.col)))
+        })
+        .unwrap()
+    };
+    for grid in [mazes::grid(Kind::Serpentine(2), 401, 401, rng), from_the_middle(351)] {
+        let corners = [Point::new(0, 0), Point::new(0, grid.cols() - 1), Point::new(grid.rows() - 1, 0)];
+        let ends = Vec::from_iter(corners.into_iter().chain((0..35).map(|_| mazes::point(&grid, rng))));
+        for moves in [Moves::Four, Moves::Eight(Corners::Cut), Moves::Octile(Corners::Graze)] {
+            let (queries, expected) = all_pairs(&grid, moves, &ends);
+            assert!(expected.iter().any(|answer| answer.steps() > Some(50_000)));
+            check(&grid, moves, &queries, &expected, &[Some(Method::Separators)]);
+        }
+    }
+}
+
+#[test]
+fn a_run_stops_when_asked() {
+    let (grid, query) =
+        (Grid::from_fn(9, 9, |_| true).unwrap(), Query { source: Point::new(0, 0), target: Point::new(8, 8) });
+    for method in [Method::Single, Method::Separators] {
+        let run = query::answer_by(Some(method), &Solver::new(Moves::Four), &grid, &[query], 2, &|| false);
+        assert!(matches!(run, Err(Error::Stopped)));
+    }
+}
+
+const MAP: &str = "...#\n.#..\n";
+const MOVING_AI: &str = "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.G.@\r\nST..\r\n";
+
+fn ask(queries: impl AsRef<[u8]>, options: &str) -> Run {
+    Folder::with(&[("map", &MAP), ("q", &queries)]).run(&format!("solve map --queries q {options}"))
+}
+
+#[test]
+fn queries_as_people_save_them() {
+    for queries in [
+        "source_row,source_col,target_row,target_col\n0,0,1,3\n1,0,0,1\n",
+        "0,0,1,3\n1,0,0,1",
+        "start_x,start_y,goal_x,goal_y\r\n0,0,3,1\r\n0,1,1,0\r\n\r\n",
+        "\u{feff}Trips for May;;;\n\nGoal Y; Goal X ;START_X;\"Start y\";note\n1;3;0;0;\"a;b\"\n;;;;\n0;1;0;1;\n",
+        "# source_row source_col target_row target_col\n0.0e+00 0.0e+00 1.0e+00 3.0e+00\n1.0  0.0  0.0  1.0\n",
+        ",source_row,source_col,target_row,target_col\n0,0,0,1,3\n1,1,0,0,1\n",
+        "Trips\n0\t0\t1\t3\n1\t0\t0\t1\n",
+    ] {
+        assert_eq!(ask(queries, "").ok(), "id,distance,status\n0,4,found\n1,2,found\n", "{queries}");
+    }
+    ask("x1,y1,x2,y2\n0,0,1,1\n", "").fails(1, "which column is which");
+    assert_eq!(ask("source_row,source_col,target_row,target_col\n", "").ok(), "id,distance,status\n");
+}
+
+#[test]
+fn queries_as_arrays() {
+    let npy = |descr: &str, fortran: &str, data: &[u8]| {
+        let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': (2, 4), }}\n");
+        [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+    };
+    let (by_row, by_column) = ([0, 0, 1, 3, 1, 0, 0, 1], [0, 1, 0, 0, 1, 0, 3, 1]);
+    for array in [
+        npy("<i8", "False", by_row.map(i64::to_le_bytes).as_flattened()),
+        npy(">u2", "True", by_column.map(u16::to_be_bytes).as_flattened()),
+        npy("<f4", "False", by_row.map(|value| (value as f32).to_le_bytes()).as_flattened()),
+    ] {
+        assert_eq!(ask(&array, "--columns distance").ok(), "distance\n4\n2\n");
+        ask(&array[..array.len() - 1], "").fails(1, "cut short");
+    }
+    ask(npy("|i1", "False", &[0, 0, 1, 3, 0, 255, 0, 0]), "").fails(3, "q[1]: the row is [0.0, -1.0");
+}
+
+#[test]
+fn no_row_is_dropped() {
+    let run = ask("0,0,1\n0,0,0,2\n0,x,0,0\n0,0,3,1\n0,0,0,3\n\"0,0,0,0\n-1,0,0,0\n0,0,0,0,0\n0,1,0,1\n", "");
+    let statuses: Vec<_> = run.out.lines().skip(1).map(|row| row.rsplit(',').next().unwrap()).collect();
+    assert_eq!(
+        statuses,
+        ["invalid", "found", "invalid", "invalid", "blocked", "invalid", "invalid", "invalid", "found"]
+    );
+    run.fails(3, "q:3:3: source_col is \"x\"")
+        .fails(3, "q:4:1: the target 3,1 is outside the 2x4 grid; it would fit as x,y");
+}
+
+#[test]
+fn names_paths_and_stated_distances() {
+    let queries =
+        "name,source_row,source_col,target_row,target_col,distance\n\"a, b\",0,0,1,3,4\nbad,0,0,9,9,\n=c,1,0,0,1,3\n";
+    let run = ask(queries, "--check --columns name,rows,target_col,distance,expected,directions");
+    assert_eq!(
+        run.out,
+        "name,rows,target_col,distance,expected,directions\n\"a, b\",2,3,4,4,RRDR\nbad,,,,,\n'=c,2,1,2,3,UR\n"
+    );
+    run.fails(3, "q:4:1: the input states 3, but the distance is 2");
+}
+
+#[test]
+fn queries_on_several_maps() {
+    let header = "source_row,source_col,target_row,target_col";
+    let solve = |queries: String, inputs: &str| {
+        let folder =
+            Folder::with(&[("two", &format!("{MAP}\n.#\n..\n")), ("a", &MAP), ("b", &"..\n..\n"), ("q", &queries)]);
+        folder.run(&format!("solve {inputs} --queries q --columns distance"))
+    };
+    assert_eq!(solve("0,0,1,1\n0,0,1,1\n".into(), "two").ok(), "distance\n-1\n2\n");
+    solve("0,0,1,1\n".into(), "two").fails(1, "fewer queries");
+    solve("0,0,1,1\n".repeat(3), "two").fails(1, "more queries");
+    let run =
+        solve(format!("{header},maze\n0,0,1,1,1\n0,0,1,1,2\n0,0,1,3,0\n0,0,0,0,1\n"), "two").fails(3, "no maze 2");
+    assert_eq!(run.out, "distance\n2\n\"\"\n4\n0\n");
+    assert_eq!(solve(format!("map,{header}\nb,0,0,1,1\na,0,0,1,3\nb,0,0,0,1\n"), "").ok(), "distance\n2\n4\n1\n");
+}
+
+#[test]
+fn scenarios() {
+    let tabs = "version 1\n0\tmaps/far away/m.map\t4\t2\t0\t0\t3\t1\t4\n\n0\tm.map\t4\t2\t0\t1\t3\t0\t0\n";
+    let spaces = "version 1.0\n0 m.map 4 2 0 1 1 0 2.00\n";
+    let folder = Folder::with(&[
+        ("m.map", &MOVING_AI),
+        ("a.scen", &tabs),
+        ("b.scen", &spaces),
+        ("c.scen", &spaces.replace("4 2", "2 4")),
+    ]);
+    let rows = "id,file,distance,status\n0,a.scen,4.000000,found\n1,a.scen,-1,blocked\n2,b.scen,2.000000,found\n";
+    assert_eq!(folder.run("solve a.scen b.scen --check").ok(), rows);
+    assert_eq!(
+        folder.run("solve m.map --queries b.scen --corners cut --columns distance").ok(),
+        "distance\n1.414214\n"
+    );
+    folder.run("solve c.scen").fails(1, "should be 2 wide and 4 high");
+}
+
+#[test]
+fn long_lists_give_the_same_bytes_on_any_threads_and_in_shards() {
+    let rng = &mut Rng::with_seed(5);
+    let maze = mazes::marked(Kind::Noise(30), 40, 130, rng);
+    let (queries, answers) =
+        all_pairs(&maze.grid, Moves::Four, &Vec::from_iter((0..300).map(|_| mazes::point(&maze.grid, rng))));
+    let text: String = queries.iter().map(|query| format!("{},{}\n", query.source, query.target)).collect();
+    let row =
+        |(id, answer): (usize, &Answer)| format!("{id},{},{}\n", answer.steps().map_or(-1, i64::from), answer.status());
+    let expected: String = answers.iter().enumerate().map(row).collect();
+    let short: String = text.lines().take(600).flat_map(|line| [line, "\n"]).collect();
+    let folder =
+        Folder::with(&[("map", &mazes::text_of(std::slice::from_ref(&maze))), ("q", &text), ("short", &short)]);
+    let body = |options: &str| folder.run(&format!("solve map {options}")).ok().split_once('\n').unwrap().1.to_owned();
+    assert!(["1", "2", "7"].iter().all(|threads| body(&format!("--queries q --threads {threads}")) == expected));
+    assert!((1..=3).map(|part| body(&format!("--queries q --shard {part}/3"))).collect::<String>() == expected);
+    // These share their targets, and so their searches.
+    for (query, row) in queries.iter().zip(body("--queries short --columns id,directions").lines()) {
+        let (_, path) = oracle::solve(
+            &Maze::new(maze.grid.clone(), query.source, query.target),
+            Moves::Four,
+            Preference::default(),
+        );
+        assert!(row.split_once(',').unwrap().1.bytes().eq(path.iter().map(|step| step.letter())));
+    }
+}
