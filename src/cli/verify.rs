@@ -1,10 +1,112 @@
-use super::Status;
-use crate::Error;
+use std::cmp::Reverse;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-/// Not available yet
+use indicatif::HumanCount;
+
+use super::options::{self, MoveArgs, ReadArgs, RunArgs};
+use super::{Status, report};
+use crate::pipeline::verify::{self, Scores, VerifyOptions};
+use crate::score::Overlap;
+use crate::write::Sink;
+use crate::write::text_field::Quoter;
+use crate::{Error, Moves};
+
+/// Score predicted paths, or count what two datasets have in common
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(
+    group = clap::ArgGroup::new("against").required(true),
+    after_help = "Examples:\n  mazemill verify test.npz --predictions model.csv -o scores.csv\n  \
+                  mazemill verify train.csv --overlap test.csv"
+)]
+pub(super) struct Args {
+    /// A file of mazes; - is standard input
+    mazes: Option<PathBuf>,
+    /// An id with directions or a path, as CSV or JSON Lines; or path masks, as .npy
+    #[arg(long, value_name = "FILE", group = "against")]
+    predictions: Option<PathBuf>,
+    /// Another file of mazes: count repeats in each, and the mazes and wall layouts that they share
+    #[arg(long, value_name = "FILE", group = "against")]
+    overlap: Option<PathBuf>,
+    #[command(flatten)]
+    moves: MoveArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
 
-pub(super) fn run(_: Args) -> Result<Status, Error> {
-    Err(Error::Usage("verify is not available yet".into()))
+pub(super) fn run(args: Args) -> Result<Status, Error> {
+    let mazes = options::inputs_or_stdin(Vec::from_iter(args.mazes))?.remove(0);
+    let inputs = [mazes, args.predictions.or(args.overlap.clone()).expect("clap requires one of them")];
+    if inputs.iter().all(|input| input == Path::new("-")) {
+        return Err(Error::Usage("only one of the two inputs can be standard input; name a file".into()));
+    }
+    let options = VerifyOptions {
+        solver: args.moves.solver(Moves::Four)?,
+        read: args.read.options(args.moves.instruction_set()),
+        threads: args.run.threads,
+    };
+    let sink = Sink::create(args.run.output.as_deref(), &inputs)?;
+    if args.overlap.is_some() {
+        compare(&inputs, &options, sink, args.run.quiet)
+    } else {
+        score(&inputs, &options, sink, args.run.quiet)
+    }
+}
+
+fn score(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
+    let (start, bar) = (Instant::now(), report::progress_in_bytes(&inputs[..1], quiet));
+    let scores = verify::verify(&inputs[0], &inputs[1], options, |rows, scores| {
+        bar.set_position(scores.mazes.input_bytes);
+        sink.put(rows)
+    })?;
+    drop(bar);
+    sink.finish()?;
+    report::problems(&scores.mazes);
+    if !quiet {
+        summarise(&scores, options.solver.moves(), start);
+    }
+    Ok(if scores.mazes.is_clean() { Status::Done } else { Status::Flawed })
+}
+
+fn summarise(scores: &Scores, moves: Moves, start: Instant) {
+    let rows = scores.mazes.rows();
+    let [valid, optimal, exact] = [scores.valid, scores.optimal, scores.exact].map(|count| share(count, rows));
+    let (mazes, pace) = (report::counted(rows, ["maze", "mazes"]), report::pace(rows, start.elapsed()));
+    report::say(format_args!("{mazes} with {moves}: {valid} valid, {optimal} optimal, {exact} exact; {pace}"));
+    let mut reasons = Vec::from_iter(&scores.reasons);
+    reasons.sort_by_key(|&(_, count)| Reverse(count));
+    let reasons = Vec::from_iter(reasons.iter().map(|&(kind, &count)| format!("{} {kind}", HumanCount(count))));
+    if !reasons.is_empty() {
+        report::say(format_args!("not optimal: {}", reasons.join(", ")));
+    }
+}
+
+fn compare(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
+    let bar = report::progress_in_bytes(inputs, quiet);
+    let overlaps = verify::overlap([&inputs[0], &inputs[1]], &options.read, options.threads, |bytes| bar.inc(bytes))?;
+    drop(bar);
+    let mut csv = b"file,mazes,repeated_mazes,repeated_layouts,shared_mazes,shared_layouts\n".to_vec();
+    for (input, overlap) in inputs.iter().zip(overlaps) {
+        let Overlap { mazes, repeated_mazes, repeated_layouts, shared_mazes, shared_layouts } = overlap;
+        Quoter::default().push(&mut csv, input.to_string_lossy().as_bytes());
+        writeln!(csv, ",{mazes},{repeated_mazes},{repeated_layouts},{shared_mazes},{shared_layouts}")
+            .expect("a vector takes any bytes");
+    }
+    sink.put(&csv)?;
+    sink.finish()?;
+    if !quiet {
+        let (leaked, [first, second]) =
+            (share(overlaps[1].shared_layouts, overlaps[1].mazes), inputs.each_ref().map(|input| input.display()));
+        report::say(format_args!("mazes of {second} whose wall layout is in {first}: {leaked}"));
+    }
+    Ok(Status::Done)
+}
+
+/// `1,999 (99.95%)`. It is rounded down, so that 100% means all.
+fn share(count: u64, total: u64) -> String {
+    let hundredths = (u128::from(count) * 10_000).checked_div(total.into()).unwrap_or(0);
+    format!("{} ({}%)", HumanCount(count), hundredths as f64 / 100.0)
 }

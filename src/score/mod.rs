@@ -1,1 +1,10 @@
-//! Judging predicted paths, and finding what two datasets share.
+//! Scoring predicted paths, and finding what two datasets have in common.
+
+mod overlap;
+mod scorer;
+mod trace;
+mod verdict;
+
+pub use overlap::{Fingerprints, Overlap};
+pub use scorer::{Prediction, Scorer};
+pub use verdict::{Reason, Verdict};

@@ -1,0 +1,160 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::VerifyOptions;
+use crate::error::Error;
+use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::{Summary, thread_count};
+use crate::read::predictions::{self, Entry, Lookup, Store};
+use crate::read::{Fault, Input, Job};
+use crate::score::{Prediction, Reason, Scorer, Verdict};
+use crate::write::number::{push_distance, push_number};
+use crate::write::text_field::Quoter;
+
+const HEADER: &[u8] = b"id,valid,optimal,exact,length,distance,reason\n";
+
+/// What a run of [`verify`] has found so far.
+#[derive(Clone, Debug, Default)]
+pub struct Scores {
+    /// What the mazes came to, as if they had been solved.
+    pub mazes: Summary,
+    /// The valid predictions, optimal ones included.
+    pub valid: u64,
+    /// The optimal predictions, exact ones included.
+    pub optimal: u64,
+    /// The exact predictions.
+    pub exact: u64,
+    /// The predictions that are not optimal, by [`Reason::kind`].
+    pub reasons: BTreeMap<&'static str, u64>,
+}
+
+/// Scores the file of `predictions`, and hands `emit` a CSV row for each of `mazes` in order, with the scores so far.
+pub fn verify(
+    mazes: &Path,
+    predictions: &Path,
+    options: &VerifyOptions,
+    mut emit: impl FnMut(&[u8], &Scores) -> Result<(), Error> + Send,
+) -> Result<Scores, Error> {
+    let mut input = Input::open(mazes, &options.read)?;
+    let work = Scoring { options, store: predictions::read(predictions)? };
+    let (mut scores, mut next_id) = (Scores::default(), 0);
+    emit(HEADER, &scores)?;
+    let number = |batch: &mut Batch| (batch.first_id, next_id) = (next_id, next_id + batch.rows);
+    let gather = |batch: &mut Batch| {
+        scores.add(batch);
+        emit(&batch.csv, &scores).map(ControlFlow::Continue)
+    };
+    ordered::run(thread_count(options.threads), &work, || input.next_job(), number, gather)?;
+    work.store.check_fit(scores.mazes.rows())?;
+    Ok(scores)
+}
+
+impl Scores {
+    fn add(&mut self, batch: &mut Batch) {
+        let job = batch.job.take().expect("a batch has its job until it is emitted");
+        self.mazes.input_bytes += job.input_bytes();
+        for verdict in &batch.verdicts {
+            self.mazes.count(&[verdict.as_ref().ok().map(|verdict| verdict.answer)]);
+            match verdict {
+                Ok(verdict) => {
+                    self.valid += u64::from(verdict.is_valid());
+                    self.optimal += u64::from(verdict.is_optimal());
+                    self.exact += u64::from(verdict.is_exact());
+                    if let Some(reason) = verdict.reason {
+                        *self.reasons.entry(reason.kind()).or_default() += 1;
+                    }
+                }
+                Err(fault) => self.mazes.report(fault.cause.to_string(), |_| job.explain(fault)),
+            }
+        }
+    }
+}
+
+/// A prediction is found by its maze's id, which is known only once every earlier job has been counted. So the first
+/// parallel step only counts the mazes, and the second reads them again and scores them.
+struct Scoring<'a> {
+    options: &'a VerifyOptions,
+    store: Store,
+}
+
+#[derive(Default)]
+struct Batch {
+    job: Option<Job>,
+    rows: u64,
+    first_id: u64,
+    verdicts: Vec<Result<Verdict, Fault>>,
+    csv: Vec<u8>,
+    scorer: Option<Scorer>,
+    lookup: Lookup,
+    cells: Vec<[i64; 2]>,
+}
+
+impl Work for Scoring<'_> {
+    type Job = Job;
+    type Batch = Batch;
+    type Worker = ();
+
+    fn worker(&self) {}
+
+    fn work(&self, (): &mut (), job: Job, batch: &mut Batch) -> Result<(), Error> {
+        batch.rows = {
+            let mut records = job.records();
+            std::iter::from_fn(|| records.read().map(drop)).count() as u64
+        };
+        batch.job = Some(job);
+        Ok(())
+    }
+
+    fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
+        let Batch { job, first_id, verdicts, csv, scorer, lookup, cells, .. } = batch;
+        let scorer = scorer.get_or_insert_with(|| Scorer::new(self.options.solver.clone()));
+        let mut records = job.as_ref().expect("a batch has its job until it is emitted").records();
+        verdicts.clear();
+        while let Some(record) = records.read() {
+            let prediction = match self.store.get(*first_id + verdicts.len() as u64, lookup)? {
+                None => Prediction::Failed(Reason::Missing),
+                Some(Entry::Directions(letters)) => Prediction::Directions(letters),
+                Some(Entry::Mask(mask)) => Prediction::Mask(mask),
+                Some(Entry::Path(text)) => match predictions::parse_path(text, cells) {
+                    Some(()) => Prediction::Path(cells),
+                    None => Prediction::Failed(Reason::Malformed("a path is a list of [row,col]")),
+                },
+            };
+            verdicts.push(record.map(|record| scorer.score(&record.maze, prediction)));
+        }
+        write_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
+        Ok(())
+    }
+
+    fn bytes(batch: &Batch) -> usize {
+        batch.job.as_ref().map_or(0, Job::input_bytes) as usize + size_of_val(&batch.verdicts[..]) + batch.csv.len()
+    }
+}
+
+fn write_rows(first_id: u64, verdicts: &[Result<Verdict, Fault>], octile: bool, csv: &mut Vec<u8>) {
+    let (mut quoter, mut text) = (Quoter::default(), Vec::new());
+    csv.clear();
+    for (id, verdict) in (first_id..).zip(verdicts) {
+        push_number(csv, id);
+        let Ok(verdict) = verdict else {
+            csv.extend_from_slice(b",0,0,0,,,invalid: the maze cannot be read\n");
+            continue;
+        };
+        for passed in [verdict.is_valid(), verdict.is_optimal(), verdict.is_exact()] {
+            csv.extend_from_slice(if passed { b",1" } else { b",0" });
+        }
+        for length in [verdict.length, verdict.answer.distance()] {
+            csv.push(b',');
+            push_distance(csv, length, octile);
+        }
+        csv.push(b',');
+        if let Some(reason) = verdict.reason {
+            text.clear();
+            write!(text, "{reason}").expect("a vector takes any bytes");
+            quoter.push(csv, &text);
+        }
+        csv.push(b'\n');
+    }
+}

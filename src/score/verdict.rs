@@ -1,0 +1,101 @@
+use std::fmt;
+
+use crate::grid::{Answer, Distance, Point};
+
+/// How good a prediction is. One that is exact is also optimal, and one that is optimal is also valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// The right answer.
+    pub answer: Answer,
+    /// The length of the predicted path, if it is a legal one.
+    pub length: Option<Distance>,
+    /// Why the prediction is not optimal.
+    pub reason: Option<Reason>,
+    pub(super) exact: bool,
+}
+
+impl Verdict {
+    /// Whether it is a legal path from the source to a target, or rightly claims that there is none.
+    pub fn is_valid(&self) -> bool {
+        matches!(self.reason, None | Some(Reason::Longer))
+    }
+
+    /// Whether it is any shortest path, or rightly claims that there is none.
+    pub fn is_optimal(&self) -> bool {
+        self.reason.is_none()
+    }
+
+    /// Whether it is the path that the solver prefers, or rightly claims that there is none.
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+}
+
+/// The first thing that is wrong with a prediction. It prints as its [kind](Self::kind), a colon and the details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Nothing was predicted for this maze.
+    Missing,
+    /// The prediction cannot be read, for this cause.
+    Malformed(&'static str),
+    /// It claims that there is no path, but there is one.
+    GaveUp,
+    /// It does not start at the source.
+    Start,
+    /// It leaves the grid from this cell.
+    Outside(Point),
+    /// It enters this wall.
+    Wall(Point),
+    /// The cell after this one is not its neighbour.
+    Jump(Point),
+    /// It leaves this cell by a diagonal that the move rule forbids.
+    Diagonal(Point),
+    /// It does not end at a target.
+    End,
+    /// The cells of a mask do not join up into one path.
+    Broken,
+    /// The cells of a mask touch in too many ways to tell whether they are one path. They are not a shortest one.
+    Tangled,
+    /// It is a legal path, but not a shortest one.
+    Longer,
+}
+
+impl Reason {
+    /// One word, to group failures by.
+    pub const fn kind(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Malformed(_) => "malformed",
+            Self::GaveUp => "empty",
+            Self::Start => "start",
+            Self::Outside(_) => "outside",
+            Self::Wall(_) => "wall",
+            Self::Jump(_) => "jump",
+            Self::Diagonal(_) => "diagonal",
+            Self::End => "end",
+            Self::Broken => "broken",
+            Self::Tangled => "tangled",
+            Self::Longer => "longer",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.kind())?;
+        match self {
+            Self::Missing => write!(f, "no prediction has this id"),
+            Self::Malformed(cause) => write!(f, "{cause}"),
+            Self::GaveUp => write!(f, "there is a path"),
+            Self::Start => write!(f, "does not start at the source"),
+            Self::Outside(from) => write!(f, "leaves the grid from {from}"),
+            Self::Wall(cell) => write!(f, "enters {cell}"),
+            Self::Jump(from) => write!(f, "the cell after {from} is not beside it"),
+            Self::Diagonal(from) => write!(f, "the move rule forbids the step from {from}"),
+            Self::End => write!(f, "does not end at the target"),
+            Self::Broken => write!(f, "the marked cells have a gap or a branch"),
+            Self::Tangled => write!(f, "the marked cells touch too often to be read as one path"),
+            Self::Longer => write!(f, "there is a shorter path"),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! `mazemill verify`, and the scorer behind it.
+
+mod common;
+
+use common::command::{Folder, Run};
+use common::{mazes, oracle};
+use fastrand::Rng;
+use mazemill::score::{Prediction, Reason, Scorer};
+use mazemill::{Direction, Grid, Maze, Moves, Point, Preference, Solver};
+
+const HEADER: &str = "id,valid,optimal,exact,length,distance,reason\n";
+const MAZE: &str = "S.#\n..T\n\n";
+
+fn verify(mazes: &str, predictions: impl AsRef<[u8]>, options: &str) -> Run {
+    let folder = Folder::with(&[("mazes", &mazes), ("predictions", &predictions)]);
+    folder.run(&format!("verify mazes --predictions predictions {options}"))
+}
+
+/// The row for one prediction, without its id.
+fn row(maze: &str, column: &str, prediction: &str, options: &str) -> String {
+    let out = verify(maze, format!("id,{column}\n0,\"{prediction}\"\n"), options).ok();
+    out.strip_prefix(HEADER).unwrap().strip_prefix("0,").unwrap().trim_end().replace('"', "")
+}
+
+#[test]
+fn directions_get_their_verdict_and_reason() {
+    for (directions, expected) in [
+        ("DRR", "1,1,1,3,3,"),
+        ("r, d, r", "1,1,0,3,3,"),
+        ("RLDRR", "1,0,0,5,3,longer: there is a shorter path"),
+        ("RRD", "0,0,0,-1,3,wall: enters 0,2"),
+        ("U", "0,0,0,-1,3,outside: leaves the grid from 0,0"),
+        ("CR", "0,0,0,-1,3,diagonal: the move rule forbids the step from 0,0"),
+        ("DRRL", "0,0,0,-1,3,end: does not end at the target"),
+        ("", "0,0,0,-1,3,empty: there is a path"),
+        ("down", "0,0,0,-1,3,malformed: directions are letters from UDLRQEZC"),
+    ] {
+        assert_eq!(row(MAZE, "directions", directions, ""), expected);
+    }
+    assert_eq!(row(MAZE, "directions", "RDR", "--prefer R"), "1,1,1,3,3,");
+    assert_eq!(row(MAZE, "directions", "CR", "--moves octile"), "1,1,1,2.414214,2.414214,");
+    assert_eq!(row("S#T\n", "directions", "", ""), "1,1,1,-1,-1,");
+    assert_eq!(row(MAZE, "directions", "", "--target 0,0"), "1,1,1,0,0,");
+    assert_eq!(row(MAZE, "directions", "", "--source 0,2 --target 0,2"), "1,1,1,-1,-1,");
+}
+
+#[test]
+fn paths_get_their_verdict_and_reason() {
+    let malformed = "0,0,0,-1,3,malformed: a path is a list of [row,col]";
+    for (path, expected) in [
+        ("[[0,0],[1,0],[1,1],[1,2]]", "1,1,1,3,3,"),
+        ("[(0, 0), (0, 1), (1.0, 1.0), (1, 2)]", "1,1,0,3,3,"),
+        ("[[1,0],[1,1],[1,2]]", "0,0,0,-1,3,start: does not start at the source"),
+        ("[[0,0],[1,0],[1,2]]", "0,0,0,-1,3,jump: the cell after 1,0 is not beside it"),
+        ("[[0,0],[-1,0],[5,5]]", "0,0,0,-1,3,outside: leaves the grid from 0,0"),
+        ("[]", "0,0,0,-1,3,empty: there is a path"),
+        ("[[0,0],[1,0],[1,1],[1,2]", malformed),
+        ("[[0,0,1],[0]]", malformed),
+        ("[[0,0],[0.5,0]]", malformed),
+    ] {
+        assert_eq!(row(MAZE, "path", path, ""), expected);
+    }
+}
+
+#[test]
+fn json_lines_in_any_order_with_some_missing() {
+    let lines = r#"{"id":3,"directions":null}
+{"id":0,"directions":["R","D","R"],"model":"a"}
+
+{"ID":"1","path":[[0,0],[1,0],[1,1],[1,2]]}"#;
+    let run = verify(&(MAZE.repeat(3) + "S#T\n"), lines, "");
+    assert!(run.err.contains("3 (75%) valid, 3 (75%) optimal, 2 (50%) exact") && run.err.contains("1 missing"));
+    let rows = "0,1,1,0,3,3,\n1,1,1,1,3,3,\n2,0,0,0,-1,3,missing: no prediction has this id\n3,1,1,1,-1,-1,\n";
+    assert_eq!(run.ok(), HEADER.to_owned() + rows);
+}
+
+#[test]
+fn predictions_for_other_mazes_are_refused() {
+    verify(MAZE, "id,directions\n1,DRR\n", "").fails(1, "id 1 has no maze; ids count from 0");
+    verify(MAZE, "id,directions\n0,DRR\n0,RDR\n", "").fails(1, "id 0 appears twice");
+    verify(&MAZE.repeat(2), "directions\nDRR\n", "").fails(1, "not 1 for 2");
+    verify(MAZE, "id,answer\n0,DRR\n", "").fails(1, "predictions:1:1: expected directions or path");
+    verify(MAZE, "id,path\n0,[[0,0]]\n", "").fails(1, "predictions:2:1: this row has 3 fields");
+    verify(MAZE, "id;directions\nx;DRR\n", "").fails(1, "predictions:2:1: \"x\" is not an id");
+    verify(MAZE, "{\"id\":0,\"path\":[]}\n{\"id\":", "").fails(1, "predictions:2:");
+    Folder::with(&[]).run("verify mazes").fails(2, "--predictions");
+}
+
+#[test]
+fn an_invalid_maze_keeps_its_row() {
+    let run = verify(&format!("{MAZE}S.T\n..\n\n{MAZE}"), "id,directions\n1,RR\n2,DRR\n", "").fails(3, "mazes:5:");
+    assert!(run.out.ends_with("1,0,0,0,,,invalid: the maze cannot be read\n2,1,1,1,3,3,\n"), "{run:?}");
+}
+
+#[test]
+fn what_solve_writes_is_exact_in_any_order_at_any_thread_count() {
+    let mut rng = Rng::with_seed(1);
+    let text = mazes::text_of(&mazes::mixed(1500, 40, &mut rng));
+    for column in ["directions", "path"] {
+        let solved = Folder::with(&[("in", &text)]).run(&format!("solve in --columns id,{column}")).ok();
+        let in_order = verify(&text, &solved, "--threads 1").ok();
+        assert_eq!(in_order.lines().filter(|row| row.split(',').nth(3) == Some("1")).count(), 1500);
+        let mut rows: Vec<_> = solved.lines().collect();
+        rng.shuffle(&mut rows[1..]);
+        assert_eq!(verify(&text, rows.join("\n"), "--threads 3").ok(), in_order);
+    }
+}
+
+fn mask_of(maze: &Maze, cells: &[Point]) -> Grid {
+    Grid::from_fn(maze.grid.rows(), maze.grid.cols(), |cell| cells.contains(&cell)).unwrap()
+}
+
+/// A walk at random that visits no cell twice, and the maze that ends where it does.
+fn wander(moves: Moves, rng: &mut Rng) -> (Maze, Vec<Direction>) {
+    let mut maze = mazes::marked(rng.choice(mazes::KINDS).unwrap(), rng.u32(2..9), rng.u32(2..9), rng);
+    let (mut steps, mut visited) = (Vec::new(), vec![maze.source]);
+    for _ in 0..rng.usize(..30) {
+        let (at, step) = (visited[steps.len()], rng.choice(Direction::ALL).unwrap());
+        if oracle::is_legal(&maze.grid, moves, at, step) && !visited.contains(&at.step(step)) {
+            steps.push(step);
+            visited.push(at.step(step));
+        }
+    }
+    maze.targets = vec![visited[steps.len()]];
+    (maze, steps)
+}
+
+#[test]
+fn every_form_agrees_with_the_oracle() {
+    let mut rng = Rng::with_seed(2);
+    for moves in Moves::all() {
+        let mut scorer = Scorer::new(Solver::new(moves));
+        for _ in 0..500 {
+            let (maze, mut steps) = wander(moves, &mut rng);
+            let (answer, preferred) = oracle::solve(&maze, moves, Preference::default());
+            let mask = mask_of(&maze, &Vec::from_iter(maze.source.follow(&steps)));
+            let by_mask = scorer.score(&maze, Prediction::Mask(&mask));
+            assert!(by_mask.is_valid(), "{by_mask:?} {maze:?} {mask:?}");
+            assert_eq!(by_mask.is_optimal(), oracle::measure(&maze, moves, &steps) == answer.distance());
+            assert!(moves.is_octile() || by_mask.is_exact() == (steps == preferred));
+
+            if rng.bool() {
+                steps.insert(rng.usize(..=steps.len()), rng.choice(Direction::ALL).unwrap());
+            }
+            let letters = Vec::from_iter(steps.iter().map(|step| step.letter()));
+            let signed = |cell: Point| [cell.row, cell.col].map(|index| i64::from(index.cast_signed()));
+            let cells = Vec::from_iter(maze.source.follow(&steps).map(signed));
+            let (verdict, length) =
+                (scorer.score(&maze, Prediction::Directions(&letters)), oracle::measure(&maze, moves, &steps));
+            assert_eq!((verdict.answer, verdict.length, verdict.is_valid()), (answer, length, length.is_some()));
+            assert_eq!(verdict.is_optimal(), length == answer.distance());
+            assert!(moves.is_octile() || verdict.is_exact() == (steps == preferred));
+            assert_eq!(scorer.score(&maze, Prediction::Path(&cells)), verdict);
+        }
+    }
+}
+
+#[test]
+fn a_mask_is_one_path_and_nothing_else() {
+    let maze: Maze = "S..T\n...#".parse().unwrap();
+    let mut scorer = Scorer::new(Solver::new(Moves::Four));
+    for (picture, reason) in [
+        ("oooo ....", None),
+        ("oooo. ..... .....", None),
+        ("oooo .oo.", Some(Reason::Longer)),
+        ("oooo .o..", Some(Reason::Broken)),
+        ("oo.o ....", Some(Reason::Broken)),
+        ("oooo ...o", Some(Reason::Wall(Point::new(1, 3)))),
+        (".ooo ....", Some(Reason::Start)),
+        ("ooo. ....", Some(Reason::End)),
+        (".... ....", Some(Reason::GaveUp)),
+        ("oooo", Some(Reason::Malformed("the mask is smaller than the maze"))),
+    ] {
+        let rows = Vec::from_iter(picture.split(' ').map(str::as_bytes));
+        let is_marked = |cell: Point| rows[cell.row as usize][cell.col as usize] == b'o';
+        let mask = Grid::from_fn(rows.len() as u32, rows[0].len() as u32, is_marked).unwrap();
+        assert_eq!(scorer.score(&maze, Prediction::Mask(&mask)).reason, reason, "{picture}");
+    }
+    // Opposite corners of an even square have one colour, so no path between them visits every cell.
+    let all = Grid::from_fn(30, 30, |_| true).unwrap();
+    let open = Maze::new(all.clone(), Point::new(0, 0), Point::new(29, 29));
+    assert_eq!(scorer.score(&open, Prediction::Mask(&all)).reason, Some(Reason::Tangled));
+}
+
+#[test]
+fn overlap_counts_repeats_and_turned_layouts() {
+    let (other_ends, turned, unrelated) = (".S#\n..T\n\n", "#.\nS.\nT.\n\n", "S#.\n..T\n\n");
+    let (train, test) = ([MAZE, MAZE, other_ends, "S.T\n"].concat(), [turned, unrelated, MAZE].concat());
+    let run = Folder::with(&[("train", &train), ("test", &test)]).run("verify train --overlap test");
+    assert!(run.err.contains("2 (66.66%)"), "{run:?}");
+    let header = "file,mazes,repeated_mazes,repeated_layouts,shared_mazes,shared_layouts";
+    assert_eq!(run.ok(), format!("{header}\ntrain,4,1,2,2,3\ntest,3,0,1,1,2\n"));
+}
