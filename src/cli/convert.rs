@@ -1,10 +1,53 @@
-use super::Status;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::generate::dataset::{self, DatasetArgs};
+use super::options::{self, MoveArgs, ReadArgs, RunArgs};
+use super::{Status, report};
 use crate::Error;
+use crate::pipeline::dataset::{ConvertOptions, convert};
 
-/// Not available yet
+/// Rewrite mazes in another format, with labels if asked
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  mazemill convert mazes.txt --labels mask,policy -o mazes.npz")]
+pub(super) struct Args {
+    /// Files of mazes; - is standard input
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Replace a distance that the input states, where it differs under these moves
+    #[arg(long)]
+    relabel: bool,
+    /// Leave out the names of the mazes
+    #[arg(long)]
+    drop_names: bool,
+    #[command(flatten)]
+    dataset: DatasetArgs,
+    #[command(flatten)]
+    moves: MoveArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
 
-pub(super) fn run(_: Args) -> Result<Status, Error> {
-    Err(Error::Usage("convert is not available yet".into()))
+pub(super) fn run(args: Args) -> Result<Status, Error> {
+    let start = Instant::now();
+    let inputs = options::inputs_or_stdin(args.inputs)?;
+    let destination = args.dataset.destination(args.run.output)?;
+    let options = ConvertOptions {
+        read: args.read.options(args.moves.instruction_set()),
+        solver: args.moves.solver(destination.usual_moves())?,
+        labels: args.dataset.labels,
+        splits: args.dataset.split.unwrap_or_default(),
+        relabel: args.relabel,
+        drop_names: args.drop_names,
+        threads: args.run.threads,
+    };
+    let bar = report::progress_in_bytes(&inputs, args.run.quiet);
+    let written = convert(&inputs, &options, &destination, |written| bar.set_position(written.input_bytes))?;
+    drop(bar);
+    if !args.run.quiet {
+        dataset::summary(&written, &options.splits, options.solver.moves(), "", start.elapsed());
+    }
+    Ok(Status::Done)
 }

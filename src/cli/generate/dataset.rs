@@ -1,0 +1,70 @@
+//! What `generate` and `convert` share: the options for a dataset's form, and its summary.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+
+use crate::cli::report;
+use crate::dataset::{Label, Splits};
+use crate::pipeline::dataset::{Histogram, Report};
+use crate::write::dataset::{Destination, FileFormat, Layout};
+use crate::{Error, Moves};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Dataset")]
+pub(in crate::cli) struct DatasetArgs {
+    /// Divide the mazes by wall layout, such as train=0.8,test=0.2; mazes.npz becomes mazes-train.npz and so on
+    #[arg(long, value_name = "NAME=SHARE,...")]
+    pub split: Option<Splits>,
+    /// Arrays to add to the grid, source, target and distance
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    pub labels: Vec<Label>,
+    /// Write what another project's training code loads
+    #[arg(long, ignore_case = true)]
+    layout: Option<Layout>,
+    /// The format [default: the extension of -o, or txt]
+    #[arg(long, ignore_case = true)]
+    format: Option<FileFormat>,
+}
+
+impl DatasetArgs {
+    pub fn destination(&self, path: Option<PathBuf>) -> Result<Destination, Error> {
+        let is_text = matches!(self.format, None | Some(FileFormat::Txt | FileFormat::Jsonl | FileFormat::Csv));
+        if !is_text && path.is_none() && io::stdout().is_terminal() {
+            return Err(Error::Usage("this format is not for a terminal; name a file with -o".into()));
+        }
+        Ok(Destination { path, format: self.format, layout: self.layout })
+    }
+}
+
+/// The lengths, the files, and a line of totals. `origin` follows the count there.
+pub(in crate::cli) fn summary(dataset: &Report, splits: &Splits, moves: Moves, origin: &str, time: Duration) {
+    histogram(&dataset.lengths);
+    let mut counts: Vec<_> = splits.names().zip(dataset.counts.clone()).filter(|_| splits.are_named()).collect();
+    counts.extend((dataset.unsolvable > 0).then_some(("with no path", dataset.unsolvable)));
+    let counts: Vec<_> = counts.iter().map(|(name, count)| format!("{} {name}", HumanCount(*count))).collect();
+    let counts = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
+    dataset.outputs.iter().for_each(|path| report::say(format_args!("wrote {}", path.display())));
+    let (mazes, pace) = (report::counted(dataset.mazes(), ["maze", "mazes"]), report::pace(dataset.mazes(), time));
+    report::say(format_args!("{mazes} with {moves}{origin}{counts}; {pace}"));
+}
+
+fn histogram(lengths: &Histogram) {
+    const BINS: u64 = 12;
+    const BAR_WIDTH: u64 = 40;
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let Some([least, most]) = lengths.range() else { return };
+    if least == most {
+        return report::say(format_args!("length {least}"));
+    }
+    report::say(format_args!("lengths {least} to {most}, mean {:.1}", lengths.mean()));
+    let (digits, tallest) = (most.to_string().len(), lengths.bins(BINS).map(|(_, count)| count).max().unwrap_or(1));
+    for ([first, last], count) in lengths.bins(BINS) {
+        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let eighths = (count * 8 * BAR_WIDTH).div_ceil(tallest) as usize;
+        let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
+        report::say(format_args!("{label:>0$} {bar} {1}", 2 * digits + 3, HumanCount(count)));
+    }
+}

@@ -1,0 +1,129 @@
+pub(super) mod dataset;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::Parser;
+use indicatif::HumanCount;
+
+use self::dataset::DatasetArgs;
+use super::options::{MoveArgs, RunArgs};
+use super::{Status, report};
+use crate::Error;
+use crate::dataset::{Endpoints, Kind, Recipe, Share, Size};
+use crate::pipeline::Shard;
+use crate::pipeline::dataset::{GenerateOptions, arguments_in_manifest, generate_files};
+
+/// Make a seeded, labelled dataset with no repeats
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mazemill generate --kind dfs --size 31x31 --count 100000 --seed 1 \\\n    \
+                        --split train=0.9,test=0.1 --labels mask -o mazes.npz")]
+pub(super) struct Args {
+    /// Make a dataset again, with the options in its manifest
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["MazeArgs", "DatasetArgs", "moves", "corners", "prefer"])]
+    manifest: Option<PathBuf>,
+    #[command(flatten)]
+    request: Request,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// Everything that a manifest records.
+#[derive(Parser)]
+#[command(no_binary_name = true, about = None, long_about = None)]
+struct Request {
+    #[command(flatten)]
+    mazes: MazeArgs,
+    #[command(flatten)]
+    dataset: DatasetArgs,
+    #[command(flatten)]
+    moves: MoveArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Mazes")]
+struct MazeArgs {
+    /// How the walls are laid
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    kind: Kind,
+    /// The size of the grid, walls included, or a range: 11-31 for squares, or 11-21x31-41
+    #[arg(long, value_name = "ROWSxCOLS", default_value_t)]
+    size: Size,
+    /// Exactly this many mazes, in all splits and shards together
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// The same seed and options give the same bytes [default: drawn, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// For noise and cave: each cell's chance to start as a wall [default: 0.35 and 0.45]
+    #[arg(long, value_name = "P")]
+    walls: Option<Share>,
+    /// For the other kinds: each closed door's chance to be opened
+    #[arg(long, value_name = "P", default_value_t)]
+    loops: Share,
+    /// Where the source and the target go
+    #[arg(long, value_name = "RULE", value_enum, default_value_t, ignore_case = true)]
+    endpoints: Endpoints,
+    /// Wall off every path in exactly this share of the mazes
+    #[arg(long, value_name = "SHARE", default_value_t)]
+    unsolvable: Share,
+    /// Keep only mazes with at least this distance
+    #[arg(long, value_name = "STEPS")]
+    min_length: Option<u32>,
+    /// Keep only mazes with at most this distance
+    #[arg(long, value_name = "STEPS")]
+    max_length: Option<u32>,
+    /// Keep only mazes with one shortest path
+    #[arg(long)]
+    unique_path: bool,
+    /// Let the same walls come again with the same endpoints
+    #[arg(long)]
+    allow_repeats: bool,
+    /// Make part I, from 1, of N, from a random stream of its own
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl Request {
+    fn recorded_in(manifest: &Path) -> Result<Self, Error> {
+        Self::try_parse_from(arguments_in_manifest(manifest)?).map_err(|error| {
+            let message = error.to_string();
+            Error::unusable(manifest.display(), message.lines().next().unwrap_or("").trim_start_matches("error: "))
+        })
+    }
+}
+
+pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error> {
+    let (start, instruction_set) = (Instant::now(), request.moves.instruction_set());
+    let Request { mazes, dataset, moves } = manifest.map_or(Ok(request), |path| Request::recorded_in(&path))?;
+    let MazeArgs { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path, .. } = mazes;
+    let destination = dataset.destination(run.output)?;
+    let options = GenerateOptions {
+        recipe: Recipe { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path },
+        count: Some(mazes.count),
+        seed: mazes.seed.map_or_else(GenerateOptions::fresh_seed, Ok)?,
+        splits: dataset.split.unwrap_or_default(),
+        labels: dataset.labels,
+        shard: mazes.shard.unwrap_or(Shard::WHOLE),
+        allow_repeats: mazes.allow_repeats,
+        solver: moves.solver(destination.usual_moves())?.using(instruction_set),
+        threads: run.threads,
+    };
+    if mazes.seed.is_none() {
+        // Even a quiet run says this, since nothing else may record it.
+        report::say(format_args!("seed {}", options.seed));
+    }
+    let total = options.counts().map(|counts| counts.iter().sum());
+    let bar = report::progress(total, "{wide_bar} {human_pos}/{human_len} mazes, {eta} left", run.quiet);
+    let made = generate_files(&options, &destination, |made| bar.set_position(made.mazes()))?;
+    drop(bar);
+    if !run.quiet {
+        let mut origin = String::new();
+        if made.candidates > made.mazes() {
+            let repeats = report::counted(made.repeats, ["repeat", "repeats"]);
+            origin = format!(", from {} candidates with {repeats}", HumanCount(made.candidates));
+        }
+        dataset::summary(&made, &options.splits, options.solver.moves(), &origin, start.elapsed());
+    }
+    Ok(Status::Done)
+}

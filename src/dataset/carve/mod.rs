@@ -1,0 +1,52 @@
+//! Laying the walls of each kind of maze, straight into a grid's bits.
+
+mod division;
+mod lattice;
+mod noise;
+mod trees;
+
+use self::lattice::Lattice;
+use self::trees::Forester;
+use super::{Kind, Random, Recipe};
+use crate::grid::Grid;
+
+/// The buffers of every generator.
+#[derive(Default)]
+pub(super) struct Carver {
+    forester: Forester,
+    regions: Vec<division::Region>,
+    sums: Vec<[u64; 2]>,
+}
+
+impl Carver {
+    pub fn carve(&mut self, recipe: &Recipe, random: &mut Random, grid: &mut Grid) {
+        let [rows, cols] = recipe.sizes().draw(random);
+        grid.reshape(rows.into(), cols.into()).expect("a size is within the limits");
+        if let Some(walls) = recipe.wall_share() {
+            noise::scatter(grid, walls, random);
+            if recipe.kind == Kind::Cave {
+                noise::smooth(grid, &mut self.sums);
+            }
+            return;
+        }
+        let mut lattice = Lattice::closed(grid);
+        match recipe.kind {
+            Kind::Dfs => self.forester.depth_first(&mut lattice, random),
+            Kind::Kruskal => self.forester.kruskal(&mut lattice, random),
+            Kind::Prim => self.forester.prim(&mut lattice, random),
+            Kind::Wilson => self.forester.wilson(&mut lattice, random),
+            Kind::Division => division::corridors(&mut lattice, &mut self.regions, random),
+            Kind::Rooms => division::rooms(&mut lattice, &mut self.regions, random),
+            Kind::Noise | Kind::Cave => unreachable!("these have a share of walls"),
+        }
+        if recipe.loops.get() > 0.0 {
+            lattice.open_doors(|| random.coins(recipe.loops));
+        }
+    }
+}
+
+/// The bits of a row's word at `index` that stand for the columns before `end`.
+#[inline]
+fn columns_before(end: usize, index: usize) -> u64 {
+    !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32)
+}

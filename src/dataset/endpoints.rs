@@ -1,0 +1,93 @@
+//! Choosing a source and a target.
+
+use super::{Kind, Random};
+use crate::grid::{Distance, Field, Grid, Point};
+use crate::simd::{InstructionSet, with_simd};
+use crate::solve::Solver;
+
+/// Any open cell, each equally likely. In a perfect maze it is a node, since some layouts cannot name a door.
+pub(super) fn any_cell(kind: Kind, grid: &Grid, random: &mut Random) -> Option<Point> {
+    const GUESSES: usize = 16;
+    let mut below = |bound: u32| random.below(bound as usize) as u32;
+    if kind.is_perfect() {
+        return Some(Point::new(2 * below((grid.rows() - 1) / 2) + 1, 2 * below((grid.cols() - 1) / 2) + 1));
+    }
+    let mut guesses = (0..GUESSES).map(|_| Point::new(below(grid.rows()), below(grid.cols())));
+    guesses.find(|&cell| grid.is_open(cell)).or_else(|| {
+        let index = below(open_cells(grid));
+        grid.points().filter(|&cell| grid.is_open(cell)).nth(index as usize)
+    })
+}
+
+#[inline(always)]
+fn open_cells(grid: &Grid) -> u32 {
+    grid.words().iter().map(|word| word.count_ones()).sum()
+}
+
+/// The open cells nearest the top left and the bottom right. In noise, the corners themselves are opened.
+pub(super) fn corners(kind: Kind, grid: &mut Grid) -> Option<[Point; 2]> {
+    if kind == Kind::Noise {
+        grid.set_open(Point::new(0, 0), true);
+        grid.set_open(Point::new(grid.rows() - 1, grid.cols() - 1), true);
+    }
+    let first_in = |row: u32| {
+        let index = grid.row(row).iter().position(|&word| word != 0)?;
+        Some(Point::new(row, 64 * index as u32 + grid.row(row)[index].trailing_zeros()))
+    };
+    let last_in = |row: u32| {
+        let index = grid.row(row).iter().rposition(|&word| word != 0)?;
+        Some(Point::new(row, 64 * index as u32 + grid.row(row)[index].ilog2()))
+    };
+    let diagonal = |cell: &Point| cell.row + cell.col;
+    let rows = 0..grid.rows();
+    Some([rows.clone().filter_map(first_in).min_by_key(diagonal)?, rows.filter_map(last_in).max_by_key(diagonal)?])
+}
+
+/// The cell farthest from a random one, the cell farthest from that, and the distance between them. In a perfect maze
+/// no two cells are farther apart.
+pub(super) fn farthest(
+    kind: Kind,
+    grid: &Grid,
+    solver: &mut Solver,
+    random: &mut Random,
+) -> Option<([Point; 2], Distance)> {
+    /// A start may be shut in a pocket, so others are tried until one reaches half of the open cells.
+    const STARTS: usize = 4;
+    let set = solver.instruction_set();
+    // Only a loop can make a door the farthest cell, and then the nodes on its two sides are equally far.
+    let settle = |cell: Point| if kind.is_perfect() { Point::new(cell.row | 1, cell.col | 1) } else { cell };
+    let (open, mut source, mut most) = (with_simd!(set, _simd => open_cells(grid)), Point::default(), 0);
+    for _ in 0..STARTS {
+        let (end, reached) = far_end(set, grid, solver.field(grid, &[any_cell(kind, grid, random)?]));
+        if reached > most {
+            (source, most) = (settle(end), reached);
+        }
+        if most >= open.div_ceil(2) {
+            break;
+        }
+    }
+    let field = solver.field(grid, &[source]);
+    let target = settle(far_end(set, grid, field).0);
+    Some(([source, target], field.get(target)?))
+}
+
+/// The first cell of those with the most steps, and how many cells have a path.
+fn far_end(set: InstructionSet, grid: &Grid, field: &Field) -> (Point, u32) {
+    const BLOCK: usize = 64;
+    let steps: &[i32] = bytemuck::cast_slice(field.steps());
+    let (index, reached) = with_simd!(set, _simd => {
+        let (mut most, mut reached, mut start) = (0, 0, 0);
+        for &steps in steps {
+            (most, reached) = (most.max(steps), reached + u32::from(steps >= 0));
+        }
+        // A search that can stop at any cell is not vectorised, so whole blocks are skipped first.
+        for block in steps.as_chunks::<BLOCK>().0 {
+            if block.iter().fold(false, |found, &steps| found | (steps == most)) {
+                break;
+            }
+            start += BLOCK;
+        }
+        (start + steps[start..].iter().take_while(|&&steps| steps != most).count(), reached)
+    });
+    (Point::new(index as u32 / grid.cols(), index as u32 % grid.cols()), reached)
+}

@@ -1,0 +1,90 @@
+use std::ops::Deref;
+
+use crate::grid::{Distance, Maze, Point};
+
+/// One maze of a dataset. An end that is missing lies outside the grid.
+#[derive(Clone, Default)]
+pub(crate) struct Sample {
+    pub maze: Maze,
+    pub name: String,
+    pub distance: Option<Distance>,
+    /// Its place among the splits.
+    pub split: usize,
+}
+
+impl Sample {
+    const MISSING: Point = Point::new(u32::MAX, u32::MAX);
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.maze.grid.rows(), self.maze.grid.cols()]
+    }
+
+    /// The source and the first target as files hold them: a missing one is -1,-1.
+    pub fn ends(&self) -> [[i32; 2]; 2] {
+        let target = self.maze.targets.first().copied().unwrap_or(Self::MISSING);
+        [self.maze.source, target].map(|end| [end.row.cast_signed(), end.col.cast_signed()])
+    }
+
+    pub fn source(&self) -> Option<Point> {
+        Some(self.maze.source).filter(|&source| source != Self::MISSING)
+    }
+
+    /// Puts these marks on the source and on each target, in a plane of `pitch` bytes a row.
+    pub fn mark_ends(&self, plane: &mut [u8], pitch: usize, [source, target]: [u8; 2]) {
+        let targets = self.maze.targets.iter().map(|&end| (end, target));
+        for (end, mark) in self.source().map(|end| (end, source)).into_iter().chain(targets) {
+            plane[end.row as usize * pitch + end.col as usize] = mark;
+        }
+    }
+
+    /// Takes a copy of `maze` into the memory that is already here.
+    pub fn copy_maze(&mut self, maze: &Maze) {
+        let words = self.maze.grid.reshape(maze.grid.rows().into(), maze.grid.cols().into());
+        words.expect("a grid is within the limits").copy_from_slice(maze.grid.words());
+        self.maze.source = maze.source;
+        self.maze.targets.clone_from(&maze.targets);
+    }
+}
+
+/// A list of samples that keeps the memory of those that it drops.
+#[derive(Default)]
+pub(crate) struct Samples {
+    slots: Vec<Sample>,
+    len: usize,
+}
+
+impl Samples {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// A stale sample to fill in. It joins the list with [`Self::keep`].
+    pub fn draft(&mut self) -> &mut Sample {
+        if self.len == self.slots.len() {
+            self.slots.push(Sample::default());
+        }
+        &mut self.slots[self.len]
+    }
+
+    pub fn keep(&mut self) {
+        self.len += 1;
+    }
+
+    /// Keeps those that `wanted` accepts, given each with its index.
+    pub fn retain(&mut self, mut wanted: impl FnMut(usize, &Sample) -> bool) {
+        for index in 0..std::mem::take(&mut self.len) {
+            if wanted(index, &self.slots[index]) {
+                self.slots.swap(self.len, index);
+                self.len += 1;
+            }
+        }
+    }
+}
+
+impl Deref for Samples {
+    type Target = [Sample];
+
+    fn deref(&self) -> &[Sample] {
+        &self.slots[..self.len]
+    }
+}

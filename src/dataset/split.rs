@@ -1,0 +1,154 @@
+//! Dividing a dataset so that no wall layout is in two parts.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{LayoutScratch, Share, layout_hash};
+use crate::grid::Grid;
+
+/// Named shares of a dataset, written `train=0.8,test=0.2` or, in whole numbers, `train=800,test=200`.
+///
+/// A layout's split follows from its hash and the shares alone, whatever the seed, the shard or the order of the names.
+/// The default is one split with no name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Splits(Vec<Split>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Split {
+    name: String,
+    weight: f64,
+    /// With the splits in order of name, the share that comes before this one and the share that ends with it.
+    edges: [Share; 2],
+}
+
+impl Splits {
+    /// Splits with these names, whose weights add up to 1 or are all whole numbers.
+    pub fn new(weights: impl IntoIterator<Item = (String, f64)>) -> Result<Self, String> {
+        let mut splits: Vec<_> =
+            weights.into_iter().map(|(name, weight)| Split { name, weight, edges: Default::default() }).collect();
+        let mut by_name: Vec<_> = splits.iter_mut().collect();
+        by_name.sort_by_key(|split| split.name.to_lowercase());
+        for (index, Split { name, weight, .. }) in by_name.iter().map(|split| &**split).enumerate() {
+            if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter)) {
+                return Err(format!("{name:?} cannot be part of a file name; use letters, digits, _ and -"));
+            } else if index > 0 && by_name[index - 1].name.to_lowercase() == name.to_lowercase() {
+                return Err(format!("{name} appears twice"));
+            } else if !(f64::MIN_POSITIVE..=u64::MAX as f64).contains(weight) {
+                return Err(format!("{name} needs a share above 0"));
+            }
+        }
+        let total: f64 = by_name.iter().map(|split| split.weight).sum();
+        if total == 0.0 || (total - 1.0).abs() > 1e-6 && by_name.iter().any(|split| split.weight.fract() != 0.0) {
+            return Err(format!("the shares add up to {}; make that 1", total as f32));
+        }
+        let mut before = 0.0;
+        for split in by_name {
+            split.edges =
+                [before, before + split.weight].map(|sum| Share::new(sum / total).expect("part of the total"));
+            before += split.weight;
+        }
+        Ok(Self(splits))
+    }
+
+    /// The names, in the order given.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(|split| split.name.as_str())
+    }
+
+    /// Whether these are more than the default.
+    pub fn are_named(&self) -> bool {
+        !self.0[0].name.is_empty()
+    }
+
+    /// Which of `count` mazes each split takes, if they were sorted by split. The ranges tile `0..count`.
+    pub(crate) fn ranges(&self, count: u64) -> impl Iterator<Item = [u64; 2]> {
+        self.0.iter().map(move |split| split.edges.map(|edge| edge.of(count)))
+    }
+}
+
+impl Default for Splits {
+    fn default() -> Self {
+        let edges = [0.0, 1.0].map(|edge| Share::new(edge).expect("a share"));
+        Self(vec![Split { name: String::new(), weight: 1.0, edges }])
+    }
+}
+
+impl FromStr for Splits {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let split = |text: &str| {
+            let (name, weight) = text.split_once('=')?;
+            let weight = weight.trim().parse().or_else(|_| weight.parse().map(Share::get)).ok()?;
+            Some((name.trim().to_owned(), weight))
+        };
+        let splits: Option<Vec<_>> = text.split(',').map(split).collect();
+        Self::new(splits.ok_or("give NAME=SHARE for each split, such as train=0.8,test=0.2")?)
+    }
+}
+
+impl fmt::Display for Splits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let splits: Vec<_> = self.0.iter().map(|split| format!("{}={}", split.name, split.weight)).collect();
+        f.write_str(&splits.join(","))
+    }
+}
+
+/// Tells the split of a layout. Keep one for each thread.
+#[derive(Default)]
+pub(crate) struct Splitter {
+    trimmed: Grid,
+    scratch: LayoutScratch,
+}
+
+impl Splitter {
+    pub fn split_of(&mut self, splits: &Splits, grid: &Grid) -> usize {
+        const TICKETS: u64 = 1 << 48;
+        if splits.0.len() == 1 {
+            return 0;
+        }
+        trim(grid, &mut self.trimmed);
+        let ticket = layout_hash(&self.trimmed, &mut self.scratch) as u64 % TICKETS;
+        splits.ranges(TICKETS).position(|[start, end]| (start..end).contains(&ticket)).expect("the ranges tile")
+    }
+}
+
+/// Cuts off the solid wall around the open cells. A maze of even size has a thicker border on two sides, which would
+/// otherwise hide that it mirrors another.
+fn trim(grid: &Grid, out: &mut Grid) {
+    let (mut top, mut bottom, mut left, mut right) = (u32::MAX, 0, u32::MAX, 0);
+    for row in 0..grid.rows() {
+        for (index, &word) in (0..).zip(grid.row(row)).filter(|(_, word)| **word != 0) {
+            (top, bottom) = (top.min(row), row + 1);
+            (left, right) = (left.min(64 * index + word.trailing_zeros()), right.max(64 * index + word.ilog2() + 1));
+        }
+    }
+    let (rows, cols) = (bottom.saturating_sub(top), right.saturating_sub(left));
+    let words = out.reshape(rows.into(), cols.into()).expect("no larger than the grid");
+    for (row, words) in (top..bottom).zip(words.chunks_exact_mut(cols.div_ceil(64).max(1) as usize)) {
+        let from = &grid.row(row)[left as usize / 64..];
+        for (index, word) in words.iter_mut().enumerate() {
+            let next = from.get(index + 1).map_or(0, |next| next.unbounded_shl(64 - left % 64));
+            *word = from[index] >> (left % 64) | next;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Point;
+
+    #[test]
+    fn trimming_undoes_any_border() {
+        let (mut rng, mut trimmed) = (fastrand::Rng::with_seed(1), Grid::default());
+        for (cols, left) in [(1, 0), (30, 1), (64, 63), (70, 64), (130, 5)] {
+            let grid = Grid::from_fn(4, cols, |at| at.row == 0 || at.col == 0 || rng.bool()).unwrap();
+            let inner = |at: Point| Point::new(at.row.wrapping_sub(2), at.col.wrapping_sub(left));
+            trim(&Grid::from_fn(9, cols + 100, |at| grid.is_open(inner(at))).unwrap(), &mut trimmed);
+            assert_eq!(trimmed, grid);
+        }
+        trim(&Grid::new(3, 3).unwrap(), &mut trimmed);
+        assert_eq!(trimmed.area(), 0);
+    }
+}

@@ -1,0 +1,249 @@
+//! Rewriting mazes in another format.
+
+use std::io::Cursor;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::Report;
+use super::batch::{Batch, Encoder, JOB_CELLS};
+use super::source::Sources;
+use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
+use crate::error::Error;
+use crate::grid::{Moves, Record};
+use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::thread_count;
+use crate::read::{Cause, Input, Job, ReadOptions};
+use crate::solve::Solver;
+use crate::write::dataset::{Destination, Format, Output};
+
+/// How to rewrite mazes.
+#[derive(Clone)]
+pub struct ConvertOptions {
+    /// How to read the inputs.
+    pub read: ReadOptions,
+    /// The move rule and the preference, for distances and labels. Each thread gets a copy.
+    pub solver: Solver,
+    /// The arrays to add.
+    pub labels: Vec<Label>,
+    /// How to divide the mazes. Each goes where its layout belongs, so the shares are met only roughly.
+    pub splits: Splits,
+    /// Whether a distance that the input states may be replaced by a different one.
+    pub relabel: bool,
+    /// Whether to leave out the mazes' names.
+    pub drop_names: bool,
+    /// The most threads to use. The default is one for each core.
+    pub threads: Option<NonZero<usize>>,
+}
+
+impl Default for ConvertOptions {
+    fn default() -> Self {
+        Self {
+            read: ReadOptions::default(),
+            solver: Solver::new(Moves::Four),
+            labels: Vec::new(),
+            splits: Splits::default(),
+            relabel: false,
+            drop_names: false,
+            threads: None,
+        }
+    }
+}
+
+/// Writes every maze of `inputs` to `destination`. The first that is invalid, or that the format cannot hold as it is,
+/// fails the run. `progress` sees the report so far.
+pub fn convert(
+    inputs: &[PathBuf],
+    options: &ConvertOptions,
+    destination: &Destination,
+    mut progress: impl FnMut(&Report) + Send,
+) -> Result<Report, Error> {
+    let (format, mut sources) = (destination.resolve()?, Sources::new(inputs));
+    let mut read = ReadOptions { grids_only: true, ..options.read.clone() };
+    let (moves, labels) = (options.solver.moves(), options.labels.clone());
+    let mut schema = Schema { moves, labels, has_names: true, ..Schema::default() };
+    let mut survey = Survey::new(&options.splits);
+    if format.plans_ahead() {
+        sources.keep_streams(&destination.scratch_folder())?;
+        let work = Converting { options, format, writing: None };
+        work.run(&sources, &read, |job| {
+            job.batch.samples.iter().for_each(|sample| survey.add(sample));
+            Ok(())
+        })?;
+        schema = Schema {
+            frame: survey.most,
+            has_sizes: survey.least != survey.most,
+            has_names: survey.has_names,
+            ..schema
+        };
+    }
+    format.adapt(&mut schema)?;
+    read.job_bytes = read.job_bytes.or(Some(survey.job_bytes(&schema)));
+    let mut output = Output::create(destination, &schema, &options.splits, &survey.counts, inputs)?;
+    let mut report = Report::new(&options.splits);
+    let encoder = Encoder::new(&schema, Some(format), &options.solver, report.counts.len());
+    Converting { options, format, writing: Some((&schema, encoder)) }.run(&sources, &read, |job| {
+        report.add(&job.batch.samples);
+        report.input_bytes += job.input_bytes;
+        progress(&report);
+        job.batch.parts().try_for_each(|(columns, encoded)| output.append(columns, encoded))
+    })?;
+    if format.plans_ahead() && report.counts != survey.counts {
+        return Err(Error::unusable("the input", CHANGED));
+    }
+    report.outputs = output.finish(None)?;
+    Ok(report)
+}
+
+const CHANGED: &str = "it changed while it was read; try again once it is complete";
+
+/// What a first pass over the inputs found.
+struct Survey {
+    counts: Vec<u64>,
+    least: [u32; 2],
+    most: [u32; 2],
+    has_names: bool,
+}
+
+impl Survey {
+    fn new(splits: &Splits) -> Self {
+        Self { counts: vec![0; splits.names().len()], least: [u32::MAX; 2], most: [0; 2], has_names: false }
+    }
+
+    fn add(&mut self, sample: &Sample) {
+        self.counts[sample.split] += 1;
+        self.least = [0, 1].map(|axis| self.least[axis].min(sample.size()[axis]));
+        self.most = [0, 1].map(|axis| self.most[axis].max(sample.size()[axis]));
+        self.has_names |= !sample.name.is_empty();
+    }
+
+    /// Inputs take a bit to two bytes a cell. Jobs are cut shorter where small grids will be padded to a large frame.
+    fn job_bytes(&self, schema: &Schema) -> usize {
+        let least_area = (self.least[0] as usize).saturating_mul(self.least[1] as usize);
+        let growth = if schema.is_padded { schema.frame_area() / least_area } else { 1 };
+        (JOB_CELLS / 2 / growth.max(1)).max(1)
+    }
+}
+
+#[derive(Default)]
+struct Converted {
+    batch: Batch,
+    input_bytes: u64,
+}
+
+struct Converting<'a> {
+    options: &'a ConvertOptions,
+    format: Format,
+    /// Absent in the first of two passes.
+    writing: Option<(&'a Schema, Encoder<'a>)>,
+}
+
+impl Work for Converting<'_> {
+    type Job = Job;
+    type Batch = Converted;
+    type Worker = (Solver, Splitter);
+
+    fn worker(&self) -> Self::Worker {
+        (self.options.solver.clone(), Splitter::default())
+    }
+
+    fn work(&self, (solver, splitter): &mut Self::Worker, job: Job, out: &mut Converted) -> Result<(), Error> {
+        let (mut records, samples) = (job.records(), &mut out.batch.samples);
+        samples.clear();
+        while let Some(record) = records.read() {
+            let sample = samples.draft();
+            let taken = self.take(solver, record.map_err(|fault| job.explain(&fault))?, sample);
+            taken.map_err(|cause| job.problem_at(records.offset(), cause))?;
+            sample.split = splitter.split_of(&self.options.splits, &sample.maze.grid);
+            samples.keep();
+        }
+        out.input_bytes = job.input_bytes();
+        match &self.writing {
+            Some((_, encoder)) => encoder.weigh(&mut out.batch),
+            None => out.batch.bytes = JOB_CELLS.max(4 * out.input_bytes as usize),
+        }
+        Ok(())
+    }
+
+    fn encode(&self, out: &mut Converted) -> Result<(), Error> {
+        let Some((schema, encoder)) = &self.writing else { return Ok(()) };
+        encoder.encode(&mut out.batch)?;
+        if matches!(self.format, Format::Text | Format::Csv) {
+            for (columns, encoded) in out.batch.parts() {
+                let samples = out.batch.samples.iter().filter(|sample| sample.split == columns.split());
+                check_names(samples, &self.format.header(schema), encoded.bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn bytes(out: &Converted) -> usize {
+        out.batch.bytes
+    }
+}
+
+impl Converting<'_> {
+    fn run(
+        &self,
+        sources: &Sources,
+        read: &ReadOptions,
+        mut emit: impl FnMut(&Converted) -> Result<(), Error> + Send,
+    ) -> Result<(), Error> {
+        let threads = thread_count(self.options.threads);
+        ordered::run(threads, self, sources.jobs(read), |_| {}, |out| emit(out).map(ControlFlow::Continue))
+    }
+
+    /// Copies `record` into `sample` and solves it, or says why it cannot be written.
+    fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), String> {
+        sample.copy_maze(&record.maze);
+        (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
+        let (maze, [rows, cols]) = (&sample.maze, sample.size());
+        let ends = sample.source().map(|end| ("source", end)).into_iter();
+        let mut ends = ends.chain(maze.targets.iter().map(|&end| ("target", end)));
+        if let Some((end, point)) = ends.find(|&(_, point)| !maze.grid.contains(point)) {
+            return Err(Cause::Outside { end, point, rows, cols }.to_string());
+        }
+        let Some((schema, _)) = self.writing else { return Ok(()) };
+        if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
+            return Err(Cause::NoEnd("source").to_string());
+        } else if maze.targets.is_empty() && !schema.labels.is_empty() {
+            return Err(Cause::NoEnd("target").to_string());
+        } else if let Some(refusal) = self.format.refusal(sample) {
+            return Err(refusal);
+        } else if self.format.plans_ahead() && (rows > schema.frame[0] || cols > schema.frame[1]) {
+            return Err(CHANGED.into());
+        }
+        let answer = solver.solve(maze);
+        sample.distance = answer.distance();
+        let ConvertOptions { relabel, read, .. } = self.options;
+        let must_agree = self.format.is_table() && !relabel && read.source.is_none() && read.target.is_none();
+        match record.expected {
+            Some(expected) if must_agree && !expected.matches(answer) => Err(format!(
+                "{} with {}; give the --moves that it was made with, or --relabel to replace it",
+                Cause::Mismatch { expected, answer },
+                schema.moves
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Makes sure that names come back from `body` unchanged. Only the reader knows all that a title can be mistaken for.
+fn check_names<'a>(samples: impl Iterator<Item = &'a Sample> + Clone, header: &[u8], body: &[u8]) -> Result<(), Error> {
+    let mut names = samples.map(|sample| sample.name.as_str());
+    let Some(first) = names.clone().find(|name| !name.is_empty()) else { return Ok(()) };
+    let lost = |name: &str| {
+        let cause = "this name would not be read back from this format; give --drop-names, or write .jsonl";
+        Error::unusable(format!("{:?}", if name.is_empty() { first } else { name }), cause)
+    };
+    let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
+    let mut input = Input::from_reader("", Cursor::new([header, body].concat()), &options).map_err(|_| lost(first))?;
+    while let Some(job) = input.next_job().map_err(|_| lost(first))? {
+        let mut records = job.records();
+        while let Some(record) = records.read() {
+            let name = names.next().ok_or_else(|| lost(first))?;
+            record.ok().filter(|record| record.name == name).ok_or_else(|| lost(name))?;
+        }
+    }
+    names.next().map_or(Ok(()), |name| Err(lost(name)))
+}

@@ -1,0 +1,59 @@
+//! The inputs of a conversion, which may have to be read twice.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::read::{Input, Job, ReadOptions};
+
+pub(super) struct Sources<'a> {
+    paths: &'a [PathBuf],
+    /// For each path, a copy of it if it is a stream that has been kept.
+    copies: Vec<Option<File>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(paths: &'a [PathBuf]) -> Self {
+        Self { paths, copies: paths.iter().map(|_| None).collect() }
+    }
+
+    /// Copies each input that can be read only once to a temporary file that has no name.
+    pub fn keep_streams(&mut self, scratch: &Path) -> Result<(), Error> {
+        for (path, kept) in self.paths.iter().zip(&mut self.copies) {
+            let is_stdin = path == Path::new("-");
+            if is_stdin || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+                let mut copy = tempfile::tempfile_in(scratch).map_err(Error::io(scratch.display()))?;
+                let copied = match is_stdin {
+                    true => io::copy(&mut io::stdin().lock(), &mut copy),
+                    false => File::open(path).and_then(|mut stream| io::copy(&mut stream, &mut copy)),
+                };
+                copied.map_err(Error::io(name_of(path)))?;
+                *kept = Some(copy);
+            }
+        }
+        Ok(())
+    }
+
+    /// One pass over the jobs of every input.
+    pub fn jobs(&self, options: &ReadOptions) -> impl FnMut() -> Result<Option<Job>, Error> + Send {
+        let (mut sources, mut input) = (self.paths.iter().zip(&self.copies), None::<Input>);
+        move || loop {
+            if let Some(job) = input.as_mut().map(Input::next_job).transpose()?.flatten() {
+                return Ok(Some(job));
+            }
+            input = Some(match sources.next() {
+                None => return Ok(None),
+                Some((path, None)) => Input::open(path, options)?,
+                Some((path, Some(copy))) => {
+                    let rewound = copy.try_clone().and_then(|mut copy| copy.rewind().map(|()| copy));
+                    Input::from_reader(&name_of(path), rewound.map_err(Error::io(name_of(path)))?, options)?
+                }
+            });
+        }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
