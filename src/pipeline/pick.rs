@@ -4,10 +4,12 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
+use super::Shard;
 use super::ordered::{self, Work};
+use super::shard_jobs::Jobs;
 use crate::error::{Error, Problem};
 use crate::grid::Record;
-use crate::read::{Input, Job, ReadOptions};
+use crate::read::{Job, ReadOptions};
 use crate::render::Scene;
 use crate::solve::Solver;
 
@@ -30,26 +32,25 @@ pub fn mazes(
     threads: Option<NonZero<usize>>,
     mut progress: impl FnMut(u64) + Send,
 ) -> Result<Picked, Error> {
-    let (mut paths, mut input) = (inputs.iter(), None::<Input>);
-    let next_job = || loop {
-        if let Some(job) = input.as_mut().map(Input::next_job).transpose()?.flatten() {
-            return Ok(Some(job));
-        }
-        let Some(path) = paths.next() else { return Ok(None) };
-        input = Some(Input::open(path.as_ref(), options)?);
-    };
+    let mut jobs = Jobs::of(inputs, options, Shard::WHOLE)?;
     let (mut picked, mut next_id, mut bytes) = (Picked::default(), 0, 0);
     let number = |part: &mut Part| {
         part.first_id = next_id;
         next_id += part.count;
     };
-    ordered::run(super::thread_count(threads), &Picking { ids: ids.clone() }, next_job, number, |part| {
-        bytes += part.input_bytes;
-        progress(bytes);
-        picked.records.append(&mut part.records);
-        picked.passed += part.count;
-        Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
+    ordered::run(
+        super::thread_count(threads),
+        &Picking { ids: ids.clone() },
+        || jobs.next(),
+        number,
+        |part| {
+            bytes += part.input_bytes;
+            progress(bytes);
+            picked.records.append(&mut part.records);
+            picked.passed += part.count;
+            Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        },
+    )?;
     Ok(picked)
 }
 

@@ -46,10 +46,10 @@ impl Scene<'_> {
         self.path_cells().last().or(self.maze().targets.first().copied()).unwrap_or_default()
     }
 
-    /// `4x5, from 0,0 to 3,4, 4 moves`.
+    /// `4x5, from 0,0 to 3,4 with 4 moves`.
     pub(super) fn question(&self) -> String {
         let (rows, cols, source) = (self.grid().rows(), self.grid().cols(), self.maze().source);
-        format!("{rows}x{cols}, from {source} to {}, {}", self.target(), self.moves)
+        format!("{rows}x{cols}, from {source} to {} with {}", self.target(), self.moves)
     }
 
     /// Why there is no path, if there is none.

@@ -52,7 +52,7 @@ pub fn text(scene: &Scene, style: TextStyle) -> String {
     let mut out = format!("{}\n{}\n", title(scene, cols as usize), scene.question());
     draw(&drawing, &mut out);
     if scale != Scale::EXACT {
-        let _ = writeln!(out, "scaled: {}x{} cells are drawn as one", scale.rows, scale.cols);
+        let _ = writeln!(out, "scaled {}x{} cells to one; -o x.html or -o x.png shows more", scale.rows, scale.cols);
     }
     out + &verdict(scene) + "\n"
 }
@@ -113,7 +113,11 @@ impl Drawing {
         match mark {
             Some(Mark::End(_, colour)) => colour,
             Some(Mark::Path(_)) => palette::PATH,
-            None => self.overview.colour(block),
+            // With so few colours, a darkened one would change its hue.
+            None => match self.overview.warmth(block) {
+                Some(warmth) if block.open > 1.0 / 3.0 => palette::heat(warmth),
+                _ => block.shade(palette::FLOOR),
+            },
         }
     }
 
@@ -188,11 +192,13 @@ fn colour_code(colour: Colour) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     /// Shades between wall and floor are this close to grey. In the cube they would flicker between hues.
     const GREY_SPREAD: u8 = 24;
+    /// Darker walls would be lost in a dark background.
+    const DARKEST_GREY: u8 = 5;
     let [red, green, blue] = colour;
     if colour == palette::WHITE || red.max(green).max(blue) - red.min(green).min(blue) > GREY_SPREAD {
         let level = |value: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(value)).unwrap_or(0);
         16 + 36 * level(red) + 6 * level(green) + level(blue)
     } else {
-        232 + (green.saturating_sub(3) / 10).min(23)
+        232 + (green.saturating_sub(3) / 10).clamp(DARKEST_GREY, 23)
     }
 }

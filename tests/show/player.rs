@@ -12,6 +12,7 @@ use crate::common::mazes::{self, Kind};
 use crate::common::oracle;
 use crate::{SHUT, SMALL, corner_maze};
 
+const QUEUE_SHOWN: usize = 5;
 const PATH_COLOUR: &str = "216,67,10";
 const QUEUE_COLOUR: &str = "255,197,49";
 
@@ -49,7 +50,7 @@ fn shows(browser: &mut Browser, colour: &str) -> bool {
 }
 
 fn queue(browser: &mut Browser) -> serde_json::Value {
-    browser.eval("[...document.querySelectorAll('#queue li:not(.note)')].map((item) => item.textContent)")
+    browser.eval("[...document.querySelectorAll('#queue li:not(.note)')].map((item) => item.textContent.slice(1, -1))")
 }
 
 fn steps_seeks_and_plays(browser: &mut Browser) {
@@ -69,14 +70,14 @@ fn steps_seeks_and_plays(browser: &mut Browser) {
 
     browser.press("c");
     browser.press("ArrowRight");
-    let story = "Take 1,0, at distance 1, from the queue. Its new neighbour 2,0 joins the back, at distance 2.";
+    let story = "Take (1,0), at distance 1, from the queue. Its new neighbour (2,0) joins the back, at distance 2.";
     assert_eq!(browser.text("story"), story);
     browser.click("by-level");
 
     browser.click("step");
     assert_eq!((browser.text("step-label"), browser.text("distance")), ("4 / 8".into(), "?".into()));
     browser.click("board");
-    assert!(["1,2: distance 3", "2,2: distance 4, in the queue"].contains(&&*browser.text("probe")));
+    assert!(["(1,2): distance 3", "(2,2): distance 4, in the queue"].contains(&&*browser.text("probe")));
     for (key, step) in [("PageDown", "5 / 8"), ("ArrowLeft", "4 / 8"), ("End", "8 / 8"), ("Home", "0 / 8")] {
         browser.press(key);
         assert_eq!(browser.text("step-label"), step);
@@ -128,7 +129,10 @@ fn has_the_queue_of_a_plain_search(browser: &mut Browser) {
                 }
             }
             browser.press("ArrowRight");
-            assert_eq!(queue(browser), json!(waiting.iter().map(ToString::to_string).collect::<Vec<_>>()));
+            assert_eq!(
+                queue(browser),
+                json!(waiting.iter().take(QUEUE_SHOWN).map(ToString::to_string).collect::<Vec<_>>())
+            );
         }
         assert_eq!(browser.text("distance"), "?");
         browser.press("ArrowRight");

@@ -55,7 +55,7 @@ fn a_typed_maze_is_solved_and_a_bad_row_is_asked_again() {
     ];
     converse(&mut session, &dialogue);
     let answer = "S**#\n##*#\n..*T\ndistance 5\npath [[0,0],[0,1],[0,2],[1,2],[2,2],[2,3]]\n";
-    assert_eq!(finish(session, 0), format!("id 0\n3x4, from 0,0 to 2,3, 4 moves\n{answer}"));
+    assert_eq!(finish(session, 0), format!("id 0\n3x4, from 0,0 to 2,3 with 4 moves\n{answer}"));
 }
 
 #[test]

@@ -62,15 +62,31 @@ fn picking_reads_no_further_than_it_must() {
 fn piped_output_is_plain_text() {
     let folder = Folder::with(&[]);
     let show = |options: &str| folder.run_with_input(&format!("show {options}"), format!("{SMALL}\n{SHUT}")).ok();
-    let first = "id 0\n4x5, from 0,0 to 3,4, 4 moves\nS**#.\n.#*#.\n.#***\n..##T\ndistance 7\n";
-    let second = "id 1\n2x4, from 0,0 to 1,3, 4 moves\nSo#.\noo#T\ndistance -1: no path reaches the target\n";
+    let first = "id 0\n4x5, from 0,0 to 3,4 with 4 moves\nS**#.\n.#*#.\n.#***\n..##T\ndistance 7\n";
+    let second = "id 1\n2x4, from 0,0 to 1,3 with 4 moves\nSo#.\noo#T\ndistance -1: no path reaches the target\n";
     assert_eq!((show(""), show("--id 1")), (first.into(), second.into()));
     for range in ["0..2", "..=1", "0..36"] {
         assert_eq!(show(&format!("--id {range}")), format!("{first}\n{second}"));
     }
-    assert_eq!(show("--id 0..2 --shard 2/2"), second);
+    assert_eq!(show("--id 1 --shard 2/2"), second);
     assert!(show("--field").contains("S**#9\n1#*#8\n2#***\n35##T\n"));
     assert!(show("--target 0,3").ends_with("distance -1: the target is a wall\n"));
+}
+
+#[test]
+fn an_id_picks_a_query_or_a_line_of_a_scenario() {
+    let map = "type octile\nheight 2\nwidth 3\nmap\n...\n@..\n";
+    let scenario = "version 1\n0 a.map 3 2 0 0 1 0 1\n0 a.map 3 2 0 0 2 1 2.41421356\n";
+    let pairs = "name,source_row,source_col,target_row,target_col\nout,0,0,0,2\nback,1,1,0,0\n";
+    let folder = Folder::with(&[("a.map", &map), ("a.scen", &scenario), ("pairs.csv", &pairs)]);
+    let back = "id 1: back\n2x3, from 1,1 to 0,0 with 4 moves\nT*.\n#S.\ndistance 2\n";
+    assert_eq!(folder.run("show a.map --queries pairs.csv --id 1").ok(), back);
+    let octile = "from 0,0 to 1,2 with octile moves, avoid corners\nS*.\n#.T\ndistance 2.414214\n";
+    for inputs in ["a.scen", "a.map --queries a.scen"] {
+        assert!(folder.run(&format!("show {inputs} --id 1 --check")).ok().ends_with(octile));
+    }
+    folder.run("show a.scen --id 2").fails(2, "there is no id 2");
+    folder.run("show a.scen --id 0..9 -o sheet.png").fails(0, "2 queries");
 }
 
 #[test]
@@ -83,7 +99,6 @@ fn wrong_requests_say_what_to_do() {
         ("--id last", "a range such as 0..36"),
         ("--id 0..2 -o x.gif", "give --id one id"),
         ("-o x.jpg", "use .png, .gif, .html or .txt"),
-        ("--shard 1/2", "this part has no ids"),
         ("--check", "no stated distance"),
     ];
     for (options, words) in requests {

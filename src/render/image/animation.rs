@@ -55,7 +55,7 @@ fn animate(scene: &Scene, out: impl Write) -> Result<(), EncodingError> {
         let reach = (last.floor() * f64::from(frame) / f64::from(frames)).round();
         let mut canvas = spread(std::mem::replace(&mut settled, reach), reach);
         picture.draw_ends(&mut canvas);
-        picture.draw_caption(&mut canvas, &reach.to_string());
+        picture.draw_caption(&mut canvas, &format!("LEVEL {reach}"));
         show(canvas, (SEARCH_TIME / frames).min(MAX_DELAY) as u16)?;
     }
     let mut canvas = spread(last, last);

@@ -101,9 +101,10 @@ impl<'a> Picture<'a> {
         let (block, has_field) = (self.block as f32, self.scene.field.is_some());
         let spots: Vec<Spot> = self.overview.path(self.scene).map(|at| self.centre(at)).collect();
         let numbered = has_field && self.is_roomy();
-        let width = (block * if numbered { 0.2 } else { 0.36 }).max((self.longer_side() / 300.0).clamp(2.0, 4.0));
-        if has_field && width * 2.0 < block {
-            canvas.stroke(&spots, width + (block * 0.2).min(4.0), palette::WHITE);
+        let width = (block * if numbered { 0.2 } else { 0.42 }).max((self.longer_side() / 170.0).clamp(2.0, 4.5));
+        // The far end of the heat map is as dark as the path, so a white edge sets them apart.
+        if has_field && !numbered {
+            canvas.stroke(&spots, width + (block * 0.2).clamp(2.0, 4.0), palette::WHITE);
         }
         canvas.stroke(&spots, width, palette::PATH);
         if numbered {
@@ -116,7 +117,7 @@ impl<'a> Picture<'a> {
 
     /// A disc for the source and a square for each target, large enough to find at any scale.
     pub fn draw_ends(&self, canvas: &mut Canvas) {
-        let radius = (self.block as f32 * 0.36).max((self.longer_side() / 80.0).clamp(4.0, 12.0));
+        let radius = (self.block as f32 * 0.36).max((self.longer_side() / 64.0).clamp(4.0, 12.0));
         let targets = self.scene.maze().targets.iter().map(|&cell| (cell, "T", radius * 0.3, palette::TARGET));
         for (cell, letter, corner, colour) in targets.chain([(self.scene.maze().source, "S", radius, palette::SOURCE)])
         {

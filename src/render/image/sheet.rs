@@ -51,9 +51,10 @@ impl Sheet {
         picture.draw(&mut self.canvas);
 
         let (inset, middle) = ((width - drawn[0].max(LEAST_TILE)) / 2, (bottom + CAPTION / 2 + 1) as f32);
-        let (start, end) = ([(left + inset) as f32, middle], [(left + width - inset) as f32, middle]);
-        self.canvas.write(&format!("#{}", scene.id), start, Align::Left, CAPTION_SIZE, palette::FAINT);
-        self.canvas.write(&picture::outcome(scene), end, Align::Right, CAPTION_SIZE, palette::WALL);
+        let (id, start) = (format!("#{} ", scene.id), [(left + inset) as f32, middle]);
+        let after_id = " ".repeat(id.len()) + &picture::outcome(scene);
+        self.canvas.write(&id, start, Align::Left, CAPTION_SIZE, palette::FAINT);
+        self.canvas.write(&after_id, start, Align::Left, CAPTION_SIZE, palette::WALL);
     }
 
     /// Writes the sheet.

@@ -1,8 +1,8 @@
 // The maze on a canvas, with zoom and pan.
 
-// In CSS pixels: the largest cell, and the smallest that has an outline and its distance written in it.
+// In CSS pixels: the largest cell, and the smallest digit that can be read in one.
 const MAX_CELL = 120;
-const ROOMY_CELL = 24;
+const LEAST_DIGIT = 6.5;
 /** The space around the maze, which its markers may reach into. */
 const MARGIN = 10;
 const HEAT_SHADES = 256;
@@ -20,6 +20,8 @@ class Board {
     /** The maze at a pixel a cell, which is stretched on to the canvas. */
     this.cellImage = new ImageData(search.cols, search.rows);
     this.cellCanvas = new OffscreenCanvas(search.cols, search.rows);
+    /** The smallest cell that has an outline and its distance written in it. */
+    this.roomyCell = LEAST_DIGIT * Math.max(search.label(search.cells.length - 1, 1).length, 2.5);
     this.readTheme();
   }
 
@@ -120,7 +122,7 @@ class Board {
     Object.assign(pen, { strokeStyle: this.theme.wall, lineWidth: 2 });
     pen.strokeRect(...extent);
 
-    if (this.cell >= ROOMY_CELL) this.drawDistances();
+    if (this.cell >= this.roomyCell) this.drawDistances();
     else if (this.cell < 3) this.drawQueue();
     if (this.time === search.length) this.drawPath();
     search.targets.forEach((cell) => this.drawEnd(cell, "T", this.theme.target, 0.3));
@@ -159,13 +161,14 @@ class Board {
     const { pen, search, cell: side } = this;
     const line = new Path2D();
     search.path.forEach((cell) => line.lineTo(...this.centreOf(cell)));
-    const width = Math.max(side * (side >= ROOMY_CELL ? 0.2 : 0.38), 3);
-    const casing = side >= 8 ? [["white", width + Math.min(side * 0.2, 4)]] : [];
+    const width = Math.max(side * (side >= this.roomyCell ? 0.2 : 0.42), 3);
+    // The far end of the heat map is as dark as the path, so a white edge sets them apart.
+    const casing = side < this.roomyCell ? [["white", width + clamp(side * 0.2, 2, 4)]] : [];
     for (const [strokeStyle, lineWidth] of [...casing, [this.theme.path, width]]) {
       Object.assign(pen, { strokeStyle, lineWidth });
       pen.stroke(line);
     }
-    if (side < ROOMY_CELL) return;
+    if (side < this.roomyCell) return;
     const isInSight = (cell) => this.centreOf(cell).every((n, axis) => n > -side && n < this.size[axis] + side);
     for (const cell of search.path.filter(isInSight)) {
       this.trace(cell, this.markerRadius(), 1);
@@ -193,7 +196,7 @@ class Board {
   }
 
   markerRadius() {
-    return Math.max(Math.min(this.cell * 0.42, 18 + this.cell * 0.14), 9);
+    return Math.max(Math.min(this.cell * 0.46, 11 + this.cell * 0.2), 9);
   }
 
   /** Outlines a square on `cell`, whose corners are rounded by a share of `radius`. */

@@ -2,7 +2,7 @@
 
 /** The first speed is the one that plays the whole search in about this many seconds. */
 const PLAY_SECONDS = 12;
-const QUEUE_SHOWN = 7;
+const QUEUE_SHOWN = 5;
 const ZOOM_STEP = 2;
 
 const element = (id) => document.getElementById(id);

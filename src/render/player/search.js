@@ -64,9 +64,9 @@ class Search {
     return [Math.floor(cell / this.cols), cell % this.cols];
   }
 
-  /** `row,col`. In a scaled maze, that of the block's first cell. */
+  /** `(row,col)`, in brackets so that it is not taken for thousands. In a scaled maze, that of the block's first cell. */
   nameOf(cell) {
-    return this.rowAndCol(cell).map((n) => n * this.scale).join(",");
+    return `(${this.rowAndCol(cell).map((n) => n * this.scale)})`;
   }
 }
 

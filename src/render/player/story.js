@@ -26,7 +26,7 @@ function describeCell(search, visit, added) {
 
 function describeLevel(search, before, time, added) {
   const [level, unit] = [search.level(before), unitOf(search)];
-  const distance = search.octile ? `from ${level} to under ${level + 1}` : level;
+  const distance = search.octile ? `${level} to ${level + 1}` : level;
   const taken = `Take the ${time - before === 1 ? unit : counted(time - before, unit)} at distance ${distance}`;
   if (added.length === 0) return `${taken} from the queue. No new ${unit} joins.`;
   const join = `${counted(added.length, `new ${unit}`)} ${added.length === 1 ? "joins" : "join"} it`;
@@ -35,7 +35,7 @@ function describeLevel(search, before, time, added) {
 
 function describeEnd(search) {
   if (!search.obstacle) {
-    const path = `The path that is drawn has ${counted(search.pathSteps, "step")}.`;
+    const path = `A shortest path, of ${counted(search.pathSteps, "step")}, is drawn.`;
     return `The target leaves the queue, so the search ends. Its distance is ${search.distance}. ${path}`;
   }
   const answer = `The distance is -1: ${search.obstacle}.`;

@@ -1,0 +1,55 @@
+//! What to draw: a typed maze, or the mazes or queries that `--id` names.
+
+use super::{Args, typed};
+use crate::cli::report;
+use crate::pipeline::{pick, queries};
+use crate::{Corners, Error, Moves, Problem, Record, Solver};
+
+const MAZES: [&str; 2] = ["maze", "mazes"];
+const QUERIES: [&str; 2] = ["query", "queries"];
+
+pub(super) struct Subjects {
+    /// At least one, each with its id.
+    pub records: Vec<(u64, Record)>,
+    pub solver: Solver,
+    /// The singular and plural of what a record is.
+    pub noun: [&'static str; 2],
+    /// What is wrong with the records that were left out.
+    pub problems: Vec<Problem>,
+}
+
+impl Subjects {
+    pub fn typed(args: &Args) -> Result<Self, Error> {
+        let (maze, solver) = typed::ask_for_maze(&args.moves, &args.read.options(args.moves.instruction_set()))?;
+        Ok(Self { records: vec![(0, Record { maze, ..Record::default() })], solver, noun: MAZES, problems: Vec::new() })
+    }
+
+    pub fn picked(args: &Args) -> Result<Self, Error> {
+        let (ids, read) = (args.id.clone(), args.read.options(args.moves.instruction_set()));
+        let has_scenarios = queries::are_scenarios(args.queries.as_ref().map_or(&args.inputs, std::slice::from_ref));
+        let solver = args.moves.solver(if has_scenarios { Moves::Octile(Corners::Avoid) } else { Moves::Four })?;
+        let (found, noun, extent) = if has_scenarios || args.queries.is_some() {
+            let records = queries::pick(&args.inputs, args.queries.as_deref(), &read, ids.clone())?;
+            (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
+        } else {
+            let bar = report::progress_in_bytes(&args.inputs, args.run.quiet);
+            let picked = pick::mazes(&args.inputs, &read, ids.clone(), args.run.threads, |at| bar.set_position(at))?;
+            (picked.records, MAZES, report::counted(picked.passed, MAZES))
+        };
+
+        let (mut records, mut problems) = (Vec::new(), Vec::new());
+        for (id, record) in ids.zip(found) {
+            match record {
+                Ok(record) => records.push((id, record)),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        if records.is_empty() {
+            let past_end = format!("there is no id {}; the input has {extent}, counted from 0", args.id.start);
+            return Err(problems.into_iter().next().map_or(Error::Usage(past_end), Error::Invalid));
+        }
+        // Like solve, it gives a cause that repeats only once.
+        problems.dedup_by(|later, earlier| later.cause == earlier.cause);
+        Ok(Self { records, solver, noun, problems })
+    }
+}
