@@ -110,6 +110,12 @@ fn a_contact_sheet_has_each_maze_once() {
 }
 
 #[test]
+fn a_long_thin_maze_does_not_shrink_its_neighbours_on_a_sheet() {
+    let beside = |other: &str| png(&format!("{SMALL}\n{other}\n"), "--id 0..2").count(PATH);
+    assert!(beside(&format!("S#{}T", ".".repeat(5000))) >= beside(SHUT));
+}
+
+#[test]
 fn an_animation_spreads_a_level_at_a_time_then_shows_the_path() {
     let frames: Vec<_> = gif(SMALL).iter().map(|frame| frame.text(4, 5)).collect();
     assert_eq!(frames.len(), 9);

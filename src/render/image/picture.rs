@@ -101,7 +101,7 @@ impl<'a> Picture<'a> {
         let (block, has_field) = (self.block as f32, self.scene.field.is_some());
         let spots: Vec<Spot> = self.overview.path(self.scene).map(|at| self.centre(at)).collect();
         let numbered = has_field && self.is_roomy();
-        let width = (block * if numbered { 0.2 } else { 0.42 }).max((self.longer_side() / 170.0).clamp(2.0, 4.5));
+        let width = (block * if numbered { 0.2 } else { 0.42 }).max((self.longer_side() / 170.0).clamp(2.0, 3.5));
         // The far end of the heat map is as dark as the path, so a white edge sets them apart.
         if has_field && !numbered {
             canvas.stroke(&spots, width + (block * 0.2).clamp(2.0, 4.0), palette::WHITE);

@@ -22,14 +22,16 @@ pub struct Sheet {
 
 impl Sheet {
     /// An empty sheet with a place for each of `grids`.
-    pub fn new<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Self {
-        let (count, rows, cols) = (grids.into_iter())
-            .fold((0_u32, 1, 1), |(count, rows, cols), grid| (count + 1, grid.rows().max(rows), grid.cols().max(cols)));
+    pub fn new<'a>(grids: impl ExactSizeIterator<Item = &'a Grid>) -> Self {
+        let count = grids.len() as u32;
         let columns = count.saturating_sub(1).isqrt() + 1;
-        let (wanted, longer) = ((WANTED_WIDTH / columns).clamp(LEAST_TILE, MAX_TILE), rows.max(cols));
-        let side = u64::from(picture::span(longer, wanted, wanted * 3 / 2));
-        let [width, height] = [cols, rows].map(|cells| (side * u64::from(cells)).div_ceil(longer.into()) as u32);
-        let tile = [width.max(LEAST_TILE), height];
+        let wanted = (WANTED_WIDTH / columns).clamp(LEAST_TILE, MAX_TILE);
+        let size = |grid: &Grid| {
+            let longer = grid.rows().max(grid.cols()).max(1);
+            let side = picture::span(longer, wanted, wanted * 3 / 2);
+            [grid.cols(), grid.rows()].map(|cells| (side * cells).div_ceil(longer))
+        };
+        let tile = grids.map(size).fold([LEAST_TILE, 1], |tile, size| [0, 1].map(|axis| tile[axis].max(size[axis])));
         let canvas = Canvas::new(
             columns * (tile[0] + MARGIN) + MARGIN,
             count.div_ceil(columns) * (tile[1] + CAPTION + MARGIN / 2) + MARGIN,

@@ -118,6 +118,7 @@ class Board {
     const extent = [...this.origin, search.cols * this.cell, search.rows * this.cell];
     // Cells of a pixel or two would shimmer if some were wider than others.
     pen.imageSmoothingEnabled = this.cell * devicePixelRatio < 3;
+    pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.cellCanvas, ...extent);
     Object.assign(pen, { strokeStyle: this.theme.wall, lineWidth: 2 });
     pen.strokeRect(...extent);
