@@ -6,7 +6,10 @@ use common::command::{Folder, Run};
 use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
 use fastrand::Rng;
+use mazemill::pipeline::{self, Batch, SolveOptions, Summary};
 use mazemill::query::{self, Method};
+use mazemill::read::ReadOptions;
+use mazemill::write::Column;
 use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query, Solver};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -102,6 +105,8 @@ fn queries_as_people_save_them() {
         "\u{feff}Trips for May;;;\n\nGoal Y; Goal X ;START_X;\"Start y\";note\n1;3;0;0;\"a;b\"\n;;;;\n0;1;0;1;\n",
         "# source_row source_col target_row target_col\n0.0e+00 0.0e+00 1.0e+00 3.0e+00\n1.0  0.0  0.0  1.0\n",
         ",source_row,source_col,target_row,target_col\n0,0,0,1,3\n1,1,0,0,1\n",
+        "source_row,source_col,target_row,target_col\r0,0,1,3\r1,0,0,1\r",
+        "```csv\nname,source_row,source_col,target_row,target_col,distance\n\"two\nlines\",0,0,1,3,NA\n5\" pipe,1,0,0,1,2\n```\n",
         "Trips\n0\t0\t1\t3\n1\t0\t0\t1\n",
     ] {
         assert_eq!(ask(queries, "").ok(), "id,distance,status\n0,4,found\n1,2,found\n", "{queries}");
@@ -213,4 +218,26 @@ fn long_lists_give_the_same_bytes_on_any_threads_and_in_shards() {
         );
         assert!(row.split_once(',').unwrap().1.bytes().eq(path.iter().map(|step| step.letter())));
     }
+}
+
+#[test]
+fn where_jobs_are_cut_changes_nothing() {
+    let row = |i: u32| format!("\"row\r\n{i}, \"\"quoted\"\"\",0,{},1,3\r\n", i % 5);
+    let queries =
+        String::from("name,source_row,source_col,target_row,target_col\r\n") + &String::from_iter((0..300).map(row));
+    let folder = Folder::with(&[("map", &MAP), ("q", &queries)]);
+    let [whole, cut] = [None, Some(1)].map(|job_bytes| {
+        let read = ReadOptions { job_bytes, ..ReadOptions::default() };
+        let options =
+            SolveOptions { read, columns: vec![Column::Id, Column::Name, Column::Distance], ..SolveOptions::default() };
+        let mut csv = Vec::<u8>::new();
+        let keep = |batch: &Batch, _: &Summary| {
+            csv.extend(&batch.csv);
+            Ok(())
+        };
+        let summary = pipeline::queries::solve(&[folder.path("map")], Some(&folder.path("q")), &options, keep).unwrap();
+        (summary, csv)
+    });
+    assert_eq!((whole.0.found, whole.0.blocked, whole.0.invalid), (180, 60, 60));
+    assert_eq!(whole, cut);
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-/// The fields of a line. A row is always one line, so a stray quote cannot swallow the rows after it.
+/// The fields of a row.
 pub(super) struct Fields {
     /// Nothing, where runs of spaces divide the fields.
     reader: Option<Reader>,
@@ -19,8 +19,9 @@ impl Fields {
         Self { reader, text: Vec::new(), fields: Vec::new() }
     }
 
-    /// Splits `line`, leaving out the empty fields that spreadsheets pad rows with.
+    /// Splits `line`, leaving out the empty fields that spreadsheets pad rows with. A Markdown fence has none.
     pub fn split(&mut self, line: &[u8]) {
+        let line = if line.starts_with(b"```") { &[] } else { line.trim_ascii_end() };
         self.fields.clear();
         self.text.clear();
         self.text.extend_from_slice(line);

@@ -2,12 +2,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use memchr::memchr;
-
 use super::array::{self, Array};
 use super::fields::Fields;
 use super::layout::{self, Layout};
-use super::{MapChoice, QueryRows, plain};
+use super::{MapChoice, QueryRows, lines, plain};
 use crate::error::{Error, Problem};
 use crate::read::chunks::{Chunk, Chunks};
 use crate::read::input::name_of;
@@ -70,8 +68,8 @@ impl QueryInput {
         let (name, chunks) = (Arc::clone(&self.name), &mut self.chunks);
         match &mut self.form {
             Form::Text(layout) => {
-                let line_end = |bytes: &[u8], from: usize| memchr(b'\n', &bytes[from..]).map(|end| from + end + 1);
-                let chunk = chunks.next(rows * USUAL_LINE_BYTES, line_end).map_err(Error::io(&name))?;
+                let cut = |bytes: &[u8], from: usize| lines::cut(bytes, from, layout.delimiter);
+                let chunk = chunks.next(rows * USUAL_LINE_BYTES, cut).map_err(Error::io(&name))?;
                 Ok(chunk.map(|chunk| QueryJob { name, chunk: Arc::new(chunk), part: Part::Text(Arc::clone(layout)) }))
             }
             Form::Array { array, next_row, .. } if *next_row == array.rows => Ok(None),
@@ -121,8 +119,7 @@ impl QueryJob {
         }
     }
 
-    /// At least as many as the rows.
-    pub fn most_rows(&self) -> usize {
+    fn expected_rows(&self) -> usize {
         match &self.part {
             Part::Text(_) => memchr::memchr_iter(b'\n', self.chunk.bytes()).count() + 1,
             Part::Array(_, range) => range.len(),
@@ -131,7 +128,7 @@ impl QueryJob {
 
     pub fn read(&self, set: InstructionSet) -> QueryRows {
         let (bytes, mut rows) = (self.chunk.bytes(), QueryRows::default());
-        rows.queries.reserve(self.most_rows());
+        rows.queries.reserve(self.expected_rows());
         match &self.part {
             Part::Array(array, range) => array.read(bytes, range.clone(), &mut rows),
             Part::Text(layout) => {
@@ -140,8 +137,8 @@ impl QueryJob {
                     if layout.is_plain() {
                         at += plain::read(set, layout, &bytes[at..], &mut rows.queries);
                     }
-                    let line = line_at(bytes, at);
-                    fields.split(line.trim_ascii_end());
+                    let line = lines::first_row(&bytes[at..], layout.delimiter);
+                    fields.split(line);
                     if fields.len() > 0 {
                         layout.read(&fields, at, &mut rows);
                     }
@@ -156,20 +153,17 @@ impl QueryJob {
 
     /// The offset of each row. Rows seldom need one, so they are found only then.
     pub fn offsets(&self) -> Vec<usize> {
-        let (bytes, mut offsets, mut at) = (self.chunk.bytes(), Vec::new(), 0);
         match &self.part {
-            Part::Array(_, range) => offsets.extend(0..range.len()),
+            Part::Array(_, range) => (0..range.len()).collect(),
             Part::Text(layout) => {
                 let mut fields = Fields::new(layout.delimiter);
-                while at < bytes.len() {
-                    let line = line_at(bytes, at);
-                    fields.split(line.trim_ascii_end());
-                    offsets.extend((fields.len() > 0).then_some(at));
-                    at += line.len();
-                }
+                let offset_unless_empty = |(at, line)| {
+                    fields.split(line);
+                    (fields.len() > 0).then_some(at)
+                };
+                lines::rows(self.chunk.bytes(), layout.delimiter).filter_map(offset_unless_empty).collect()
             }
         }
-        offsets
     }
 
     pub fn problem_at(&self, offset: usize, cause: String) -> Problem {
@@ -182,8 +176,4 @@ impl QueryJob {
         };
         Problem { place, cause }
     }
-}
-
-fn line_at(bytes: &[u8], at: usize) -> &[u8] {
-    bytes[at..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default()
 }

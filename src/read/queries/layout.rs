@@ -1,7 +1,7 @@
 //! Which column of a text file of queries is which, and reading rows by that.
 
 use super::fields::{Fields, coordinate, number};
-use super::{MapChoice, QueryRows};
+use super::{MapChoice, QueryRows, lines};
 use crate::grid::{Expected, Point, Query};
 use crate::read::{Cause, Fault};
 
@@ -25,16 +25,15 @@ pub(super) struct Layout {
 
 /// Whether a file that starts with `head` is a Moving AI scenario.
 pub(super) fn is_scenario(head: &[u8]) -> bool {
-    let first_line = head.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first_line = lines::first_row(head.trim_ascii_start(), b' ');
     first_line.strip_prefix(b"version").is_some_and(|version| number(version.trim_ascii()).is_some())
 }
 
 impl Layout {
     /// The layout of a file that starts with `head`, and where its first row starts.
     pub fn detect(head: &[u8]) -> Result<(Self, usize), String> {
-        let lines = head.split_inclusive(|&byte| byte == b'\n');
-        let lines = lines.scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
-        let mut lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty()).take(MAX_TITLE_LINES);
+        let lines = lines::rows(head, b',').filter(|(_, line)| !line.trim_ascii().is_empty());
+        let mut lines = lines.take(MAX_TITLE_LINES);
         if is_scenario(head) {
             let rows_start = lines.next().map_or(0, |(at, line)| at + line.len());
             let delimiter = if lines.next().is_some_and(|(_, line)| line.contains(&b'\t')) { b'\t' } else { b' ' };
@@ -146,14 +145,14 @@ impl Layout {
         let text = |column: usize| String::from_utf8_lossy(fields.get(column));
         let whole = |column: usize, what: &str| {
             let fault = || match fields.get(column) {
-                [] => format!("{what} is missing; give every column, with each row on one line"),
+                [] => format!("{what} is missing; give every column"),
                 _ => format!("{what} is {:?}; give a whole number, counted from 0", text(column)),
             };
             number(fields.get(column)).and_then(coordinate).ok_or_else(|| (column, fault()))
         };
         let end = |i: usize| Ok(Point::new(whole(self.ends[i], ENDS[i])?, whole(self.ends[i + 1], ENDS[i + 1])?));
         let query = Query { source: end(0)?, target: end(2)? };
-        let expected = self.distance.filter(|&column| !fields.get(column).is_empty()).map(|column| {
+        let expected = self.distance.filter(|&column| !is_missing(fields.get(column))).map(|column| {
             let stated = text(column);
             let stated: Result<Expected, _> = stated.parse().or_else(|()| stated.replace(',', ".").parse());
             match stated.map_err(|()| {
@@ -178,6 +177,11 @@ impl Layout {
         rows.extend_run(choice, rows.queries.len() + 1);
         Ok((query, expected))
     }
+}
+
+/// How spreadsheets, R and numpy write a value that is not there.
+fn is_missing(field: &[u8]) -> bool {
+    ["", "NA", "N/A", "NaN"].iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Which of [`ENDS`] a simplified column name stands for. x is the column.

@@ -4,6 +4,7 @@ mod array;
 mod fields;
 mod input;
 mod layout;
+mod lines;
 mod plain;
 mod rows;
 
