@@ -13,6 +13,7 @@
 //!
 //! Data flows one way: bytes, [`read`], a grid, a solver, [`write`](mod@write).
 
+pub mod bench;
 pub mod cli;
 pub mod dataset;
 mod error;

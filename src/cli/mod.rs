@@ -1,5 +1,7 @@
 //! The `mazemill` command. Nothing else in the crate prints.
 
+mod bench;
+mod completions;
 mod convert;
 mod generate;
 mod options;
@@ -30,6 +32,8 @@ enum Command {
     Verify(verify::Args),
     Convert(convert::Args),
     Show(show::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended. Its number is the exit status.
@@ -58,6 +62,8 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Verify(args) => verify::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Show(args) => show::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {
         if error.is_closed_pipe() {

@@ -3,9 +3,9 @@ use std::time::Instant;
 
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
+use crate::Error;
 use crate::pipeline::{self, Batch, Shard, SolveOptions, Summary, queries};
 use crate::write::{Column, Sink};
-use crate::{Corners, Error, Moves};
 
 /// Write one CSV row for each maze or query, in input order
 #[derive(clap::Args)]
@@ -41,15 +41,14 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let queries = args.queries.as_deref();
     let inputs = if queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
     let row_files = args.queries.as_ref().map_or(&inputs[..], std::slice::from_ref);
-    let has_scenarios = queries::are_scenarios(row_files);
-    let has_queries = has_scenarios || queries.is_some();
+    let has_queries = queries.is_some() || queries::are_scenarios(&inputs);
     let columns = match (args.columns.is_empty(), row_files.len()) {
         (false, _) => args.columns,
         (true, 1) => vec![Column::Id, Column::Distance, Column::Status],
         (true, _) => vec![Column::Id, Column::File, Column::Distance, Column::Status],
     };
     let options = SolveOptions {
-        solver: args.moves.solver(if has_scenarios { Moves::Octile(Corners::Avoid) } else { Moves::Four })?,
+        solver: args.moves.solver(queries::usual_moves(row_files))?,
         read: args.read.options(args.moves.instruction_set()),
         columns,
         check: args.check,

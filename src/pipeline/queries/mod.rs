@@ -6,4 +6,4 @@ mod maps;
 mod rows;
 mod run;
 
-pub use run::{are_scenarios, pick, solve};
+pub use run::{are_scenarios, pick, solve, usual_moves};

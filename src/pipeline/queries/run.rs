@@ -5,7 +5,7 @@ use super::block;
 use super::blocks::{Blocks, Sizes};
 use super::rows::Rows;
 use crate::error::Error;
-use crate::grid::{Maze, Record};
+use crate::grid::{Corners, Maze, Moves, Record};
 use crate::pipeline::batch::Tally;
 use crate::pipeline::ordered::Work;
 use crate::pipeline::{Batch, SolveOptions, Summary, thread_count};
@@ -21,6 +21,11 @@ const FOR_PATHS: Sizes = Sizes { job: 1 << 8, block: Some(1 << 17) };
 /// Whether `inputs` are Moving AI scenarios, which name their own maps.
 pub fn are_scenarios(inputs: &[PathBuf]) -> bool {
     inputs.first().is_some_and(|path| is_scenario(path))
+}
+
+/// The move rule for files of queries or mazes, if the user names none: scenarios state octile lengths.
+pub fn usual_moves(files: &[PathBuf]) -> Moves {
+    if are_scenarios(files) { Moves::Octile(Corners::Avoid) } else { Moves::Four }
 }
 
 /// Answers every query of the file `queries` on the mazes of `inputs`, and hands the results to `emit` in order, with

@@ -1,0 +1,173 @@
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::plain::PlainSearch;
+use super::{Measurement, Timing};
+use crate::error::Error;
+use crate::grid::{Answer, Moves};
+use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::{self, Batch, SolveOptions, Summary, queries, thread_count};
+use crate::read::{Input, Job};
+
+const LEAST_RUNS: usize = 5;
+/// A plain search of every query could take hours, so it gets this many and its time is scaled up.
+const PLAIN_QUERIES: u64 = 64;
+
+/// A run of `solve` to be timed, from its files to CSV in memory.
+#[derive(Clone)]
+pub struct Case {
+    /// What to call it.
+    pub name: String,
+    /// The file of mazes, the map, or the scenario.
+    pub input: PathBuf,
+    /// The queries for that map.
+    pub queries: Option<PathBuf>,
+    /// How to solve it. Its threads are the most to try.
+    pub options: SolveOptions,
+}
+
+/// What the plain search made of a case.
+struct Plain {
+    /// The first answers, or all of them.
+    answers: Vec<Option<Answer>>,
+    cells: Option<u64>,
+    seconds_per_row: f64,
+}
+
+/// Times `case` on 1, 2, 4 and more threads, for about `time` in all, and checks it against the plain search.
+pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
+    if !case.input.is_file() && case.input.exists() {
+        return Err(Error::unusable(case.input.display(), "a benchmark reads its input many times; give a file"));
+    }
+    let most = thread_count(case.options.threads);
+    let plain = if case.has_queries() { case.plain_queries(most) } else { case.plain_mazes(most) }?;
+    let summary = case.run(most, |batch| {
+        let ours = (batch.table.first_id..).zip(&batch.table.answers);
+        match ours
+            .zip(plain.answers.iter().skip(batch.table.first_id as usize))
+            .find(|((_, ours), plain)| ours != plain)
+        {
+            None => Ok(()),
+            Some(((id, ours), plain)) => Err(Error::unusable(
+                &case.name,
+                format!("row {id} is {ours:?}, but a plain search gives {plain:?}; please report this"),
+            )),
+        }
+    })?;
+    if let Some(problem) = summary.problems.first() {
+        return Err(problem.clone().into());
+    }
+    let thread_counts: Vec<usize> =
+        (0..).map(|power| 1 << power).take_while(|&threads| threads < most).chain([most]).collect();
+    // Thread counts take turns, so that a noisy moment falls on all of them alike.
+    let (start, mut seconds) = (Instant::now(), vec![Vec::new(); thread_counts.len()]);
+    while seconds[0].len() < LEAST_RUNS || start.elapsed() < time {
+        for (&threads, seconds) in thread_counts.iter().zip(&mut seconds) {
+            let start = Instant::now();
+            case.run(threads, |_| Ok(()))?;
+            seconds.push(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(Measurement {
+        case: case.name.clone(),
+        moves: case.options.solver.moves().to_string(),
+        unit: if case.has_queries() { "queries" } else { "mazes" }.into(),
+        rows: summary.rows(),
+        cells: plain.cells,
+        bytes: summary.input_bytes,
+        plain_seconds: plain.seconds_per_row * summary.rows() as f64,
+        checked: plain.answers.len() as u64,
+        timings: thread_counts
+            .into_iter()
+            .zip(seconds)
+            .map(|(threads, seconds)| Timing::of(threads, seconds))
+            .collect(),
+    })
+}
+
+impl Case {
+    fn inputs(&self) -> &[PathBuf] {
+        std::slice::from_ref(&self.input)
+    }
+
+    fn has_queries(&self) -> bool {
+        self.queries.is_some() || queries::are_scenarios(self.inputs())
+    }
+
+    fn run(&self, threads: usize, mut emit: impl FnMut(&Batch) -> Result<(), Error> + Send) -> Result<Summary, Error> {
+        let options = SolveOptions { threads: NonZero::new(threads), ..self.options.clone() };
+        if self.has_queries() {
+            queries::solve(self.inputs(), self.queries.as_deref(), &options, |batch, _| emit(batch))
+        } else {
+            pipeline::solve(self.inputs(), &options, |batch, _| emit(batch))
+        }
+    }
+
+    /// The plain search gets our own reader, and as many threads.
+    fn plain_mazes(&self, threads: usize) -> Result<Plain, Error> {
+        let (start, mut answers, mut cells) = (Instant::now(), Vec::new(), 0);
+        let mut input = Input::open(&self.input, &self.options.read)?;
+        ordered::run(
+            threads,
+            &PlainWork(self.options.solver.moves()),
+            || input.next_job(),
+            |_| {},
+            |batch| {
+                answers.append(&mut batch.0);
+                cells += std::mem::take(&mut batch.1);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        let rows = answers.len() as f64;
+        Ok(Plain { answers, cells: Some(cells), seconds_per_row: start.elapsed().as_secs_f64() / rows })
+    }
+
+    /// The plain search runs on one thread, and is credited with perfect scaling.
+    fn plain_queries(&self, threads: usize) -> Result<Plain, Error> {
+        let records = queries::pick(self.inputs(), self.queries.as_deref(), &self.options.read, 0..PLAIN_QUERIES)?;
+        if records.is_empty() {
+            return Err(Error::unusable(&self.name, "there is no query to time"));
+        }
+        let (start, mut search) = (Instant::now(), PlainSearch::default());
+        let answers: Vec<_> =
+            records.iter().map(|record| Some(search.solve(&record.maze, self.options.solver.moves()))).collect();
+        Ok(Plain {
+            answers,
+            cells: None,
+            seconds_per_row: start.elapsed().as_secs_f64() / (records.len() * threads) as f64,
+        })
+    }
+}
+
+struct PlainWork(Moves);
+
+impl Work for PlainWork {
+    type Job = Job;
+    /// The answers, and the cells that they took.
+    type Batch = (Vec<Option<Answer>>, u64);
+    type Worker = PlainSearch;
+
+    fn worker(&self) -> PlainSearch {
+        PlainSearch::default()
+    }
+
+    fn work(&self, search: &mut PlainSearch, job: Job, (answers, cells): &mut Self::Batch) -> Result<(), Error> {
+        let mut records = job.records();
+        while let Some(record) = records.read() {
+            let maze = &record.map_err(|fault| job.explain(&fault))?.maze;
+            answers.push(Some(search.solve(maze, self.0)));
+            *cells += maze.grid.area() as u64;
+        }
+        Ok(())
+    }
+
+    fn encode(&self, _: &mut Self::Batch) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn bytes(batch: &Self::Batch) -> usize {
+        size_of_val(&batch.0[..])
+    }
+}
