@@ -13,10 +13,18 @@ pub(super) fn any_cell(kind: Kind, grid: &Grid, random: &mut Random) -> Option<P
         return Some(Point::new(2 * below((grid.rows() - 1) / 2) + 1, 2 * below((grid.cols() - 1) / 2) + 1));
     }
     let mut guesses = (0..GUESSES).map(|_| Point::new(below(grid.rows()), below(grid.cols())));
-    guesses.find(|&cell| grid.is_open(cell)).or_else(|| {
-        let index = below(open_cells(grid));
-        grid.points().filter(|&cell| grid.is_open(cell)).nth(index as usize)
-    })
+    guesses.find(|&cell| grid.is_open(cell)).or_else(|| nth_open_cell(grid, below(open_cells(grid))))
+}
+
+fn nth_open_cell(grid: &Grid, mut skipped: u32) -> Option<Point> {
+    for (index, &word) in grid.words().iter().enumerate().filter(|(_, word)| **word != 0) {
+        if skipped < word.count_ones() {
+            let bit = (0..skipped).fold(word, |rest, _| rest & (rest - 1)).trailing_zeros();
+            return Some(Point::new((index / grid.stride()) as u32, 64 * (index % grid.stride()) as u32 + bit));
+        }
+        skipped -= word.count_ones();
+    }
+    None
 }
 
 #[inline(always)]

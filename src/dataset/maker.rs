@@ -8,8 +8,8 @@ use crate::solve::Solver;
 /// Random endpoints are drawn this many times before a grid is given up: a search costs far less than new walls.
 const ENDPOINT_DRAWS: usize = 8;
 
-/// Why a candidate was not kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a candidate was not kept, in the order of the tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rejection {
     NoPath,
     TooShort,
@@ -36,13 +36,33 @@ impl<'a> Maker<'a> {
         Self { recipe, solver, carver: Carver::default(), path: Vec::new(), cuts: Vec::new() }
     }
 
+    /// About the most work that a candidate can take, in nanoseconds of a typical core.
+    pub fn effort(recipe: &Recipe, moves: Moves) -> u64 {
+        const LEAST: u64 = 1000;
+        // For each cell: laying walls, a search on bits, a whole field, and a whole field in octile moves.
+        const CARVE: f64 = 4.0;
+        const SEARCH: f64 = 0.25;
+        const FIELD: f64 = 2.0;
+        const OCTILE: f64 = 40.0;
+        let (search, field) = if moves.is_octile() { (OCTILE, OCTILE) } else { (SEARCH, FIELD) };
+        let filter = if recipe.unique_path { field } else { 0.0 };
+        let ends = match recipe.endpoints {
+            Endpoints::Random => ENDPOINT_DRAWS as f64 * (search + filter),
+            Endpoints::Corners => search + filter,
+            Endpoints::Farthest => 2.0 * field + filter,
+        };
+        let [rows, cols] = recipe.sizes().most().map(f64::from);
+        ((rows * cols * (CARVE + ends)) as u64).max(LEAST)
+    }
+
     /// Fills `maze` and returns its distance, or nothing if it was made unsolvable.
     pub fn make(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
         self.carver.carve(self.recipe, random, &mut maze.grid);
         let mut outcome = self.place_ends(random, maze);
         if self.recipe.endpoints == Endpoints::Random {
             for _ in 1..ENDPOINT_DRAWS {
-                outcome = outcome.or_else(|_| self.place_ends(random, maze));
+                // The draw that came closest says most about why the grid failed.
+                outcome = outcome.or_else(|why| self.place_ends(random, maze).map_err(|next| why.max(next)));
             }
         }
         let distance = outcome?;

@@ -9,9 +9,11 @@ use super::Share;
 pub(crate) struct Random(Pcg64Mcg);
 
 impl Random {
-    /// The stream for `key`. It is hashed, so the streams of neighbouring keys are unrelated.
-    pub fn new(key: [u64; 3]) -> Self {
-        Self(Pcg64Mcg::new(XxHash3_128::oneshot(key.map(u64::to_le_bytes).as_flattened())))
+    /// The numbers for one key. It is hashed, so those of neighbouring keys are unrelated.
+    pub fn new([seed, stream, index]: [u64; 3]) -> Self {
+        Self(Pcg64Mcg::new(XxHash3_128::oneshot(
+            [seed.to_le_bytes(), stream.to_le_bytes(), index.to_le_bytes()].as_flattened(),
+        )))
     }
 
     #[inline(always)]

@@ -118,11 +118,11 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
     let made = generate_files(&options, &destination, |made| bar.set_position(made.mazes()))?;
     drop(bar);
     if !run.quiet {
-        let mut origin = String::new();
-        if made.candidates > made.mazes() {
-            let repeats = report::counted(made.repeats, ["repeat", "repeats"]);
-            origin = format!(", from {} candidates with {repeats}", HumanCount(made.candidates));
-        }
+        let origin = match (HumanCount(made.candidates), made.repeats) {
+            _ if made.candidates == made.mazes() => String::new(),
+            (candidates, 0) => format!(", from {candidates} candidates"),
+            (candidates, repeats) => format!(", from {candidates} candidates, {} repeated", HumanCount(repeats)),
+        };
         dataset::summary(&made, &options.splits, options.solver.moves(), &origin, start.elapsed());
     }
     Ok(Status::Done)

@@ -5,27 +5,11 @@ use std::hint::select_unpredictable;
 use super::lattice::Lattice;
 use crate::dataset::Random;
 
-/// The states of a node, one bit each. The margin has none of them.
+/// The states of a node. They are four bits apart, so that [`neighbours`] finds both kinds with one sum.
 const FREE: u8 = 1;
-const IN_TREE: u8 = 2;
-const FRONTIER: u8 = 4;
-
-/// For each set of four directions, twelve picks among them: twelve divides evenly among one, two, three or four.
-const PICKS: [[u8; 12]; 16] = {
-    let (mut picks, mut set) = ([[0; 12]; 16], 1);
-    while set < 16 {
-        let (mut filled, mut direction) = (0, 0);
-        while filled < 12 {
-            if set >> direction & 1 == 1 {
-                picks[set][filled] = direction;
-                filled += 1;
-            }
-            direction = (direction + 1) % 4;
-        }
-        set += 1;
-    }
-    picks
-};
+const IN_TREE: u8 = 1 << 4;
+/// The margin, and nodes that are spoken for.
+const TAKEN: u8 = 0;
 
 #[derive(Default)]
 pub(super) struct Forester {
@@ -34,24 +18,43 @@ pub(super) struct Forester {
     pending: Vec<u32>,
     /// For each node, its parent or the next node of a walk.
     links: Vec<u32>,
+    compass: Compass,
 }
 
-/// What to add to a node's number for each of its neighbours.
-fn steps(lattice: &Lattice) -> [usize; 4] {
-    [lattice.pitch.wrapping_neg(), lattice.pitch, usize::MAX, 1]
+/// The steps from a node to its neighbours, as numbers to add.
+#[derive(Default)]
+struct Compass {
+    steps: [usize; 4],
+    /// For each throw of a die and each set of directions, a step in one of them. Twelve faces divide evenly among one,
+    /// two, three or four.
+    picks: [[usize; 16]; 12],
 }
 
-/// The set of directions in which the neighbour has `state`.
+impl Compass {
+    fn fit(&mut self, lattice: &Lattice) -> &Self {
+        let steps = [lattice.pitch.wrapping_neg(), lattice.pitch, usize::MAX, 1];
+        if std::mem::replace(&mut self.steps, steps) != steps {
+            for set in 1..16 {
+                let directions = (0..4).filter(|direction| set >> direction & 1 == 1).cycle();
+                self.picks.iter_mut().zip(directions).for_each(|(picks, direction)| picks[set] = steps[direction]);
+            }
+        }
+        self
+    }
+
+    /// The neighbour in any one of `directions`.
+    #[inline(always)]
+    fn pick(&self, node: usize, directions: usize, random: &mut Random) -> usize {
+        node.wrapping_add(self.picks[random.below(12)][directions])
+    }
+}
+
+/// The directions of the free neighbours, and of those in the tree.
 #[inline(always)]
-fn neighbours(states: &[u8], node: usize, pitch: usize, state: u8) -> usize {
-    let around = &states[node - pitch..=node + pitch];
-    let has = |index: usize| usize::from(around[index] & state != 0);
-    has(0) | has(2 * pitch) << 1 | has(pitch - 1) << 2 | has(pitch + 1) << 3
-}
-
-#[inline(always)]
-fn pick(directions: usize, random: &mut Random) -> usize {
-    usize::from(PICKS[directions][random.below(12)]) % 4
+fn neighbours(states: &[u8], node: usize, pitch: usize) -> (usize, usize) {
+    let state = |node: usize| usize::from(states[node]);
+    let sum = (state(node - pitch) + 2 * state(node + pitch)) + 4 * (state(node - 1) + 2 * state(node + 1));
+    (sum % 16, sum / 16 % 16)
 }
 
 fn any_node(lattice: &Lattice, random: &mut Random) -> usize {
@@ -65,7 +68,7 @@ fn at_least(buffer: &mut Vec<u32>, length: usize) -> &mut [u32] {
 
 fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
     states.clear();
-    states.resize(lattice.span(), 0);
+    states.resize(lattice.span(), TAKEN);
     (0..lattice.rows).for_each(|row| states[lattice.node(row, 0)..][..lattice.cols].fill(FREE));
     states
 }
@@ -73,45 +76,45 @@ fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
 impl Forester {
     /// Walks on to a free neighbour while there is one, and otherwise backs up.
     pub fn depth_first(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, steps) = (all_free(&mut self.states, lattice), steps(lattice));
+        let (states, compass) = (all_free(&mut self.states, lattice), self.compass.fit(lattice));
         let (forks, mut depth) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
-        let mut node = any_node(lattice, random);
-        states[node] = IN_TREE;
+        let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
         for _ in 1..lattice.rows * lattice.cols {
-            let mut free = neighbours(states, node, lattice.pitch, FREE);
+            states[node] = TAKEN;
+            let (mut free, _) = neighbours(states, node, pitch);
             while free == 0 {
                 depth -= 1;
                 node = forks[depth] as usize;
-                free = neighbours(states, node, lattice.pitch, FREE);
+                (free, _) = neighbours(states, node, pitch);
             }
             // Only a node with another way out is worth coming back to.
             forks[depth] = node as u32;
             depth += usize::from(free & (free - 1) != 0);
-            let next = node.wrapping_add(steps[pick(free, random)]);
+            let next = compass.pick(node, free, random);
             lattice.join(node, next);
-            (states[next], node) = (IN_TREE, next);
+            node = next;
         }
     }
 
     /// Joins a random node beside the tree to a random neighbour in it, again and again.
     pub fn prim(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, steps) = (all_free(&mut self.states, lattice), steps(lattice));
+        let (states, compass) = (all_free(&mut self.states, lattice), self.compass.fit(lattice));
         let (frontier, mut waiting) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
-        let mut node = any_node(lattice, random);
+        let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
         for _ in 1..lattice.rows * lattice.cols {
             states[node] = IN_TREE;
-            for next in steps.map(|step| node.wrapping_add(step)) {
-                let is_new = states[next] & FREE;
-                states[next] ^= is_new * (FREE | FRONTIER);
+            for step in compass.steps {
+                let next = node.wrapping_add(step);
                 frontier[waiting] = next as u32;
-                waiting += usize::from(is_new);
+                waiting += usize::from(states[next] & FREE);
+                states[next] &= !FREE;
             }
             let chosen = random.below(waiting);
             waiting -= 1;
             node = frontier[chosen] as usize;
             frontier[chosen] = frontier[waiting];
-            let parents = neighbours(states, node, lattice.pitch, IN_TREE);
-            lattice.join(node, node.wrapping_add(steps[pick(parents, random)]));
+            let (_, parents) = neighbours(states, node, pitch);
+            lattice.join(node, compass.pick(node, parents, random));
         }
     }
 
@@ -139,16 +142,13 @@ impl Forester {
     }
 
     /// Walks at random from each free node until it meets the tree, and adds the walk without its loops. Every spanning
-    /// tree is equally likely, whatever the root and the order.
+    /// tree is equally likely, whatever the root; one in the middle is met soonest.
     pub fn wilson(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, steps) = (all_free(&mut self.states, lattice), steps(lattice));
+        let (states, steps) = (all_free(&mut self.states, lattice), self.compass.fit(lattice).steps);
         let exits = at_least(&mut self.links, lattice.span());
-        let (rows, cols) = (lattice.rows, lattice.cols);
-        states[lattice.node(rows / 2, cols / 2)] = IN_TREE;
-        // Starting beside the tree keeps walks short; from the far end of a thin maze, one takes its length squared.
-        for row in outwards(rows) {
-            for col in outwards(cols) {
-                let mut node = lattice.node(row, col);
+        states[lattice.node(lattice.rows / 2, lattice.cols / 2)] = IN_TREE;
+        for row in 0..lattice.rows {
+            for mut node in lattice.node(row, 0)..lattice.node(row, lattice.cols) {
                 walk_to_tree(states, exits, steps, node, random);
                 while states[node] == FREE {
                     let next = exits[node] as usize;
@@ -158,11 +158,6 @@ impl Forester {
             }
         }
     }
-}
-
-/// From the middle to the end, then from the middle back to the start.
-fn outwards(length: usize) -> impl Iterator<Item = usize> {
-    (0..length).map(move |index| if index < length.div_ceil(2) { length / 2 + index } else { length - 1 - index })
 }
 
 /// Notes in `exits` where the walk last went from each node. Following those skips its loops.

@@ -8,13 +8,12 @@ use super::GenerateOptions;
 use super::batch::Batch;
 use super::quota::Quota;
 use super::seen::Seen;
-use crate::dataset::Rejection;
+use crate::dataset::{Maker, Rejection};
 use crate::error::Error;
 
-/// A run gives up after making this many cells with none kept, which takes a core a second or two.
-const PATIENCE_CELLS: u64 = 1 << 29;
-/// A candidate costs at least as much as this many cells.
-const LEAST_CELLS: u64 = 256;
+/// A run gives up after this much [`Maker::effort`] with no maze kept, or this many candidates if that is more.
+const PATIENCE: u64 = 2_000_000_000;
+const LEAST_CANDIDATES: u64 = 16;
 /// It also waits this many times the mean gap so far. By chance alone, one gap in 10^13 is that long.
 const PATIENCE_GAPS: u64 = 30;
 /// It gives up on a kind that is running dry: when no more than one candidate in this many is new, and even at that
@@ -68,7 +67,7 @@ impl<'a> Selection<'a> {
             seen: Seen::new(options.count.is_none()),
             tally: Tally::default(),
             rejected: Default::default(),
-            patience: (PATIENCE_CELLS / (rows * cols).max(LEAST_CELLS)).max(16),
+            patience: (PATIENCE / Maker::effort(recipe, options.solver.moves())).max(LEAST_CANDIDATES),
             drawn_when_kept: 0,
             checkpoint: Tally::default(),
         };

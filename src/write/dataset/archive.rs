@@ -6,6 +6,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
+use zip::result::ZipError;
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
@@ -98,7 +99,7 @@ impl Archive {
                 None => widen(&mut file, member.shape[0], widest, &mut self.zip)?,
             }
         }
-        let outlet = self.zip.finish()?.into_inner();
+        let outlet = self.zip.finish().map_err(underlying)?.into_inner();
         drop(self.is_wanted);
         Ok(outlet.sink)
     }
@@ -111,8 +112,13 @@ fn start(zip: &mut Zip, member: &Member, characters: usize) -> io::Result<()> {
         .last_modified_time(DateTime::default())
         .system(System::Unix)
         .large_file(true);
-    zip.start_file(format!("{}.npy", member.name), options)?;
+    zip.start_file(format!("{}.npy", member.name), options).map_err(underlying)?;
     zip.write_all(&npy::header(member.dtype.unwrap_or(&format!("'<U{characters}'")), &member.shape))
+}
+
+/// The system's own error, such as a full disk, if that is what went wrong.
+fn underlying(error: ZipError) -> io::Error {
+    if let ZipError::Io(cause) = error { cause } else { error.into() }
 }
 
 /// Copies spooled texts as numpy keeps them: UTF-32, filled with zeros to one width.

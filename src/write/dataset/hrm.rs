@@ -41,11 +41,7 @@ fn puzzles<'a: 'c, 'c>(
 impl Puzzle<'_> {
     fn push_cells(&self, out: &mut Vec<u8>, [wall, open, start, goal, path]: Alphabet, is_answer: bool) {
         let (before, path) = (out.len(), if is_answer { path } else { open });
-        let symbol = |(&cell, &mask): (&u8, &u8)| match (cell, mask) {
-            (0, _) => wall,
-            (_, 0) => open,
-            _ => path,
-        };
+        let symbol = |(&cell, &mask): (&u8, &u8)| wall ^ (cell * (wall ^ open)) ^ (mask * (open ^ path));
         out.extend(self.grid.iter().zip(self.mask).map(symbol));
         self.sample.mark_ends(&mut out[before..], self.sample.maze.grid.cols() as usize, [start, goal]);
     }

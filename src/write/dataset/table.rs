@@ -121,12 +121,16 @@ fn push_digit_rows(out: &mut Vec<u8>, digits: &[u8], cols: usize) {
         if let Some(last) = cols.checked_sub(BLOCK) {
             for at in (0..cols).step_by(BLOCK).map(|at| at.min(last)) {
                 let block: &[u8; BLOCK] = row[at..].first_chunk().expect("a whole block");
-                pairs[at..][..BLOCK].copy_from_slice(&block.map(with_comma));
+                let mut wide = [[0; 2]; BLOCK];
+                for (pair, &digit) in wide.iter_mut().zip(block) {
+                    *pair = with_comma(digit);
+                }
+                *pairs[at..].first_chunk_mut().expect("a whole block") = wide;
             }
         } else {
             pairs.iter_mut().zip(row).for_each(|(pair, &digit)| *pair = with_comma(digit));
         }
-        text[2 * cols - 1..].copy_from_slice(ROW_BREAK);
+        *text.last_chunk_mut().expect("a row ends in a break") = *ROW_BREAK;
     }
 }
 
