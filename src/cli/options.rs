@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::read::{Endpoint, ReadOptions};
+use crate::read::{Endpoint, ReadOptions, Symbols};
 use crate::{Corners, Error, InstructionSet, Moves, Preference, Solver};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -71,11 +71,24 @@ pub(super) struct ReadArgs {
     /// Where paths end, in the same forms
     #[arg(long, value_name = "X")]
     target: Option<Endpoint>,
+    /// Characters that are floor, or values with commas between them; --open 0 also makes 1 a wall
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    open: Option<Symbols>,
+    /// Characters or values that are wall
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    wall: Option<Symbols>,
 }
 
 impl ReadArgs {
     pub fn options(&self, instruction_set: InstructionSet) -> ReadOptions {
-        ReadOptions { source: self.source, target: self.target, instruction_set, ..ReadOptions::default() }
+        ReadOptions {
+            source: self.source,
+            target: self.target,
+            open: self.open.clone().unwrap_or_default(),
+            wall: self.wall.clone().unwrap_or_default(),
+            instruction_set,
+            ..ReadOptions::default()
+        }
     }
 }
 

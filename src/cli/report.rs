@@ -24,7 +24,11 @@ pub(super) fn error(error: &Error) {
 /// A bar over the bytes of `inputs`, or a spinner if their size is unknown. It clears itself when dropped.
 pub(super) fn progress_in_bytes(inputs: &[PathBuf], quiet: bool) -> ProgressBar {
     let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
-    match inputs.iter().map(size).sum() {
+    // Progress counts unpacked bytes.
+    let is_packed = |path: &PathBuf| {
+        path.extension().is_some_and(|end| ["gz", "zst", "npz", "parquet"].iter().any(|packed| end == *packed))
+    };
+    match inputs.iter().map(|path| size(path).filter(|_| !is_packed(path))).sum() {
         Some(total) => progress(Some(total), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left", quiet),
         None => progress(None, "{spinner} {bytes} {bytes_per_sec}", quiet),
     }
@@ -62,6 +66,10 @@ pub(super) fn summary(summary: &Summary, noun: [&str; 2], moves: Moves, time: Du
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{} {word}", HumanCount(*count)));
     let (rows, counts) = (counted(summary.rows(), noun), counts.collect::<Vec<_>>().join(", "));
     say(format_args!("{rows} with {moves}: {counts}; {}", pace(summary.rows(), time)));
+    if summary.both_ends_on_zero > 0 {
+        let mazes = counted(summary.both_ends_on_zero, ["maze has", "mazes have"]);
+        say(format_args!("{mazes} both ends on 0, which is wall; if 0 is open, give --open 0"));
+    }
 }
 
 /// `1 maze`, `2,000 mazes`.

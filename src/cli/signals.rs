@@ -1,3 +1,40 @@
-//! Ending cleanly on a signal.
+//! Ending cleanly on a signal: no unfinished file stays, and an input that shrinks is a failure and not a crash.
 
+#[cfg(not(unix))]
 pub(super) fn install() {}
+
+#[cfg(unix)]
+pub(super) fn install() {
+    use libc::{SIG_IGN, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, sighandler_t, signal};
+
+    let handler = |function: extern "C" fn(i32)| function as sighandler_t;
+    // SAFETY: the handlers call only what is safe in a signal handler, and never wait for a lock.
+    unsafe {
+        for number in [SIGINT, SIGTERM, SIGHUP] {
+            // A signal that the caller ignores, as nohup does, stays ignored.
+            if signal(number, handler(stop)) == SIG_IGN {
+                signal(number, SIG_IGN);
+            }
+        }
+        signal(SIGBUS, handler(lost_page));
+        // A write past the size limit then fails like one to a full disk.
+        signal(SIGXFSZ, SIG_IGN);
+    }
+}
+
+/// Dies of the signal after all, so that a shell's loop stops too.
+#[cfg(unix)]
+extern "C" fn stop(number: i32) {
+    crate::write::remove_unfinished();
+    let _ = signal_hook::low_level::emulate_default_handler(number);
+}
+
+/// A mapped page that its file no longer has was touched.
+#[cfg(unix)]
+extern "C" fn lost_page(_: i32) {
+    const MESSAGE: &str = "error: an input was cut short while it was being read; run again once it is complete\n";
+    crate::write::remove_unfinished();
+    // SAFETY: the pointer and the length are those of a constant.
+    unsafe { libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len()) };
+    signal_hook::low_level::exit(super::Status::Failed as i32);
+}

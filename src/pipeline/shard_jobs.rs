@@ -18,7 +18,7 @@ const LEAST_JOBS: u64 = 32;
 ///
 /// The counts of the shards before a shard add up to its [`first_id`](super::SolveOptions::first_id).
 pub fn count(inputs: &[impl AsRef<Path> + Sync], options: &ReadOptions, shard: Shard) -> Result<u64, Error> {
-    Jobs::of(inputs, options, shard)?.count(super::thread_count(None))
+    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(super::thread_count(None))
 }
 
 pub(super) struct Jobs<'a, P> {

@@ -8,7 +8,7 @@ use super::ordered::Work;
 use super::shard_jobs::Jobs;
 use super::{Shard, Summary};
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Moves, Question, Record, Table};
+use crate::grid::{Answer, Direction, Maze, Moves, Point, Question, Record, Table};
 use crate::read::{Job, ReadOptions};
 use crate::solve::Solver;
 use crate::write::{Column, Needs, ResultsCsv};
@@ -74,12 +74,13 @@ pub fn solve(
     emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
     let (threads, shard) = (threads_for(inputs, options.threads), options.shard.unwrap_or(Shard::WHOLE));
+    let read = ReadOptions { drawings: true, ..options.read.clone() };
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
-        None => Jobs::before(inputs, &options.read, shard)?.count(threads)?,
+        None => Jobs::before(inputs, &read, shard)?.count(threads)?,
     };
-    let mut jobs = Jobs::of(inputs, &options.read, shard)?;
+    let mut jobs = Jobs::of(inputs, &read, shard)?;
     let work = Solving { options, needs: Needs::of(&options.columns), csv: options.csv_writer() };
     let mut tally = Tally::starting_at(first_id);
     tally.run(threads, &work, || jobs.next(), emit)?;
@@ -113,12 +114,18 @@ impl Work for Solving<'_> {
 
     fn work(&self, (solver, spare_path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
         batch.start(job.input_name(), job.input_bytes());
+        if job.is_drawing() {
+            return self.work_on_drawings(solver, job, batch);
+        }
         let mut records = job.records();
         while let Some(record) = records.read() {
             match record {
                 Ok(record) => {
                     let (answer, expected) =
                         (self.answer(solver, spare_path, record, &mut batch.table), record.expected);
+                    if answer == Answer::Blocked {
+                        batch.counts.both_ends_on_zero += u64::from(has_both_ends_on_zero(&job, &record.maze));
+                    }
                     if let Some(expected) = expected.filter(|_| self.options.check) {
                         batch.check(expected, answer, records.offset());
                     }
@@ -126,6 +133,7 @@ impl Work for Solving<'_> {
                 Err(fault) => batch.push_invalid(fault, self.needs),
             }
         }
+        job.check_intact()?;
         batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
         Ok(())
     }
@@ -140,7 +148,50 @@ impl Work for Solving<'_> {
     }
 }
 
+#[cold]
+fn has_both_ends_on_zero(job: &Job, maze: &Maze) -> bool {
+    job.assumes_one_is_open() && !maze.targets.iter().chain([&maze.source]).any(|&end| maze.grid.is_open(end))
+}
+
 impl Solving<'_> {
+    /// Solves the grids that drawings are read as, and gives the answers in the drawings' own cells.
+    #[inline(never)]
+    fn work_on_drawings(&self, solver: &mut Solver, job: Job, batch: &mut Batch) -> Result<(), Error> {
+        if solver.moves() != Moves::Four {
+            return Err(Error::unusable(job.input_name(), "a drawing has no diagonal steps; use --moves 4"));
+        }
+        let (mut records, mut path) = (job.records(), Vec::new());
+        let halve = |point: Point| Point::new(point.row / 2, point.col / 2);
+        while let Some(record) = records.read() {
+            let Some(Record { maze, name, .. }) = record.map_err(|fault| batch.push_invalid(fault, self.needs)).ok()
+            else {
+                continue;
+            };
+            path.clear();
+            let (mut answer, table) = (solver.path(maze, &mut path), &mut batch.table);
+            if let Answer::Found(distance) = &mut answer {
+                distance.unit /= 2;
+            }
+            let target = halve(answer.distance().and(maze.source.follow(&path).last()).unwrap_or(maze.targets[0]));
+            let (rows, cols, source) = (maze.grid.rows() / 2, maze.grid.cols() / 2, halve(maze.source));
+            table.answers.push(Some(answer));
+            table.questions.extend(self.needs.questions.then_some(Some(Question {
+                rows,
+                cols,
+                source,
+                target,
+                expected: None,
+            })));
+            table.paths.items.extend(path.iter().step_by(2).filter(|_| self.needs.paths));
+            table.paths.close();
+            table.names.items.extend(name.bytes().filter(|_| self.needs.names));
+            table.names.close();
+        }
+        job.check_intact()?;
+        batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
+        Ok(())
+    }
+
     #[inline(always)]
     fn answer(
         &self,

@@ -10,6 +10,8 @@ pub struct Summary {
     pub unreachable: u64,
     /// Rows with an end on a wall.
     pub blocked: u64,
+    /// Blocked rows of a grid of 0 and 1 with both ends on 0, which suggests that 0 was meant to be open.
+    pub both_ends_on_zero: u64,
     /// Rows whose record was wrong.
     pub invalid: u64,
     /// Rows that were compared with a stated distance.
@@ -56,6 +58,7 @@ impl Summary {
         self.found += other.found;
         self.unreachable += other.unreachable;
         self.blocked += other.blocked;
+        self.both_ends_on_zero += other.both_ends_on_zero;
         self.invalid += other.invalid;
         self.checked += other.checked;
         self.mismatched += other.mismatched;

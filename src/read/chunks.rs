@@ -1,38 +1,65 @@
 //! An input's bytes, handed out in pieces: views of a mapping, or buffers read from a stream.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr_iter, memrchr};
-use memmap2::Mmap;
 
-/// Mapped pages are given back in whole multiples of this, the most that one page fault maps.
-const RELEASE_BYTES: usize = 2 << 20;
+use super::mapping::{Mapping, RELEASE_BYTES};
+
+/// A stream that must be read out of order is kept in memory up to this size, and in a temporary file past it.
+const MAX_HELD_BYTES: usize = 16 << 20;
 
 pub(crate) enum Chunks {
-    Mapped { map: Arc<Mmap>, at: usize },
+    Mapped { map: Arc<Mapping>, at: usize },
     Stream { reader: Box<dyn Read + Send>, pending: Vec<u8>, lines: u64, ended: bool },
 }
 
 impl Chunks {
-    /// Maps a file, or streams whatever cannot be mapped. `-` is standard input.
+    /// Maps a file, or streams whatever cannot be mapped, and [decodes](Self::decoded) it. `-` is standard input.
     pub fn open(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self::stream(io::stdin()));
+            return Self::stream(io::stdin()).decoded();
         }
-        let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        if !metadata.is_file() || metadata.len() == 0 {
-            return Ok(Self::stream(file));
+        match Mapping::new(File::open(path)?) {
+            Ok(map) => Self::Mapped { map: Arc::new(map), at: 0 }.decoded(),
+            Err(file) => Self::stream(file).decoded(),
         }
-        // SAFETY: the mapping is only read, and every parser treats its bytes as untrusted.
-        Ok(match unsafe { Mmap::map(&file) } {
-            Ok(map) => Self::Mapped { map: Arc::new(map), at: 0 },
-            Err(_) => Self::stream(file),
+    }
+
+    /// Unpacks gzip or zstd, and turns text with a byte order mark into plain UTF-8.
+    pub fn decoded(mut self) -> io::Result<Self> {
+        let mut unpacked = match self.peek(4)? {
+            [0x1f, 0x8b, ..] => Self::stream(flate2::read::MultiGzDecoder::new(Remainder(self))),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Self::stream(zstd::Decoder::new(Remainder(self))?)
+            }
+            _ => self,
+        };
+        Ok(match Encoding::for_bom(unpacked.peek(3)?) {
+            Some(_) => Self::stream(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(Remainder(unpacked)),
+            ),
+            None => unpacked,
         })
+    }
+
+    /// All that is left, for a format that is not read in order.
+    pub fn rest(mut self) -> io::Result<Chunk> {
+        let length = self.peek(MAX_HELD_BYTES)?.len();
+        if self.len().is_some() || length < MAX_HELD_BYTES {
+            return Ok(self.take(length));
+        }
+        let mut file = tempfile::tempfile()?;
+        file.write_all(self.take(length).bytes())?;
+        io::copy(&mut Remainder(self), &mut file)?;
+        let map = Mapping::new(file).map_err(|_| io::Error::other("too large to map; split it into smaller files"))?;
+        Ok(Chunk::Mapped { range: 0..map.len(), map: Arc::new(map) })
     }
 
     pub fn stream(reader: impl Read + Send + 'static) -> Self {
@@ -55,7 +82,7 @@ impl Chunks {
                 let missing = least.saturating_sub(pending.len());
                 if missing > 0 && !*ended {
                     pending.try_reserve(missing)?;
-                    *ended = reader.take(missing as u64).read_to_end(pending)? < missing;
+                    *ended = Read::take(reader, missing as u64).read_to_end(pending)? < missing;
                 }
                 Ok(pending)
             }
@@ -94,9 +121,32 @@ impl Chunks {
     }
 }
 
+/// What is left of an input, for a decoder.
+struct Remainder(Chunks);
+
+impl Read for Remainder {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Chunks::Mapped { map, at } => {
+                let length = (&map[*at..]).read(buffer)?;
+                map.release(*at..*at + length);
+                *at += length;
+                Ok(length)
+            }
+            Chunks::Stream { pending, .. } if !pending.is_empty() => {
+                let length = (&pending[..]).read(buffer)?;
+                pending.drain(..length);
+                Ok(length)
+            }
+            Chunks::Stream { ended: true, .. } => Ok(0),
+            Chunks::Stream { reader, .. } => reader.read(buffer),
+        }
+    }
+}
+
 /// A piece of an input that starts at the start of a line.
 pub(crate) enum Chunk {
-    Mapped { map: Arc<Mmap>, range: Range<usize> },
+    Mapped { map: Arc<Mapping>, range: Range<usize> },
     Buffer { bytes: Vec<u8>, lines_before: u64 },
 }
 
@@ -106,6 +156,26 @@ impl Chunk {
         match self {
             Self::Mapped { map, range } => &map[range.clone()],
             Self::Buffer { bytes, .. } => bytes,
+        }
+    }
+
+    /// Bytes that were made, and have no place in an input.
+    pub fn of(bytes: Vec<u8>) -> Self {
+        Self::Buffer { bytes, lines_before: 0 }
+    }
+
+    /// Says that a part will not be needed soon.
+    pub fn release(&self, part: Range<usize>) {
+        if let Self::Mapped { map, range } = self {
+            map.release(range.start + part.start..range.start + part.end);
+        }
+    }
+
+    /// Fails if the file has lost bytes of this piece, which would have been read as zeros.
+    pub fn check_intact(&self) -> io::Result<()> {
+        match self {
+            Self::Mapped { map, range } if range.end == map.len() => map.check_length(),
+            _ => Ok(()),
         }
     }
 
@@ -125,18 +195,9 @@ impl Chunk {
     }
 }
 
-/// Gives mapped pages back, so that resident memory does not grow with the input.
 impl Drop for Chunk {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Self::Mapped { map, range } = self {
-            let start = range.start / RELEASE_BYTES * RELEASE_BYTES;
-            let length = (range.end / RELEASE_BYTES * RELEASE_BYTES).saturating_sub(start);
-            if length > 0 {
-                // SAFETY: the mapping is a read-only view of a file, so a page that is touched again reads the same.
-                let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, length) };
-            }
-        }
+        self.release(0..self.bytes().len());
     }
 }
 

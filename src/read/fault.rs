@@ -14,8 +14,16 @@ pub struct Fault {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each has its message")]
 pub enum Cause {
-    #[error("unknown cell {0:?}; write S, T, . or #")]
+    #[error("unknown cell {0:?}; name it with --wall or --open")]
     UnknownCell(char),
+    #[error("unknown cell {0:?}; name it with --wall or --open")]
+    UnknownWord(String),
+    #[error("unknown cell value {0}; name it with --wall or --open")]
+    UnknownValue(String),
+    #[error("a grid of numbers with marks in it does not say which value is open; give --open 0 or --open 1")]
+    WhichIsOpen,
+    #[error("an endpoint must be two whole numbers, row and col, counted from 0")]
+    NotAPoint,
     #[error("this row has {found} cells, but the first has {expected}; make them equal")]
     RaggedRow { found: usize, expected: usize },
     #[error("the header says {}x{}, but the grid is {}x{}; correct one of them", stated.0, stated.1, found.0, found.1)]
@@ -47,6 +55,10 @@ pub enum Cause {
 }
 
 impl Cause {
+    pub(super) fn other(words: impl ToString) -> Self {
+        Self::Other(words.to_string())
+    }
+
     #[inline]
     pub(crate) fn at(self, offset: usize) -> Fault {
         Fault { offset, cause: self }

@@ -3,14 +3,12 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::chunks::{Chunk, Chunks};
-use super::format::{self, Draft, Format};
-use super::{Fault, ReadOptions, ends};
+use super::chunks::Chunks;
+use super::format::{Draft, Format, Piece, Source};
+use super::{Fault, ReadOptions, detect, ends};
 use crate::error::{Error, Problem};
 use crate::grid::{Maze, Record};
 
-/// How much of an input is looked at to tell its format.
-const HEAD_BYTES: usize = 64 << 10;
 const MIN_JOB_BYTES: usize = 64 << 10;
 const MAX_JOB_BYTES: usize = 4 << 20;
 /// A short input is still cut into this many jobs, so that every thread gets some.
@@ -33,7 +31,7 @@ const LEAST_JOBS: usize = 48;
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub struct Input {
-    chunks: Chunks,
+    source: Box<dyn Source>,
     job_bytes: usize,
     reader: Arc<Reader>,
 }
@@ -41,8 +39,9 @@ pub struct Input {
 /// What all the jobs of one input share.
 struct Reader {
     name: String,
-    format: Box<dyn Format>,
     options: ReadOptions,
+    /// For a drawing, which applies the user's endpoints itself.
+    without_ends: ReadOptions,
 }
 
 /// The name that messages give an input.
@@ -54,37 +53,34 @@ impl Input {
     /// Opens a file, and tells its format from its content. `-` is standard input.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
         let name = name_of(path);
-        let chunks = Chunks::open(path).map_err(Error::io(&name))?;
+        let chunks = Chunks::open(path).map_err(failure(&name))?;
         Self::new(name, chunks, options)
     }
 
     /// Reads a stream, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
-        Self::new(name.into(), Chunks::stream(reader), options)
+        Self::new(name.into(), Chunks::stream(reader).decoded().map_err(failure(name))?, options)
     }
 
-    fn new(name: String, mut chunks: Chunks, options: &ReadOptions) -> Result<Self, Error> {
-        let head = chunks.peek(HEAD_BYTES).map_err(Error::io(&name))?;
-        if head.trim_ascii_start().is_empty() && head.len() < HEAD_BYTES {
-            return Err(Error::unusable(name, "the input is empty"));
-        }
-        let format = format::detect(&head[..head.len().min(HEAD_BYTES)], options);
-        let suited =
-            chunks.len().map_or(MAX_JOB_BYTES / 4, |len| (len / LEAST_JOBS).clamp(MIN_JOB_BYTES, MAX_JOB_BYTES));
+    fn new(name: String, chunks: Chunks, options: &ReadOptions) -> Result<Self, Error> {
+        let source = detect::open(chunks, options).map_err(failure(&name))?;
+        let suited = source
+            .extent()
+            .map_or(MAX_JOB_BYTES / 4, |len| (len as usize / LEAST_JOBS).clamp(MIN_JOB_BYTES, MAX_JOB_BYTES));
         let job_bytes = options.job_bytes.unwrap_or(suited).max(1);
-        Ok(Self { chunks, job_bytes, reader: Arc::new(Reader { name, format, options: options.clone() }) })
+        let without_ends = ReadOptions { source: None, target: None, ..options.clone() };
+        Ok(Self { source, job_bytes, reader: Arc::new(Reader { name, options: options.clone(), without_ends }) })
     }
 
     /// The next run of whole records, or nothing at the end of the input.
     pub fn next_job(&mut self) -> Result<Option<Job>, Error> {
-        let chunk = self.chunks.next(self.job_bytes, |bytes, from| self.reader.format.cut(bytes, from));
-        let chunk = chunk.map_err(Error::io(&self.reader.name))?;
-        Ok(chunk.map(|chunk| Job { chunk, reader: Arc::clone(&self.reader) }))
+        let piece = self.source.next(self.job_bytes).map_err(failure(&self.reader.name))?;
+        Ok(piece.map(|piece| Job { piece, reader: Arc::clone(&self.reader) }))
     }
 
     /// What the [`Job::input_bytes`] of all jobs add up to, if that is known.
     pub(crate) fn extent(&self) -> Option<u64> {
-        self.chunks.len().map(|len| len as u64)
+        self.source.extent()
     }
 
     /// Cuts jobs at no more than this many [`Job::input_bytes`].
@@ -100,14 +96,24 @@ impl Input {
             while let Some(record) = records.read() {
                 all.push(record.map_err(|fault| job.explain(&fault))?.clone());
             }
+            job.check_intact()?;
         }
         Ok(all)
     }
 }
 
+/// Tells a fault in an input's content from one in reading it.
+fn failure(name: &str) -> impl FnOnce(io::Error) -> Error {
+    move |error| match error.kind() {
+        io::ErrorKind::InvalidData => Error::unusable(name, error),
+        io::ErrorKind::UnexpectedEof => Error::unusable(name, super::format::cut_off()),
+        _ => Error::io(name)(error),
+    }
+}
+
 /// A run of whole records from an [`Input`].
 pub struct Job {
-    chunk: Chunk,
+    piece: Piece,
     reader: Arc<Reader>,
 }
 
@@ -119,12 +125,35 @@ impl Job {
 
     /// How many bytes of the input this job stands for.
     pub fn input_bytes(&self) -> u64 {
-        self.chunk.bytes().len() as u64
+        self.piece.weight
+    }
+
+    /// Whether the mazes are [drawings](ReadOptions::drawings).
+    pub fn is_drawing(&self) -> bool {
+        self.piece.format.is_drawing()
+    }
+
+    /// Whether the cells are 0 and 1, and nobody has said which is open.
+    pub(crate) fn assumes_one_is_open(&self) -> bool {
+        self.piece.format.is_numeric() && !self.reader.options.names_cells()
+    }
+
+    /// Fails if the file was cut short under the records that have been read.
+    pub(crate) fn check_intact(&self) -> Result<(), Error> {
+        self.piece.chunk.check_intact().map_err(Error::io(&self.reader.name))
     }
 
     /// A reader of the records.
     pub fn records(&self) -> Records<'_> {
-        Records { bytes: self.chunk.bytes(), reader: &self.reader, start: 0, at: 0, draft: Draft::default() }
+        let options = if self.is_drawing() { &self.reader.without_ends } else { &self.reader.options };
+        Records {
+            bytes: self.piece.chunk.bytes(),
+            format: &*self.piece.format,
+            options,
+            start: 0,
+            at: 0,
+            draft: Draft::default(),
+        }
     }
 
     /// Finds the line and column of a fault in one of this job's records. That may read all earlier input.
@@ -133,7 +162,14 @@ impl Job {
     }
 
     pub(crate) fn problem_at(&self, offset: usize, cause: String) -> Problem {
-        let (line, column) = self.chunk.line_and_column(offset);
+        if let Some(first) = self.piece.first_index {
+            let (mut records, mut index) = (self.records(), first);
+            while records.read().is_some() && records.offset() < offset {
+                index += 1;
+            }
+            return Problem { place: format!("{}[{index}]", self.reader.name), cause };
+        }
+        let (line, column) = self.piece.chunk.line_and_column(offset);
         Problem { place: format!("{}:{line}:{column}", self.reader.name), cause }
     }
 }
@@ -141,7 +177,8 @@ impl Job {
 /// Reads the records of a [`Job`], each into the same buffers.
 pub struct Records<'a> {
     bytes: &'a [u8],
-    reader: &'a Reader,
+    format: &'a dyn Format,
+    options: &'a ReadOptions,
     start: usize,
     at: usize,
     draft: Draft,
@@ -151,7 +188,7 @@ impl Records<'_> {
     /// The next record, or what is wrong with it, or nothing at the end of the job.
     #[inline(always)]
     pub fn read(&mut self) -> Option<Result<&Record, Fault>> {
-        let Reader { format, options, .. } = self.reader;
+        let Self { format, options, .. } = *self;
         self.at = format.skip_gap(self.bytes, self.at);
         if self.at == self.bytes.len() {
             return None;

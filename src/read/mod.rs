@@ -2,22 +2,30 @@
 
 mod bytes;
 mod chunks;
+mod csv;
+mod detect;
 mod ends;
 mod fault;
+mod filling;
 mod format;
+mod image;
 mod input;
+mod joined;
 mod json;
 mod legend;
-mod movingai;
+mod mapping;
 mod options;
 mod pack;
 pub mod predictions;
 pub mod queries;
+mod stencil;
+mod table;
 mod text;
+mod values;
 
 #[cfg_attr(not(feature = "python"), allow(unused_imports))]
 pub(crate) use bytes::pack_bytes;
 pub use ends::NO_SOURCE;
 pub use fault::{Cause, Fault};
 pub use input::{Input, Job, Records};
-pub use options::{Endpoint, ReadOptions};
+pub use options::{Endpoint, ReadOptions, Symbols};

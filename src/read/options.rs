@@ -10,12 +10,53 @@ pub struct ReadOptions {
     pub source: Option<Endpoint>,
     /// Overrides each maze's targets.
     pub target: Option<Endpoint>,
+    /// More characters or values that are floor.
+    pub open: Symbols,
+    /// More characters or values that are wall.
+    pub wall: Symbols,
+    /// Reads a `+--+` drawing as a grid in which walls are cells too: its cell `r,c` is at `2r+1,2c+1`, and steps count
+    /// double. Without this a drawing is refused, since its coordinates would be misread.
+    pub drawings: bool,
     /// Lets endpoints be missing: the source is then [`NO_SOURCE`](super::NO_SOURCE), and there are no targets.
     pub grids_only: bool,
     /// The size at which to cut jobs. The default suits the input; results never depend on it.
     pub job_bytes: Option<usize>,
     /// The instruction set for packing.
     pub instruction_set: InstructionSet,
+}
+
+impl ReadOptions {
+    /// Whether the user has said anything about which cells are open.
+    pub(crate) fn names_cells(&self) -> bool {
+        !(self.open.0.is_empty() && self.wall.0.is_empty())
+    }
+
+    /// The characters that the user gave for the source and for the target.
+    pub(super) fn marks(&self) -> [Option<char>; 2] {
+        [self.source, self.target].map(|given| if let Some(Endpoint::Mark(mark)) = given { Some(mark) } else { None })
+    }
+}
+
+/// Cells named by the user: characters such as `xo` for a drawn grid, or values such as `0,255` for a numeric one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Symbols(String);
+
+impl Symbols {
+    /// Commas divide a list of numbers, and are characters anywhere else.
+    pub(super) fn chars(&self) -> impl Iterator<Item = char> {
+        let is_list = self.0.split(',').all(|item| item.trim().parse::<f64>().is_ok());
+        self.0.chars().filter(move |&symbol| !(is_list && matches!(symbol, ',' | ' ')))
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+        self.0.split(',').filter_map(|item| item.trim().parse().ok())
+    }
+}
+
+impl From<&str> for Symbols {
+    fn from(symbols: &str) -> Self {
+        Self(symbols.into())
+    }
 }
 
 /// A way to name a source or a target.

@@ -5,8 +5,11 @@ pub mod dataset;
 pub(crate) mod number;
 pub(crate) mod results;
 mod sink;
+mod staged;
 pub(crate) mod text_field;
 
 pub use column::{Column, Needs};
 pub use results::ResultsCsv;
 pub use sink::Sink;
+#[cfg(unix)]
+pub(crate) use staged::remove_unfinished;

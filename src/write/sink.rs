@@ -1,9 +1,8 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tempfile::NamedTempFile;
-
+use super::staged::Staged;
 use crate::error::Error;
 
 /// Where output goes. A file is written beside its place and renamed by [`Sink::finish`], so a run that fails leaves
@@ -17,10 +16,7 @@ enum Place {
     Stdout(io::Stdout),
     /// A device or a named pipe, which cannot be replaced.
     Special(File),
-    Staged {
-        file: NamedTempFile,
-        path: PathBuf,
-    },
+    Staged(Staged),
 }
 
 impl Sink {
@@ -45,8 +41,8 @@ impl Sink {
     /// Puts the complete output in its place.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush().map_err(Error::io(&self.name))?;
-        if let Place::Staged { file, path } = self.place {
-            file.persist(path).map_err(|failure| Error::io(&self.name)(failure.error))?;
+        if let Place::Staged(staged) = self.place {
+            staged.finish().map_err(Error::io(&self.name))?;
         }
         Ok(())
     }
@@ -60,7 +56,7 @@ impl Sink {
         match &mut self.place {
             Place::Stdout(stdout) => stdout,
             Place::Special(file) => file,
-            Place::Staged { file, .. } => file.as_file_mut(),
+            Place::Staged(staged) => &mut staged.file,
         }
     }
 }
@@ -81,7 +77,7 @@ impl Seek for Sink {
         match &mut self.place {
             Place::Stdout(_) => Err(io::ErrorKind::NotSeekable.into()),
             Place::Special(file) => file.seek(position),
-            Place::Staged { file, .. } => file.seek(position),
+            Place::Staged(staged) => staged.file.seek(position),
         }
     }
 }
@@ -94,16 +90,11 @@ impl Place {
         }
         // A link keeps pointing at the file that it named.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        // Created like any other file, since tempfile's own are private to their owner.
-        let file = tempfile::Builder::new()
-            .prefix(".mazemill-")
-            .suffix(".part")
-            .make_in(folder, |path| File::create_new(path))?;
+        let staged = Staged::create(path)?;
         if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
+            staged.file.set_permissions(old.permissions())?;
         }
-        Ok(Self::Staged { file, path })
+        Ok(Self::Staged(staged))
     }
 }
 

@@ -1,16 +1,25 @@
 //! Moving AI maps: four lines of header, then the rows.
 
-use super::format::{Draft, Format};
-use super::legend::Legend;
-use super::text::Text;
-use super::{Cause, Fault, ReadOptions};
+use super::Text;
+use super::dialect::Dialect;
+use crate::read::format::{Draft, Format};
+use crate::read::legend::Legend;
+use crate::read::{Cause, Fault, ReadOptions, Symbols};
 
-pub(super) struct MovingAiMap(Text);
+pub(in crate::read) struct MovingAiMap(Text);
 
 impl MovingAiMap {
     pub fn new(head: &[u8], options: &ReadOptions) -> Option<Self> {
         let is_map = head.trim_ascii_start().starts_with(b"type ") && header(head).is_some();
-        is_map.then(|| Self(Text::with_legend(Legend::of(b".GS", b"@OTW"), options)))
+        let symbols = |usual: &str, added: &Symbols, removed: &Symbols| -> Vec<u8> {
+            let kept = usual.chars().filter(|&symbol| removed.chars().all(|named| named != symbol));
+            kept.chain(added.chars()).filter(char::is_ascii_graphic).map(|symbol| symbol as u8).collect()
+        };
+        is_map.then(|| {
+            let (floors, walls) =
+                (symbols(".GS", &options.open, &options.wall), symbols("@OTW", &options.wall, &options.open));
+            Self(Text::of(Dialect::plain(Legend::of(&floors, &walls)), options))
+        })
     }
 }
 
@@ -43,6 +52,9 @@ impl Format for MovingAiMap {
         let start = *at;
         let (stated, length) = header(&bytes[start..]).unwrap_or_default();
         *at += length;
+        if *at == bytes.len() {
+            return Err(Cause::NoCells.at(start));
+        }
         self.0.read(bytes, at, draft)?;
         let found = (draft.record.maze.grid.rows(), draft.record.maze.grid.cols());
         if stated == (found.0.into(), found.1.into()) {

@@ -1,0 +1,61 @@
+//! Grids that are held in one string.
+
+use super::filling::Filling;
+use super::format::Draft;
+use super::legend::{Counts, Legend};
+use super::stencil::Stencil;
+use super::{Cause, ReadOptions};
+use crate::grid::Expected;
+use crate::simd::InstructionSet;
+
+pub(super) struct Joined {
+    pub legend: Legend,
+    stencil: Stencil,
+    set: InstructionSet,
+}
+
+impl Joined {
+    pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
+        Self { legend: Legend::choose(counts, options), stencil: Stencil::unsplit(), set: options.instruction_set }
+    }
+
+    pub fn push_row(&self, grid: &mut Filling, row: &[u8]) -> Result<(), Cause> {
+        grid.push_row(&self.stencil, &self.legend, row)
+    }
+
+    /// Reads rows that are joined by `/` or by line breaks.
+    pub fn read(&self, mut text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        let mut grid = Filling::new(draft, self.set);
+        while !text.is_empty() {
+            let end = memchr::memchr2(b'/', b'\n', text).unwrap_or(text.len());
+            self.push_row(&mut grid, text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]))?;
+            text = text.get(end + 1..).unwrap_or_default();
+            text = &text[grid.pack(&self.stencil, &self.legend, text, |rest| rest.starts_with(b"/").then_some(1))..];
+        }
+        grid.finish()
+    }
+
+    /// Reads a square whose rows run together, as HRM's do.
+    pub fn read_square(&self, text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        let side = text.len().isqrt();
+        if side * side != text.len() {
+            return Err(Cause::other(format_args!(
+                "{} cells do not make a square; is the question cut off?",
+                text.len()
+            )));
+        }
+        let (mut grid, mut rest) = (Filling::new(draft, self.set), text);
+        while !rest.is_empty() {
+            self.push_row(&mut grid, &rest[..side])?;
+            rest = &rest[side..];
+            rest = &rest[grid.pack(&self.stencil, &self.legend, rest, |_| Some(0))..];
+        }
+        grid.finish()
+    }
+}
+
+/// The steps of the path that an answer of HRM's draws with `o`. With no `o`, the ends may touch or have no path.
+pub(super) fn drawn_distance(answer: &[u8]) -> Option<Expected> {
+    let cells = memchr::memchr_iter(b'o', answer).count();
+    (cells > 0).then(|| Expected::from(cells as i64 + 1))
+}

@@ -1,0 +1,99 @@
+//! Walking through one JSON value. serde_json reads the strings; grids are left to faster code.
+
+use memchr::memchr2;
+
+use super::scan::{MAX_DEPTH, container_end};
+use crate::read::{Cause, Fault};
+use crate::simd::InstructionSet;
+
+pub(super) struct Cursor<'a> {
+    pub bytes: &'a [u8],
+    pub at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next byte that is not white space.
+    #[inline]
+    pub fn peek(&mut self) -> Option<u8> {
+        self.at = self.bytes.len() - self.rest().trim_ascii_start().len();
+        self.bytes.get(self.at).copied()
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.at..]
+    }
+
+    /// Moves past `byte` if it comes next.
+    #[inline]
+    pub fn accept(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    pub fn expect(&mut self, byte: u8) -> Result<(), Fault> {
+        if self.accept(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(byte)))) }
+    }
+
+    /// Moves past a comma and returns true, or past `close` and returns false.
+    #[inline]
+    pub fn has_more(&mut self, close: u8) -> Result<bool, Fault> {
+        match () {
+            () if self.accept(b',') => Ok(true),
+            () if self.accept(close) => Ok(false),
+            () => Err(self.expected(&format!("`,` or `{}`", char::from(close)))),
+        }
+    }
+
+    #[cold]
+    pub fn expected(&self, what: &str) -> Fault {
+        let hint = if self.rest().is_empty() { "; is the record cut off?" } else { "" };
+        Cause::Json(format!("expected {what}{hint}")).at(self.at)
+    }
+
+    /// The text of the next value. The inside of an array or object is not checked.
+    pub fn value(&mut self, set: InstructionSet) -> Result<&'a [u8], Fault> {
+        let (first, rest) = (self.peek(), self.rest());
+        let length = match first {
+            Some(b'[' | b'{') => match container_end(set, rest, 0) {
+                (_, MAX_DEPTH..) => return Err(Cause::Json(super::TOO_DEEP.into()).at(self.at)),
+                (end, _) => end,
+            },
+            Some(b'"') => string_len(rest),
+            _ => Some(rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count()),
+        };
+        let length = length.filter(|&length| length > 0).ok_or_else(|| self.expected("a whole value"))?;
+        self.at += length;
+        Ok(&rest[..length])
+    }
+
+    /// The next string, which is unescaped into `spare` if it must be.
+    pub fn string<'s>(&mut self, spare: &'s mut String) -> Result<&'s [u8], Fault>
+    where
+        'a: 's,
+    {
+        let length = self.peek().filter(|&first| first == b'"').and_then(|_| string_len(self.rest()));
+        let (start, quoted) =
+            (self.at, &self.rest()[..length.ok_or_else(|| self.expected("a string in double quotes"))?]);
+        self.at += quoted.len();
+        if !quoted.contains(&b'\\') {
+            return Ok(&quoted[1..quoted.len() - 1]);
+        }
+        *spare =
+            serde_json::from_slice(quoted).map_err(|_| Cause::Json("a string has a wrong escape".into()).at(start))?;
+        Ok(spare.as_bytes())
+    }
+}
+
+/// The length of the string that opens `text`, with its quotes.
+pub(super) fn string_len(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr2(b'"', b'\\', text.get(at..)?)?;
+        if text[at] == b'"' {
+            return Some(at + 1);
+        }
+        at += 2;
+    }
+}

@@ -1,0 +1,189 @@
+//! One `.npy` array, handed out a run of records at a time.
+
+use std::io;
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
+
+use crate::read::chunks::{Chunk, Chunks};
+use crate::read::format::{cut_off, unusable};
+
+/// numpy itself refuses a longer header.
+const MAX_HEADER_BYTES: usize = 10_000;
+/// The library's parser takes time that doubles with each level of brackets.
+const MAX_HEADER_DEPTH: i32 = 5;
+
+pub(super) struct Array {
+    pub dtype: DType,
+    /// The first axis counts records.
+    pub shape: Vec<u64>,
+    item_bytes: usize,
+    is_fortran: bool,
+    chunks: Option<Chunks>,
+    /// All of an array in Fortran order, where each record is spread from end to end.
+    whole: Option<Chunk>,
+    taken: u64,
+}
+
+impl Array {
+    pub fn open(mut chunks: Chunks) -> io::Result<Self> {
+        let head = chunks.peek(MAX_HEADER_BYTES + 12)?;
+        let (start, length) = match *head {
+            [_, _, _, _, _, _, 1, _, a, b, ..] => (10, u16::from_le_bytes([a, b]).into()),
+            [_, _, _, _, _, _, _, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+            _ => return Err(cut_off()),
+        };
+        if length > MAX_HEADER_BYTES {
+            return Err(unusable("the array's header is too large; is this a .npy file?"));
+        }
+        let header = head.get(..start + length).ok_or_else(cut_off)?;
+        check_header(&header[start..])?;
+        let header = NpyHeader::from_reader(header)?;
+        chunks.take(start + length);
+        let item_bytes = header.dtype().num_bytes().filter(|_| !header.uses_pickled_array());
+        let item_bytes = item_bytes
+            .ok_or_else(|| unusable("the array holds Python objects; save numbers, all grids of one size"))?;
+        let (shape, is_fortran) = (header.shape().to_vec(), header.order() == Order::Fortran);
+        Ok(Self { dtype: header.dtype(), shape, item_bytes, is_fortran, chunks: Some(chunks), whole: None, taken: 0 })
+    }
+
+    /// Makes an array of `axes` axes the only record of one with an axis more.
+    pub fn wrap(&mut self, axes: usize) {
+        if self.shape.len() == axes {
+            self.shape.insert(0, 1);
+        }
+    }
+
+    pub fn record_bytes(&self) -> u64 {
+        self.shape[1..].iter().fold(self.item_bytes as u64, |bytes, &side| bytes.saturating_mul(side))
+    }
+
+    /// Fails at once if a file is too short for its header.
+    pub fn check_length(&mut self) -> io::Result<()> {
+        let needed = self.record_bytes().saturating_mul(self.shape[0]);
+        let Some(chunks) = self.chunks.as_mut().filter(|chunks| chunks.len().is_some()) else { return Ok(()) };
+        if (chunks.peek(0)?.len() as u64) < needed { Err(cut_off()) } else { Ok(()) }
+    }
+
+    /// The next `count` records, in C order.
+    pub fn take(&mut self, count: usize) -> io::Result<Chunk> {
+        let length =
+            usize::try_from(self.record_bytes()).ok().and_then(|bytes| bytes.checked_mul(count)).ok_or_else(cut_off)?;
+        let first = self.taken as usize;
+        self.taken += count as u64;
+        if self.is_fortran && self.shape.len() > 1 {
+            return self.gather(first, count, length);
+        }
+        let chunks = self.chunks.as_mut().expect("only Fortran order takes the whole");
+        // A header may lie, so memory is claimed only as the bytes arrive.
+        let mut least = length.min(8 << 20);
+        while chunks.peek(least)?.len() < length {
+            least = if chunks.peek(least)?.len() < least { return Err(cut_off()) } else { length.min(2 * least) };
+        }
+        let chunk = chunks.take(length);
+        // Reading to the end is what makes an archive check its sum.
+        if self.taken == self.shape[0] && !chunks.peek(1)?.is_empty() {
+            return Err(unusable("more follows the array; save one array to a file, with all the grids in it"));
+        }
+        Ok(chunk)
+    }
+
+    fn gather(&mut self, first: usize, count: usize, length: usize) -> io::Result<Chunk> {
+        if let Some(chunks) = self.chunks.take() {
+            self.whole = Some(chunks.rest()?);
+        }
+        let whole = self.whole.as_ref().ok_or_else(cut_off)?.bytes();
+        if (whole.len() as u64) < self.record_bytes().saturating_mul(self.shape[0]) {
+            return Err(cut_off());
+        }
+        let side = |axis: usize| self.shape.get(axis).map_or(1, |&side| side as usize);
+        let (records, rows, cols, item) = (side(0), side(1), side(2), self.item_bytes);
+        let mut bytes = vec![0; length];
+        for (col, row) in (0..cols).flat_map(|col| (0..rows).map(move |row| (col, row))) {
+            let items = whole[((col * rows + row) * records + first) * item..].chunks_exact(item);
+            for (record, from) in items.take(count).enumerate() {
+                bytes[((record * rows + row) * cols + col) * item..][..item].copy_from_slice(from);
+            }
+        }
+        Ok(Chunk::of(bytes))
+    }
+
+    pub fn element(&self) -> io::Result<Element> {
+        let element = if let DType::Plain(kind) = &self.dtype { Element::of(kind) } else { None };
+        element.ok_or_else(|| {
+            unusable(format_args!("an array of {} cannot be read; save integers, bools or floats", self.dtype.descr()))
+        })
+    }
+}
+
+/// Refuses what the library would be slow on, or overflow on.
+fn check_header(text: &[u8]) -> io::Result<()> {
+    let step = |byte: &u8| i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
+    let mut depths = text.iter().scan(0, |depth, byte| {
+        Some(*{
+            *depth = (*depth + step(byte)).max(0);
+            depth
+        })
+    });
+    let shape = memchr::memmem::rfind(text, b"shape").map_or(text, |key| &text[key..]);
+    let sides = shape
+        .split(|byte| !byte.is_ascii_digit())
+        .filter_map(|digits| str::from_utf8(digits).ok()?.parse::<f64>().ok());
+    if depths.any(|depth| depth > MAX_HEADER_DEPTH) || sides.map(|side| side.max(1.0)).product::<f64>() > 1e18 {
+        return Err(unusable("the array's header claims a shape or type that is too large"));
+    }
+    Ok(())
+}
+
+/// The type of an array's numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Element {
+    kind: TypeChar,
+    pub bytes: usize,
+    is_big_endian: bool,
+}
+
+impl Element {
+    pub const BYTE: Self = Self { kind: TypeChar::Uint, bytes: 1, is_big_endian: false };
+
+    fn of(name: &TypeStr) -> Option<Self> {
+        let (kind, bytes) = (name.type_char(), name.num_bytes()?);
+        let is_known = matches!(
+            (kind, bytes),
+            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1..=8) | (TypeChar::Float, 2 | 4 | 8)
+        );
+        is_known.then_some(Self { kind, bytes, is_big_endian: name.endianness() == Endianness::Big })
+    }
+
+    pub fn largest_byte(self) -> u8 {
+        if (self.kind, self.bytes) == (TypeChar::Int, 1) { i8::MAX as u8 } else { u8::MAX }
+    }
+
+    pub fn is_single_float(self) -> bool {
+        self.kind == TypeChar::Float && self.bytes < 8
+    }
+
+    #[inline]
+    pub fn value(self, item: &[u8]) -> f64 {
+        let push = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.is_big_endian { item.iter().fold(0, push) } else { item.iter().rev().fold(0, push) };
+        let unused = 64 - 8 * self.bytes;
+        match (self.kind, self.bytes) {
+            (TypeChar::Int, _) => ((bits << unused) as i64 >> unused) as f64,
+            (TypeChar::Float, 2) => npyz::half::f16::from_bits(bits as u16).into(),
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, _) => f64::from_bits(bits),
+            _ => bits as f64,
+        }
+    }
+
+    /// The bytes of a small whole number, at the start of a word.
+    pub fn encode(self, value: u8) -> [u8; 8] {
+        let bits = match (self.kind, self.bytes) {
+            (TypeChar::Float, 2) => npyz::half::f16::from(value).to_bits().into(),
+            (TypeChar::Float, 4) => f32::from(value).to_bits().into(),
+            (TypeChar::Float, _) => f64::from(value).to_bits(),
+            _ => u64::from(value),
+        };
+        if self.is_big_endian { (bits << (64 - 8 * self.bytes)).to_be_bytes() } else { bits.to_le_bytes() }
+    }
+}

@@ -1,0 +1,177 @@
+//! Drawings with walls between their cells. Each is read as a grid in which walls and posts are cells too.
+//!
+//! ```text
+//!   +--+--+      #####
+//!   |S |T |      #S#T#
+//!   +  +  +  ->  #.#.#
+//!   |     |      #...#
+//!   +--+--+      #####
+//! ```
+
+use super::lines::{self, line_at};
+use crate::grid::{Direction, Grid, Point};
+use crate::read::format::{Draft, Format};
+use crate::read::legend::{Cell, Counts, Legend};
+use crate::read::{Cause, Fault, NO_SOURCE, ReadOptions, ends};
+
+pub(in crate::read) struct Drawing {
+    legend: Legend,
+    options: ReadOptions,
+}
+
+/// Whether a line is posts, and walls between some of them.
+fn is_posts(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    matches!(line, [post @ (b'+' | b'o'), .., last] if post == last && line.iter().all(|byte| [*post, b'-', b' '].contains(byte)))
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii().is_empty()
+}
+
+fn is_title(line: &[u8]) -> bool {
+    !line.contains(&b'|') && (lines::reads_as_title(line) || lines::whole_numbers(line).is_some()) && !is_blank(line)
+}
+
+impl Drawing {
+    pub fn new(head: &[u8], options: &ReadOptions) -> Option<Self> {
+        let mut body = head.split(|&byte| byte == b'\n').filter(|line| !is_blank(line) && !is_title(line));
+        let is_named = options.wall.chars().any(|wall| matches!(wall, '+' | '-' | 'o'));
+        body.next().filter(|first| is_posts(first) && !is_named && head.contains(&b'-'))?;
+        let mut counts = Counts::default();
+        body.filter(|line| !is_posts(line)).for_each(|line| counts.add(line));
+        Some(Self { legend: Legend::drawn(&counts, options), options: options.clone() })
+    }
+
+    /// Reads rows of posts and rows of cells in turn, with marks at their places among the walls.
+    fn read_lines(&self, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
+        let first = line_at(text, 0).trim_ascii_end();
+        let indent = first.len() - first.trim_ascii_start().len();
+        let Some(pitch) =
+            first.iter().skip(indent + 1).position(|byte| *byte == first[indent]).filter(|_| is_posts(first))
+        else {
+            return Err(Cause::other("a drawing starts with a row of posts and walls, such as +--+--+").at(start));
+        };
+        let (pitch, rows) = (pitch + 1, text.split_inclusive(|&byte| byte == b'\n').count());
+        if pitch < 2 || !(first.len() - indent - 1).is_multiple_of(pitch) || rows < 3 || rows.is_multiple_of(2) {
+            return Err(
+                Cause::other("a drawing needs evenly spaced posts, above and below every row of cells").at(start)
+            );
+        }
+        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
+        let cols = 2 * ((first.len() - indent) / pitch) + 1;
+        maze.grid.reshape(rows as u64, cols as u64).map_err(|size| Cause::from(size).at(start))?.fill(0);
+        let mut at = start;
+        for (row, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+            let drawn = line.trim_ascii_end();
+            if drawn.len() > first.len()
+                || !is_blank(&drawn[..indent.min(drawn.len())])
+                || row % 2 == 0 && drawn.len() < first.len()
+            {
+                return Err(Cause::other("this line does not line up with the first of the drawing").at(at));
+            }
+            for col in 0..cols {
+                let from = (indent + col / 2 * pitch + col % 2).min(drawn.len());
+                let part = &drawn[from..(from + if col % 2 == 0 { 1 } else { pitch - 1 }).min(drawn.len())];
+                let point = Point::new(row as u32, col as u32);
+                let cell = self.cell(point, part.trim_ascii()).map_err(|cause| cause.at(at + from))?;
+                maze.grid.set_open(point, cell.note(point, sources, &mut maze.targets));
+            }
+            at += line.len();
+        }
+        Ok(())
+    }
+
+    fn cell(&self, point: Point, part: &[u8]) -> Result<Cell, Cause> {
+        match (point.row % 2, point.col % 2, part) {
+            (0, 0, b"+" | b"o" | b"-" | b"|" | b"") | (1, 0, b"|") => Ok(Cell::Wall),
+            (_, _, b"") => Ok(Cell::Floor),
+            (0, 1, _) if part.iter().all(|&byte| byte == b'-') => Ok(Cell::Wall),
+            (1, 1, _) => self.legend.cell(part),
+            _ => Err(Cause::other("only walls go between the cells of a drawing; put marks inside cells")),
+        }
+    }
+
+    /// Settles the endpoints among cells, as the user counts them.
+    fn settle(&self, draft: &mut Draft) -> Result<(), Cause> {
+        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
+        let (rows, cols) = (maze.grid.rows(), maze.grid.cols());
+        let is_unmarked = sources.is_empty() && maze.targets.is_empty();
+        if let Some([first, second]) = ends::two_gaps(&maze.grid).filter(|_| is_unmarked) {
+            sources.push(first);
+            maze.targets.push(second);
+        }
+        for end in sources.iter_mut().chain(&mut maze.targets) {
+            *end = Point::new(end.row.min(rows - 2) / 2, end.col.min(cols - 2) / 2);
+        }
+        let drawn = std::mem::replace(&mut maze.grid, Grid::new(rows / 2, cols / 2)?);
+        let settled = ends::settle(draft, &self.options);
+        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
+        maze.grid = drawn;
+        settled?;
+        sources.clear();
+        sources.extend(Some(maze.source).filter(|&source| source != NO_SOURCE));
+        for end in sources.iter_mut().chain(&mut maze.targets) {
+            *end = Point::new(2 * end.row, 2 * end.col).step(Direction::Down).step(Direction::Right);
+        }
+        Ok(())
+    }
+}
+
+impl Format for Drawing {
+    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
+        let mut at = from + line_at(bytes, from).len();
+        while at < bytes.len() {
+            let line = line_at(bytes, at);
+            at += line.len();
+            if is_posts(line)
+                && ends_drawing(bytes, at)
+                && line_at(bytes, at + line_at(bytes, at).len()).ends_with(b"\n")
+            {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    fn skip_gap(&self, bytes: &[u8], mut at: usize) -> usize {
+        while at < bytes.len() && is_blank(line_at(bytes, at)) {
+            at += line_at(bytes, at).len();
+        }
+        at
+    }
+
+    fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
+        let title = *at;
+        while is_title(line_at(bytes, *at)) {
+            let line = line_at(bytes, *at);
+            if draft.record.name.is_empty() && lines::reads_as_title(line) {
+                draft.record.name.push_str(&String::from_utf8_lossy(line.trim_ascii()));
+            }
+            *at = self.skip_gap(bytes, *at + line.len());
+        }
+        let start = *at;
+        while *at < bytes.len() {
+            let line = line_at(bytes, *at);
+            *at += line.len();
+            if is_posts(line) && ends_drawing(bytes, *at) {
+                break;
+            }
+        }
+        if start == *at {
+            return Err(Cause::NoCells.at(title));
+        }
+        self.read_lines(bytes[start..*at].trim_ascii_end(), start, draft)?;
+        self.settle(draft).map_err(|cause| cause.at(start))
+    }
+
+    fn is_drawing(&self) -> bool {
+        true
+    }
+}
+
+/// Whether the row of posts before `at` is the last of its drawing. A row of cells with no wall at all is not read.
+fn ends_drawing(bytes: &[u8], at: usize) -> bool {
+    let next = line_at(bytes, at);
+    is_blank(next) || is_title(next) || is_posts(next)
+}

@@ -1,0 +1,226 @@
+//! Grids written in characters or numbers, divided by blank lines, titles or size headers.
+
+mod dialect;
+mod drawing;
+mod lines;
+mod movingai;
+mod preamble;
+mod survey;
+mod tokens;
+
+use memchr::memchr;
+
+use self::dialect::{Dialect, Kind, Split};
+pub(super) use self::drawing::Drawing;
+pub(super) use self::lines::line_at;
+pub(super) use self::movingai::MovingAiMap;
+use self::preamble::Preamble;
+pub(super) use self::tokens::Tokens;
+use super::filling::Filling;
+use super::format::{Draft, Format};
+use super::legend::Cell;
+use super::pack::{MAX_ROWS, Rows};
+use super::{Fault, ReadOptions};
+use crate::simd::InstructionSet;
+
+pub(super) struct Text {
+    dialect: Dialect,
+    set: InstructionSet,
+    /// The widest grid that [`Self::read_same_width`] may try: 0 unless a row is just its cells, a byte each.
+    plain_cols: usize,
+    /// The bytes that no gap between records can start with.
+    starts_record: [bool; 256],
+}
+
+impl Text {
+    pub fn new(head: &[u8], options: &ReadOptions) -> Self {
+        Self::of(survey::survey(head, options), options)
+    }
+
+    fn of(dialect: Dialect, options: &ReadOptions) -> Self {
+        let is_plain = dialect.split == Split::Either && dialect.stencil.is_none() && dialect.legend.has_vectors;
+        let starts_record =
+            std::array::from_fn(|byte| !lines::is_separator(byte as u8) && !b"0\"".contains(&(byte as u8)));
+        Self { dialect, set: options.instruction_set, plain_cols: if is_plain { 64 } else { 0 }, starts_record }
+    }
+
+    /// The usual case, with nothing to find out: a small plain grid as wide as the last, then what `is_end` accepts.
+    #[inline(always)]
+    fn read_same_width(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft, is_end: impl Fn(&[u8]) -> bool) -> bool {
+        let (maze, text) = (&mut draft.record.maze, &bytes[*at..]);
+        let cols = maze.grid.cols() as usize;
+        if cols.wrapping_sub(1) >= self.plain_cols || maze.grid.rows() as usize > MAX_ROWS {
+            return false;
+        }
+        let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
+        let mut run =
+            Rows { text, cols, crlf, legend, first_row: 0, sources: &mut draft.sources, targets: &mut maze.targets };
+        let rows = run.pack(self.set, maze.grid.first_words_mut());
+        let length = rows * run.line_len();
+        if rows == 0 || !is_end(&text[length..]) {
+            draft.clear();
+            return false;
+        }
+        maze.grid.set_small_height(rows as u32);
+        *at += length;
+        true
+    }
+
+    /// As above, under a plain size header.
+    #[inline(always)]
+    fn read_headed(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> bool {
+        let is_end = |rest: &[u8]| lines::ending_len(rest).is_some() || lines::plain_size(rest).is_some();
+        let Some((stated, length)) = lines::plain_size(&bytes[*at..]) else { return false };
+        let mut end = *at + length;
+        if self.read_same_width(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
+            *at = end;
+            return true;
+        }
+        draft.clear();
+        false
+    }
+
+    #[inline(never)]
+    fn read_any(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
+        let start = *at;
+        let preamble = Preamble::read(&self.dialect, bytes, at, &mut draft.record.name);
+        self.read_rows(bytes, at, &preamble, draft).inspect_err(|_| {
+            while self.dialect.kind_at(bytes, *at) == Kind::Row {
+                *at += line_at(bytes, *at).len();
+            }
+        })?;
+        preamble.check(&self.dialect, &draft.record.maze.grid).map_err(|cause| cause.at(start))
+    }
+
+    /// Packs plain rows with vectors, and any other row a cell at a time.
+    fn read_rows(&self, bytes: &[u8], at: &mut usize, preamble: &Preamble, draft: &mut Draft) -> Result<(), Fault> {
+        let (dialect, start, first) = (&self.dialect, *at, line_at(bytes, *at));
+        let (legend, crlf) = (&dialect.legend, first.ends_with(b"\r\n"));
+        let trimmed = dialect.is_trimmed().then(|| self.trimmed_size(bytes, start, preamble));
+        let mut grid = Filling::new(draft, self.set);
+        let first = lines::trim_end(first, lines::is_separator);
+        let stencil = dialect.stencil.as_ref().filter(|stencil| stencil.cols(first.len()) > 2);
+        grid.cols = trimmed.map_or(stencil.map_or(first.len(), |stencil| stencil.cols(first.len())), |size| size.1);
+        loop {
+            let (text, most) = (&bytes[*at..], trimmed.map_or(usize::MAX, |size| size.0 - grid.rows));
+            let length = match (stencil, dialect.split) {
+                _ if most == 0 || lines::ending_len(text).is_some() => break,
+                (Some(stencil), _) if grid.cols > 2 => {
+                    grid.pack(stencil, legend, text, |rest| row_ending(rest, dialect.split))
+                }
+                (None, Split::Either) => grid.pack_lines(legend, text, crlf, most),
+                (None, Split::Never) if trimmed.is_some() => grid.pack_lines(legend, text, crlf, most),
+                _ => 0,
+            };
+            *at += length;
+            if length > 0 {
+                continue;
+            }
+            if dialect.kind_at(bytes, *at) != Kind::Row {
+                break;
+            }
+            let line = line_at(bytes, *at);
+            if self.is_closing(line) && preamble.states(grid.rows, grid.cols) {
+                break;
+            }
+            let place = |cell: &[u8]| *at + (cell.as_ptr().addr() - line.as_ptr().addr());
+            dialect.each_cell(line, |cell| grid.push_word(legend, cell).map_err(|cause| cause.at(place(cell))))?;
+            grid.pad(trimmed.map_or(0, |size| size.1)).and_then(|()| grid.end_row()).map_err(|cause| cause.at(*at))?;
+            *at += line.len();
+        }
+        grid.finish().map_err(|cause| cause.at(if start == bytes.len() { preamble.start } else { start }))
+    }
+
+    /// The rows and columns of a grid whose floor is space. Spaces past all else count only if a header says so.
+    fn trimmed_size(&self, bytes: &[u8], mut at: usize, preamble: &Preamble) -> (usize, usize) {
+        let (mut rows, mut cols, mut longest) = (0, 0, 0);
+        while self.dialect.kind_at(bytes, at) == Kind::Row {
+            let line = line_at(bytes, at);
+            (cols, longest) =
+                (cols.max(self.dialect.count_cells(line)), longest.max(lines::without_ending(line).len()));
+            (rows, at) = (rows + 1, at + line.len());
+        }
+        (rows, (cols..=longest).find(|&cols| preamble.states(rows, cols)).unwrap_or(cols))
+    }
+
+    /// Whether a line is the `0 0` that ends a contest's input.
+    fn is_closing(&self, line: &[u8]) -> bool {
+        let is_zeros = line.len() < 10 && lines::words(line).all(|word| word == b"0");
+        is_zeros
+            && self.dialect.may_have_headers()
+            && (lines::words(line).count() == 2 || self.dialect.kind_at(line, 0) == Kind::Header)
+    }
+
+    #[inline(never)]
+    fn skip_any_gap(&self, bytes: &[u8], mut at: usize) -> usize {
+        while at < bytes.len() {
+            let is_closing =
+                bytes[at] == b'0' && self.dialect.legend.get(b'0') != Some(Cell::Floor) || self.dialect.is_numeric();
+            match self.dialect.kind_at(bytes, at) {
+                Kind::Blank => {}
+                kind if (is_closing || kind == Kind::Header) && self.is_closing(line_at(bytes, at)) => {}
+                _ => break,
+            }
+            at += line_at(bytes, at).len();
+        }
+        at
+    }
+}
+
+/// The length of a line's ending, with the separator that some programs put before it.
+#[inline(always)]
+fn row_ending(rest: &[u8], split: Split) -> Option<usize> {
+    lines::ending_len(rest).or_else(|| {
+        let (&first, rest) = rest.split_first()?;
+        lines::ending_len(rest).filter(|_| first == b' ' || split == Split::At(first)).map(|length| length + 1)
+    })
+}
+
+impl Format for Text {
+    fn prologue(&self, head: &[u8]) -> usize {
+        preamble::count_len(&self.dialect, head, self.skip_gap(head, 0))
+    }
+
+    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
+        let mut at = from + line_at(bytes, from).len();
+        loop {
+            let length = memchr(b'\n', &bytes[at..])? + 1;
+            // Hopping over lines of equal length reads two bytes of each. A hop may miss a boundary, which is harmless.
+            while length > 16
+                && bytes.get(at + 2 * length - 1) == Some(&b'\n')
+                && bytes[at + length] >= b' '
+                && !bytes[at + length..][..16].contains(&b'\n')
+            {
+                at += length;
+            }
+            let line = at;
+            at += line_at(bytes, at).len();
+            memchr(b'\n', &bytes[at..])?;
+            if self.dialect.kind_at(bytes, at) != Kind::Row && self.dialect.kind_at(bytes, line) == Kind::Row {
+                return Some(at);
+            }
+        }
+    }
+
+    #[inline]
+    fn skip_gap(&self, bytes: &[u8], at: usize) -> usize {
+        match bytes[at..] {
+            [b'\n', next, ..] if self.starts_record[usize::from(next)] => at + 1,
+            [next, ..] if self.starts_record[usize::from(next)] => at,
+            [b'\r', b'\n', next, ..] if self.starts_record[usize::from(next)] => at + 2,
+            _ => self.skip_any_gap(bytes, at),
+        }
+    }
+
+    fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
+        let is_read = match bytes[*at] {
+            b'1'..=b'9' if self.dialect.may_have_headers() => self.read_headed(bytes, at, draft),
+            _ => self.read_same_width(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
+        };
+        if is_read { Ok(()) } else { self.read_any(bytes, at, draft) }
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.dialect.is_numeric()
+    }
+}

@@ -1,0 +1,158 @@
+//! Choosing a file's dialect from the lines at its start.
+
+use super::dialect::{Dialect, Labels, Split};
+use super::lines::{self, DELIMITERS, is_separator, words};
+use crate::read::ReadOptions;
+use crate::read::legend::{Counts, Legend, is_named, symbols};
+use crate::read::stencil::Stencil;
+use crate::read::values::parse_number;
+
+/// Once this many rows have been seen, and both usual marks, nothing more is to be learnt.
+const ENOUGH_ROWS: usize = 128;
+
+pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
+    let is_gap = |byte: u8| is_separator(byte) && !is_named(byte.into(), options);
+    let (mut lines, mut marks) = (Vec::new(), [false; 2]);
+    for line in head.split_inclusive(|&byte| byte == b'\n').map(lines::without_ending) {
+        if !line.iter().all(|&byte| is_separator(byte)) && !lines::reads_as_title(line) {
+            lines.push(line);
+            marks = [marks[0] || line.contains(&b'S'), marks[1] || line.contains(&b'T')];
+        }
+        if lines.len() >= ENOUGH_ROWS && (marks == [true; 2] || line.starts_with(b"0") || line.starts_with(b"1")) {
+            break;
+        }
+    }
+    let is_numbers =
+        |line: &[u8]| words(line).all(|word| parse_number(word).is_some() || word.iter().all(u8::is_ascii_digit));
+    let (mut counts, mut drawn) = (Counts::default(), Vec::new());
+    for &line in &lines {
+        if !is_numbers(line) {
+            drawn.push(line);
+            counts.add(line);
+        } else if width(line) > 3 && !line.iter().any(|byte| matches!(byte, b'2'..=b'9')) || words(line).count() > 6 {
+            line.split(|&byte| byte == b'.').for_each(|digits| counts.add(digits));
+        }
+    }
+    let numeric = drawn.is_empty() || counts.are_digits(options);
+    let rows = if numeric { &lines } else { &drawn };
+    let is_usual = |test: &dyn Fn(&[u8]) -> bool| 2 * rows.iter().filter(|row| test(row)).count() > rows.len();
+    let has_inside = |row: &[u8], byte: u8| lines::trim(row, is_separator).contains(&byte);
+    let is_delimiter =
+        |&byte: &u8| is_gap(byte) && is_usual(&|row| has_inside(row, byte) || byte != b'\t' && row.contains(&byte));
+    let delimiter = DELIMITERS.into_iter().find(is_delimiter);
+    let split = match delimiter {
+        Some(delimiter) => Split::At(delimiter),
+        None if !is_gap(b' ') => Split::Never,
+        None if numeric && is_numeric_split(rows) => Split::AtSpaces,
+        None if numeric => Split::Either,
+        None => split_of_drawn(rows, &counts),
+    };
+    let blanks = match split {
+        Split::Never | Split::EverySecond(_) => rows.iter().map(|row| spaces_in(row, &counts)).sum(),
+        Split::At(delimiter) if !numeric => {
+            let fields = rows.iter().flat_map(|row| row.split(move |&byte| byte == delimiter));
+            fields
+                .filter(|field| counts.of('.') + counts.of('0') == 0 && lines::unquoted(field).trim_ascii().is_empty())
+                .count()
+        }
+        _ => 0,
+    };
+    counts.set(b' ', blanks);
+    let legend = if numeric {
+        Legend::of_numbers(&counts, options, split == Split::Either)
+    } else {
+        Legend::drawn(&counts, options)
+    };
+    let split = if split == Split::Never && legend.get(b' ').is_none() { Split::Either } else { split };
+    let labels = match lines.first() {
+        Some(first) if numeric && delimiter.is_some() && lines::is_column_numbers(first) => {
+            match is_separator(first[0]) {
+                true => Labels::RowsAndColumns,
+                false if legend.get(b'2').is_none() => Labels::Columns,
+                false => Labels::None,
+            }
+        }
+        _ => Labels::None,
+    };
+    let header_len = if numeric && labels == Labels::None { numeric_header_len(&lines, &legend) } else { None };
+    let has_stencil = labels != Labels::RowsAndColumns && legend.get(b' ').is_none();
+    let stencil = rows.iter().rev().take(8).filter(|_| has_stencil).find_map(|row| stencil_of(row, split));
+    let blank_row_len = (split == Split::Never).then(|| rows.first().map(|row| symbols(row).count())).flatten();
+    Dialect { legend, split, stencil, labels, header_len, blank_row_len }
+}
+
+/// The cells of a numeric row.
+fn width(line: &[u8]) -> usize {
+    match words(line).count() {
+        1 => line.trim_ascii().len(),
+        count => count,
+    }
+}
+
+/// Headers have spaces whatever the rows have, so one long run of digits outweighs them.
+fn is_numeric_split(rows: &[&[u8]]) -> bool {
+    let is_run = |row: &[u8]| {
+        words(row).count() == 1 && width(row) > 1 && row.trim_ascii().iter().all(u8::is_ascii_alphanumeric)
+    };
+    let is_word =
+        |row: &[u8]| row.iter().any(|byte| b"ru.lRUL".contains(byte)) && parse_number(row.trim_ascii()).is_some();
+    !rows.iter().rev().take(2).any(|row| is_run(row) && !is_word(row)) && rows.iter().any(|row| width(row) > 1)
+}
+
+/// The spaces that are cells. Beside another floor, those at the ends of a row are not.
+fn spaces_in(row: &[u8], counts: &Counts) -> usize {
+    let cells = if counts.of('.') + counts.of('0') > 0 { row.trim_ascii() } else { row };
+    cells.iter().filter(|&&byte| byte == b' ').count()
+}
+
+/// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.
+fn split_of_drawn(rows: &[&[u8]], counts: &Counts) -> Split {
+    let touches = |row: &&[u8]| words(row).any(|word| symbols(word).count() > 1);
+    let is_spaced = |row: &&[u8]| !touches(row) && words(row).count() > 1;
+    let has_floor = counts.of('.') + counts.of('0') > 0 && counts.of('P') == 0;
+    if rows.iter().any(touches) {
+        let has_blanks = rows.iter().any(|row| !is_spaced(row) && row.trim_ascii().contains(&b' '));
+        return if has_floor && !has_blanks { Split::Either } else { Split::Never };
+    }
+    let is_even = rows.iter().all(|row| {
+        !row.trim_ascii().windows(2).any(|two| two == b"  ") && words(row).count() == words(rows[0]).count()
+    });
+    let indent = rows.iter().map(|row| row.len() - row.trim_ascii_start().len()).min().unwrap_or(0);
+    let is_aligned = rows.iter().all(|row| symbols(row).skip(indent + 1).step_by(2).all(|symbol| symbol == b" "));
+    let has_long_wall =
+        rows.iter().any(|row| row.windows(5).any(|five| five == b"# # #" || five == b"% % %" || five == b"* * *"));
+    match () {
+        () if has_floor || is_even => Split::Either,
+        () if is_aligned && has_long_wall => Split::EverySecond(indent),
+        () => Split::Never,
+    }
+}
+
+/// How many numbers are in the longest line of the header of a numeric file, if it starts with one.
+fn numeric_header_len(lines: &[&[u8]], legend: &Legend) -> Option<usize> {
+    let is_sizes = |line: &[u8]| lines::whole_numbers(line).is_some_and(|mut numbers| numbers.any(|number| number > 1));
+    let is_cells = |line: &[u8]| {
+        words(line).all(|word| legend.cell(word).is_ok())
+            || line.trim_ascii().iter().all(|&byte| legend.get(byte).is_some())
+    };
+    let body =
+        lines.iter().skip(1).take(4).find(|line| is_cells(line) && width(line) > 2).or(lines.get(3)).or(lines.last())?;
+    let is_header = |line: &&&[u8]| {
+        let is_apart = width(line) != width(body) || words(line).count() != words(body).count();
+        (is_sizes(line) || line.trim_ascii() == b"1")
+            && (is_apart || words(line).count() == 2 && !is_cells(line) && is_cells(body))
+    };
+    lines.iter().take(3).take_while(is_header).map(|line| words(line).count()).max()
+}
+
+/// The stencil that fits the first two cells of `row`.
+fn stencil_of(row: &[u8], split: Split) -> Option<Stencil> {
+    let is_divider = |byte: u8| byte == b' ' || split == Split::At(byte);
+    let cell_len = row.iter().position(|&byte| is_divider(byte)).filter(|&length| length > 0)?;
+    let (tail, rest) = row[1..].split_at(cell_len - 1);
+    let separator = &rest[..rest.iter().take_while(|&&byte| is_divider(byte)).count()];
+    let keeps_value = tail.is_empty() || tail[0] == b'.' && parse_number(&[b"7", tail].concat()) == Some(7.0);
+    let delimiters = separator.iter().filter(|&&byte| byte != b' ').count();
+    let fits = keeps_value && delimiters == usize::from(matches!(split, Split::At(_))) && words(row).count() > 2;
+    fits.then(|| Stencil::new(tail, separator)).flatten()
+}
