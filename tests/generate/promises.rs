@@ -153,6 +153,7 @@ fn options_that_make_no_sense_are_wrong_usage() {
         ("--split a=1,A=1 -o m.txt", "appears twice"),
         ("--split ../a=1 -o m.txt", "file name"),
         ("--split a=1,b=1", "name them with -o"),
+        ("--split a=1,b=1 -o .", "name them with -o"),
         ("--labels mask -o m.npy", "no place for --labels"),
         ("-o m.xlsx", "not a format"),
         ("--count 2 -o m.png", "holds one maze"),

@@ -53,10 +53,12 @@ impl<'a> Output<'a> {
         let mut output = Self { format, schema, inputs, scratch, stores, routes, new_folders };
         let names = splits.names().map(|name| if name.is_empty() { "train" } else { name });
         let parts = names.zip(counts.iter().map(|&count| count as usize));
-        match (format, path) {
-            (Format::NeuralAstar, _) => output.add_neural_astar(path, parts)?,
-            (_, None) if splits.are_named() => {
-                return Err(Error::Usage("--split writes a file for each split; name them with -o".into()));
+        let is_folder = matches!(format, Format::Hrm | Format::EasyToHard);
+        let can_name_parts = path.is_some_and(|path| is_on_disk(path) && (is_folder || !path.is_dir()));
+        match format {
+            Format::NeuralAstar => output.add_neural_astar(path, parts)?,
+            _ if splits.are_named() && !can_name_parts => {
+                return Err(Error::Usage("--split writes a file for each split; name them with -o FILE".into()));
             }
             _ => {
                 for (name, count) in parts {
