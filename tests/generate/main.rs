@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod convert;
 mod labels;
 mod layouts;
 mod mazes;
