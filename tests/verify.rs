@@ -67,7 +67,7 @@ fn json_lines_in_any_order_with_some_missing() {
     let lines = r#"{"id":3,"directions":null}
 {"id":0,"directions":["R","D","R"],"model":"a"}
 
-{"ID":"1","path":[[0,0],[1,0],[1,1],[1,2]]}"#;
+{"ID":"1","path":[[0,0],["1","0"],[1,1],[1,2]]}"#;
     let run = verify(&(MAZE.repeat(3) + "S#T\n"), lines, "");
     assert!(run.err.contains("3 (75%) valid, 3 (75%) optimal, 2 (50%) exact") && run.err.contains("1 missing"));
     let rows = "0,1,1,0,3,3,\n1,1,1,1,3,3,\n2,0,0,0,-1,3,missing: no prediction has this id\n3,1,1,1,-1,-1,\n";
@@ -83,6 +83,7 @@ fn predictions_for_other_mazes_are_refused() {
     verify(MAZE, "id,path\n0,[[0,0]]\n", "").fails(1, "predictions:2:1: this row has 3 fields");
     verify(MAZE, "id;directions\nx;DRR\n", "").fails(1, "predictions:2:1: \"x\" is not an id");
     verify(MAZE, "{\"id\":0,\"path\":[]}\n{\"id\":", "").fails(1, "predictions:2:");
+    verify(MAZE, "[{\"id\":0,\"path\":[]}]", "").fails(1, "this is a JSON array");
     Folder::with(&[]).run("verify mazes").fails(2, "--predictions");
 }
 
@@ -180,6 +181,18 @@ fn a_mask_is_one_path_and_nothing_else() {
     let all = Grid::from_fn(30, 30, |_| true).unwrap();
     let open = Maze::new(all.clone(), Point::new(0, 0), Point::new(29, 29));
     assert_eq!(scorer.score(&open, Prediction::Mask(&all)).reason, Some(Reason::Tangled));
+}
+
+#[test]
+fn masks_come_from_an_array() {
+    let header = "{'descr':'|u1','fortran_order':False,'shape':(2,2,3)}\n";
+    let cells = [1, 0, 0, 1, 1, 1, 1, 1, 1, 0, 0, 1];
+    let masks = [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), &cells].concat();
+    assert_eq!(
+        verify(&MAZE.repeat(2), &masks, "").ok(),
+        format!("{HEADER}0,1,1,1,3,3,\n1,0,0,0,-1,3,\"wall: enters 0,2\"\n")
+    );
+    verify(MAZE, &masks, "").fails(1, "not 2 for 1");
 }
 
 #[test]

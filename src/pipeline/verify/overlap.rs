@@ -48,7 +48,7 @@ impl Work for Hashing {
             batch.push(&record.map_err(|fault| job.explain(&fault))?.maze, scratch);
         }
         *input_bytes = job.input_bytes();
-        Ok(())
+        job.check_intact()
     }
 
     fn encode(&self, _: &mut Self::Batch) -> Result<(), Error> {

@@ -110,7 +110,8 @@ impl Work for Scoring<'_> {
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
         let Batch { job, first_id, verdicts, csv, scorer, lookup, cells, .. } = batch;
         let scorer = scorer.get_or_insert_with(|| Scorer::new(self.options.solver.clone()));
-        let mut records = job.as_ref().expect("a batch has its job until it is emitted").records();
+        let job = job.as_ref().expect("a batch has its job until it is emitted");
+        let mut records = job.records();
         verdicts.clear();
         while let Some(record) = records.read() {
             let prediction = match self.store.get(*first_id + verdicts.len() as u64, lookup)? {
@@ -125,7 +126,7 @@ impl Work for Scoring<'_> {
             verdicts.push(record.map(|record| scorer.score(&record.maze, prediction)));
         }
         write_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
-        Ok(())
+        job.check_intact()
     }
 
     fn bytes(batch: &Batch) -> usize {

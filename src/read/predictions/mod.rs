@@ -29,6 +29,7 @@ pub(crate) fn read(path: &Path) -> Result<Store, Error> {
     match head[..] {
         [] => return Err(Error::unusable(name, "the input is empty")),
         [b'{', ..] => table::read_json_lines(BufReader::new(bytes), &mut writer)?,
+        [b'[', ..] => return Err(Error::unusable(name, "this is a JSON array; write one object on each line")),
         [0x93, ..] => read_masks(bytes, &mut writer)?,
         _ => table::read_csv(bytes, &head, &mut writer)?,
     }

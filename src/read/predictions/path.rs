@@ -15,7 +15,7 @@ pub(crate) fn parse_path(mut text: &[u8], cells: &mut Vec<[i64; 2]>) -> Option<(
                 *cell.get_mut(numbers)? = whole_number(&text[..length])?;
                 numbers += 1;
             }
-            b',' | b' ' | b'\t' | b'\r' | b'\n' => {}
+            b',' | b'"' | b'\'' | b' ' | b'\t' | b'\r' | b'\n' => {}
             _ => return None,
         }
         text = &text[length..];
