@@ -1,0 +1,55 @@
+"""The result of `paths` for a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Paths(Sequence[NDArray[np.int32]]):
+    """A path for each maze: a (steps + 1, 2) array of (row, col), which is empty if there is no path.
+
+    Paths are kept at a byte a step, and become cells as they are looked up.
+
+    Attributes:
+        sources: (N, 2) int32, where each path starts.
+        distances: (N,), as `solve` gives them.
+        steps: uint8, the ASCII letter of every step of every path.
+        offsets: (N + 1,) int64; the steps of path `i` are `steps[offsets[i]:offsets[i + 1]]`.
+    """
+
+    sources: NDArray[np.int32]
+    distances: NDArray[Any]
+    steps: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+
+    @property
+    def directions(self) -> list[str]:
+        """Each path as letters: U D L R, and Q E Z C for up-left, up-right, down-left and down-right."""
+        letters = self.steps.tobytes().decode("ascii")
+        return [letters[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def __len__(self) -> int:
+        return len(self.distances)
+
+    @overload
+    def __getitem__(self, index: int) -> NDArray[np.int32]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[NDArray[np.int32]]: ...
+    def __getitem__(self, index: int | slice) -> NDArray[np.int32] | list[NDArray[np.int32]]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[each] for each in chosen]
+        if self.distances[chosen] < 0:
+            return np.empty((0, 2), np.int32)
+        row, col = self.sources[chosen].tolist()
+        return _native.follow(row, col, self.steps[self.offsets[chosen] : self.offsets[chosen + 1]])
+
+    def __repr__(self) -> str:
+        return f"<Paths of {len(self):,} mazes, {np.count_nonzero(self.distances >= 0):,} found>"
