@@ -2,7 +2,7 @@ use std::ops::Deref;
 
 use crate::grid::{Distance, Maze, Point};
 
-/// One maze of a dataset. An end that is missing lies outside the grid.
+/// One maze of a dataset. A missing source is `u32::MAX` in both places, and missing targets are an empty list.
 #[derive(Clone, Default)]
 pub(crate) struct Sample {
     pub maze: Maze,

@@ -83,6 +83,20 @@ fn ends_that_cannot_be_drawn_survive_arrays_and_tables_and_are_refused_elsewhere
 }
 
 #[test]
+fn gaps_in_the_border_are_the_ends_that_solve_takes() {
+    let grids = ["#.###\n#...#\n###.#\n", "###\n...\n###\n", "#..#\n#..#\n####\n", "#.#\n..#\n#.#\n"];
+    for (grid, options) in grids.into_iter().flat_map(|grid| ["", "--source 2,3", "--target 0,1"].map(|to| (grid, to)))
+    {
+        let folder = Folder::with(&[("m.txt", &grid)]);
+        let columns = "--columns source_row,source_col,target_row,target_col,distance";
+        let solved = folder.run(&format!("solve m.txt {columns} {options}"));
+        let converted = folder.run(&format!("convert m.txt --labels mask -o m.npz {options}"));
+        assert_eq!(solved.status == 0, converted.status == 0, "{grid} {options}");
+        assert!(solved.status != 0 || folder.run(&format!("solve m.npz --check {columns}")).ok() == solved.out);
+    }
+}
+
+#[test]
 fn a_stated_distance_is_never_replaced_in_silence() {
     let folder = Folder::with(&[("m.txt", &"S.\n.T\n")]);
     folder.run("convert m.txt --moves 8 -o eight.jsonl").ok();

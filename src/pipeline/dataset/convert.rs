@@ -5,9 +5,9 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::Report;
 use super::batch::{Batch, Encoder, JOB_CELLS};
 use super::source::Sources;
+use super::{Report, gaps};
 use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
 use crate::error::Error;
 use crate::grid::{Moves, Record};
@@ -197,13 +197,9 @@ impl Converting<'_> {
     fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), String> {
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
-        let (maze, [rows, cols]) = (&sample.maze, sample.size());
-        let ends = sample.source().map(|end| ("source", end)).into_iter();
-        let mut ends = ends.chain(maze.targets.iter().map(|&end| ("target", end)));
-        if let Some((end, point)) = ends.find(|&(_, point)| !maze.grid.contains(point)) {
-            return Err(Cause::Outside { end, point, rows, cols }.to_string());
-        }
         let Some((schema, _)) = self.writing else { return Ok(()) };
+        gaps::fill_ends(sample, &self.options.read);
+        let (maze, [rows, cols]) = (&sample.maze, sample.size());
         if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
             return Err(Cause::NoEnd("source").to_string());
         } else if maze.targets.is_empty() && !schema.labels.is_empty() {

@@ -7,6 +7,7 @@
 
 mod batch;
 mod convert;
+mod gaps;
 mod generate;
 mod manifest;
 mod quota;
