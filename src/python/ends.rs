@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use super::array::{Array, shape_text};
-use super::grids::Place;
+use super::grids::{Place, holds_objects, is_list};
 use crate::error::Error;
 use crate::grid::{Grid, Point};
 use crate::read::Endpoint;
@@ -109,6 +109,7 @@ impl Given {
         }
         let array = place.array(object)?;
         match array.shape() {
+            _ if holds_objects(&array) && !is_list(object) => Self::new(place, &array.call_method0("tolist")?),
             [2] | [_, 2] => Array::new(array, place).map(Self::Pairs),
             [0] => Self::new(place, &array.call_method1("reshape", (0, 2))?),
             shape => {

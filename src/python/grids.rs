@@ -32,6 +32,11 @@ impl Place {
 
     /// `numpy.asarray(object)`, whose complaint about ragged rows gets this place.
     pub fn array<'py>(self, object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
+        // Numpy would drop a mask, and read the values that it hides.
+        let is_subclass = object.is_instance_of::<PyUntypedArray>() && !object.is_exact_instance_of::<PyUntypedArray>();
+        if is_subclass && object.py().import("numpy.ma")?.call_method1("is_masked", (object,))?.is_truthy()? {
+            return Err(self.error("some items are masked; say what they are with `.filled(0)`").into());
+        }
         as_array(object).map_err(|error| match error.is_instance_of::<PyValueError>(object.py()) {
             true => self.error(format_args!("not a rectangular array; {}", error.value(object.py()))).into(),
             false => error,
@@ -156,5 +161,5 @@ fn text_of_rows(items: &[Bound<'_, PyAny>]) -> Option<String> {
         false => Some(item.cast::<PyString>().ok()?.to_cow().ok()?.trim_end_matches(['\r', '\n']).to_owned()),
     };
     let rows = items.iter().map(|item| row(item).filter(|row: &String| !row.contains('\n')));
-    rows.collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty()).map(|rows| rows.join("\n"))
+    rows.collect::<Option<Vec<_>>>().filter(|rows| rows.iter().any(|row| !row.is_empty())).map(|rows| rows.join("\n"))
 }

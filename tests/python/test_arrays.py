@@ -133,6 +133,12 @@ def test_grids_of_different_sizes():
     assert [field.tolist() for field in mazemill.fields(grids, (0, 0))][::2] == [[[0, 1, -1], [-1, 2, 3]], [[0, 1, 2]]]
 
 
+def test_columns_of_objects():
+    grids, ends = np.empty((2, 2), object)
+    grids[:], ends[:] = [np.array(GRID), np.ones((4, 2))], [(1, 2), (3, 1)]
+    assert mazemill.solve(grids, (0, 0), ends).tolist() == [3, 4]
+
+
 def test_an_empty_batch():
     assert mazemill.solve([], [], []).shape == (0,)
     assert len(mazemill.paths(np.ones((0, 3, 3)), (0, 0), (1, 1))) == 0
@@ -161,6 +167,8 @@ def test_paths_are_a_sequence_that_pickles():
         (([GRID, [[1, 1], [1]]], (0, 0), (0, 0)), r"grids\[1\]: not a rectangular array"),
         (([GRID, [[1, 255]]], (0, 0), (0, 0)), r"grids\[1\]: cell \(0, 1\) is not 0 \(wall\) or 1"),
         (([[1, np.nan]], (0, 0), (0, 0)), r"grids: cell \(0, 1\) is not 0"),
+        ((np.ma.masked_equal(GRID, 0), (0, 0), (0, 0)), "grids: some items are masked"),
+        (([[]], (0, 0), (0, 0)), "a grid of 1x0 has no cells"),
         ((np.ones((2, 0)), (0, 0), (0, 0)), "has no cells"),
         ((np.broadcast_to(True, (2**16, 2**16)), (0, 0), (0, 0)), "too large"),
         (([TEXT, "S?T\n"],), r"grids\[1\]:1:2: "),
