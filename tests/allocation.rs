@@ -61,7 +61,9 @@ fn a_warm_solver_allocates_nothing() {
 fn a_file_costs_allocations_by_the_job_and_not_by_the_maze() {
     let mazes = mazes::mixed(100, 80, &mut Rng::with_seed(2));
     let json = r#"{"name":"a","grid":[[1,1],[0,1]],"source":[0,0],"destination":[1,1]}"#.to_owned() + "\n";
-    for hundred in [mazes::text_of(&mazes), json.repeat(100)] {
+    let spaced = "S . # .\n. . . T\n\n".repeat(100);
+    let headed = "Maze one\n2 3\nS.#\n..T\n".repeat(100);
+    for hundred in [mazes::text_of(&mazes), json.repeat(100), spaced, headed] {
         let folder = Folder::with(&[("few", &hundred), ("many", &hundred.repeat(101))]);
         let options = SolveOptions {
             columns: vec![Column::Id, Column::Name, Column::Distance, Column::Path],

@@ -17,7 +17,7 @@ const MAX_HELD_BYTES: usize = 16 << 20;
 
 pub(crate) enum Chunks {
     Mapped { map: Arc<Mapping>, at: usize },
-    Stream { reader: Box<dyn Read + Send>, pending: Vec<u8>, lines: u64, ended: bool },
+    Stream { reader: Box<dyn Read + Send>, pending: Vec<u8>, before: Place, ended: bool },
 }
 
 impl Chunks {
@@ -63,7 +63,7 @@ impl Chunks {
     }
 
     pub fn stream(reader: impl Read + Send + 'static) -> Self {
-        Self::Stream { reader: Box::new(reader), pending: Vec::new(), lines: 0, ended: false }
+        Self::Stream { reader: Box::new(reader), pending: Vec::new(), before: Place::default(), ended: false }
     }
 
     /// The length of the input, if it is known.
@@ -111,11 +111,10 @@ impl Chunks {
                 *at += length;
                 Chunk::Mapped { map: Arc::clone(map), range: *at - length..*at }
             }
-            Self::Stream { pending, lines, .. } => {
+            Self::Stream { pending, before, .. } => {
                 let rest = pending.split_off(length);
-                let (bytes, lines_before) = (std::mem::replace(pending, rest), *lines);
-                *lines += count_lines(&bytes);
-                Chunk::Buffer { bytes, lines_before }
+                let bytes = std::mem::replace(pending, rest);
+                Chunk::Buffer { before: std::mem::replace(before, before.after(&bytes)), bytes }
             }
         }
     }
@@ -144,10 +143,10 @@ impl Read for Remainder {
     }
 }
 
-/// A piece of an input that starts at the start of a line.
+/// A piece of an input.
 pub(crate) enum Chunk {
     Mapped { map: Arc<Mapping>, range: Range<usize> },
-    Buffer { bytes: Vec<u8>, lines_before: u64 },
+    Buffer { bytes: Vec<u8>, before: Place },
 }
 
 impl Chunk {
@@ -161,7 +160,7 @@ impl Chunk {
 
     /// Bytes that were made, and have no place in an input.
     pub fn of(bytes: Vec<u8>) -> Self {
-        Self::Buffer { bytes, lines_before: 0 }
+        Self::Buffer { bytes, before: Place::default() }
     }
 
     /// Says that a part will not be needed soon.
@@ -181,17 +180,18 @@ impl Chunk {
 
     /// The line and column of `offset` in the whole input, from 1. This may read all that comes before it.
     pub fn line_and_column(&self, offset: usize) -> (u64, usize) {
-        let lines_before = match self {
-            Self::Buffer { lines_before, .. } => *lines_before,
+        let before = match self {
+            Self::Buffer { before, .. } => *before,
             Self::Mapped { map, range } => {
                 let piece = |start: usize| start..range.start.min(start + RELEASE_BYTES);
                 let pieces = (0..range.start).step_by(RELEASE_BYTES).map(piece);
-                pieces.map(|range| count_lines(Self::Mapped { map: Arc::clone(map), range }.bytes())).sum()
+                pieces.fold(Place::default(), |place, range| {
+                    place.after(Self::Mapped { map: Arc::clone(map), range }.bytes())
+                })
             }
         };
-        let before = &self.bytes()[..offset];
-        let line = &before[memrchr(b'\n', before).map_or(0, |end| end + 1)..];
-        (lines_before + count_lines(before) + 1, String::from_utf8_lossy(line).chars().count() + 1)
+        let Place { line, column } = before.after(&self.bytes()[..offset]);
+        (line + 1, column + 1)
     }
 }
 
@@ -201,6 +201,17 @@ impl Drop for Chunk {
     }
 }
 
-fn count_lines(bytes: &[u8]) -> u64 {
-    memchr_iter(b'\n', bytes).count() as u64
+/// A line and a column of characters, from 0.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    line: u64,
+    column: usize,
+}
+
+impl Place {
+    fn after(self, bytes: &[u8]) -> Self {
+        let (column, last_line) = memrchr(b'\n', bytes).map_or((self.column, bytes), |end| (0, &bytes[end + 1..]));
+        let characters = last_line.iter().filter(|byte| !(0x80..0xc0).contains(*byte)).count();
+        Self { line: self.line + memchr_iter(b'\n', bytes).count() as u64, column: column + characters }
+    }
 }

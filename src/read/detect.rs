@@ -49,6 +49,8 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
     let head = &head[..head.len().min(HEAD_BYTES)];
     if let Some(json) = Json::new(head, options)? {
         return Ok(Arc::new(json));
+    } else if !head.contains(&b'\n') && head.trim_ascii().contains(&b'\r') {
+        return Err(unusable("lines end in a carriage return alone; save the file with LF or CRLF"));
     } else if let Some(tokens) = Tokens::new(head) {
         return Ok(Arc::new(tokens));
     } else if let Some(csv) = Csv::new(head, options) {

@@ -225,6 +225,17 @@ impl Legend {
         }
     }
 
+    /// Whether `word` is a cell. Unlike [`Self::cell`], this makes no message if it is not.
+    pub fn knows(&self, word: &[u8]) -> bool {
+        match (&self.values, parse_number(word)) {
+            _ if symbols(word).nth(1).is_none() && !word.first().is_some_and(u8::is_ascii_digit) => {
+                self.cell(word).is_ok()
+            }
+            (Some(values), Some(number)) => values.find(number).is_some(),
+            _ => matches!(word, [byte] if self.get(*byte).is_some()),
+        }
+    }
+
     /// The end that `symbol` may mark, though the start of the file did not show it.
     pub fn undecided(&self, symbol: char) -> Option<Cell> {
         self.undecided.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(&symbol)).map(|&(_, cell)| cell)

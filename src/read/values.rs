@@ -25,13 +25,17 @@ impl Values {
         Self { cells, is_stated: options.names_cells() }
     }
 
-    pub fn get(&self, value: f64) -> Result<Cell, Cause> {
+    pub fn find(&self, value: f64) -> Option<Cell> {
         // An array of single precision holds only the nearest value to the one that was named.
         let is_named =
             |named: f64| named == value || f64::from(named as f32) == value || named.is_nan() && value.is_nan();
-        match self.cells.iter().find(|(named, _)| is_named(*named)) {
-            Some((_, Cell::Source | Cell::Target)) if !self.is_stated => Err(Cause::WhichIsOpen),
-            Some(&(_, cell)) => Ok(cell),
+        self.cells.iter().find(|(named, _)| is_named(*named)).map(|&(_, cell)| cell)
+    }
+
+    pub fn get(&self, value: f64) -> Result<Cell, Cause> {
+        match self.find(value) {
+            Some(Cell::Source | Cell::Target) if !self.is_stated => Err(Cause::WhichIsOpen),
+            Some(cell) => Ok(cell),
             None => Err(Cause::UnknownValue(value.to_string())),
         }
     }

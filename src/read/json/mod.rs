@@ -65,8 +65,10 @@ impl Json {
 
     fn read_record(&self, json: &mut Cursor, draft: &mut Draft) -> Result<(), Fault> {
         let (start, set) = (json.at, self.matrix.set);
-        if !json.accept(b'{') {
-            return self.matrix.read(json, draft);
+        match json.peek() {
+            Some(b'[') => return self.matrix.read(json, draft),
+            Some(b'{') => json.at += 1,
+            _ => return Err(json.expected("a grid or an object")),
         }
         let (mut has_grid, mut ends, mut spare) = (false, [None; 2], String::new());
         let mut has_more = !json.accept(b'}');

@@ -78,17 +78,24 @@ impl Dialect {
 
     /// The kind of the line at `at`, which never depends on another line. Every line that vectors accept is a row.
     pub fn kind_at(&self, bytes: &[u8], at: usize) -> Kind {
-        const TELLING_BYTES: usize = 16;
-        let is_usual = |byte: &u8| !byte.is_ascii_digit() && (*byte == self.legend.floor || *byte == self.legend.wall);
         match &bytes[at..] {
-            [] | [b'\n', ..] => Kind::Blank,
-            [b'!'..=u8::MAX, rest @ ..]
-                if rest.get(..TELLING_BYTES).is_some_and(|start| start.iter().all(is_usual)) =>
-            {
-                Kind::Row
-            }
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => Kind::Blank,
+            text if text.first_chunk().is_some_and(|start| self.opens_row(start)) => Kind::Row,
             _ => self.kind_of(lines::without_ending(line_at(bytes, at))),
         }
+    }
+
+    /// Whether a line starts with so many cells that the rest of it need not be read.
+    fn opens_row(&self, start: &[u8; 16]) -> bool {
+        let takes_digits = self.is_numeric() && self.header_len.is_none_or(|numbers| numbers <= 2);
+        let is_cell = |byte: u8| match byte {
+            b'0' | b'1' => takes_digits,
+            _ => byte > b' ' && !byte.is_ascii_digit() && self.legend.get(byte).is_some(),
+        };
+        let is_filler = |byte: u8| byte == b' ' || self.split == Split::At(byte) || takes_digits && byte == b'.';
+        is_cell(start[0])
+            && start.iter().all(|&byte| is_cell(byte) || is_filler(byte))
+            && start[8..].iter().any(|&byte| is_cell(byte))
     }
 
     fn kind_of(&self, line: &[u8]) -> Kind {
@@ -110,9 +117,9 @@ impl Dialect {
         if self.split != Split::AtSpaces && text.iter().all(|&byte| self.legend.get(byte).is_some()) {
             return Kind::Row;
         }
-        let is_cells = || words(text).all(|word| self.legend.cell(word).is_ok());
+        let is_cells = || words(text).all(|word| self.legend.knows(word));
         let Some(mut numbers) = lines::whole_numbers(text) else {
-            return if !is_cells() && lines::reads_as_title(text) { Kind::Title } else { Kind::Row };
+            return if lines::reads_as_title(text) && !is_cells() { Kind::Title } else { Kind::Row };
         };
         let count = words(text).count();
         let is_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.stencil.is_some();

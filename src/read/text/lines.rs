@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use crate::read::legend::{MARKS, WALLS};
+use crate::read::legend::{MARKS, WALLS, symbols};
 use crate::read::values::parse_number;
 
 /// What may divide cells, besides spaces. The first that a file uses counts, since the later ones may be in its cells.
@@ -94,13 +94,22 @@ pub(super) fn reads_as_title(line: &[u8]) -> bool {
     {
         return true;
     }
+    // Excel's note of the delimiter, which has lost it by now.
+    if line == b"sep=" {
+        return true;
+    }
     let is_text = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() && !"█".as_bytes().contains(byte);
     let opens_with_word =
         matches!(line, [first, second, ..] if is_text(first) && !first.is_ascii_digit() && is_text(second));
     let is_cell = |byte: &u8| is_drawn_cell(*byte) || !opens_with_word && matches!(byte, b'0' | b'1');
     let text = || line.iter().filter(|byte| is_text(byte) && !is_cell(byte));
     let length = text().count();
-    if length < 2 || words(line).all(|word| word.len() == 1 || parse_number(word).is_some()) {
+    let cell_words =
+        || words(line).filter(|word| matches!(word, [b'0' | b'1'] | [b'0' | b'1', b'.', ..] | [b'.' | b'#'])).count();
+    if length < 2
+        || cell_words() > words(line).count().max(4) / 2
+        || words(line).all(|word| symbols(word).count() == 1 || parse_number(word).is_some())
+    {
         return false;
     }
     let mut seen = [false; 256];

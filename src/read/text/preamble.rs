@@ -1,6 +1,6 @@
 //! The titles and size headers above a grid.
 
-use super::dialect::{Dialect, Kind};
+use super::dialect::{Dialect, Kind, Split};
 use super::lines::{self, line_at};
 use crate::grid::Grid;
 use crate::read::Cause;
@@ -22,11 +22,7 @@ impl<'a> Preamble<'a> {
     /// Moves `at` to the first row. The first title becomes `name`.
     pub fn read(dialect: &Dialect, bytes: &'a [u8], at: &mut usize, name: &mut String) -> Self {
         let mut preamble = Self { start: *at, ..Self::default() };
-        // The caller knows that a record starts here, so a row need not be read twice to find that out.
-        let is_digits = dialect.is_numeric()
-            && dialect.header_len.is_none()
-            && matches!(bytes[*at..], [b'0' | b'1', b' ' | b',', b'0' | b'1', b' ' | b',', b'0' | b'1', ..]);
-        while *at < bytes.len() && !is_digits {
+        while *at < bytes.len() {
             let kind = dialect.kind_at(bytes, *at);
             if kind == Kind::Row {
                 break;
@@ -68,11 +64,21 @@ impl<'a> Preamble<'a> {
     }
 
     pub fn check(&self, dialect: &Dialect, grid: &Grid) -> Result<(), Cause> {
-        // One word as wide as the grid, with walls or floor in it, is more likely a spoilt row.
+        // One word as wide as the grid, with walls or floor in it or few different letters, is more likely a spoilt row.
         let is_drawn = |&byte: &u8| byte == dialect.legend.wall || byte == dialect.legend.floor;
         let is_word = !self.title.iter().any(|byte| *byte == b' ' || byte.is_ascii_digit());
-        if is_word && self.title.iter().any(is_drawn) && symbols(self.title).count() == grid.cols() as usize {
+        let repeats = self.title.iter().enumerate().filter(|&(at, byte)| self.title[..at].contains(byte));
+        let is_like_row = || self.title.iter().any(is_drawn) || 2 * repeats.count() >= self.title.len();
+        if is_word && symbols(self.title).count() == grid.cols() as usize && is_like_row() {
             symbols(self.title).try_for_each(|symbol| dialect.legend.cell(symbol).map(drop))?;
+        }
+        // So is a line with a field for each column, if any of them is a cell.
+        if matches!(dialect.split, Split::At(_))
+            && grid.cols() > 1
+            && dialect.count_cells(self.title) == grid.cols() as usize
+            && lines::words(self.title).any(|word| dialect.legend.knows(word))
+        {
+            dialect.each_cell(self.title, |word| dialect.legend.cell(word).map(drop))?;
         }
         match self.sizes().next() {
             Some(_) if self.states(grid.rows() as usize, grid.cols() as usize) => Ok(()),
@@ -94,5 +100,8 @@ pub(super) fn fits(stated: (u64, u64), grid: &Grid) -> bool {
 pub(super) fn count_len(dialect: &Dialect, head: &[u8], at: usize) -> usize {
     let is_count = dialect.kind_at(head, at) == Kind::Header
         && Preamble::read(dialect, head, &mut { at }, &mut String::new()).count == 1;
-    if is_count { at + line_at(head, at).len() } else { 0 }
+    // Among numbers, a count of 1 looks like a row until a header follows it.
+    let line = line_at(head, at);
+    let is_one = dialect.header_len.is_some() && line.trim_ascii() == b"1";
+    if is_count || is_one && dialect.kind_at(head, at + line.len()) == Kind::Header { at + line.len() } else { 0 }
 }

@@ -132,15 +132,13 @@ fn split_of_drawn(rows: &[&[u8]], counts: &Counts) -> Split {
 fn numeric_header_len(lines: &[&[u8]], legend: &Legend) -> Option<usize> {
     let is_sizes = |line: &[u8]| lines::whole_numbers(line).is_some_and(|mut numbers| numbers.any(|number| number > 1));
     let is_cells = |line: &[u8]| {
-        words(line).all(|word| legend.cell(word).is_ok())
-            || line.trim_ascii().iter().all(|&byte| legend.get(byte).is_some())
+        words(line).all(|word| legend.knows(word)) || line.trim_ascii().iter().all(|&byte| legend.get(byte).is_some())
     };
     let body =
         lines.iter().skip(1).take(4).find(|line| is_cells(line) && width(line) > 2).or(lines.get(3)).or(lines.last())?;
     let is_header = |line: &&&[u8]| {
         let is_apart = width(line) != width(body) || words(line).count() != words(body).count();
-        (is_sizes(line) || line.trim_ascii() == b"1")
-            && (is_apart || words(line).count() == 2 && !is_cells(line) && is_cells(body))
+        (is_sizes(line) || line.trim_ascii() == b"1") && (is_apart || words(line).count() == 2 && !is_cells(line))
     };
     lines.iter().take(3).take_while(is_header).map(|line| words(line).count()).max()
 }

@@ -1,0 +1,104 @@
+//! Arrays, archives and pictures.
+
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::common::command::Folder;
+use super::{CORNERS, assert_rows, gzip, solve};
+
+pub fn npy(dtype: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if fortran { "True" } else { "False" };
+    let header = format!("{{'descr': {dtype}, 'fortran_order': {order}, 'shape': ({shape},), }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+}
+
+pub fn npz(method: CompressionMethod, arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in arrays {
+        zip.start_file(format!("{name}.npy"), SimpleFileOptions::default().compression_method(method)).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn png(cols: u32, rows: u32, color: png::ColorType, pixels: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, cols, rows);
+    encoder.set_color(color);
+    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
+    bytes
+}
+
+#[test]
+fn every_type_in_either_order() {
+    let ones: [(&str, &[u8]); 6] = [
+        ("'|b1'", &[1]),
+        ("'>i2'", &[0, 1]),
+        ("'<f2'", &[0, 0x3c]),
+        ("'>f4'", &1_f32.to_be_bytes()),
+        ("'<u8'", &1_u64.to_le_bytes()),
+        ("'<f8'", &1_f64.to_le_bytes()),
+    ];
+    for (dtype, one) in ones {
+        for (fortran, cells) in [(false, b"110011101101"), (true, b"110110100111")] {
+            let data: Vec<u8> =
+                cells.iter().flat_map(|cell| one.iter().map(move |byte| byte * (cell - b'0'))).collect();
+            assert_rows(npy(dtype, fortran, "2,2,3", &data), CORNERS, "3;-1");
+        }
+    }
+}
+
+#[test]
+fn other_values_must_be_named() {
+    let array = npy("'|u1'", false, "2,1,3", &[1, 1, 1, 1, 255, 1]);
+    solve(&array, CORNERS).fails(3, "in[1]: unknown cell value 255");
+    assert_rows(&array, &format!("{CORNERS} --wall 255"), "2;-1");
+    assert_rows(gzip(&npy("'|u1'", false, "1,3", &[2, 0, 3])), "--source 2 --target 3 --open 0", "2");
+    solve(npy("'|u1'", false, "3", &[1; 3]), CORNERS).fails(1, "(N,H,W)");
+}
+
+#[test]
+fn archives() {
+    let arrays = [
+        ("grid", npy("'|u1'", false, "2,2,3", &[1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1])),
+        ("source", npy("'|i1'", true, "2,2", &[0, 0, 0, 1])),
+        ("Goal", npy("'|i1'", false, "2,2", &[1, 2, 1, 1])),
+        ("name", npy("'<U1'", false, "2", &[0xe9, 0, 0, 0, 0, 0, 0, 0])),
+    ];
+    for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+        assert_rows(npz(method, &arrays), "--columns name,distance", "é,3;,1");
+    }
+    let mut damaged = npz(CompressionMethod::Stored, &arrays);
+    let cells = damaged.windows(6).position(|bytes| bytes == [1, 1, 0, 0, 1, 1]).unwrap();
+    damaged[cells + 2] = 1;
+    solve(damaged, "").fails(1, "damaged");
+}
+
+#[test]
+fn pictures() {
+    let (white, black) = ([255; 3], [0; 3]);
+    let pixels = [[0, 255, 0], white, black, black, white, [255, 0, 0]];
+    assert_rows(png(3, 2, png::ColorType::Rgb, pixels.as_flattened()), "", "3");
+    for (grey, distance) in [(205, "-1"), (206, "2")] {
+        assert_rows(png(3, 1, png::ColorType::Grayscale, &[255, grey, 255]), CORNERS, distance);
+        assert_rows(format!("P2\n# a map\n3 1\n255\n254 {grey} 254\n"), CORNERS, distance);
+    }
+    assert_rows("P2 3 1 1\n1 1 1\n", CORNERS, "2");
+    assert_rows(b"P5 3 1 255\n\0\0\0", &format!("{CORNERS} --open 0"), "2");
+}
+
+#[test]
+fn every_format_that_is_generated_reads_back_the_same() {
+    let folder = Folder::with(&[]);
+    for size in ["32x32", "5-70"] {
+        let answers = ["txt", "jsonl", "csv", "npy", "npz", "parquet"].map(|end| {
+            folder.run(&format!("generate --kind noise --size {size} --count 150 --seed 1 -o m.{end}")).ok();
+            let columns = "--columns id,rows,cols,source_row,source_col,directions";
+            let part = |part: u32| folder.run(&format!("solve m.{end} {columns} --shard {part}/2")).ok();
+            part(1) + part(2).split_once('\n').unwrap().1
+        });
+        assert!(answers[0].lines().count() == 151 && answers.iter().all(|rows| *rows == answers[0]), "{size}");
+    }
+}

@@ -1,0 +1,106 @@
+//! Where an input is cut, into jobs or into shards, never changes a result.
+
+use fastrand::Rng;
+use mazemill::pipeline::{self, Shard, SolveOptions};
+use mazemill::read::ReadOptions;
+use mazemill::{InstructionSet, Maze};
+
+use super::arrays::npy;
+use super::common::command::Folder;
+use super::common::mazes;
+use super::{gzip, property};
+
+/// The same mazes in every way of writing them as text. Numbers need `--open 1`.
+fn spellings(mazes: &[Maze]) -> Vec<String> {
+    let each = |write: &dyn Fn(&Maze, Vec<String>) -> String| {
+        mazes.iter().map(|maze| write(maze, mazes::rows_of(maze))).collect::<String>()
+    };
+    let split = |rows: &[String], by: &str| -> Vec<String> {
+        rows.iter().map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(by)).collect()
+    };
+    let digits = |text: String| text.replace('.', "1").replace('#', "0");
+    let size = |maze: &Maze| format!("{} {}\n", maze.grid.rows(), maze.grid.cols());
+    let object = |maze: &Maze, rows: &[String], comma: &str| {
+        let grid = digits(split(rows, comma).join(&format!("]{comma}[")).replace(['S', 'T'], "."));
+        format!("{{\"grid\":[[{grid}]],\"source\":[{}],\"target\":[{}]}}", maze.source, maze.targets[0])
+    };
+    vec![
+        each(&|_, rows| rows.join("\r\n") + "\r\n\r\n"),
+        each(&|maze, rows| size(maze) + &rows.join("\n") + "\n"),
+        each(&|_, rows| format!("A title\n{}\n\n", rows.join("\n").replace('#', "█"))),
+        each(&|_, rows| split(&rows, " ").join("\n") + "\n\n"),
+        each(&|_, rows| digits(rows.join("\n")) + "\n\n"),
+        each(&|maze, rows| size(maze) + &digits(split(&rows, " ").join(" \n")) + "\n"),
+        each(&|_, rows| digits(split(&rows, ",").join("\n")).replace('0', "0.0").replace('1', "1.0") + "\n,,\n"),
+        each(&|maze, rows| object(maze, &rows, ",") + "\n"),
+        format!("[{}]", each(&|maze, rows| object(maze, &rows, ", ") + ",\n").trim_end_matches(",\n")),
+        each(&|_, rows| format!("{{\n\"maze\": {rows:?}\n}}\n")),
+        "grid,name\n".to_owned() + &each(&|_, rows| rows.join("/") + ",\"a\nb\"\n"),
+    ]
+}
+
+#[test]
+fn every_spelling_gives_the_same_mazes_at_any_job_size() {
+    let mazes = mazes::mixed(60, 140, &mut Rng::with_seed(1));
+    for (spelling, text) in spellings(&mazes).iter().enumerate() {
+        for (instruction_set, job_bytes) in InstructionSet::available().zip([None, Some(1), Some(5000)]) {
+            let options = ReadOptions { open: "1".into(), job_bytes, instruction_set, ..ReadOptions::default() };
+            let read = property::outcomes(text.as_bytes(), &options).unwrap();
+            for (record, maze) in read.iter().zip(&mazes) {
+                assert_eq!(record.as_ref().map(|record| &record.maze), Ok(maze), "{spelling} with {instruction_set}");
+            }
+            assert_eq!(read.len(), mazes.len());
+        }
+    }
+}
+
+#[test]
+fn so_does_spoilt_input() {
+    let mut rng = Rng::with_seed(std::env::var("PROPTEST_RNG_SEED").map_or(2, |seed| seed.parse().unwrap()));
+    for _ in 0..100 {
+        let mazes = mazes::mixed(5, rng.choice([3, 6, 24]).unwrap(), &mut rng);
+        let drawing = "Two cells\n+--+--+\n|S  T |\n+--+--+\n\n".repeat(3);
+        let texts = spellings(&mazes).into_iter().chain([
+            mazes::text_of(&mazes),
+            mazes::text_of(&mazes).replace('.', " "),
+            drawing,
+        ]);
+        for mut bytes in texts.map(String::into_bytes).chain([npy("'<i2'", true, "2,2,2", &[0; 16])]) {
+            for _ in 0..rng.u8(1..5) {
+                let at = rng.usize(..bytes.len());
+                bytes.splice(
+                    at..at + rng.usize(..2),
+                    rng.choice(b"\n\n\r  ,0012#.STx[]{}\"\\+\xe2\0\0").copied().filter(|&byte| byte > 0),
+                );
+            }
+            property::check(&bytes, rng.u8(..));
+        }
+    }
+}
+
+#[test]
+fn shards_join_into_the_whole_run() {
+    let mazes = mazes::mixed(300, 20, &mut Rng::with_seed(3));
+    let text = mazes::text_of(&mazes) + "S?T\n";
+    let folder =
+        Folder::with(&[("a", &text), ("b", &gzip(text.as_bytes())), ("c", &"ST"), ("d", &spellings(&mazes)[8])]);
+    let whole = folder.run("solve a b c d").out;
+    for count in [2, 7] {
+        let parts: Vec<_> =
+            (1..=count).map(|part| folder.run(&format!("solve a b c d --shard {part}/{count}")).out).collect();
+        let rows: Vec<_> = parts.iter().map(|part| part.split_once('\n').unwrap().1).collect();
+        assert!(rows.iter().all(|rows| !rows.is_empty()) && rows.concat() == whole.split_once('\n').unwrap().1);
+    }
+    folder.run_with_input("solve - --shard 1/2", "ST").fails(2, "--shard needs files");
+
+    let (inputs, shard) = ([folder.path("a")], Shard::new(1, 2));
+    let summary = pipeline::solve(
+        &inputs,
+        &SolveOptions { shard, first_id: Some(1000), ..SolveOptions::default() },
+        |batch, summary| {
+            assert_eq!(batch.table.first_id + batch.table.answers.len() as u64, 1000 + summary.rows());
+            Ok(())
+        },
+    );
+    assert_eq!(summary.unwrap().rows(), pipeline::count(&inputs, &ReadOptions::default(), shard.unwrap()).unwrap());
+}

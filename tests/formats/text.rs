@@ -1,0 +1,108 @@
+use super::{CORNERS, assert_rows, gzip, solve};
+
+#[test]
+fn every_legend_and_separator() {
+    let legends = ["s.#\n..g", "A.#\n..B", "S █\n  E", "S0#\n00F", "S.*\n..T", "P %\n  .", "S.%\n..T"];
+    let split =
+        ["S,.,#\n.,.,T\n,,\n", "S;.;#\n.;.;T", "S\t.\t#\n.\t.\tT", "S,,#\n,,T", "\"S\",.,#,\n.,.,T,", " S . #\n . . T"];
+    legends.iter().chain(&split).for_each(|text| assert_rows(text, "", "3"));
+    assert_rows("# # # # #\n# S     #\n# # # T #\n", "", "3");
+    assert_rows("SoX\nooT", "--open o --wall X", "3");
+    assert_rows("@.#\n..@", "--source @ --target @", "3");
+}
+
+#[test]
+fn encodings_line_ends_and_compression() {
+    let text = "S.#\n..T\n\nST\n";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let members = [gzip(&text.as_bytes()[..5]), gzip(&text.as_bytes()[5..])].concat();
+    let loose = format!("\u{feff}\n\n{}", text.replace('\n', " \r\n").trim_end());
+    for bytes in [gzip(&utf16), utf16, members, zstd::encode_all(text.as_bytes(), 1).unwrap(), loose.into_bytes()] {
+        assert_rows(bytes, "", "3;1");
+    }
+}
+
+#[test]
+fn headers_and_counts() {
+    for header in ["2 3", "3 2", "2\n3", "1\n2 3", "1\n2\n3", "1", "2,3", "2 3 0 0 1 2\n", "2 3\n1 1\n2 3"] {
+        assert_rows(format!("{header}\nS.#\n..T\n0 0\n"), "", "3");
+    }
+    solve("3 3\nS.#\n..T\n", "").fails(3, "the header says 3x3, but the grid is 2x3");
+}
+
+#[test]
+fn titles_are_names_and_spoilt_rows_are_not() {
+    let text = "Maze #3\nS.#....\n..T....\n\nTest\nST\nCase 2:\n1 2\nST\n#4\nS.T\n";
+    assert_rows(text, "--columns name,distance", "Maze #3,3;Test,1;Case 2:,1;#4,2");
+    for first in ["?.#.", "xxxx", "XXOX", "abc.", "S. .#", ".%##"] {
+        solve(format!("{first}\nS.#T\n#..#\n"), "").fails(3, "in:1:");
+    }
+}
+
+#[test]
+fn only_a_floor_of_spaces_may_be_trimmed() {
+    assert_rows("S## \n ##T    \n    \n", "--columns cols,distance", "4,6");
+    assert_rows("S##T\n #\n ##  \n  #\n#    \n", "--columns cols,distance", "4,11");
+    solve("S.#T\n...\n", "").fails(3, "in:2:1: this row has 3 cells");
+}
+
+#[test]
+fn a_mark_far_into_the_file_is_still_found() {
+    let rows = ("..#".repeat(100) + "\n").repeat(300);
+    let last = |row: &str| format!("{rows}{row}{}\n", ".".repeat(300 - row.len()));
+    assert_rows(last("S.G"), "", "2");
+    assert_rows(last("A..B"), "", "3");
+    solve(last("S.GT"), "").fails(3, "unknown cell 'G'");
+}
+
+#[test]
+fn two_gaps_are_the_ends() {
+    assert_rows("# ###\n#   #\n### #\n", "--columns source_col,distance", "1,4");
+    assert_rows("# ###\n#   #\n### #\n", "--source 2,3 --columns source_col,distance", "3,4");
+    solve("# # #\n#   #\n### #\n", "").fails(3, "--source and --target");
+    solve("S.T\nS.T\n", "").fails(3, "two mazes");
+}
+
+#[test]
+fn matrices_as_programs_write_them() {
+    let (one, zero) = ("1.000000000000000000e+00", "0.000000000000000000e+00");
+    let saved = format!("# saved\n{one} {one} {zero}\n{zero} {one} {one}\n");
+    let sheets = [
+        "1,0;1,0;0,0\n0,0;1,0;1,0",
+        "TRUE,TRUE,FALSE\nFALSE,TRUE,TRUE",
+        ",0,1,2\n0,1,1,0\n1,0,1,1",
+        "0,1,2\n1,1,0\n0,1,1",
+    ];
+    let typed =
+        ["110\n011", "2 3\n110\n011", "1\n2 3\n1 1 0\n0 1 1\n0 0", "3 2\n1 1\n0 1\n0 1\n0 0", " 1  1  0\n 0  1  1"];
+    [&*saved].iter().chain(&sheets).chain(&typed).for_each(|text| assert_rows(text, CORNERS, "3"));
+    assert_rows("2 2\nT S\n1 1\n3 2\nS 0\n1 1\n0 T\n", "--open 1", "1;3");
+    assert_rows("255 255 0\n0 255 255", &format!("{CORNERS} --open 255"), "3");
+    for first in ["about 1,1,0,1", "n/a,1,n/a,1", "１,１,０,１", "1 1 missing 1"] {
+        solve(format!("{first}\n1,1,1,1\n1,1,1,1\n"), CORNERS).fails(3, "in:1:1: unknown cell");
+    }
+    solve("1,1\r1,1\r", CORNERS).fails(1, "carriage return");
+    solve("1,,0\n0,1,1", CORNERS).fails(3, "unknown cell");
+}
+
+#[test]
+fn which_number_is_open_is_never_guessed() {
+    let run = solve("0,0,1\n1,0,0\n", CORNERS);
+    assert!(run.out.ends_with("blocked\n") && run.err.contains("--open 0"), "{run:?}");
+    assert!(!solve("0,1,1\n1,0,1\n", CORNERS).err.contains("--open"));
+    for (text, marks) in [("S,0,1\n1,0,T\n", ""), ("2,0,1\n1,0,3\n", "--source 2 --target 3")] {
+        solve(text, marks).fails(3, "--open 0 or --open 1");
+        assert_rows(text, &format!("{marks} --open 0"), "3");
+        assert_rows(text, &format!("{marks} --open 1"), "-1");
+    }
+}
+
+#[test]
+fn a_drawing_counts_cells() {
+    let drawing = "+--+--+\n|S |T |\n+  +  +\n|     |\n+--+--+\n";
+    assert_rows(drawing, "--columns rows,target_col,distance,path", "2,1,3,\"[[0,0],[1,0],[1,1],[0,1]]\"");
+    assert_rows(drawing.replace('+', "o"), "--target 1,1", "2");
+    assert_rows("+  +--+\n|  |  |\n+  +  +\n|\n+--+--+\n", "--columns directions", "DR");
+    solve(drawing, "--target 3,3").fails(3, "outside the 2x2 grid");
+    solve(drawing, "--moves 8").fails(1, "--moves 4");
+}

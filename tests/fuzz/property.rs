@@ -1,0 +1,33 @@
+//! What must hold for any bytes at all. The fuzz targets and the seeded tests share it.
+
+use std::io::Cursor;
+
+use mazemill::read::{Endpoint, Input, ReadOptions};
+use mazemill::{InstructionSet, Record};
+
+/// Every record or its problem, or nothing if the input as a whole is refused.
+pub fn outcomes(bytes: &[u8], options: &ReadOptions) -> Option<Vec<Result<Record, String>>> {
+    let (mut input, mut all) = (Input::from_reader("in", Cursor::new(bytes.to_vec()), options).ok()?, Vec::new());
+    while let Some(job) = input.next_job().ok()? {
+        let mut records = job.records();
+        while let Some(record) = records.read() {
+            all.push(record.cloned().map_err(|fault| job.explain(&fault).to_string()));
+        }
+    }
+    Some(all)
+}
+
+/// Reading never panics, and depends neither on where jobs are cut nor on the instruction set.
+pub fn check(bytes: &[u8], choice: u8) {
+    let is_chosen = |bit: u8| choice >> bit & 1 == 1;
+    let options = ReadOptions {
+        open: if is_chosen(0) { "0" } else { "" }.into(),
+        source: (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
+        grids_only: true,
+        drawings: true,
+        ..ReadOptions::default()
+    };
+    let instruction_set = InstructionSet::available().last().unwrap();
+    let tiny = ReadOptions { job_bytes: Some(usize::from(choice >> 3) + 1), instruction_set, ..options.clone() };
+    assert_eq!(outcomes(bytes, &options), outcomes(bytes, &tiny), "{choice}: b\"{}\"", bytes.escape_ascii());
+}

@@ -1,0 +1,11 @@
+//! Text grids, drawings and Moving AI maps.
+#![no_main]
+
+#[path = "../property.rs"]
+mod property;
+
+libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
+    let (choice, start, rest) = input;
+    let starts: &[&[u8]] = &[b"", b"S.#\n", b"2 3\n1 1 0\n", b"+--+--+\n", b"type octile\nheight 2\nwidth 2\nmap\n"];
+    property::check(&[starts[usize::from(start) % starts.len()], rest].concat(), choice);
+});
