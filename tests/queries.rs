@@ -6,7 +6,7 @@ use common::command::{Folder, Run};
 use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
 use fastrand::Rng;
-use mazemill::pipeline::{self, Batch, SolveOptions, Summary};
+use mazemill::pipeline::{Batch, Questions, SolveOptions, Summary};
 use mazemill::query::{self, Method};
 use mazemill::read::ReadOptions;
 use mazemill::write::Column;
@@ -79,6 +79,19 @@ fn distances_too_long_for_narrow_lanes() {
     }
 }
 
+/// One solver answers them all, and keeps the map's layout from one to the next.
+#[test]
+fn single_searches_of_a_large_map() {
+    let rng = &mut Rng::with_seed(2);
+    for (kind, moves) in
+        [(Kind::Noise(35), Moves::Four), (Kind::Doors(60), Moves::Four), (Kind::FewLoops, Moves::Eight(Corners::Cut))]
+    {
+        let grid = mazes::grid(kind, 150, 400, rng);
+        let (queries, expected) = all_pairs(&grid, moves, &Vec::from_iter((0..12).map(|_| mazes::point(&grid, rng))));
+        check(&grid, moves, &queries, &expected, &[Some(Method::Single)]);
+    }
+}
+
 #[test]
 fn a_run_stops_when_asked() {
     let (grid, query) =
@@ -135,6 +148,7 @@ fn queries_as_arrays() {
 
 #[test]
 fn no_row_is_dropped() {
+    assert_eq!(ask("0 0 1\n0,0,0,2\n", "--columns status").fails(3, "q:1:1").out, "status\ninvalid\nfound\n");
     let run = ask("0,0,1\n0,0,0,2\n0,x,0,0\n0,0,3,1\n0,0,0,3\n\"0,0,0,0\n-1,0,0,0\n0,0,0,0,0\n0,1,0,1\n", "");
     let statuses: Vec<_> = run.out.lines().skip(1).map(|row| row.rsplit(',').next().unwrap()).collect();
     assert_eq!(
@@ -166,6 +180,8 @@ fn queries_on_several_maps() {
         folder.run(&format!("solve {inputs} --queries q --columns distance"))
     };
     assert_eq!(solve("0,0,1,1\n0,0,1,1\n".into(), "two").ok(), "distance\n-1\n2\n");
+    let run = solve(format!("map,{header}\nnone,0,0,1,1\nb,0,0,1,1\n"), "").fails(3, "q:2:1: cannot find the map none");
+    assert_eq!(run.out, "distance\n\"\"\n2\n");
     solve("0,0,1,1\n".into(), "two").fails(1, "fewer queries");
     solve("0,0,1,1\n".repeat(3), "two").fails(1, "more queries");
     let run =
@@ -190,6 +206,13 @@ fn scenarios() {
         folder.run("solve m.map --queries b.scen --corners cut --columns distance").ok(),
         "distance\n1.414214\n"
     );
+    assert_eq!(
+        folder.run_with_input("solve m.map --queries - --columns distance", spaces).ok(),
+        "distance\n2.000000\n"
+    );
+    assert_eq!(folder.run("solve b.scen --check --shard 1/2 --columns id").ok(), "id\n");
+    folder.run("solve a.scen -o m.map").fails(1, "also a map");
+    assert_eq!(folder.read("m.map"), MOVING_AI);
     folder.run("solve c.scen").fails(1, "should be 2 wide and 4 high");
 }
 
@@ -203,14 +226,20 @@ fn long_lists_give_the_same_bytes_on_any_threads_and_in_shards() {
     let row =
         |(id, answer): (usize, &Answer)| format!("{id},{},{}\n", answer.steps().map_or(-1, i64::from), answer.status());
     let expected: String = answers.iter().enumerate().map(row).collect();
-    let short: String = text.lines().take(600).flat_map(|line| [line, "\n"]).collect();
+    // Half of these share their targets, and half their sources.
+    let shared = Vec::from_iter(
+        queries[..600]
+            .iter()
+            .copied()
+            .chain(queries[..600].iter().map(|query| Query { source: query.target, target: query.source })),
+    );
+    let short: String = shared.iter().map(|query| format!("{},{}\n", query.source, query.target)).collect();
     let folder =
         Folder::with(&[("map", &mazes::text_of(std::slice::from_ref(&maze))), ("q", &text), ("short", &short)]);
     let body = |options: &str| folder.run(&format!("solve map {options}")).ok().split_once('\n').unwrap().1.to_owned();
     assert!(["1", "2", "7"].iter().all(|threads| body(&format!("--queries q --threads {threads}")) == expected));
     assert!((1..=3).map(|part| body(&format!("--queries q --shard {part}/3"))).collect::<String>() == expected);
-    // These share their targets, and so their searches.
-    for (query, row) in queries.iter().zip(body("--queries short --columns id,directions").lines()) {
+    for (query, row) in shared.iter().zip(body("--queries short --columns id,directions").lines()) {
         let (_, path) = oracle::solve(
             &Maze::new(maze.grid.clone(), query.source, query.target),
             Moves::Four,
@@ -235,7 +264,8 @@ fn where_jobs_are_cut_changes_nothing() {
             csv.extend(&batch.csv);
             Ok(())
         };
-        let summary = pipeline::queries::solve(&[folder.path("map")], Some(&folder.path("q")), &options, keep).unwrap();
+        let questions = Questions::open(&[folder.path("map")], Some(&folder.path("q")), &options.read).unwrap();
+        let summary = questions.solve(&options, keep).unwrap();
         (summary, csv)
     });
     assert_eq!((whole.0.found, whole.0.blocked, whole.0.invalid), (180, 60, 60));

@@ -8,7 +8,7 @@ use super::{Measurement, Timing};
 use crate::error::Error;
 use crate::grid::{Answer, Moves};
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::{self, Batch, SolveOptions, Summary, queries, thread_count};
+use crate::pipeline::{Batch, Questions, SolveOptions, Summary, thread_count};
 use crate::read::{Input, Job};
 
 const LEAST_RUNS: usize = 5;
@@ -38,11 +38,11 @@ struct Plain {
 
 /// Times `case` on 1, 2, 4 and more threads, for about `time` in all, and checks it against the plain search.
 pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
-    if !case.input.is_file() && case.input.exists() {
-        return Err(Error::unusable(case.input.display(), "a benchmark reads its input many times; give a file"));
+    if let Some(stream) = std::iter::once(&case.input).chain(&case.queries).find(|path| !path.is_file()) {
+        return Err(Error::unusable(stream.display(), "a benchmark reads its input many times; give a file"));
     }
-    let most = thread_count(case.options.threads);
-    let plain = if case.has_queries() { case.plain_queries(most) } else { case.plain_mazes(most) }?;
+    let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());
+    let plain = if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) }?;
     let summary = case.run(most, |batch| {
         let ours = (batch.table.first_id..).zip(&batch.table.answers);
         match ours
@@ -73,7 +73,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
     Ok(Measurement {
         case: case.name.clone(),
         moves: case.options.solver.moves().to_string(),
-        unit: if case.has_queries() { "queries" } else { "mazes" }.into(),
+        unit: if has_queries { "queries" } else { "mazes" }.into(),
         rows: summary.rows(),
         cells: plain.cells,
         bytes: summary.input_bytes,
@@ -88,21 +88,13 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
 }
 
 impl Case {
-    fn inputs(&self) -> &[PathBuf] {
-        std::slice::from_ref(&self.input)
-    }
-
-    fn has_queries(&self) -> bool {
-        self.queries.is_some() || queries::are_scenarios(self.inputs())
+    fn open(&self) -> Result<Questions, Error> {
+        Questions::open(std::slice::from_ref(&self.input), self.queries.as_deref(), &self.options.read)
     }
 
     fn run(&self, threads: usize, mut emit: impl FnMut(&Batch) -> Result<(), Error> + Send) -> Result<Summary, Error> {
         let options = SolveOptions { threads: NonZero::new(threads), ..self.options.clone() };
-        if self.has_queries() {
-            queries::solve(self.inputs(), self.queries.as_deref(), &options, |batch, _| emit(batch))
-        } else {
-            pipeline::solve(self.inputs(), &options, |batch, _| emit(batch))
-        }
+        self.open()?.solve(&options, |batch, _| emit(batch))
     }
 
     /// The plain search gets our own reader, and as many threads.
@@ -126,7 +118,7 @@ impl Case {
 
     /// The plain search runs on one thread, and is credited with perfect scaling.
     fn plain_queries(&self, threads: usize) -> Result<Plain, Error> {
-        let records = queries::pick(self.inputs(), self.queries.as_deref(), &self.options.read, 0..PLAIN_QUERIES)?;
+        let records = self.open()?.pick_queries(0..PLAIN_QUERIES)?;
         if records.is_empty() {
             return Err(Error::unusable(&self.name, "there is no query to time"));
         }

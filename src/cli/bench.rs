@@ -3,10 +3,10 @@ use std::time::Duration;
 
 use super::options::{MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::Error;
 use crate::bench::{self, Case, Change, Machine, Measurement, Results, Suite};
-use crate::pipeline::{SolveOptions, queries};
+use crate::pipeline::{Questions, SolveOptions};
 use crate::write::Sink;
+use crate::{Error, Moves};
 
 /// Measure this machine's throughput
 ///
@@ -45,8 +45,8 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let sources: Vec<_> = args.inputs.iter().chain(&args.queries).collect();
     let mut sink = Sink::create(args.run.output.as_deref(), &sources)?;
     let set = args.moves.instruction_set();
-    let options = |row_file: &[PathBuf]| {
-        let solver = args.moves.solver(queries::usual_moves(row_file))?;
+    let options = |usual: Moves| {
+        let solver = args.moves.solver(usual)?;
         Ok::<_, Error>(SolveOptions {
             solver,
             read: args.read.options(set),
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
             ..SolveOptions::default()
         })
     };
-    let suite = args.inputs.is_empty().then(|| Suite::new(&options(&[])?, args.scale)).transpose()?;
+    let suite = args.inputs.is_empty().then(|| Suite::new(&options(Moves::Four)?, args.scale)).transpose()?;
     let cases = if suite.is_some() { Suite::CASES } else { args.inputs.len() };
     let bar = report::progress(Some(cases as u64), "{wide_bar} {pos}/{len} {msg}", args.run.quiet);
     let mut results = Results { machine: Machine::this(set), measurements: Vec::new() };
@@ -63,7 +63,9 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
             Some(suite) => suite.case(index)?,
             None => {
                 let (input, queries) = (args.inputs[index].clone(), args.queries.clone());
-                let options = options(std::slice::from_ref(queries.as_ref().unwrap_or(&input)))?;
+                let questions =
+                    Questions::open(&args.inputs[index..=index], queries.as_deref(), &args.read.options(set))?;
+                let options = options(questions.usual_moves())?;
                 Case { name: input.display().to_string(), input, queries, options }
             }
         };

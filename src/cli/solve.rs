@@ -4,7 +4,7 @@ use std::time::Instant;
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::Error;
-use crate::pipeline::{self, Batch, Shard, SolveOptions, Summary, queries};
+use crate::pipeline::{Questions, Shard, SolveOptions};
 use crate::write::{Column, Sink};
 
 /// Write one CSV row for each maze or query, in input order
@@ -38,43 +38,37 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
-    let queries = args.queries.as_deref();
-    let inputs = if queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let row_files = args.queries.as_ref().map_or(&inputs[..], std::slice::from_ref);
-    let has_queries = queries.is_some() || queries::are_scenarios(&inputs);
-    let columns = match (args.columns.is_empty(), row_files.len()) {
+    let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
+    let (output, read) = (args.run.output.as_deref(), args.read.options(args.moves.instruction_set()));
+    let mut sink = Sink::create(output, &[&inputs, args.queries.as_slice()].concat())?;
+    let questions = Questions::open(&inputs, args.queries.as_deref(), &read)?.writing_to(output);
+    let noun = if questions.are_queries() { ["query", "queries"] } else { ["maze", "mazes"] };
+    let columns = match (args.columns.is_empty(), questions.row_files().len()) {
         (false, _) => args.columns,
         (true, 1) => vec![Column::Id, Column::Distance, Column::Status],
         (true, _) => vec![Column::Id, Column::File, Column::Distance, Column::Status],
     };
     let options = SolveOptions {
-        solver: args.moves.solver(queries::usual_moves(row_files))?,
-        read: args.read.options(args.moves.instruction_set()),
+        solver: args.moves.solver(questions.usual_moves())?,
+        read,
         columns,
         check: args.check,
         shard: args.shard,
         threads: args.run.threads,
         ..SolveOptions::default()
     };
-    let mut sink = Sink::create(args.run.output.as_deref(), &[&inputs, row_files].concat())?;
-    let bar = report::progress_in_bytes(row_files, args.run.quiet);
-    let emit = |batch: &Batch, summary: &Summary| {
+    let bar = report::progress_in_bytes(questions.row_files(), args.run.quiet);
+    let summary = questions.solve(&options, |batch, summary| {
         bar.set_position(summary.input_bytes);
         sink.put(&batch.csv)
-    };
-    let summary = if has_queries {
-        queries::solve(&inputs, queries, &options, emit)
-    } else {
-        pipeline::solve(&inputs, &options, emit)
-    }?;
+    })?;
     drop(bar);
-    if args.check && summary.checked == 0 && summary.is_clean() {
+    if args.check && summary.checked == 0 && summary.is_clean() && args.shard.is_none() {
         return Err(Error::Usage("--check found no stated distance to compare with".into()));
     }
     sink.finish()?;
     report::problems(&summary);
     if !args.run.quiet {
-        let noun = if has_queries { ["query", "queries"] } else { ["maze", "mazes"] };
         report::summary(&summary, noun, options.solver.moves(), start.elapsed());
     }
     Ok(if summary.is_clean() { Status::Done } else { Status::Flawed })

@@ -4,7 +4,8 @@ mod batch;
 pub mod dataset;
 pub(crate) mod ordered;
 pub mod pick;
-pub mod queries;
+mod queries;
+mod questions;
 mod shard;
 mod shard_jobs;
 mod solve;
@@ -14,6 +15,7 @@ pub mod verify;
 use std::num::NonZero;
 
 pub use batch::Batch;
+pub use questions::Questions;
 pub use shard::Shard;
 pub use shard_jobs::count;
 pub use solve::*;

@@ -78,64 +78,67 @@ pub(crate) fn answer_lists(
     lists: &[&[Query]],
     keep_going: KeepGoing,
 ) -> Result<Answers, Error> {
-    const SAMPLES: usize = 8;
+    /// So few queries are searched on this thread, with no more ado.
+    const FEW: usize = 4;
     let count = lists.iter().map(|list| list.len()).sum();
     let (answers, all) = (Answers::new(count), || lists.iter().copied().flatten().copied());
-    if count <= SAMPLES && method.is_none() {
-        all().enumerate().for_each(|(i, query)| answers.set(i, searcher.search(map, query, None)));
-        return Ok(answers);
-    }
-    let method = method.unwrap_or_else(|| {
-        // No search takes less than this, so a long list needs no trial.
-        const LEAST_SEARCH: Duration = Duration::from_nanos(100);
-        let dividing = separator::expected_time(&map.grid, searcher.solver.moves(), lists);
-        let mut each = LEAST_SEARCH.max(Duration::from_nanos(map.grid.area() as u64 / 100));
-        if each.mul_f64(count as f64) < dividing {
-            map.prepare(searcher.solver.moves());
-            // The first search also pays for its buffers, so the middle time is taken.
-            let mut times: Vec<_> = all()
-                .step_by(count / SAMPLES)
-                .take(SAMPLES)
-                .map(|query| time(|| searcher.search(map, query, None)))
-                .collect();
-            each = *times.select_nth_unstable(SAMPLES / 2).1;
+    let budget = match method {
+        None if count <= FEW => {
+            all().enumerate().for_each(|(i, query)| answers.set(i, searcher.search(map, query, None)));
+            return Ok(answers);
         }
-        if each.mul_f64(count as f64) < dividing { Method::Single } else { Method::Separators }
-    });
-    match method {
-        Method::Separators => separator::answer(&searcher.solver, &map.grid, lists, &answers, keep_going)?,
-        Method::Single => search_each(searcher, map, &all().collect::<Vec<_>>(), &answers, keep_going)?,
+        None => separator::expected_time(&map.grid, searcher.solver.moves(), lists),
+        Some(Method::Single) => Duration::MAX,
+        Some(Method::Separators) => Duration::ZERO,
+    };
+    // Few searches take less than this, so a long list needs no trial.
+    let least = Duration::from_nanos(100 + map.grid.area() as u64 / 1000);
+    let is_worth_trying = least * (count as u32) < budget;
+    if !(is_worth_trying && search_each(searcher, map, &all().collect::<Vec<_>>(), budget, &answers, keep_going)?) {
+        separator::answer(&searcher.solver, &map.grid, lists, &answers, keep_going)?;
     }
     Ok(answers)
 }
 
-fn time<T>(run: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    std::hint::black_box(run());
-    start.elapsed()
-}
-
-/// Each thread takes the next query in turn, so that each grows only one set of buffers.
+/// Searches each query, unless the pace shows that the rest would take one core more than `budget`. Returns whether
+/// it finished. The queries are taken in a scattered order, so that the first few stand for them all.
 fn search_each(
     searcher: &mut Searcher,
     map: &Map,
     queries: &[Query],
+    budget: Duration,
     answers: &Answers,
     keep_going: KeepGoing,
-) -> Result<(), Error> {
-    let (next, solver) = (AtomicUsize::new(0), searcher.solver.clone());
-    let take_turns = |searcher: &mut Searcher| {
-        loop {
-            let i = next.fetch_add(1, Relaxed);
-            let Some(&query) = queries.get(i) else { return Ok(()) };
-            if !keep_going() {
-                return Err(Error::Stopped);
-            }
-            answers.set(i, searcher.search(map, query, None));
+) -> Result<bool, Error> {
+    /// A prime above any count, so that its multiples visit every query once.
+    const SCATTER: u64 = 2_654_435_761;
+    /// The share of the budget that is spent before the pace is trusted.
+    const TRIAL: f64 = 1.0 / 32.0;
+    let (next, start, threads) = (AtomicUsize::new(0), Instant::now(), rayon::current_num_threads());
+    let take_turns = |searcher: &mut Searcher| loop {
+        let turn = next.fetch_add(1, Relaxed);
+        if turn >= queries.len() {
+            return Ok(true);
         }
+        let spent = start.elapsed().as_secs_f64() * threads as f64 / budget.as_secs_f64();
+        if turn > 2 * threads && spent > TRIAL && spent * (queries.len() - turn) as f64 > turn as f64 {
+            next.store(queries.len(), Relaxed);
+            return Ok(false);
+        }
+        if !keep_going() {
+            return Err(Error::Stopped);
+        }
+        let i = (turn as u64 * SCATTER % queries.len() as u64) as usize;
+        answers.set(i, searcher.search(map, queries[i], None));
     };
-    let others =
-        || (1..rayon::current_num_threads()).into_par_iter().try_for_each(|_| take_turns(&mut Searcher::new(&solver)));
+    // Each thread takes the next query in turn, so that each grows only one set of buffers.
+    let solver = searcher.solver.clone();
+    let others = || {
+        (1..threads)
+            .into_par_iter()
+            .map(|_| take_turns(&mut Searcher::new(&solver)))
+            .try_reduce(|| true, |a, b| Ok(a && b))
+    };
     let (mine, theirs) = rayon::join(|| take_turns(searcher), others);
-    mine.and(theirs)
+    Ok(mine? && theirs?)
 }

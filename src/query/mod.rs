@@ -7,11 +7,13 @@ mod answers;
 mod choice;
 mod components;
 mod separator;
+mod shared;
 mod single;
 
 pub(crate) use answers::Answers;
 pub(crate) use choice::answer_lists;
 pub use choice::{Method, answer, answer_by};
+pub(crate) use shared::SharedEnds;
 pub(crate) use single::{Map, Searcher};
 
 /// Asked now and then during a long run, which ends with [`Error::Stopped`](crate::Error::Stopped) if it says no.

@@ -13,12 +13,15 @@
 //!   +-------+-------+
 //! ```
 
+use std::ops::{Not, Range};
+
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16, u64x8};
 
-use super::board::Board;
+use super::board::{Board, set_operators};
 use crate::grid::{Grid, Point};
+use crate::simd::Line;
 
 pub(super) const TILE_SIDE: u32 = 16;
 pub(super) const MARGIN: u32 = 8;
@@ -27,7 +30,8 @@ pub(super) type Window<S> = Board<S, u32x16<S>, 2>;
 
 /// A window as it is stored: its left side in one vector and its right side in the other. Sets in this form can be
 /// combined, but not moved.
-pub(super) type Sides<S> = Board<S, u32x16<S>, 2>;
+#[derive(Clone, Copy)]
+pub(super) struct Sides<S: Simd>(Window<S>);
 
 /// The index of the top left block of a tile's window.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,10 +49,16 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// Becomes the empty set for a grid of this size.
-    pub fn clear(&mut self, grid: &Grid) {
-        self.blocks.clear();
+    /// Becomes the empty set for a grid of this size, given that only the blocks `used` hold cells.
+    pub fn clear(&mut self, used: Range<usize>, grid: &Grid) {
+        self.blocks[used].fill(Block::zeroed());
         self.reshape(grid);
+    }
+
+    /// The blocks of every column that has a cell within `steps` of `from`, and of those beside them.
+    pub fn columns_near(&self, from: Point, steps: u32) -> Range<usize> {
+        let start = |col: u32| (col as usize * self.height as usize).min(self.blocks.len());
+        start(from.col.saturating_sub(steps) / TILE_SIDE)..start(from.col.saturating_add(steps) / TILE_SIDE + 2)
     }
 
     fn reshape(&mut self, grid: &Grid) {
@@ -115,7 +125,7 @@ impl Blocks {
 
     #[inline(always)]
     pub fn window<S: Simd>(&self, simd: S, tile: Tile) -> Window<S> {
-        self.sides(simd, tile).traded()
+        trade_halves(self.sides(simd, tile).0)
     }
 
     #[inline(always)]
@@ -123,27 +133,68 @@ impl Blocks {
         let blocks = &self.blocks[tile.0 as usize..][..self.height as usize + 2];
         let left = u32x16::from_slice(simd, bytemuck::cast_slice(&blocks[..2]));
         let right = u32x16::from_slice(simd, bytemuck::cast_slice(&blocks[self.height as usize..]));
-        Board { simd, vectors: [left, right] }
+        Sides(Board { simd, vectors: [left, right] })
     }
 
     #[inline(always)]
     pub fn set_sides<S: Simd>(&mut self, tile: Tile, sides: Sides<S>) {
         let blocks = &mut self.blocks[tile.0 as usize..][..self.height as usize + 2];
-        sides.vectors[0].store_slice(bytemuck::cast_slice_mut(&mut blocks[..2]));
-        sides.vectors[1].store_slice(bytemuck::cast_slice_mut(&mut blocks[self.height as usize..]));
+        sides.halves()[0].store_slice(bytemuck::cast_slice_mut(&mut blocks[..2]));
+        sides.halves()[1].store_slice(bytemuck::cast_slice_mut(&mut blocks[self.height as usize..]));
     }
 }
 
-impl<S: Simd> Window<S> {
-    /// Turns a window's [`Sides`] into its even and odd rows, and back.
-    ///
-    /// ```text
-    ///   left 0 | left 1        left 0 | right 0
-    ///  right 0 | right 1  <->  left 1 | right 1
-    /// ```
+impl<S: Simd> Sides<S> {
     #[inline(always)]
-    pub fn traded(self) -> Self {
-        let [a, b] = self.vectors;
-        Self { simd: self.simd, vectors: [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000] }
+    pub fn of(window: Window<S>) -> Self {
+        Self(trade_halves(window))
     }
+
+    #[inline(always)]
+    pub fn empty(simd: S) -> Self {
+        Self(Board::empty(simd))
+    }
+
+    /// The left side, then the right.
+    #[inline(always)]
+    pub fn halves(self) -> [u32x16<S>; 2] {
+        self.0.vectors
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any()
+    }
+
+    #[inline(always)]
+    pub fn store(self) -> [Line; 2] {
+        self.0.store()
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, lines: &[Line; 2]) -> Self {
+        Self(Board::load(simd, lines))
+    }
+}
+
+set_operators!([S: Simd] Sides<S>);
+
+impl<S: Simd> Not for Sides<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// Turns a window's left and right sides into its even and odd rows, and back.
+///
+/// ```text
+///   left 0 | left 1        left 0 | right 0
+///  right 0 | right 1  <->  left 1 | right 1
+/// ```
+#[inline(always)]
+fn trade_halves<S: Simd>(Board { simd, vectors: [a, b] }: Window<S>) -> Window<S> {
+    Board { simd, vectors: [a & 0xffff | b << 16, a >> 16 | b & 0xffff_0000] }
 }

@@ -17,6 +17,25 @@ pub(super) trait Cells: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn right(self) -> Self;
 }
 
+/// Gives a wrapper around a set of cells the `&` and `|` of that set.
+macro_rules! set_operators {
+    ([$($generics:tt)*] $wrapper:ty) => {
+        set_operators!([$($generics)*] $wrapper, BitAnd::bitand);
+        set_operators!([$($generics)*] $wrapper, BitOr::bitor);
+    };
+    ([$($generics:tt)*] $wrapper:ty, $operator:ident :: $method:ident) => {
+        impl<$($generics)*> std::ops::$operator for $wrapper {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(std::ops::$operator::$method(self.0, other.0))
+            }
+        }
+    };
+}
+pub(super) use set_operators;
+
 /// A 512-bit vector with one row in each lane. Narrower CPUs hold it in several registers.
 pub(super) trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
     /// `value` in every lane, cut to the lane's width.

@@ -106,6 +106,12 @@ impl Solver {
         self
     }
 
+    /// Promises that every search from now on is of the grid that goes by this `id`, which lets its layout be kept.
+    pub(crate) fn on_map(&mut self, id: u64) -> &mut Self {
+        self.bits.sweep.map = Some(id);
+        self
+    }
+
     /// The move rule.
     pub fn moves(&self) -> Moves {
         self.moves

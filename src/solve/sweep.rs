@@ -23,6 +23,9 @@ const TAKE_TURNS_TILES: usize = 2;
 
 #[derive(Clone, Default)]
 pub(super) struct Sweep {
+    /// The id of the grid that is being searched, if it has one, and of the grid that `terrain` holds.
+    pub map: Option<u64>,
+    loaded: Option<u64>,
     terrain: Terrain,
     from_source: Wave,
     from_target: Wave,
@@ -55,7 +58,11 @@ impl Sweep {
 
     /// If `for_path`, the waves are left covering every shortest path between them.
     fn search<R: Rule>(&mut self, set: InstructionSet, task: &Task, for_path: bool) -> Option<u32> {
-        self.load(set, &task.terrain[..if R::TWO_PLANES { 2 } else { 1 }]);
+        // The rooms of a lattice lose their dead ends for each search, so they are never kept.
+        let map = self.map.filter(|_| !R::TWO_PLANES);
+        if std::mem::replace(&mut self.loaded, map) != map || map.is_none() {
+            self.load(set, &task.terrain[..if R::TWO_PLANES { 2 } else { 1 }]);
+        }
         let apart = |a: Point, b: Point| least_steps::<R>(a.row.abs_diff(b.row), a.col.abs_diff(b.col));
         let least = task.sources.iter().flat_map(|&a| task.targets.map(|b| apart(a, b))).min()?;
         let mut focus = Focus::Everywhere;
@@ -107,7 +114,7 @@ impl Sweep {
     /// overlaps the source's wave, which is drawn back in step.
     #[inline(always)]
     fn carry_on_to_source<R: Rule, S: Simd>(&mut self, simd: S, steps: u32) {
-        let Self { terrain, from_source, from_target } = self;
+        let Self { terrain, from_source, from_target, .. } = self;
         while from_target.level + ROUND < steps {
             from_source.rewind(simd, steps - from_target.level);
             let (near, far) = (&from_source.reached, &from_target.reached);

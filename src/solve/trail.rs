@@ -1,10 +1,8 @@
 //! Walking down the levels of a flood, to give the preferred shortest path.
 
-use std::ops::{BitAnd, BitOr};
-
 use fearless_simd::Simd;
 
-use super::board::{Board, Cells, Lanes};
+use super::board::{Board, Cells, Lanes, set_operators};
 use super::rule::Rule;
 use crate::grid::{Direction, Point, Preference};
 use crate::simd::Line;
@@ -52,23 +50,7 @@ impl Cells for Patch {
     }
 }
 
-impl BitAnd for Patch {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Patch {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
+set_operators!([] Patch);
 
 /// A place on a board is `row * PITCH + col`, so that a step is one addition.
 const PITCH: u32 = 64;

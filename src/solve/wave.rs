@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::blocks::{Blocks, MARGIN, Sides, Tile, Window};
+use super::blocks::{Blocks, MARGIN, Sides, TILE_SIDE, Tile, Window};
 use super::rule::Rule;
 use crate::grid::{Grid, Point};
 use crate::simd::Line;
@@ -75,6 +75,9 @@ pub(super) struct Wave {
     /// Cells at most `level` steps away: all of them, unless tiles were dropped from the front.
     pub reached: Blocks,
     pub level: u32,
+    seed: Point,
+    /// The highest level that the wave has had.
+    furthest: u32,
     /// Tiles that hold the cells exactly `level` steps away.
     pub front: Tiles,
     /// The next front, with repeats.
@@ -97,8 +100,11 @@ struct History {
 impl Wave {
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, grid: &Grid, seeds: [Point; 2], undoable: bool) {
-        self.reached.clear(grid);
-        self.joined.clear();
+        // Only what the last wave could have reached is cleared, so that a short search of a large map stays short.
+        let used = self.reached.columns_near(self.seed, self.furthest.saturating_add(TILE_SIDE));
+        self.joined[used.clone()].fill(0);
+        self.reached.clear(used, grid);
+        (self.seed, self.furthest) = (seeds[0], 0);
         self.joined.resize(self.reached.len(), 0);
         (self.level, self.undoable) = (0, undoable);
         self.history.tiles.clear();
@@ -106,7 +112,7 @@ impl Wave {
         self.history.round_starts.clear();
         for (i, seed) in seeds.into_iter().enumerate() {
             let (tile, inner) = self.reached.locate(seed);
-            self.reached.set_sides(tile, self.reached.sides(simd, tile) | Window::from_point(simd, inner).traded());
+            self.reached.set_sides(tile, self.reached.sides(simd, tile) | Sides::of(Window::from_point(simd, inner)));
             self.front.make_room(2)[i] = tile;
         }
         self.front.count = 1 + usize::from(self.front.places[0] != self.front.places[1]);
@@ -128,9 +134,9 @@ impl Wave {
                 inner = R::spread(inner, ground);
             }
             let outer = R::spread(inner, ground);
-            *growth = Growth { reached: outer.traded().store(), last_level: (outer ^ inner).traded().store() };
+            *growth = Growth { reached: Sides::of(outer).store(), last_level: Sides::of(outer ^ inner).store() };
             if let Some(other) = other {
-                shared = shared | (outer.traded() & other.sides(simd, tile));
+                shared = shared | (Sides::of(outer) & other.sides(simd, tile));
             }
         }
         let touch = match other {
@@ -176,7 +182,7 @@ impl Wave {
         for (&tile, growth) in self.front.all().iter().zip(&self.growth) {
             let known = self.reached.sides(simd, tile);
             self.reached.set_sides(tile, known | Sides::load(simd, &growth.reached));
-            let fresh = occupied_bytes(Sides::load(simd, &growth.last_level) & !known);
+            let fresh = occupied_bytes(simd, Sides::load(simd, &growth.last_level) & !known);
             let (places, mut count) = (&mut next[touched..][..ZONES.len()], 0);
             for (down, right, bytes) in ZONES {
                 places[count] = Tile(tile.0.wrapping_add_signed(self.reached.offset(down, right)));
@@ -185,6 +191,7 @@ impl Wave {
             touched += count;
         }
         self.level += ROUND;
+        self.furthest = self.level;
         // A tile that several windows touch joins once.
         let (front, joined, mut kept) = (self.front.make_room(touched), &mut self.joined[..], 0);
         for &tile in &next[..touched] {
@@ -212,11 +219,11 @@ impl Wave {
 
 /// Which parts of a window hold a cell: four bits for each pair of rows, one for every eight columns.
 #[inline(always)]
-fn occupied_bytes<S: Simd>(sides: Sides<S>) -> u64 {
+fn occupied_bytes<S: Simd>(simd: S, sides: Sides<S>) -> u64 {
     const LOW_PAIRS: u64 = 0x3333_3333_3333_3333;
-    let zero = u8x64::splat(sides.simd, 0);
-    let left = sides.vectors[0].to_bytes().simd_ne(zero).to_bitmask();
-    let right = sides.vectors[1].to_bytes().simd_ne(zero).to_bitmask();
+    let zero = u8x64::splat(simd, 0);
+    let left = sides.halves()[0].to_bytes().simd_ne(zero).to_bitmask();
+    let right = sides.halves()[1].to_bytes().simd_ne(zero).to_bitmask();
     (left | left >> 2) & LOW_PAIRS | (right | right << 2) & !LOW_PAIRS
 }
 

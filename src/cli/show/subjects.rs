@@ -2,8 +2,8 @@
 
 use super::{Args, typed};
 use crate::cli::report;
-use crate::pipeline::{pick, queries};
-use crate::{Corners, Error, Moves, Problem, Record, Solver};
+use crate::pipeline::{Questions, pick};
+use crate::{Error, Problem, Record, Solver};
 
 const MAZES: [&str; 2] = ["maze", "mazes"];
 const QUERIES: [&str; 2] = ["query", "queries"];
@@ -26,10 +26,11 @@ impl Subjects {
 
     pub fn picked(args: &Args) -> Result<Self, Error> {
         let (ids, read) = (args.id.clone(), args.read.options(args.moves.instruction_set()));
-        let has_scenarios = queries::are_scenarios(args.queries.as_ref().map_or(&args.inputs, std::slice::from_ref));
-        let solver = args.moves.solver(if has_scenarios { Moves::Octile(Corners::Avoid) } else { Moves::Four })?;
-        let (found, noun, extent) = if has_scenarios || args.queries.is_some() {
-            let records = queries::pick(&args.inputs, args.queries.as_deref(), &read, ids.clone())?;
+        let questions =
+            Questions::open(&args.inputs, args.queries.as_deref(), &read)?.writing_to(args.run.output.as_deref());
+        let solver = args.moves.solver(questions.usual_moves())?;
+        let (found, noun, extent) = if questions.are_queries() {
+            let records = questions.pick_queries(ids.clone())?;
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
             let bar = report::progress_in_bytes(&args.inputs, args.run.quiet);

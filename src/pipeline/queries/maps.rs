@@ -8,11 +8,16 @@ use crate::error::Error;
 use crate::query::Map;
 use crate::read::{Input, ReadOptions};
 
-pub(super) struct Maps {
+/// A map, or why the queries on it are invalid.
+pub(super) type Found = Result<Arc<Map>, String>;
+
+pub(in crate::pipeline) struct Maps {
     /// The mazes of the inputs, by id.
-    pub given: Vec<Arc<Map>>,
+    pub(super) given: Vec<Found>,
     /// Maps that queries have named, by the path that they gave.
-    named: Mutex<HashMap<String, Arc<Map>>>,
+    named: Mutex<HashMap<String, Found>>,
+    /// The file that the run will replace.
+    pub output: Option<PathBuf>,
     options: ReadOptions,
 }
 
@@ -21,38 +26,71 @@ impl Maps {
         let options = ReadOptions { grids_only: true, ..options.clone() };
         let mut given = Vec::new();
         for path in inputs {
-            given.extend(read_maps(path, &options)?);
+            let mut input = Input::open(path, &options)?;
+            while let Some(job) = input.next_job()? {
+                let mut records = job.records();
+                while let Some(record) = records.read() {
+                    given.push(match record {
+                        Ok(record) => Ok(Arc::new(Map::new(record.maze.grid.clone()))),
+                        // Finding a line takes a pass over the file, so only the first maze gets one.
+                        Err(fault) if given.is_empty() => Err(job.explain(&fault).to_string()),
+                        Err(fault) => Err(format!("maze {} of {}: {}", given.len(), job.input_name(), fault.cause)),
+                    });
+                }
+            }
         }
-        Ok(Self { given, named: Mutex::default(), options })
+        match &given[..] {
+            [Err(cause)] => Err(Error::unusable("the map is invalid", cause)),
+            _ => Ok(Self { given, named: Mutex::default(), output: None, options }),
+        }
     }
 
-    /// The map that the file of queries `beside` calls `stated`, checked against the size that it states.
-    pub fn named(&self, stated: &str, size: Option<(u32, u32)>, beside: &Path) -> Result<Arc<Map>, Error> {
+    /// The first map, which stands for them all when sizes are chosen.
+    pub(super) fn typical(&self) -> Option<&Map> {
+        self.given.iter().find_map(|map| map.as_deref().ok())
+    }
+
+    pub(super) fn by_id(&self, id: u64) -> Found {
+        self.given.get(id as usize).cloned().unwrap_or_else(|| match self.given.len() {
+            0 => Err("this row names no map; give one in its map column".into()),
+            mazes => Err(format!("there is no maze {id}; the input has {mazes}, counted from 0")),
+        })
+    }
+
+    /// The map that the file of queries `beside` calls `stated`. Only a scenario states a `size`, and it is of no use
+    /// without that very map, so there a wrong map ends the run.
+    pub(super) fn named(&self, stated: &str, size: Option<(u32, u32)>, beside: &Path) -> Result<Found, Error> {
         let mut named = self.named.lock().unwrap_or_else(PoisonError::into_inner);
-        let map = match (named.get(stated), &self.given[..]) {
-            (Some(map), _) => Arc::clone(map),
+        let found = match (named.get(stated), &self.given[..]) {
+            (Some(found), _) => found.clone(),
             // A scenario names its map, but the user has the last word.
-            (None, [given]) if size.is_some() => Arc::clone(given),
+            (None, [given]) if size.is_some() => given.clone(),
             (None, _) => {
-                let path = find(stated, size.is_some(), beside)?;
-                let one = <[_; 1]>::try_from(read_maps(&path, &self.options)?);
-                let [map] = one.map_err(|all| {
-                    Error::unusable(path.display(), format!("a map is one grid, but this file has {}", all.len()))
-                })?;
-                named.insert(stated.into(), Arc::clone(&map));
-                map
+                let path = find(stated, size.is_some(), beside);
+                if let (Ok(path), Some(output)) = (&path, &self.output)
+                    && same_file::is_same_file(path, output).unwrap_or(false)
+                {
+                    return Err(Error::unusable(output.display(), "the output is also a map; give -o another name"));
+                }
+                named.entry(stated.into()).or_insert(path.and_then(|path| self.read_one(&path))).clone()
             }
         };
+        let Some((height, width)) = size else { return Ok(found) };
+        let map = found.map_err(|cause| Error::unusable(beside.display(), cause))?;
         let (rows, cols) = (map.grid.rows(), map.grid.cols());
-        match size.filter(|&size| size != (rows, cols)) {
-            None => Ok(map),
-            Some((height, width)) => Err(Error::unusable(
-                beside.display(),
-                format!(
-                    "{stated} should be {width} wide and {height} high, but is {cols} wide and {rows} high; use the map that it was made for"
-                ),
-            )),
+        if (rows, cols) != (height, width) {
+            let sizes =
+                format!("{stated} should be {width} wide and {height} high, but is {cols} wide and {rows} high");
+            return Err(Error::unusable(beside.display(), sizes + "; use the map that it was made for"));
         }
+        Ok(Ok(map))
+    }
+
+    fn read_one(&self, path: &Path) -> Found {
+        let records = Input::open(path, &self.options).and_then(Input::read_all).map_err(|error| error.to_string())?;
+        let [record] = <[_; 1]>::try_from(records)
+            .map_err(|all| format!("a map is one grid, but {} has {}", path.display(), all.len()))?;
+        Ok(Arc::new(Map::new(record.maze.grid)))
     }
 
     /// Lets go of the named maps, so that memory does not grow with their number.
@@ -61,18 +99,11 @@ impl Maps {
     }
 }
 
-fn read_maps(path: &Path, options: &ReadOptions) -> Result<Vec<Arc<Map>>, Error> {
-    let records = Input::open(path, options)?.read_all()?;
-    Ok(records.into_iter().map(|record| Arc::new(Map::new(record.maze.grid))).collect())
-}
-
 /// A scenario's path is usually one on its author's machine, so its file name goes first. Any other path is taken at
 /// its word, from the folder of the queries and then from the current one.
-fn find(stated: &str, by_name_first: bool, beside: &Path) -> Result<PathBuf, Error> {
+fn find(stated: &str, by_name_first: bool, beside: &Path) -> Result<PathBuf, String> {
     let folder = beside.parent().unwrap_or(Path::new(""));
     let by_name = by_name_first.then(|| folder.join(stated.rsplit(['/', '\\']).next().unwrap_or(stated)));
     let mut places = by_name.into_iter().chain([folder.join(stated), Path::new(".").join(stated)]);
-    let missing =
-        || Error::unusable(beside.display(), format!("cannot find the map {stated}; put it beside this file"));
-    places.find(|path| path.is_file()).ok_or_else(missing)
+    places.find(|path| path.is_file()).ok_or_else(|| format!("cannot find the map {stated}; put it beside this file"))
 }

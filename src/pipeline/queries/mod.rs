@@ -1,9 +1,10 @@
 //! Answering files of queries, a block at a time so that memory stays bounded.
 
-mod block;
-mod blocks;
+mod distances;
+mod files;
 mod maps;
 mod rows;
 mod run;
 
-pub use run::{are_scenarios, pick, solve, usual_moves};
+pub(super) use files::QueryFiles;
+pub(super) use run::{pick, solve};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::maps::Maps;
+use super::maps::{Found, Maps};
 use crate::error::Error;
 use crate::grid::{Query, Question, Table};
 use crate::pipeline::Batch;
@@ -35,16 +35,16 @@ impl Rows {
         let (mut runs, mut misfits) = (Vec::new(), Vec::new());
         for (choice, run) in read.runs() {
             let run = run.start.max(wanted.start)..run.end.min(wanted.end);
-            let mut by_id = |id: u64, rows: Range<usize>| match maps.given.get(id as usize) {
-                Some(map) => runs.push((Arc::clone(map), rows)),
-                None => misfits.extend(rows.map(|row| (row, no_such_maze(id, maps.given.len())))),
+            let mut put = |map: Found, rows: Range<usize>| match map {
+                Ok(map) => runs.push((map, rows)),
+                Err(cause) => misfits.extend(rows.map(|row| (row, Cause::Other(cause.clone())))),
             };
             match choice {
                 _ if run.is_empty() => {}
-                MapChoice::Maze(id) => by_id(*id, run),
-                MapChoice::Unstated if maps.given.len() == 1 => by_id(0, run),
-                MapChoice::Unstated => run.for_each(|row| by_id(first_id + row as u64, row..row + 1)),
-                MapChoice::File(stated, size) => runs.push((maps.named(stated, *size, path)?, run)),
+                MapChoice::Maze(id) => put(maps.by_id(*id), run),
+                MapChoice::Unstated if maps.given.len() == 1 => put(maps.by_id(0), run),
+                MapChoice::Unstated => run.for_each(|row| put(maps.by_id(first_id + row as u64), row..row + 1)),
+                MapChoice::File(stated, size) => put(maps.named(stated, *size, path)?, run),
             }
         }
         for (map, run) in &runs {
@@ -132,11 +132,4 @@ fn pad(batch: &mut Batch, rows: usize, needs: Needs) {
         batch.table.questions.extend(needs.questions.then_some(None));
         batch.table.paths.close();
     }
-}
-
-fn no_such_maze(id: u64, mazes: usize) -> Cause {
-    Cause::Other(match mazes {
-        0 => "this row names no map; give one in its map column".into(),
-        _ => format!("there is no maze {id}; the input has {mazes}, counted from 0"),
-    })
 }

@@ -1,76 +1,66 @@
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use super::block;
-use super::blocks::{Blocks, Sizes};
+use super::distances::distances;
+use super::files::{QueryFiles, Sizes};
 use super::rows::Rows;
 use crate::error::Error;
-use crate::grid::{Corners, Maze, Moves, Record};
+use crate::grid::{Maze, Record};
 use crate::pipeline::batch::Tally;
 use crate::pipeline::ordered::Work;
 use crate::pipeline::{Batch, SolveOptions, Summary, thread_count};
-use crate::query::{Answers, Searcher};
-use crate::read::ReadOptions;
-use crate::read::queries::is_scenario;
+use crate::query::{Answers, Map, Searcher, SharedEnds};
 use crate::write::{Needs, ResultsCsv};
 
-const FOR_DISTANCES: Sizes = Sizes { job: 1 << 15, block: None };
-/// Each path is its own search, and is hundreds of times the size of its query.
-const FOR_PATHS: Sizes = Sizes { job: 1 << 8, block: Some(1 << 17) };
+const JOB_ROWS: usize = 1 << 15;
 
-/// Whether `inputs` are Moving AI scenarios, which name their own maps.
-pub fn are_scenarios(inputs: &[PathBuf]) -> bool {
-    inputs.first().is_some_and(|path| is_scenario(path))
+impl Sizes {
+    fn for_distances(map: Option<&Map>) -> Self {
+        Self { job_rows: JOB_ROWS, block_jobs: map.map_or(4 << 20, Map::block_queries).div_ceil(JOB_ROWS) }
+    }
+
+    /// Each path is its own search, and may be as long as its map is large.
+    fn for_paths(map: Option<&Map>) -> Self {
+        const JOB_CELLS: usize = 1 << 22;
+        Self {
+            job_rows: map.map_or(16, |map| JOB_CELLS / map.grid.area().max(1)).clamp(1, 1 << 10),
+            block_jobs: 1 << 12,
+        }
+    }
 }
 
-/// The move rule for files of queries or mazes, if the user names none: scenarios state octile lengths.
-pub fn usual_moves(files: &[PathBuf]) -> Moves {
-    if are_scenarios(files) { Moves::Octile(Corners::Avoid) } else { Moves::Four }
-}
-
-/// Answers every query of the file `queries` on the mazes of `inputs`, and hands the results to `emit` in order, with
-/// the summary so far. With no such file, `inputs` are the files of queries, and name their own maps.
 pub fn solve(
-    inputs: &[PathBuf],
-    queries: Option<&Path>,
+    files: QueryFiles,
     options: &SolveOptions,
     mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
     let (threads, needs) = (thread_count(options.threads), Needs::of(&options.columns));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let mut blocks = Blocks::new(inputs, queries, &options.read)?;
-    pool.install(|| {
-        let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| blocks.count().map(|count| shard.range(count)))?;
+    let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.typical());
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
+        let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
         let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
         let mut answer_block = |block: Vec<Rows>| {
-            let distances = (!needs.paths).then(|| block::distances(&options.solver, &block)).transpose()?;
+            let plan = if needs.paths {
+                let runs = block.iter().flat_map(|rows| rows.runs.iter().map(|(map, run)| (&**map, rows.queries(run))));
+                Plan::Paths(SharedEnds::among(runs, options.solver.moves()))
+            } else {
+                Plan::Distances(distances(&options.solver, &block)?)
+            };
             let (threads, mut next_answer) = (threads.min(block.len()), 0);
             let mut jobs = block.into_iter().map(|rows| {
                 let first_answer = next_answer;
                 next_answer += rows.runs.iter().map(|run| run.1.len()).sum::<usize>();
                 (rows, first_answer)
             });
-            tally.run(
-                threads,
-                &Answering { options, needs, csv: csv.as_ref(), distances },
-                || Ok(jobs.next()),
-                &mut emit,
-            )
+            tally.run(threads, &Answering { options, needs, csv: csv.as_ref(), plan }, || Ok(jobs.next()), &mut emit)
         };
-        blocks.each(wanted, if needs.paths { FOR_PATHS } else { FOR_DISTANCES }, &mut answer_block)?;
+        files.each(wanted, sizes, &mut answer_block)?;
         // A file with no rows still gets its header.
         answer_block(Vec::new())?;
         Ok(tally.summary)
     })
 }
 
-/// The queries with these ids, each as its map with the query's ends. The inputs are those of [`solve`].
-pub fn pick(
-    inputs: &[PathBuf],
-    queries: Option<&Path>,
-    options: &ReadOptions,
-    ids: Range<u64>,
-) -> Result<Vec<Record>, Error> {
+pub fn pick(files: QueryFiles, ids: Range<u64>) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
     let mut keep = |rows: Rows| {
         if let Some(fault) = rows.first_fault() {
@@ -85,8 +75,10 @@ pub fn pick(
         }
         Ok(())
     };
-    let sizes = Sizes { block: Some(1 << 19), ..FOR_DISTANCES };
-    Blocks::new(inputs, queries, options)?.each(ids, sizes, |block| block.into_iter().try_for_each(&mut keep))?;
+    let read = || {
+        files.each(ids, Sizes { job_rows: JOB_ROWS, block_jobs: 16 }, |block| block.into_iter().try_for_each(&mut keep))
+    };
+    rayon::ThreadPoolBuilder::new().build()?.install(read)?;
     Ok(records)
 }
 
@@ -94,8 +86,13 @@ struct Answering<'a> {
     options: &'a SolveOptions,
     needs: Needs,
     csv: Option<&'a ResultsCsv>,
-    /// The answers for the whole block, unless each query is to be searched for its path.
-    distances: Option<Answers>,
+    plan: Plan,
+}
+
+/// What is known of a block before its rows are filled in.
+enum Plan {
+    Distances(Answers),
+    Paths(SharedEnds),
 }
 
 impl Work for Answering<'_> {
@@ -109,9 +106,14 @@ impl Work for Answering<'_> {
     }
 
     fn work(&self, searcher: &mut Searcher, (rows, mut next): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {
-        rows.fill(batch, self.needs, self.options.check, |map, queries, table| match &self.distances {
-            None => searcher.paths(map, queries, &mut table.answers, &mut table.paths),
-            Some(distances) => {
+        rows.fill(batch, self.needs, self.options.check, |map, queries, table| match &self.plan {
+            Plan::Paths(shared) => {
+                for &query in queries {
+                    table.answers.push(Some(shared.path(searcher, map, query, &mut table.paths.items)));
+                    table.paths.close();
+                }
+            }
+            Plan::Distances(distances) => {
                 table.answers.extend((next..next + queries.len()).map(|place| Some(distances.get(place))));
                 next += queries.len();
             }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::cut;
 use super::graph::{NOWHERE, Whole};
 use super::lane::{Costs, Lane};
-use super::parts::{Pair, Parts, Region};
+use super::parts::{Pair, Parts, Region, Sorted};
 use super::table::Table;
 use crate::error::Error;
 use crate::grid::{Answer, Distance, Grid, Moves, Query};
@@ -103,7 +103,7 @@ impl Job<'_> {
     ) -> Result<Vec<u32>, Error> {
         let first_ids: Vec<u32> =
             self.lists.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + list.len() as u32))).collect();
-        let sorted = self.lists.par_iter().zip(first_ids).map(|(list, first_id)| {
+        let sorted = self.lists.par_iter().zip(first_ids).flat_map_iter(|(list, first_id)| {
             let pairs = (first_id..first_id + list.len() as u32).zip(*list).map(|(id, query)| {
                 let mut ends = [whole.number(query.source), whole.number(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
@@ -116,9 +116,7 @@ impl Job<'_> {
                 }
                 Pair { ends, id, best: L::FAR }
             });
-            let mut sorted = components.sort(pairs);
-            sorted[0] = Vec::new();
-            sorted
+            components.sort(pairs).1
         });
         let costs = Costs::new(self.moves.is_octile());
         let divider = Divider { job: self, costs, spare_tables: Mutex::default(), too_long: Mutex::default() };
@@ -137,14 +135,16 @@ struct Divider<'a, L, const K: usize> {
 }
 
 impl<L: Lane, const K: usize> Divider<'_, L, K> {
-    /// Goes on in each part that holds a pair. `sorted` has each list's pairs for each part.
-    fn descend(&self, parts: &Parts<K>, mut sorted: Vec<Pairs<L>>) -> Result<(), Error> {
-        let mut pairs_of = |part: usize| {
-            sorted.iter_mut().map(|list| std::mem::take(&mut list[part])).filter(|pairs| !pairs.is_empty()).collect()
-        };
-        let mut work: Vec<(usize, Pairs<L>)> = (1..parts.len()).map(|part| (part, pairs_of(part))).collect();
-        work.retain(|(_, pairs)| !pairs.is_empty());
-        work.into_par_iter().with_max_len(1).try_for_each(|(part, pairs)| self.divide(parts.region(part), pairs))
+    /// Goes on in each part that holds a pair.
+    fn descend(&self, parts: &Parts<K>, mut sorted: Sorted<L>) -> Result<(), Error> {
+        sorted.sort_by_key(|list| list.0);
+        let by_part: Vec<_> = sorted.chunk_by_mut(|a, b| a.0 == b.0).collect();
+        by_part.into_par_iter().with_max_len(1).try_for_each(|lists| {
+            self.divide(
+                parts.region(lists[0].0 as usize),
+                lists.iter_mut().map(|list| std::mem::take(&mut list.1)).collect(),
+            )
+        })
     }
 
     fn divide(&self, region: Region<K>, mut pairs: Pairs<L>) -> Result<(), Error> {
@@ -162,9 +162,9 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
         let (lowered, parts) =
             rayon::join(|| self.lower(region, &hubs, &mut pairs), || Parts::new(region.links, region.points, &hubs));
         lowered?;
-        let sorted = pairs.into_par_iter().map(|pairs| {
-            let mut sorted = parts.sort(pairs.into_iter());
-            self.finish(&std::mem::take(&mut sorted[0]));
+        let sorted = pairs.into_par_iter().flat_map_iter(|pairs| {
+            let (split_up, sorted) = parts.sort(pairs.into_iter());
+            self.finish(&split_up);
             sorted
         });
         self.descend(&parts, sorted.collect())

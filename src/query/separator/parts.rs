@@ -13,6 +13,9 @@ pub(super) struct Pair<L> {
     pub best: L,
 }
 
+/// Lists of pairs, each with the part that holds them.
+pub(super) type Sorted<L> = Vec<(u32, Vec<Pair<L>>)>;
+
 /// A connected graph, numbered in the order of a BFS from a cell on its rim.
 #[derive(Clone, Copy)]
 pub(super) struct Region<'a, const K: usize> {
@@ -30,6 +33,10 @@ pub(super) struct Parts<const K: usize> {
     starts: Vec<(usize, usize)>,
     /// Each old cell's part and its number there. Part 0 is for cells that are gone or alone.
     places: Vec<[u32; 2]>,
+    /// Part 0, and the few that are large enough to get a list of their own in every sort. There may be millions more.
+    large: Vec<u32>,
+    /// Each part's place among those, or a place past their end.
+    list_of_part: Vec<u8>,
 }
 
 impl<const K: usize> Parts<K> {
@@ -43,6 +50,8 @@ impl<const K: usize> Parts<K> {
             level_ends: Vec::new(),
             starts: vec![(0, 0); 2],
             places: vec![[0, NOWHERE]; cells],
+            large: Vec::new(),
+            list_of_part: Vec::new(),
         };
         numbers.start(cells);
         removed.iter().for_each(|&cell| numbers.new[cell as usize] = NOWHERE);
@@ -60,6 +69,11 @@ impl<const K: usize> Parts<K> {
             }));
             parts.starts.push((parts.links.len(), parts.level_ends.len()));
         }
+        parts.large = (0..parts.len() as u32)
+            .filter(|&part| part == 0 || 64 * parts.cells_of(part as usize) > parts.links.len())
+            .collect();
+        parts.list_of_part = vec![u8::MAX; parts.len()];
+        (0..).zip(&parts.large).for_each(|(list, &part)| parts.list_of_part[part as usize] = list);
         parts
     }
 
@@ -77,21 +91,34 @@ impl<const K: usize> Parts<K> {
         }
     }
 
-    /// Sorts pairs by the part that holds both their ends, and renumbers them for it. The rest go to part 0.
+    /// Sorts pairs by the part that holds both their ends, and renumbers them for it. Returns the rest first.
     #[inline]
-    pub fn sort<L: Copy>(&self, pairs: impl ExactSizeIterator<Item = Pair<L>>) -> Vec<Vec<Pair<L>>> {
+    pub fn sort<L: Copy>(&self, pairs: impl ExactSizeIterator<Item = Pair<L>>) -> (Vec<Pair<L>>, Sorted<L>) {
         // Random pairs fall in a part by the square of its share of the cells.
-        let share =
-            |part: usize| ((self.starts[part + 1].0 - self.starts[part].0) as f64 / self.places.len() as f64).powi(2);
-        let rest = 1.0 - (1..self.len()).map(share).sum::<f64>();
-        let room = |part: usize| (1.1 * pairs.len() as f64 * if part == 0 { rest } else { share(part) }) as usize;
-        let mut sorted: Vec<Vec<_>> = (0..self.len()).map(room).map(Vec::with_capacity).collect();
+        let share = |part: u32| (self.cells_of(part as usize) as f64 / self.places.len() as f64).powi(2);
+        let rest = 1.0 - self.large.iter().map(|&part| share(part)).sum::<f64>();
+        let room = |part: u32| (1.1 * pairs.len() as f64 * if part == 0 { rest } else { share(part) }) as usize;
+        let mut lists: Sorted<L> = self.large.iter().map(|&part| (part, Vec::with_capacity(room(part)))).collect();
+        let mut in_small_parts = Vec::new();
         for pair in pairs {
-            let ([part, source], [other_part, target]) =
-                (self.places[pair.ends[0] as usize], self.places[pair.ends[1] as usize]);
-            sorted[select_unpredictable(part == other_part, part as usize, 0)]
-                .push(Pair { ends: [source, target], ..pair });
+            let [[part, source], [other_part, target]] =
+                [self.places[pair.ends[0] as usize], self.places[pair.ends[1] as usize]];
+            let (part, pair) =
+                (select_unpredictable(part == other_part, part, 0), Pair { ends: [source, target], ..pair });
+            match lists.get_mut(usize::from(self.list_of_part[part as usize])) {
+                Some((_, list)) => list.push(pair),
+                None => in_small_parts.push((part, pair)),
+            }
         }
-        sorted
+        in_small_parts.sort_by_key(|entry| entry.0);
+        let small = in_small_parts.chunk_by(|a, b| a.0 == b.0);
+        lists.extend(small.map(|entries| (entries[0].0, entries.iter().map(|entry| entry.1).collect())));
+        let (_, rest) = lists.swap_remove(0);
+        lists.retain(|(_, list)| !list.is_empty());
+        (rest, lists)
+    }
+
+    fn cells_of(&self, part: usize) -> usize {
+        self.starts[part + 1].0 - self.starts[part].0
     }
 }

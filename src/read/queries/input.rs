@@ -61,6 +61,10 @@ impl QueryInput {
         matches!(&self.form, Form::Text(layout) if layout.names_maps())
     }
 
+    pub fn is_scenario(&self) -> bool {
+        matches!(&self.form, Form::Text(layout) if layout.is_scenario)
+    }
+
     /// About `rows` more rows, or nothing at the end of the input.
     pub fn next_job(&mut self, rows: usize) -> Result<Option<QueryJob>, Error> {
         /// Four numbers of three digits.

@@ -20,7 +20,7 @@ pub(super) struct Layout {
     distance: Option<usize>,
     map: Option<usize>,
     maze: Option<usize>,
-    is_scenario: bool,
+    pub is_scenario: bool,
 }
 
 /// Whether a file that starts with `head` is a Moving AI scenario.
@@ -200,7 +200,10 @@ fn first_row_without_header(fields: &mut Fields, before: &[(usize, &[u8])]) -> R
     for &(at, line) in before {
         fields.split(line);
         let numbers = fields.iter().filter(|field| number(field).is_some()).count();
-        if 2 * numbers >= fields.len().max(2) {
+        let is_all_figures =
+            line.iter().any(u8::is_ascii_digit) && !line.iter().any(u8::is_ascii_alphabetic) && !line.starts_with(b"#");
+        // A lone number is a count of the rows.
+        if (is_all_figures && number(line.trim_ascii()).is_none()) || 2 * numbers >= fields.len().max(2) {
             return Ok(Some(at));
         }
         // Names that we do not know may well put x first.

@@ -9,14 +9,12 @@
 //!   s t s t s t
 //! ```
 
-use std::ops::{BitAnd, BitOr};
-
 use fearless_simd::{Simd, u32x16, u64x8};
 
 use super::shrink::Lattice;
 use crate::grid::Point;
 use crate::simd::{InstructionSet, with_simd};
-use crate::solve::board::{Board, Cells, Lanes};
+use crate::solve::board::{Board, Cells, Lanes, set_operators};
 use crate::solve::rule::{Doors, Four, Rule};
 
 impl Lattice<'_> {
@@ -97,20 +95,4 @@ impl<C: Cells> Cells for Twice<C> {
     }
 }
 
-impl<C: Cells> BitAnd for Twice<C> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl<C: Cells> BitOr for Twice<C> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
+set_operators!([C: Cells] Twice<C>);

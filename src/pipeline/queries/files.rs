@@ -11,66 +11,62 @@ use crate::error::Error;
 use crate::read::ReadOptions;
 use crate::read::queries::{MapChoice, QueryInput, QueryRows};
 
-/// Where the size of the maps is not known in advance.
-const USUAL_BLOCK_ROWS: usize = 4 << 20;
-
-pub(super) struct Blocks<'a> {
-    maps: Maps,
-    files: Vec<&'a Path>,
-    options: &'a ReadOptions,
+pub struct QueryFiles {
+    pub(in crate::pipeline) maps: Maps,
+    pub paths: Vec<PathBuf>,
+    pub are_scenarios: bool,
+    /// The first file, which is open already since a stream can be opened only once.
+    first: Option<QueryInput>,
+    options: ReadOptions,
 }
 
-/// How to cut the queries: the rows in a job, and the most in a block.
+/// How to cut the queries: about how many rows go in a job, and how many jobs in a block.
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
-    pub job: usize,
-    pub block: Option<usize>,
+    pub job_rows: usize,
+    pub block_jobs: usize,
 }
 
-impl<'a> Blocks<'a> {
-    /// With no file of `queries`, the inputs are the queries, and name their own maps.
-    pub fn new(inputs: &'a [PathBuf], queries: Option<&'a Path>, options: &'a ReadOptions) -> Result<Self, Error> {
+impl QueryFiles {
+    /// The queries of `paths`, on the mazes of `maps` or else on maps that they name.
+    pub fn open(maps: &[PathBuf], paths: Vec<PathBuf>, options: &ReadOptions) -> Result<Self, Error> {
         if options.source.is_some() || options.target.is_some() {
             return Err(Error::Usage("queries give their own ends; leave out --source and --target".into()));
         }
-        let files = queries.map_or_else(|| inputs.iter().map(PathBuf::as_path).collect(), |file| vec![file]);
-        Ok(Self { maps: Maps::read(if queries.is_some() { inputs } else { &[] }, options)?, files, options })
+        let (maps, first) = (Maps::read(maps, options)?, QueryInput::open(&paths[0])?);
+        Ok(Self { maps, paths, are_scenarios: first.is_scenario(), first: Some(first), options: options.clone() })
     }
 
     /// The number of queries. This reads them all, so the files must be ones that can be read again.
-    pub fn count(&self) -> Result<u64, Error> {
+    pub(super) fn count(&self) -> Result<u64, Error> {
         let mut count = 0;
-        for path in &self.files {
-            let mut input = QueryInput::open(path)?;
-            if !path.is_file() {
+        for path in &self.paths {
+            if path.metadata().is_ok_and(|file| !file.is_file()) || path == Path::new("-") {
                 return Err(Error::Usage("--shard reads the queries twice; give them as a file".into()));
             }
+            let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);
             let jobs = std::iter::from_fn(|| input.next_job(1 << 15).transpose()).par_bridge();
-            count +=
-                jobs.map(|job| Ok(job?.read(self.options.instruction_set).queries.len() as u64))
-                    .sum::<Result<u64, Error>>()?;
+            count += jobs.map(|job| Ok(job?.read(set).queries.len() as u64)).sum::<Result<u64, Error>>()?;
         }
         Ok(count)
     }
 
     /// Hands `visit` the queries whose ids are `wanted`, in order. Jobs are read on the current rayon pool.
-    pub fn each(
-        &mut self,
+    pub(super) fn each(
+        mut self,
         wanted: Range<u64>,
         sizes: Sizes,
         mut visit: impl FnMut(Vec<Rows>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let job_rows = self.options.job_bytes.map_or(sizes.job, |bytes| bytes.div_ceil(16));
-        let most =
-            sizes.block.unwrap_or_else(|| self.maps.given.first().map_or(USUAL_BLOCK_ROWS, |map| map.block_queries()));
+        let job_rows = self.options.job_bytes.map_or(sizes.job_rows, |bytes| bytes.div_ceil(16));
         let (mut next_id, mut in_turn) = (0, false);
-        for &path in &self.files {
-            let mut input = QueryInput::open(path)?;
+        for path in &self.paths {
+            let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
             if self.maps.given.is_empty() && !input.names_maps() {
                 return Err(Error::Usage(format!("{} names no map; give the map as the input", path.display())));
             }
             while next_id < wanted.end {
-                let jobs = std::iter::from_fn(|| input.next_job(job_rows).transpose()).take(most.div_ceil(sizes.job));
+                let jobs = std::iter::from_fn(|| input.next_job(job_rows).transpose()).take(sizes.block_jobs);
                 let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
                 if jobs.is_empty() {
                     break;

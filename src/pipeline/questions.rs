@@ -1,0 +1,90 @@
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::queries::{self, QueryFiles};
+use super::{Batch, SolveOptions, Summary};
+use crate::error::Error;
+use crate::grid::{Corners, Moves, Record};
+use crate::read::ReadOptions;
+use crate::read::queries::is_scenario;
+
+/// What a run is asked: files of mazes, or queries and their maps.
+///
+/// ```
+/// use mazemill::pipeline::{Questions, SolveOptions};
+///
+/// let options = SolveOptions::default();
+/// let questions = Questions::open(&["data/campus.txt".into()], Some("data/trips.csv".as_ref()), &options.read)?;
+/// let summary = questions.solve(&options, |_batch, _so_far| Ok(()))?;
+/// assert_eq!((summary.found, summary.unreachable), (2, 1));
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+pub struct Questions(Kind);
+
+enum Kind {
+    Mazes(Vec<PathBuf>),
+    Queries(Box<QueryFiles>),
+}
+
+impl Questions {
+    /// With a file of `queries`, the inputs are its maps. Without, they are mazes, or Moving AI scenarios.
+    pub fn open(inputs: &[PathBuf], queries: Option<&Path>, read: &ReadOptions) -> Result<Self, Error> {
+        Ok(Self(match queries {
+            Some(file) => Kind::Queries(QueryFiles::open(inputs, vec![file.into()], read)?.into()),
+            None if inputs.first().is_some_and(|first| is_scenario(first)) => {
+                Kind::Queries(QueryFiles::open(&[], inputs.into(), read)?.into())
+            }
+            None => Kind::Mazes(inputs.into()),
+        }))
+    }
+
+    /// Refuses to read `output` as a map that a query names, since the run is going to replace it.
+    #[must_use]
+    pub fn writing_to(mut self, output: Option<&Path>) -> Self {
+        if let Kind::Queries(files) = &mut self.0 {
+            files.maps.output = output.map(Path::to_owned);
+        }
+        self
+    }
+
+    /// Whether each row of the result answers a query, and not a maze.
+    pub fn are_queries(&self) -> bool {
+        matches!(self.0, Kind::Queries(_))
+    }
+
+    /// The files that hold a record for each row of the result.
+    pub fn row_files(&self) -> &[PathBuf] {
+        match &self.0 {
+            Kind::Mazes(inputs) => inputs,
+            Kind::Queries(files) => &files.paths,
+        }
+    }
+
+    /// The move rule if the user names none: scenarios state octile lengths.
+    pub fn usual_moves(&self) -> Moves {
+        match &self.0 {
+            Kind::Queries(files) if files.are_scenarios => Moves::Octile(Corners::Avoid),
+            _ => Moves::Four,
+        }
+    }
+
+    /// Answers every question, and hands the results to `emit` in order, with the summary so far.
+    pub fn solve(
+        self,
+        options: &SolveOptions,
+        emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
+    ) -> Result<Summary, Error> {
+        match self.0 {
+            Kind::Mazes(inputs) => super::solve(&inputs, options, emit),
+            Kind::Queries(files) => queries::solve(*files, options, emit),
+        }
+    }
+
+    /// The queries with these ids, each as its map with the query's ends. Files of mazes have none.
+    pub fn pick_queries(self, ids: Range<u64>) -> Result<Vec<Record>, Error> {
+        match self.0 {
+            Kind::Mazes(_) => Ok(Vec::new()),
+            Kind::Queries(files) => queries::pick(*files, ids),
+        }
+    }
+}
