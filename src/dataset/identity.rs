@@ -7,11 +7,13 @@ use crate::grid::{Grid, Maze, Point};
 /// The buffers of [`layout_hash`]. Keep one for each thread.
 #[derive(Clone, Default)]
 pub struct LayoutScratch {
+    trimmed: Grid,
     transposed: Grid,
     canonical: Vec<u64>,
 }
 
-/// A hash of the walls of `grid` that is the same for its eight turns and mirror images.
+/// A hash of the walls of `grid` that is the same for its eight turns and mirror images, and for any thickness of
+/// solid border.
 ///
 /// ```
 /// use mazemill::Maze;
@@ -22,9 +24,11 @@ pub struct LayoutScratch {
 /// assert_ne!(hash("S.#\n..T"), hash("S#.\n..T"));
 /// ```
 pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
-    let LayoutScratch { transposed, canonical } = scratch;
+    let LayoutScratch { trimmed, transposed, canonical } = scratch;
+    trim(grid, trimmed);
+    let grid = &*trimmed;
     if grid.rows() >= grid.cols() {
-        transpose(grid, transposed);
+        grid.transpose_into(transposed);
     }
     // The canonical image is no taller than it is wide, and of those its words sort first.
     let (first, second) = match grid.rows().cmp(&grid.cols()) {
@@ -100,41 +104,23 @@ impl Image<'_> {
     }
 }
 
-fn transpose(grid: &Grid, out: &mut Grid) {
-    let (rows, cols, stride) = (grid.rows() as usize, grid.cols() as usize, grid.stride());
-    let (words, out_stride) = (grid.words(), rows.div_ceil(64));
-    let out = out.reshape(cols as u64, rows as u64).expect("the limits are symmetric");
-    for top in (0..rows).step_by(64) {
-        for left in (0..cols).step_by(64) {
-            let (mut block, height, width) = ([0; 64], (rows - top).min(64), (cols - left).min(64));
-            (0..height).for_each(|row| block[row] = words[(top + row) * stride + left / 64]);
-            if height.max(width) <= 32 {
-                transpose_block::<32>(block.first_chunk_mut().expect("half of the block"));
-            } else {
-                transpose_block(&mut block);
-            }
-            (0..width).for_each(|col| out[(left + col) * out_stride + top / 64] = block[col]);
+/// Cuts off the solid wall around the open cells. A maze of even size has a thicker border on two sides, which would
+/// otherwise hide that it mirrors another.
+fn trim(grid: &Grid, out: &mut Grid) {
+    let (mut top, mut bottom, mut left, mut right) = (u32::MAX, 0, u32::MAX, 0);
+    for row in 0..grid.rows() {
+        for (index, &word) in (0..).zip(grid.row(row)).filter(|(_, word)| **word != 0) {
+            (top, bottom) = (top.min(row), row + 1);
+            (left, right) = (left.min(64 * index + word.trailing_zeros()), right.max(64 * index + word.ilog2() + 1));
         }
     }
-}
-
-/// Swaps the off-diagonal quarters of every square, from the whole block down to squares of 2×2.
-///
-/// ```text
-///   a B      a C
-///   C d  ->  B d
-/// ```
-#[inline(always)]
-fn transpose_block<const SIDE: usize>(block: &mut [u64; SIDE]) {
-    for half in [32, 16, 8, 4, 2, 1] {
-        let left_halves = u64::MAX / ((1 << half) + 1);
-        for square in block.chunks_exact_mut(2 * half) {
-            let (upper, lower) = square.split_at_mut(half);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let difference = (*upper >> half ^ *lower) & left_halves;
-                *upper ^= difference << half;
-                *lower ^= difference;
-            }
+    let (rows, cols) = (bottom.saturating_sub(top), right.saturating_sub(left));
+    let words = out.reshape(rows.into(), cols.into()).expect("no larger than the grid");
+    for (row, words) in (top..bottom).zip(words.chunks_exact_mut(cols.div_ceil(64).max(1) as usize)) {
+        let from = &grid.row(row)[left as usize / 64..];
+        for (index, word) in words.iter_mut().enumerate() {
+            let next = from.get(index + 1).map_or(0, |next| next.unbounded_shl(64 - left % 64));
+            *word = from[index] >> (left % 64) | next;
         }
     }
 }
@@ -160,5 +146,18 @@ mod tests {
             grid.set_open(cell, !grid.is_open(cell));
             assert_ne!(layout_hash(&grid, &mut scratch), hash);
         }
+    }
+
+    #[test]
+    fn trimming_undoes_any_border() {
+        let (mut rng, mut trimmed) = (fastrand::Rng::with_seed(1), Grid::default());
+        for (cols, left) in [(1, 0), (30, 1), (64, 63), (70, 64), (130, 5)] {
+            let grid = Grid::from_fn(4, cols, |at| at.row == 0 || at.col == 0 || rng.bool()).unwrap();
+            let inner = |at: Point| Point::new(at.row.wrapping_sub(2), at.col.wrapping_sub(left));
+            trim(&Grid::from_fn(9, cols + 100, |at| grid.is_open(inner(at))).unwrap(), &mut trimmed);
+            assert_eq!(trimmed, grid);
+        }
+        trim(&Grid::new(3, 3).unwrap(), &mut trimmed);
+        assert_eq!(trimmed.area(), 0);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::carve::Carver;
 use super::{Endpoints, Random, Recipe, endpoints};
-use crate::grid::{Direction, Distance, Maze, Moves, Point};
+use crate::grid::{Direction, Distance, Field, Maze, Moves, Point};
 use crate::solve::Solver;
 
 /// Random endpoints are drawn this many times before a grid is given up: a search costs far less than new walls.
@@ -66,11 +66,13 @@ impl<'a> Maker<'a> {
             }
         }
         let distance = outcome?;
-        if random.happens(self.recipe.unsolvable) {
-            self.wall_off(random, maze).map(|()| None)
-        } else {
-            Ok(Some(distance))
+        if !random.happens(self.recipe.unsolvable) {
+            return Ok(Some(distance));
         }
+        let open_cells = maze.grid.open_cells();
+        self.wall_off(random, maze)?;
+        self.reopen(open_cells - maze.grid.open_cells(), random, maze);
+        Ok(None)
     }
 
     fn place_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Distance, Rejection> {
@@ -113,6 +115,32 @@ impl<'a> Maker<'a> {
             match (optimal.next(), optimal.next()) {
                 (Some(&only), None) => at = at.step(only),
                 (_, second) => return second.is_some(),
+            }
+        }
+    }
+
+    /// Opens `count` other walls, so that counting them does not tell an unsolvable maze. None touches what the more
+    /// confined end can reach, so none makes a path. A tiny maze may have too few such walls.
+    fn reopen(&mut self, mut count: usize, random: &mut Random, maze: &mut Maze) {
+        const DRAWS_PER_WALL: usize = 400;
+        let (grid, is_lattice) = (&mut maze.grid, self.recipe.kind.is_on_lattice());
+        let reached =
+            self.solver.field(grid, &[maze.source]).steps().iter().filter(|&&steps| steps != Field::NONE).count();
+        let confined = if 2 * reached <= grid.open_cells() { maze.source } else { maze.targets[0] };
+        let field = self.solver.field(grid, &[confined]);
+        for _ in 0..DRAWS_PER_WALL * count {
+            let cell = Point::new(random.below(grid.rows() as usize) as u32, random.below(grid.cols() as usize) as u32);
+            let joins = |step: Direction| grid.is_open(cell.step(step)) && grid.is_open(cell.step(step.reverse()));
+            let is_door = || {
+                (cell.row ^ cell.col) & 1 == 1 && joins(if cell.row & 1 == 1 { Direction::Left } else { Direction::Up })
+            };
+            let is_apart = || Direction::ALL.iter().all(|&step| field.get(cell.step(step)).is_none());
+            if !grid.is_open(cell) && (!is_lattice || is_door()) && is_apart() {
+                grid.set_open(cell, true);
+                count -= 1;
+                if count == 0 {
+                    return;
+                }
             }
         }
     }

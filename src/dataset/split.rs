@@ -55,6 +55,11 @@ impl Splits {
         self.0.iter().map(|split| split.name.as_str())
     }
 
+    /// The mazes that these add up to, if they are given as counts and not as shares.
+    pub fn count(&self) -> Option<u64> {
+        Some(self.0.iter().map(|split| split.weight).sum::<f64>().round() as u64).filter(|&total| total > 1)
+    }
+
     /// Whether these are more than the default.
     pub fn are_named(&self) -> bool {
         !self.0[0].name.is_empty()
@@ -97,7 +102,6 @@ impl fmt::Display for Splits {
 /// Tells the split of a layout. Keep one for each thread.
 #[derive(Default)]
 pub(crate) struct Splitter {
-    trimmed: Grid,
     scratch: LayoutScratch,
 }
 
@@ -107,48 +111,7 @@ impl Splitter {
         if splits.0.len() == 1 {
             return 0;
         }
-        trim(grid, &mut self.trimmed);
-        let ticket = layout_hash(&self.trimmed, &mut self.scratch) as u64 % TICKETS;
+        let ticket = layout_hash(grid, &mut self.scratch) as u64 % TICKETS;
         splits.ranges(TICKETS).position(|[start, end]| (start..end).contains(&ticket)).expect("the ranges tile")
-    }
-}
-
-/// Cuts off the solid wall around the open cells. A maze of even size has a thicker border on two sides, which would
-/// otherwise hide that it mirrors another.
-fn trim(grid: &Grid, out: &mut Grid) {
-    let (mut top, mut bottom, mut left, mut right) = (u32::MAX, 0, u32::MAX, 0);
-    for row in 0..grid.rows() {
-        for (index, &word) in (0..).zip(grid.row(row)).filter(|(_, word)| **word != 0) {
-            (top, bottom) = (top.min(row), row + 1);
-            (left, right) = (left.min(64 * index + word.trailing_zeros()), right.max(64 * index + word.ilog2() + 1));
-        }
-    }
-    let (rows, cols) = (bottom.saturating_sub(top), right.saturating_sub(left));
-    let words = out.reshape(rows.into(), cols.into()).expect("no larger than the grid");
-    for (row, words) in (top..bottom).zip(words.chunks_exact_mut(cols.div_ceil(64).max(1) as usize)) {
-        let from = &grid.row(row)[left as usize / 64..];
-        for (index, word) in words.iter_mut().enumerate() {
-            let next = from.get(index + 1).map_or(0, |next| next.unbounded_shl(64 - left % 64));
-            *word = from[index] >> (left % 64) | next;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::grid::Point;
-
-    #[test]
-    fn trimming_undoes_any_border() {
-        let (mut rng, mut trimmed) = (fastrand::Rng::with_seed(1), Grid::default());
-        for (cols, left) in [(1, 0), (30, 1), (64, 63), (70, 64), (130, 5)] {
-            let grid = Grid::from_fn(4, cols, |at| at.row == 0 || at.col == 0 || rng.bool()).unwrap();
-            let inner = |at: Point| Point::new(at.row.wrapping_sub(2), at.col.wrapping_sub(left));
-            trim(&Grid::from_fn(9, cols + 100, |at| grid.is_open(inner(at))).unwrap(), &mut trimmed);
-            assert_eq!(trimmed, grid);
-        }
-        trim(&Grid::new(3, 3).unwrap(), &mut trimmed);
-        assert_eq!(trimmed.area(), 0);
     }
 }

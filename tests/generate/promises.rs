@@ -175,3 +175,35 @@ fn the_summary_has_a_histogram_of_lengths() {
         format!("lengths 2 to 6, mean 3.3\n    2 {} 24\n    4 {}▊ 16\n    6 {}▍ 8\n", bar(40), bar(26), bar(13));
     assert!(run.err.starts_with(&histogram), "{}", run.err);
 }
+
+#[test]
+fn the_number_of_walls_does_not_tell_an_unsolvable_maze() {
+    let mut options = request(Kind::Dfs, "15x15", 300);
+    options.recipe.unsolvable = Share::new(0.5).unwrap();
+    assert!(rows(&options).iter().all(|row| row.maze.grid.open_cells() == 97));
+}
+
+#[test]
+fn a_small_split_is_waited_for_and_counts_add_up() {
+    let folder = Folder::with(&[]);
+    folder.run("generate --size 9 --split a=30,b=2 --seed 1 -o m.txt").ok();
+    assert_eq!([folder.read("m-a.txt"), folder.read("m-b.txt")].map(|text| text.matches('S').count()), [30, 2]);
+    folder
+        .run(
+            "generate --size 151 --moves octile --unique-path --count 100 --split train=.99,test=.01 --seed 2 -o q.npy",
+        )
+        .ok();
+}
+
+#[test]
+fn nothing_stale_is_left_to_mislead() {
+    let folder = Folder::with(&[("other.txt", &"S.T\n")]);
+    folder.run("generate --size 9 --split train=5,test=5 --seed 1 --layout hrm -o h").ok();
+    folder.run("generate --size 9 --count 10 --seed 1 --layout hrm -o h").fails(1, "another run left this split");
+    folder.run("generate --seed 1 -o m.npz").ok();
+    let older = folder.read("m.npz.manifest.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1");
+    fs::write(folder.path("older.json"), older).unwrap();
+    folder.run("generate --manifest older.json").fails(1, "version 0.0.1 made this");
+    folder.run("convert other.txt -o m.npz").ok();
+    assert!(!folder.path("m.npz.manifest.json").exists());
+}

@@ -49,9 +49,9 @@ struct MazeArgs {
     /// The size of the grid, walls included, or a range: 11-31 for squares, or 11-21x31-41
     #[arg(long, value_name = "ROWSxCOLS", default_value_t)]
     size: Size,
-    /// Exactly this many mazes, in all splits and shards together
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    count: u64,
+    /// Exactly this many mazes, in all splits and shards together [default: 1, or the counts in --split]
+    #[arg(long, value_name = "N")]
+    count: Option<u64>,
     /// The same seed and options give the same bytes [default: drawn, and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -100,7 +100,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
     let destination = dataset.destination(run.output)?;
     let options = GenerateOptions {
         recipe: Recipe { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path },
-        count: Some(mazes.count),
+        count: mazes.count.or_else(|| dataset.split.as_ref()?.count()).or(Some(1)),
         seed: mazes.seed.map_or_else(GenerateOptions::fresh_seed, Ok)?,
         splits: dataset.split.unwrap_or_default(),
         labels: dataset.labels,

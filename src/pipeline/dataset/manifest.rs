@@ -112,11 +112,18 @@ fn quoted(text: &str) -> String {
 pub fn arguments_in_manifest(path: &Path) -> Result<Vec<String>, Error> {
     #[derive(Deserialize)]
     struct Recorded {
+        version: String,
         options: BTreeMap<String, String>,
     }
     let file = BufReader::new(File::open(path).map_err(Error::io(path.display()))?);
-    let Recorded { options } = serde_json::from_reader(file).map_err(|cause| {
+    let Recorded { version, options } = serde_json::from_reader(file).map_err(|cause| {
         Error::unusable(path.display(), format!("{cause}; name the .manifest.json that lies beside a dataset"))
     })?;
+    if version != env!("CARGO_PKG_VERSION") {
+        let cause = format!(
+            "version {version} made this, and only it is sure to make the same bytes; to use this version, run its command"
+        );
+        return Err(Error::unusable(path.display(), cause));
+    }
     Ok(options.iter().map(|(name, value)| argument(name, value)).collect())
 }

@@ -73,7 +73,7 @@ impl<'a> Selection<'a> {
         };
         let variety = recipe.variety().filter(|_| options.count.is_some() && !options.allow_repeats);
         if let Some(variety) = variety.filter(|&variety| variety < selection.wanted()) {
-            let exist = format!("only {} different mazes have this size and these endpoints", HumanCount(variety));
+            let exist = format!("at most {} different mazes have this size and these endpoints", HumanCount(variety));
             return Err(selection.failure(format!("{exist}, so no more candidates can pass; {MORE_VARIETY}")));
         }
         let longest_step = if options.solver.moves().is_octile() { 2 } else { 1 };
@@ -117,7 +117,11 @@ impl<'a> Selection<'a> {
 
     fn has_stalled(&self) -> bool {
         let mean_gap = self.drawn_when_kept / self.tally.kept.max(1);
-        self.tally.drawn - self.drawn_when_kept > self.patience.max(PATIENCE_GAPS * mean_gap)
+        // Once some splits are full, only the share of candidates that falls in the others can be kept.
+        let still_open: u64 =
+            self.quotas.iter().filter(|quota| !quota.is_met()).map(Quota::wanted).fold(0, u64::saturating_add);
+        let gap = mean_gap.saturating_mul(self.wanted().div_ceil(still_open.max(1)));
+        self.tally.drawn - self.drawn_when_kept > self.patience.max(gap.saturating_mul(PATIENCE_GAPS))
     }
 
     fn is_running_dry(&mut self) -> bool {

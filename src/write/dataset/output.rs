@@ -73,7 +73,29 @@ impl<'a> Output<'a> {
                 }
             }
         }
+        if let Some(root) = path.filter(|_| is_folder) {
+            output.refuse_stale_splits(root)?;
+        }
         Ok(output)
+    }
+
+    /// Training code loads every split in a folder. One that another run left was divided by other shares, so its
+    /// layouts may be among ours.
+    fn refuse_stale_splits(&self, root: &Path) -> Result<(), Error> {
+        let is_split = |folder: &PathBuf| match self.format {
+            Format::Hrm => folder.join(hrm::ARRAYS[0]).is_file(),
+            _ => easy_to_hard::SPLITS
+                .iter()
+                .any(|split| folder.ends_with(easy_to_hard::folder_name(split, self.schema.frame[0]))),
+        };
+        let is_ours = |folder: &PathBuf| self.stores.iter().any(|store| store.path.as_ref() == Some(folder));
+        let mut folders = fs::read_dir(root).map_err(Error::io(root.display()))?.flatten().map(|entry| entry.path());
+        folders.find(|folder| is_split(folder) && !is_ours(folder)).map_or(Ok(()), |stale| {
+            Err(Error::unusable(
+                stale.display(),
+                "another run left this split, which may share mazes with the new ones; remove it, or write elsewhere",
+            ))
+        })
     }
 
     fn sink(&self, path: Option<&Path>, header: &[u8]) -> Result<Sink, Error> {
@@ -184,7 +206,12 @@ impl<'a> Output<'a> {
             }
             paths.push(path);
         }
-        sinks.into_iter().try_for_each(Sink::finish).map(|()| paths)
+        sinks.into_iter().try_for_each(Sink::finish)?;
+        // An old manifest describes what was just replaced.
+        for path in paths.iter().filter(|_| manifest.is_none()) {
+            let _ = fs::remove_file(path.with_added_extension("manifest.json"));
+        }
+        Ok(paths)
     }
 }
 
