@@ -147,6 +147,21 @@ fn the_output_is_replaced_only_by_a_complete_result() {
     assert_eq!(mode("new.csv"), mode("a.txt"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_that_the_shell_opened_is_added_to_unless_it_is_an_input() {
+    let folder = Folder::with(&[("a.txt", &"S.T\n"), ("log", &"old\n")]);
+    let append = |words: &str, name: &str| {
+        let file = fs::File::options().append(true).open(folder.path(name)).unwrap();
+        folder.command(words).stdout(file).stderr(Stdio::null()).status().unwrap().code()
+    };
+    assert_eq!(
+        (append("solve a.txt --columns id -o /dev/stdout", "log"), append("solve a.txt", "a.txt")),
+        (Some(0), Some(1))
+    );
+    assert_eq!([folder.read("log"), folder.read("a.txt")], ["old\nid\n0\n", "S.T\n"]);
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder = Folder::with(&[("in", &"S.T\n\n".repeat(500_000))]);

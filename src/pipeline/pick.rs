@@ -101,7 +101,7 @@ impl Work for Picking {
                 part.records.push(record.cloned().map_err(|fault| job.explain(&fault)));
             }
         }
-        Ok(())
+        job.check_intact()
     }
 
     fn bytes(part: &Part) -> usize {

@@ -31,7 +31,6 @@ fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     }
     let is_unmarked = sources.is_empty() && maze.targets.is_empty() && !names_mark;
     if is_unmarked
-        && !options.grids_only
         && source.and(target).is_none()
         && let Some([first, second]) = two_gaps(&maze.grid)
     {

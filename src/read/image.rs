@@ -132,8 +132,14 @@ impl Canvas {
         self.rows += 1;
     }
 
-    fn finish(self, file: &Chunk) -> io::Result<Picture> {
+    fn finish(mut self, file: &Chunk) -> io::Result<Picture> {
         file.check_intact()?;
+        // Without one green pixel to start from, green and red are colours like any other.
+        if self.sources.len() != 1 {
+            for (marks, colour) in [(&mut self.sources, [0, 255, 0]), (&mut self.targets, [255, 0, 0])] {
+                marks.drain(..).for_each(|cell| self.grid.set_open(cell, self.is_open[grey(&colour)]));
+            }
+        }
         let weight = file.bytes().len() as u64;
         Ok(Picture(Some(Piece { chunk: Chunk::of(vec![0]), format: Arc::new(self), weight, first_index: Some(0) })))
     }

@@ -145,6 +145,8 @@ impl Legend {
         if options.wall.chars().any(|wall| FLOORS.contains(&wall)) && wall.is_some() {
             legend = Self::empty();
         }
+        // Ghosts and capsules stand on the floor.
+        "Go".chars().filter(|_| is_pacman).for_each(|symbol| legend.set(symbol, Cell::Floor));
         legend.add_marks(counts, options);
         options.open.chars().for_each(|symbol| legend.set(symbol, Cell::Floor));
         options.wall.chars().for_each(|symbol| legend.set(symbol, Cell::Wall));

@@ -27,5 +27,6 @@ mod values;
 pub(crate) use bytes::pack_bytes;
 pub use ends::NO_SOURCE;
 pub use fault::{Cause, Fault};
+pub(crate) use input::name_of;
 pub use input::{Input, Job, Records};
 pub use options::{Endpoint, ReadOptions, Symbols};

@@ -2,6 +2,8 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use same_file::Handle;
+
 use super::staged::Staged;
 use crate::error::Error;
 
@@ -22,13 +24,16 @@ enum Place {
 impl Sink {
     /// Prepares to write `path`, or standard output if there is none or it is `-`. Refuses any of `inputs`.
     pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            return Ok(Self { name: "<stdout>".into(), place: Place::Stdout(io::stdout()) });
-        };
-        let name = path.display().to_string();
-        if path.is_file() && inputs.iter().any(|input| is_same_file(input.as_ref(), path)) {
+        let path = path.filter(|&path| path != Path::new("-"));
+        let name = path.map_or("<stdout>".into(), |path| path.display().to_string());
+        let output = path.map_or_else(|| Handle::stdout().ok(), handle_of);
+        let is_file =
+            output.as_ref().is_some_and(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
+        let input = |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { handle_of(path) };
+        if is_file && inputs.iter().any(|path| input(path.as_ref()) == output) {
             return Err(Error::unusable(name, "the output is also an input; give -o another name"));
         }
+        let Some(path) = path else { return Ok(Self { name, place: Place::Stdout(io::stdout()) }) };
         let place = Place::open(path).map_err(Error::io(&name))?;
         Ok(Self { name, place })
     }
@@ -88,6 +93,10 @@ impl Place {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return File::create(path).map(Self::Special);
         }
+        // These name a file that the shell has opened, maybe to add to.
+        if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|stream| path.starts_with(stream)) {
+            return File::options().append(true).open(path).map(Self::Special);
+        }
         // A link keeps pointing at the file that it named.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let staged = Staged::create(path)?;
@@ -98,13 +107,7 @@ impl Place {
     }
 }
 
-fn is_same_file(input: &Path, output: &Path) -> bool {
-    use same_file::Handle;
-    // Opening a named pipe just to compare it would wait for its writer.
-    let input = if input == Path::new("-") {
-        Handle::stdin().ok()
-    } else {
-        input.is_file().then(|| Handle::from_path(input).ok()).flatten()
-    };
-    input.is_some() && input == Handle::from_path(output).ok()
+/// Nothing, unless `path` is a file: opening a named pipe just to compare it would wait for its other end.
+fn handle_of(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }

@@ -81,6 +81,7 @@ fn pictures() {
     let (white, black) = ([255; 3], [0; 3]);
     let pixels = [[0, 255, 0], white, black, black, white, [255, 0, 0]];
     assert_rows(png(3, 2, png::ColorType::Rgb, pixels.as_flattened()), "", "3");
+    assert_rows(png(3, 1, png::ColorType::Rgb, [white, [255, 0, 0], white].as_flattened()), CORNERS, "-1");
     for (grey, distance) in [(205, "-1"), (206, "2")] {
         assert_rows(png(3, 1, png::ColorType::Grayscale, &[255, grey, 255]), CORNERS, distance);
         assert_rows(format!("P2\n# a map\n3 1\n255\n254 {grey} 254\n"), CORNERS, distance);

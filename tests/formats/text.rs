@@ -106,3 +106,18 @@ fn a_drawing_counts_cells() {
     solve(drawing, "--target 3,3").fails(3, "outside the 2x2 grid");
     solve(drawing, "--moves 8").fails(1, "--moves 4");
 }
+
+#[test]
+fn floor_that_cannot_be_seen_still_counts() {
+    for text in ["S,#,T\n,#,\n,,\n", "S,,\n#,#,\nT,,\n", "S\t\t\n#\t#\t\nT\t\t\n"] {
+        assert_rows(text, "--columns rows,cols,distance", "3,3,6");
+    }
+    assert_rows("S#\n #T\n   \n", "", "5");
+    assert_rows("%%%%%%%\n%P Go.%\n%%%%%%%\n", "", "4");
+}
+
+#[test]
+fn rows_of_named_letters_are_not_titles() {
+    assert_rows("XXXXXXX\nXSOOOEX\nXXXXXXX\n", "--wall X --open O", "4");
+    assert_rows("xxxxxxx\nxsooogx\nxxxxxxx\n", "--wall x --open o", "4");
+}

@@ -5,9 +5,9 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use super::Report;
 use super::batch::{Batch, Encoder, JOB_CELLS};
 use super::source::Sources;
-use super::{Report, gaps};
 use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
 use crate::error::Error;
 use crate::grid::{Moves, Record};
@@ -157,6 +157,7 @@ impl Work for Converting<'_> {
             sample.split = splitter.split_of(&self.options.splits, &sample.maze.grid);
             samples.keep();
         }
+        job.check_intact()?;
         out.input_bytes = job.input_bytes();
         match &self.writing {
             Some((_, encoder)) => encoder.weigh(&mut out.batch),
@@ -198,7 +199,6 @@ impl Converting<'_> {
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
         let Some((schema, _)) = self.writing else { return Ok(()) };
-        gaps::fill_ends(sample, &self.options.read);
         let (maze, [rows, cols]) = (&sample.maze, sample.size());
         if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
             return Err(Cause::NoEnd("source").to_string());

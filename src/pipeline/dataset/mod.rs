@@ -7,7 +7,6 @@
 
 mod batch;
 mod convert;
-mod gaps;
 mod generate;
 mod manifest;
 mod quota;

@@ -5,7 +5,7 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::read::{Input, Job, ReadOptions};
+use crate::read::{Input, Job, ReadOptions, name_of};
 
 pub(super) struct Sources<'a> {
     paths: &'a [PathBuf],
@@ -52,8 +52,4 @@ impl<'a> Sources<'a> {
             });
         }
     }
-}
-
-fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
 }

@@ -37,6 +37,7 @@ impl Maps {
                         Err(fault) => Err(format!("maze {} of {}: {}", given.len(), job.input_name(), fault.cause)),
                     });
                 }
+                job.check_intact()?;
             }
         }
         match &given[..] {

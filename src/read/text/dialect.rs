@@ -12,8 +12,8 @@ pub(super) struct Dialect {
     pub labels: Labels,
     /// In a numeric file that has headers, the most numbers on one of their lines.
     pub header_len: Option<usize>,
-    /// Where space is floor, a line of just this many spaces is a row.
-    pub blank_row_len: Option<usize>,
+    /// Where space is floor, a line of spaces is a row if it is as long as the first row or the longest.
+    pub blank_row_lens: [usize; 2],
 }
 
 /// What divides the cells of a row.
@@ -55,7 +55,7 @@ impl Dialect {
             stencil: None,
             labels: Labels::None,
             header_len: None,
-            blank_row_len: None,
+            blank_row_lens: [0; 2],
         }
     }
 
@@ -101,7 +101,10 @@ impl Dialect {
     fn kind_of(&self, line: &[u8]) -> Kind {
         let text = lines::trim(line, |byte| self.is_gap(byte));
         if text.is_empty() {
-            let is_row = Some(line.len()) == self.blank_row_len && line.len() > 2;
+            let is_row = match self.split {
+                Split::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
+                _ => self.blank_row_lens.contains(&line.len()) && line.len() > 2,
+            };
             return if is_row || self.legend.get(b' ') == Some(Cell::Wall) && !line.is_empty() {
                 Kind::Row
             } else {
@@ -135,7 +138,9 @@ impl Dialect {
     /// Calls `visit` with each cell of a row, as a part of `line`. Floor that an editor might trim is left out.
     pub fn each_cell<'a, E>(&self, line: &'a [u8], visit: impl FnMut(&'a [u8]) -> Result<(), E>) -> Result<(), E> {
         let line = lines::without_ending(line);
-        let is_solid = self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor);
+        // Where empty fields are cells, the delimiters say how many there are.
+        let is_solid =
+            self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor || matches!(self.split, Split::At(_)));
         let text = if is_solid { line } else { lines::trim_end(line, |byte| self.is_gap(byte)) };
         let bare = text.trim_ascii_start();
         match self.split {

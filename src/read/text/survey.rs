@@ -3,7 +3,7 @@
 use super::dialect::{Dialect, Labels, Split};
 use super::lines::{self, DELIMITERS, is_separator, words};
 use crate::read::ReadOptions;
-use crate::read::legend::{Counts, Legend, is_named, symbols};
+use crate::read::legend::{Counts, Legend, MARKS, is_named, symbols};
 use crate::read::stencil::Stencil;
 use crate::read::values::parse_number;
 
@@ -14,7 +14,8 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let is_gap = |byte: u8| is_separator(byte) && !is_named(byte.into(), options);
     let (mut lines, mut marks) = (Vec::new(), [false; 2]);
     for line in head.split_inclusive(|&byte| byte == b'\n').map(lines::without_ending) {
-        if !line.iter().all(|&byte| is_separator(byte)) && !lines::reads_as_title(line) {
+        if !line.iter().all(|&byte| is_separator(byte)) && (is_lettered(line, options) || !lines::reads_as_title(line))
+        {
             lines.push(line);
             marks = [marks[0] || line.contains(&b'S'), marks[1] || line.contains(&b'T')];
         }
@@ -37,8 +38,12 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let rows = if numeric { &lines } else { &drawn };
     let is_usual = |test: &dyn Fn(&[u8]) -> bool| 2 * rows.iter().filter(|row| test(row)).count() > rows.len();
     let has_inside = |row: &[u8], byte: u8| lines::trim(row, is_separator).contains(&byte);
-    let is_delimiter =
-        |&byte: &u8| is_gap(byte) && is_usual(&|row| has_inside(row, byte) || byte != b'\t' && row.contains(&byte));
+    // A tab at the end of a row is only a stray, unless it follows the row's one character.
+    let divides = |row: &[u8], byte: u8| {
+        has_inside(row, byte)
+            || row.contains(&byte) && (byte != b'\t' || symbols(lines::trim(row, is_separator)).count() == 1)
+    };
+    let is_delimiter = |&byte: &u8| is_gap(byte) && is_usual(&|row| divides(row, byte));
     let delimiter = DELIMITERS.into_iter().find(is_delimiter);
     let split = match delimiter {
         Some(delimiter) => Split::At(delimiter),
@@ -77,8 +82,17 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let header_len = if numeric && labels == Labels::None { numeric_header_len(&lines, &legend) } else { None };
     let has_stencil = labels != Labels::RowsAndColumns && legend.get(b' ').is_none();
     let stencil = rows.iter().rev().take(8).filter(|_| has_stencil).find_map(|row| stencil_of(row, split));
-    let blank_row_len = (split == Split::Never).then(|| rows.first().map(|row| symbols(row).count())).flatten();
-    Dialect { legend, split, stencil, labels, header_len, blank_row_len }
+    let lengths = || rows.iter().filter(|_| split == Split::Never).map(|row| symbols(row).count());
+    let blank_row_lens = [lengths().next(), lengths().max()].map(Option::unwrap_or_default);
+    Dialect { legend, split, stencil, labels, header_len, blank_row_lens }
+}
+
+/// Whether a line is all marks and characters that the user has named, however much like a word it looks.
+fn is_lettered(line: &[u8], options: &ReadOptions) -> bool {
+    let is_mark = |symbol: char| MARKS.iter().any(|(source, targets)| *source == symbol || targets.contains(symbol));
+    let cells = || line.iter().filter(|&&byte| !is_separator(byte)).map(|&byte| char::from(byte));
+    cells().any(|symbol| is_named(symbol, options))
+        && cells().all(|symbol| is_named(symbol, options) || is_mark(symbol.to_ascii_uppercase()))
 }
 
 /// The cells of a numeric row.
