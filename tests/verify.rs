@@ -204,3 +204,11 @@ fn overlap_counts_repeats_and_turned_layouts() {
     let header = "file,mazes,repeated_mazes,repeated_layouts,shared_mazes,shared_layouts";
     assert_eq!(run.ok(), format!("{header}\ntrain,4,1,2,2,3\ntest,3,0,1,1,2\n"));
 }
+
+#[test]
+fn a_dataset_made_with_other_moves_is_pointed_out() {
+    let maze = r#"{"grid":[[1,1],[1,1]],"source":[0,0],"target":[1,1],"distance":1}"#;
+    let folder = Folder::with(&[("m", &maze), ("p", &r#"{"id":0,"directions":[],"path":[[0,0],[1,1]]}"#)]);
+    folder.run("verify m --predictions p").fails(3, "give the --moves");
+    assert!(folder.run("verify m --predictions p --moves 8").ok().ends_with("\n0,1,1,1,1,1,\n"));
+}

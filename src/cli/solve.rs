@@ -43,11 +43,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let mut sink = Sink::create(output, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open(&inputs, args.queries.as_deref(), &read)?.writing_to(output);
     let noun = if questions.are_queries() { ["query", "queries"] } else { ["maze", "mazes"] };
-    let columns = match (args.columns.is_empty(), questions.row_files().len()) {
-        (false, _) => args.columns,
-        (true, 1) => vec![Column::Id, Column::Distance, Column::Status],
-        (true, _) => vec![Column::Id, Column::File, Column::Distance, Column::Status],
-    };
+    let columns = if args.columns.is_empty() { questions.usual_columns() } else { args.columns };
     let options = SolveOptions {
         solver: args.moves.solver(questions.usual_moves())?,
         read,

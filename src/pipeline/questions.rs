@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
 use crate::read::ReadOptions;
 use crate::read::queries::is_scenario;
+use crate::write::Column;
 
 /// What a run is asked: files of mazes, or queries and their maps.
 ///
@@ -66,6 +67,12 @@ impl Questions {
             Kind::Queries(files) if files.are_scenarios => Moves::Octile(Corners::Avoid),
             _ => Moves::Four,
         }
+    }
+
+    /// The columns if the user names none.
+    pub fn usual_columns(&self) -> Vec<Column> {
+        let file = (self.row_files().len() > 1).then_some(Column::File);
+        [Column::Id].into_iter().chain(file).chain([Column::Distance, Column::Status]).collect()
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.

@@ -3,6 +3,7 @@
 //! The inputs lie end to end by their sizes on disk, and each shard has an equal stretch. Every shard cuts the same
 //! jobs, and a job belongs to the stretch in which it starts. Passing over a job of a mapped file reads only its end.
 
+use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
@@ -14,11 +15,16 @@ use crate::read::{Input, Job, ReadOptions};
 /// A shard is cut into at least this many jobs, so that shards are even.
 const LEAST_JOBS: u64 = 32;
 
-/// Counts the records of one shard of `inputs`, invalid ones included, on every core.
+/// Counts the records of one shard of `inputs`, invalid ones included.
 ///
 /// The counts of the shards before a shard add up to its [`first_id`](super::SolveOptions::first_id).
-pub fn count(inputs: &[impl AsRef<Path> + Sync], options: &ReadOptions, shard: Shard) -> Result<u64, Error> {
-    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(super::thread_count(None))
+pub fn count(
+    inputs: &[impl AsRef<Path> + Sync],
+    options: &ReadOptions,
+    shard: Shard,
+    threads: Option<NonZero<usize>>,
+) -> Result<u64, Error> {
+    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(super::thread_count(threads))
 }
 
 pub(super) struct Jobs<'a, P> {

@@ -1,6 +1,8 @@
 //! What is behind `solve_file`, and the partitions of `mazemill.dask.solve`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -9,8 +11,8 @@ use super::options::{MovesArg, Rule, choice, shard_of, word_or_pair};
 use super::results::{self, Length, Object};
 use super::watch::Running;
 use crate::error::Error;
-use crate::grid::{Answer, Corners, Distance, Moves, Question, Table};
-use crate::pipeline::{self, Batch, Shard, SolveOptions, Summary, queries};
+use crate::grid::{Answer, Distance, Moves, Question, Table};
+use crate::pipeline::{self, Batch, Questions, Shard, SolveOptions, Summary};
 use crate::read::{Input, ReadOptions};
 use crate::write::Column;
 
@@ -23,6 +25,8 @@ pub(super) struct Files {
     inputs: Vec<PathBuf>,
     queries: Option<PathBuf>,
     has_queries: bool,
+    /// The files as they were first opened, since a stream can be opened only once.
+    opened: Mutex<Option<Questions>>,
     rule: Rule,
     read: ReadOptions,
     columns: Vec<Column>,
@@ -47,14 +51,6 @@ impl Files {
         wall: Option<&str>,
         queries: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let row_files = queries.as_ref().map_or(&inputs[..], std::slice::from_ref);
-        let has_scenarios = queries::are_scenarios(row_files);
-        let usual = MovesArg(if has_scenarios { Moves::Octile(Corners::Avoid) } else { Moves::Four });
-        let columns = match columns {
-            Some(names) => names.iter().map(|name| choice("columns", name)).collect::<Result<_, _>>()?,
-            None if row_files.len() > 1 => vec![Column::Id, Column::File, Column::Distance, Column::Status],
-            None => SolveOptions::default().columns,
-        };
         let read = ReadOptions {
             source: source.map(|end| word_or_pair("source", end, ',')).transpose()?,
             target: target.map(|end| word_or_pair("target", end, ',')).transpose()?,
@@ -62,9 +58,21 @@ impl Files {
             wall: wall.unwrap_or_default().into(),
             ..ReadOptions::default()
         };
-        let (rule, has_queries) =
-            (Rule::new(moves.unwrap_or(usual), corners, prefer)?, has_scenarios || queries.is_some());
-        Ok(Self { inputs, queries, has_queries, rule, read, columns })
+        let questions = Questions::open(&inputs, queries.as_deref(), &read)?;
+        let columns = match columns {
+            Some(names) => names.iter().map(|name| choice("columns", name)).collect::<Result<_, _>>()?,
+            None => questions.usual_columns(),
+        };
+        let rule = Rule::new(moves.unwrap_or(MovesArg(questions.usual_moves())), corners, prefer)?;
+        Ok(Self {
+            inputs,
+            queries,
+            has_queries: questions.are_queries(),
+            opened: Mutex::new(Some(questions)),
+            rule,
+            read,
+            columns,
+        })
     }
 
     /// The columns, with no rows.
@@ -83,9 +91,9 @@ impl Files {
         self.inputs.first().map_or(Ok(false), |path| Ok(Input::open(path, &self.read)?.extent().is_some()))
     }
 
-    /// The number of mazes in a shard.
+    /// The number of mazes in a shard, counted on one thread as a Dask task should be.
     fn count(&self, py: Python<'_>, shard: (u32, u32)) -> PyResult<u64> {
-        Ok(py.detach(|| pipeline::count(&self.inputs, &self.read, shard_of(shard)?))?)
+        Ok(py.detach(|| pipeline::count(&self.inputs, &self.read, shard_of(shard)?, NonZero::new(1)))?)
     }
 
     /// The columns, the number of invalid records, and what is wrong with the first few.
@@ -115,10 +123,10 @@ impl Files {
                 tables.push(batch.table.clone());
                 watch.reach(summary.input_bytes)
             };
-            match self.has_queries {
-                true => queries::solve(&self.inputs, self.queries.as_deref(), &options, emit),
-                false => pipeline::solve(&self.inputs, &options, emit),
-            }
+            let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).take();
+            opened
+                .map_or_else(|| Questions::open(&self.inputs, self.queries.as_deref(), &self.read), Ok)?
+                .solve(&options, emit)
         })?;
         Ok((self.columns_of(py, &tables)?, summary.invalid, summary.problems.iter().map(ToString::to_string).collect()))
     }

@@ -121,7 +121,7 @@ impl Chunks {
 }
 
 /// What is left of an input, for a decoder.
-struct Remainder(Chunks);
+pub(super) struct Remainder(pub Chunks);
 
 impl Read for Remainder {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -1,6 +1,6 @@
 //! The engines, and the choice among them.
 
-use super::lattice::Census;
+use super::lattice::{Census, Lattice};
 use crate::grid::Grid;
 
 /// A way to search. Every engine gives the same answers; [`Solver::force`](super::Solver::force) picks one for a test
@@ -32,6 +32,12 @@ impl Engine {
         // Up to these sides, a flood of the cells is over before a lattice could be shrunk.
         let side = if diagonals { 64 } else { 16 };
         if grid.rows().max(grid.cols()) <= side { Self::Flood } else { Self::RoomFlood }
+    }
+
+    /// A flood costs by the level, and a field of a corridor maze has many, each of a few cells.
+    #[inline]
+    pub(super) fn for_field(grid: &Grid) -> Self {
+        if grid.rows().max(grid.cols()) > 32 && Lattice::find(grid).is_some() { Self::Queue } else { Self::Flood }
     }
 
     /// The choice among the rooms of a large lattice. Corridors cost by the junction and bits by the area; a depth-first

@@ -173,7 +173,7 @@ impl<R: Rule, S: Simd, V: Lanes<S>, const N: usize> Flood<R, S, V, N> {
             let flipped = &mut bits[level.trailing_zeros() as usize];
             *flipped = (Board::load(self.simd, flipped) ^ !reached).store();
             let next = R::spread(reached, self.terrain);
-            if !(next ^ reached).any() {
+            if level % LEVELS_PER_TEST as u32 == 0 && !(next ^ reached).any() {
                 break;
             }
             reached = next;

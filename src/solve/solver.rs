@@ -186,7 +186,7 @@ impl Solver {
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
         match self.moves {
             Moves::Octile(corners) => self.dijkstra.field(grid, corners, targets, &mut self.field),
-            moves if flood::fits(grid) && self.forced != Some(Engine::Queue) => {
+            moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
                 with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
             }
             moves => self.queue.field(grid, moves.corners(), targets, &mut self.field),

@@ -19,7 +19,7 @@ use crate::simd::{InstructionSet, with_simd};
 const MIN_BEAM_STEPS: u32 = 160;
 
 /// Waves whose fronts differ by no more tiles than this count as equally wide.
-const TAKE_TURNS_TILES: usize = 2;
+const TAKE_TURNS_TILES: usize = 0;
 
 #[derive(Clone, Default)]
 pub(super) struct Sweep {

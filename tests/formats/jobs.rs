@@ -102,5 +102,8 @@ fn shards_join_into_the_whole_run() {
             Ok(())
         },
     );
-    assert_eq!(summary.unwrap().rows(), pipeline::count(&inputs, &ReadOptions::default(), shard.unwrap()).unwrap());
+    assert_eq!(
+        summary.unwrap().rows(),
+        pipeline::count(&inputs, &ReadOptions::default(), shard.unwrap(), None).unwrap()
+    );
 }

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::{Summary, thread_count};
 use crate::read::predictions::{self, Entry, Lookup, Store};
-use crate::read::{Fault, Input, Job};
+use crate::read::{Cause, Fault, Input, Job};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
 use crate::write::number::{push_distance, push_number};
 use crate::write::text_field::Quoter;
@@ -55,6 +55,11 @@ impl Scores {
     fn add(&mut self, batch: &mut Batch) {
         let job = batch.job.take().expect("a batch has its job until it is emitted");
         self.mazes.input_bytes += job.input_bytes();
+        self.mazes.mismatched += batch.mismatches.len() as u64;
+        if let Some(fault) = batch.mismatches.first().filter(|_| self.mazes.problems.is_empty()) {
+            let cause = format!("{}; give the --moves and --corners that it was made with", fault.cause);
+            self.mazes.report(cause, |cause| job.problem_at(fault.offset, cause));
+        }
         for verdict in &batch.verdicts {
             self.mazes.count(&[verdict.as_ref().ok().map(|verdict| verdict.answer)]);
             match verdict {
@@ -85,6 +90,8 @@ struct Batch {
     rows: u64,
     first_id: u64,
     verdicts: Vec<Result<Verdict, Fault>>,
+    /// Mazes that state another distance, which means that they were labelled under other moves.
+    mismatches: Vec<Fault>,
     csv: Vec<u8>,
     scorer: Option<Scorer>,
     lookup: Lookup,
@@ -108,11 +115,12 @@ impl Work for Scoring<'_> {
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        let Batch { job, first_id, verdicts, csv, scorer, lookup, cells, .. } = batch;
+        let Batch { job, first_id, verdicts, mismatches, csv, scorer, lookup, cells, .. } = batch;
         let scorer = scorer.get_or_insert_with(|| Scorer::new(self.options.solver.clone()));
         let job = job.as_ref().expect("a batch has its job until it is emitted");
         let mut records = job.records();
         verdicts.clear();
+        mismatches.clear();
         while let Some(record) = records.read() {
             let prediction = match self.store.get(*first_id + verdicts.len() as u64, lookup)? {
                 None => Prediction::Failed(Reason::Missing),
@@ -123,7 +131,13 @@ impl Work for Scoring<'_> {
                     None => Prediction::Failed(Reason::Malformed("a path is a list of [row,col]")),
                 },
             };
-            verdicts.push(record.map(|record| scorer.score(&record.maze, prediction)));
+            let scored = record.map(|record| (scorer.score(&record.maze, prediction), record.expected));
+            if let Ok((Verdict { answer, .. }, Some(expected))) = scored
+                && !expected.matches(answer)
+            {
+                mismatches.push(Cause::Mismatch { expected, answer }.at(records.offset()));
+            }
+            verdicts.push(scored.map(|(verdict, _)| verdict));
         }
         write_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
         job.check_intact()

@@ -7,16 +7,16 @@ mod path;
 mod store;
 mod table;
 
-use std::io::{self, BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
 pub(crate) use path::parse_path;
 pub(crate) use store::{Entry, Lookup, Store};
 use store::{Form, Writer};
 
-use super::chunks::{Chunk, Chunks};
+use super::chunks::{Chunks, Remainder};
 use super::input::name_of;
-use super::{Input, ReadOptions};
+use super::{Cause, Input, ReadOptions};
 use crate::error::Error;
 
 /// Reads all the predictions in a file, whose format is told from its content. `-` is standard input.
@@ -25,7 +25,7 @@ pub(crate) fn read(path: &Path) -> Result<Store, Error> {
     let mut chunks = Chunks::open(path).map_err(Error::io(&name))?;
     let head = chunks.peek(HEAD_BYTES).map_err(Error::io(&name))?;
     let head = head[..head.len().min(HEAD_BYTES)].trim_ascii_start().to_vec();
-    let (bytes, mut writer) = (Bytes { chunks, chunk: None, at: 0 }, Writer::new(&name));
+    let (bytes, mut writer) = (Remainder(chunks), Writer::new(&name));
     match head[..] {
         [] => return Err(Error::unusable(name, "the input is empty")),
         [b'{', ..] => table::read_json_lines(BufReader::new(bytes), &mut writer)?,
@@ -38,33 +38,23 @@ pub(crate) fn read(path: &Path) -> Result<Store, Error> {
 
 const HEAD_BYTES: usize = 4096;
 
-fn read_masks(bytes: Bytes, writer: &mut Writer) -> Result<(), Error> {
+fn read_masks(bytes: Remainder, writer: &mut Writer) -> Result<(), Error> {
     let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
     let mut input = Input::from_reader(writer.name(), bytes, &options)?;
     while let Some(job) = input.next_job()? {
         let mut records = job.records();
         while let Some(record) = records.read() {
-            writer.push_mask(&record.map_err(|fault| job.explain(&fault))?.maze.grid)?;
+            writer.push_mask(&record.map_err(|fault| job.problem_at(fault.offset, advise(&fault.cause)))?.maze.grid)?;
         }
     }
     Ok(())
 }
 
-/// An input as a plain stream.
-struct Bytes {
-    chunks: Chunks,
-    chunk: Option<Chunk>,
-    at: usize,
-}
-
-impl Read for Bytes {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        const CHUNK_BYTES: usize = 1 << 20;
-        if self.chunk.as_ref().is_none_or(|chunk| self.at == chunk.bytes().len()) {
-            (self.chunk, self.at) = (self.chunks.next(CHUNK_BYTES, |_, from| Some(from))?, 0);
-        }
-        let length = self.chunk.as_ref().map_or(&[][..], |chunk| &chunk.bytes()[self.at..]).read(out)?;
-        self.at += length;
-        Ok(length)
-    }
+/// The options that a maze's reader suggests do not reach masks.
+fn advise(cause: &Cause) -> String {
+    let message = cause.to_string();
+    format!(
+        "{}; a mask is 0 and 1, so compare scores with a threshold first",
+        message.split(';').next().unwrap_or_default()
+    )
 }

@@ -95,8 +95,8 @@ fn text_of<'a>(value: &'a RawValue, string: &'a mut String) -> &'a [u8] {
 
 /// The directions, unless they are empty and there is a path too.
 fn choose<'a>(directions: Option<&'a [u8]>, path: Option<&'a [u8]>) -> (Form, &'a [u8]) {
-    match (directions, path) {
-        (None | Some([]), Some(path @ [_, ..])) | (None, Some(path)) => (Form::Path, path),
+    match (directions.map(<[u8]>::trim_ascii), path) {
+        (None | Some([] | b"[]"), Some(path @ [_, ..])) | (None, Some(path)) => (Form::Path, path),
         _ => (Form::Directions, directions.unwrap_or_default()),
     }
 }
