@@ -11,6 +11,12 @@ const IN_TREE: u8 = 1 << 4;
 /// The margin, and nodes that are spoken for.
 const TAKEN: u8 = 0;
 
+/// The bits of a set of directions.
+const UP: u8 = 1;
+const DOWN: u8 = 2;
+const LEFT: u8 = 4;
+const RIGHT: u8 = 8;
+
 #[derive(Default)]
 pub(super) struct Forester {
     states: Vec<u8>,
@@ -73,19 +79,34 @@ fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
     states
 }
 
+/// For each node, the directions in which it has a neighbour.
+fn all_ways<'a>(ways: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
+    ways.resize(lattice.span(), 0);
+    for row in 0..lattice.rows {
+        let nodes = &mut ways[lattice.node(row, 0)..][..lattice.cols];
+        nodes.fill(LEFT | RIGHT | if row > 0 { UP } else { 0 } | if row + 1 < lattice.rows { DOWN } else { 0 });
+        nodes[0] &= !LEFT;
+        nodes[lattice.cols - 1] &= !RIGHT;
+    }
+    ways
+}
+
 impl Forester {
     /// Walks on to a free neighbour while there is one, and otherwise backs up.
     pub fn depth_first(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, compass) = (all_free(&mut self.states, lattice), self.compass.fit(lattice));
+        let (ways, compass) = (all_ways(&mut self.states, lattice), self.compass.fit(lattice));
         let (forks, mut depth) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
         let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
         for _ in 1..lattice.rows * lattice.cols {
-            states[node] = TAKEN;
-            let (mut free, _) = neighbours(states, node, pitch);
+            // Each node keeps the set of its free neighbours, so that one load stands between a step and the next.
+            let (mut free, near) = (usize::from(ways[node] % 16), &mut ways[node - pitch..=node + pitch]);
+            for (neighbour, way_back) in [(0, DOWN), (2 * pitch, UP), (pitch - 1, RIGHT), (pitch + 1, LEFT)] {
+                near[neighbour] &= !way_back;
+            }
             while free == 0 {
                 depth -= 1;
                 node = forks[depth] as usize;
-                (free, _) = neighbours(states, node, pitch);
+                free = usize::from(ways[node] % 16);
             }
             // Only a node with another way out is worth coming back to.
             forks[depth] = node as u32;
