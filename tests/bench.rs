@@ -33,6 +33,8 @@ fn files_are_timed_and_written_as_csv() {
     let mut reader = csv::Reader::from_path(folder.path("out.csv")).unwrap();
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!((rows.len(), &rows[0][0], &rows[0][1], &rows[0][2]), (1, "'=a.txt", "8 moves, cut corners", "mazes"));
+    folder.run("bench --moves 8").fails(2, "INPUT");
+    folder.run("bench -o out.parquet").fails(2, ".json, .csv or .txt");
     folder.run("bench bad.txt").fails(1, "bad.txt:3:2");
     folder.run("bench --compare bad.txt").fails(1, "bench -o");
 }

@@ -46,7 +46,7 @@ def solve(
         inputs: Files or glob patterns, which every worker must see at the same paths. Matches are sorted.
         blocksize: The bytes of input for each partition. A compressed file is one partition, whatever its size.
         threads: For each task. Dask already runs a task on each core.
-        options: Those of `mazemill.solve_file`, such as `columns` and `moves`.
+        options: Those of `mazemill.solve_file`, such as `columns` and `moves`, but not `shard` or `progress`.
     """
     paths, block = _expand(inputs), dask.utils.parse_bytes(blocksize)
     if block < 1:

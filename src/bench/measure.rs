@@ -38,7 +38,10 @@ struct Plain {
 
 /// Times `case` on 1, 2, 4 and more threads, for about `time` in all, and checks it against the plain search.
 pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
-    if let Some(stream) = std::iter::once(&case.input).chain(&case.queries).find(|path| !path.is_file()) {
+    if let Some(stream) = std::iter::once(&case.input)
+        .chain(&case.queries)
+        .find(|path| path.as_os_str() == "-" || path.metadata().is_ok_and(|file| !file.is_file()))
+    {
         return Err(Error::unusable(stream.display(), "a benchmark reads its input many times; give a file"));
     }
     let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ArgGroup;
+
 use super::options::{MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::bench::{self, Case, Change, Machine, Measurement, Results, Suite};
@@ -8,18 +10,22 @@ use crate::pipeline::{Questions, SolveOptions};
 use crate::write::Sink;
 use crate::{Error, Moves};
 
+/// The options that the suite sets for itself.
+const QUESTION: [&str; 7] = ["queries", "moves", "corners", "source", "target", "open", "wall"];
+
 /// Measure this machine's throughput
 ///
 /// Prints a table, or with -o writes .csv or .json. Each time is the median of at least five runs from file to CSV.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mazemill bench -o before.json\n  mazemill bench --compare before.json\n  \
     mazemill bench mazes.txt --moves 8")]
+#[command(group = ArgGroup::new("question").args(QUESTION).multiple(true).requires("inputs"))]
 pub(super) struct Args {
     /// Files to time, as for solve [default: a seeded suite]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Many source and target pairs for the map in INPUT
-    #[arg(long, value_name = "FILE", requires = "inputs")]
+    #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
     /// Show what has changed, beyond the noise, since these results
     #[arg(long, value_name = "OLD.json")]
@@ -41,6 +47,13 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     const TIME_PER_CASE: Duration = Duration::from_millis(1000);
+    let extension = args.run.output.as_ref().and_then(|path| path.extension()?.to_str()).map(str::to_ascii_lowercase);
+    let encode: Option<fn(&Results) -> Vec<u8>> = match extension.as_deref() {
+        Some("json") => Some(Results::to_json),
+        Some("csv") => Some(Results::to_csv),
+        Some("txt") | None => None,
+        Some(other) => return Err(Error::Usage(format!("bench writes .json, .csv or .txt, but not .{other}"))),
+    };
     let old = args.compare.as_deref().map(Results::read).transpose()?;
     let sources: Vec<_> = args.inputs.iter().chain(&args.queries).collect();
     let mut sink = Sink::create(args.run.output.as_deref(), &sources)?;
@@ -75,15 +88,10 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     }
     drop(bar);
     let table = table(&results, old.as_ref());
-    let extension = args.run.output.as_ref().and_then(|path| path.extension()?.to_str()).map(str::to_ascii_lowercase);
-    let data = match extension.as_deref() {
-        Some("json") => Some(results.to_json()),
-        Some("csv") => Some(results.to_csv()),
-        _ => None,
-    };
+    let data = encode.map(|encode| encode(&results));
     sink.put(data.as_deref().unwrap_or(table.as_bytes()))?;
     sink.finish()?;
-    if data.is_some() && !args.run.quiet {
+    if data.is_some() && (old.is_some() || !args.run.quiet) {
         report::say(table.trim_end());
     }
     Ok(Status::Done)

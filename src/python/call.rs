@@ -68,7 +68,8 @@ impl Call {
                 watch.reach(end as u64).map(ControlFlow::Continue)
             };
             let jobs = Jobs { rule: self.rule, work, types: PhantomData };
-            ordered::run(thread_count(self.running.threads), &jobs, next_job, |_| {}, emit)
+            let threads = self.questions.jobs().take(thread_count(self.running.threads)).count();
+            ordered::run(threads, &jobs, next_job, |_| {}, emit)
         })
     }
 }

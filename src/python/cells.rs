@@ -28,6 +28,13 @@ impl Packer {
         if pack_bytes(set, bytes, rows, cols, grid).expect("the size was checked") {
             return Ok(());
         }
+        // Any byte but 0 is a true bool, and Pillow's are 255.
+        if array.kind == Kind::Bool {
+            self.narrow(array, matrix);
+            self.bytes.iter_mut().for_each(|byte| *byte = (*byte).min(1));
+            pack_bytes(set, &self.bytes, rows, cols, grid).expect("the size was checked");
+            return Ok(());
+        }
         let cell = bytes.iter().position(|&byte| byte > 1).expect("some byte is neither 0 nor 1");
         Err(Point::new((cell / cols) as u32, (cell % cols) as u32))
     }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::{mem, process, thread};
 
 use pyo3::exceptions::PyMemoryError;
@@ -150,7 +150,9 @@ struct Plan {
 
 struct Producer {
     process: u32,
-    /// In a mutex only because Python may share the iterator between threads.
+    /// The thread that makes the batches holds a weak reference, and so sees at once that nobody listens.
+    _listening: Arc<()>,
+    /// In a mutex only because a Python class must be `Sync`.
     batches: Option<Mutex<Receiver<Result<Rows, Error>>>>,
 }
 
@@ -186,8 +188,11 @@ impl Producer {
     fn start(plan: Plan) -> PyResult<Self> {
         const BATCHES_AHEAD: usize = 2;
         let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
-        thread::Builder::new().spawn(move || plan.produce(&sender).or_else(|error| sender.send(Err(error))).is_ok())?;
-        Ok(Self { process: process::id(), batches: Some(Mutex::new(batches)) })
+        let listening = Arc::new(());
+        let listener = Arc::downgrade(&listening);
+        thread::Builder::new()
+            .spawn(move || plan.produce(&sender, &listener).or_else(|error| sender.send(Err(error))).is_ok())?;
+        Ok(Self { process: process::id(), _listening: listening, batches: Some(Mutex::new(batches)) })
     }
 
     fn is_here(&self) -> bool {
@@ -206,7 +211,7 @@ impl Drop for Producer {
 
 impl Plan {
     /// Sends batches until there are no more, or nobody listens.
-    fn produce(&self, sender: &SyncSender<Result<Rows, Error>>) -> Result<(), Error> {
+    fn produce(&self, sender: &SyncSender<Result<Rows, Error>>, listener: &Weak<()>) -> Result<(), Error> {
         let (empty, mut to_skip) = (self.options.empty_columns(), self.done);
         let mut rows = Rows::like(&empty);
         dataset::generate(&self.options, |columns| {
@@ -221,7 +226,7 @@ impl Plan {
                     return Ok(Break(()));
                 }
             }
-            Ok(Continue(()))
+            Ok(if listener.strong_count() == 0 { Break(()) } else { Continue(()) })
         })?;
         if rows.len() > 0 {
             let _ = sender.send(Ok(rows));

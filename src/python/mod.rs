@@ -54,7 +54,10 @@ impl From<Error> for PyErr {
         match &error {
             // With its number, an `OSError` becomes the matching subclass, such as `FileNotFoundError`.
             Error::Io { name, source } => match source.raw_os_error() {
-                Some(number) => PyOSError::new_err((number, source.kind().to_string(), name.clone())),
+                Some(number) => {
+                    let message = source.to_string().replace(&format!(" (os error {number})"), "");
+                    PyOSError::new_err((number, message, name.clone()))
+                }
                 None => PyOSError::new_err(error.to_string()),
             },
             Error::Threads(_) => PyRuntimeError::new_err(error.to_string()),

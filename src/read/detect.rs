@@ -70,7 +70,7 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
     match Drawing::new(head, options) {
         Some(drawing) if options.drawings => Ok(Arc::new(drawing)),
         Some(_) => Err(unusable(
-            "a drawing has walls between its cells, which only solve reads, without --queries; give a grid of cells",
+            "a drawing has walls between its cells, which only the solve command and solve_file read, without queries; give a grid of cells",
         )),
         None => Ok(Arc::new(Text::new(head, options))),
     }

@@ -18,9 +18,6 @@ use crate::simd::{InstructionSet, with_simd};
 /// Ends that are closer than this get no beam, since it would cover much of what the exact search does.
 const MIN_BEAM_STEPS: u32 = 160;
 
-/// Waves whose fronts differ by no more tiles than this count as equally wide.
-const TAKE_TURNS_TILES: usize = 0;
-
 #[derive(Clone, Default)]
 pub(super) struct Sweep {
     /// The id of the grid that is being searched, if it has one, and of the grid that `terrain` holds.
@@ -91,8 +88,8 @@ impl Sweep {
             let mut complete = true;
             loop {
                 // The narrower wave goes next. That keeps the work least, and soon finds an end that is shut in. Waves
-                // that are about as wide take turns, so that one's round overlaps the other's in the CPU.
-                if other.front.len() <= wave.front.len() + TAKE_TURNS_TILES {
+                // that are as wide take turns, so that one's round overlaps the other's in the CPU.
+                if other.front.len() <= wave.front.len() {
                     (wave, other, start, goal) = (other, wave, goal, start);
                 }
                 if let Some(level) = wave.advance::<R, _>(simd, &self.terrain, Some(&other.reached)) {

@@ -25,7 +25,7 @@ fn a_seed_always_gives_the_same_mazes() {
         ("--kind dfs", 0x477a_03db),
         ("--kind kruskal", 0xa760_c6f5),
         ("--kind prim --endpoints corners", 0x00d3_3cce),
-        ("--kind wilson --unsolvable 0.3", 0x8d60_84a7),
+        ("--kind wilson --unsolvable 0.3", 0x4b70_0441),
         ("--kind division --loops 0.1 --endpoints farthest", 0x180c_2680),
         ("--kind noise --endpoints farthest", 0x3783_d858),
         ("--kind cave --shard 2/3", 0x6a69_443b),
@@ -69,7 +69,9 @@ fn a_run_can_take_every_maze_there_is_once_and_no_more() {
     assert_eq!(distinct(&options).len(), 192);
     assert_eq!(distinct(&request(Kind::Wilson, "5x5", 4 * 12)).len(), 48);
     let folder = Folder::with(&[]);
-    folder.run("generate --kind wilson --size 7 --endpoints corners --count 193").fails(1, "only 192 different mazes");
+    folder
+        .run("generate --kind wilson --size 7 --endpoints corners --count 193")
+        .fails(1, "at most 192 different mazes");
 }
 
 #[test]

@@ -197,3 +197,9 @@ def test_wrong_options():
             mazemill.paths(TEXT, **options)
     with pytest.raises(TypeError, match="complex128"):
         mazemill.solve(np.ones((2, 2), complex), (0, 0), (0, 0))
+
+
+def test_any_byte_but_zero_is_a_true_bool():
+    grid = np.array([[255, 0], [2, 255]], np.uint8).view(bool)
+    assert mazemill.solve(grid, (0, 0), (1, 1)) == 2
+    assert mazemill.solve(grid.T, (0, 0), (1, 1)) == 2

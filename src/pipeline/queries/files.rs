@@ -46,7 +46,7 @@ impl QueryFiles {
             }
             let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);
             let jobs = std::iter::from_fn(|| input.next_job(1 << 15).transpose()).par_bridge();
-            count += jobs.map(|job| Ok(job?.read(set).queries.len() as u64)).sum::<Result<u64, Error>>()?;
+            count += jobs.map(|job| Ok(job?.read(set)?.queries.len() as u64)).sum::<Result<u64, Error>>()?;
         }
         Ok(count)
     }
@@ -71,7 +71,8 @@ impl QueryFiles {
                 if jobs.is_empty() {
                     break;
                 }
-                let read: Vec<_> = jobs.par_iter().map(|job| job.read(self.options.instruction_set)).collect();
+                let read: Vec<QueryRows> =
+                    jobs.par_iter().map(|job| job.read(self.options.instruction_set)).collect::<Result<_, _>>()?;
                 in_turn |=
                     self.maps.given.len() > 1 && read.iter().any(|rows| rows.has_valid_rows_on(&MapChoice::Unstated));
                 let first_ids: Vec<u64> = read

@@ -12,7 +12,7 @@ const MAX_HEADER_BYTES: usize = 10_000;
 /// The library's parser takes time that doubles with each level of brackets.
 const MAX_HEADER_DEPTH: i32 = 5;
 
-pub(super) struct Array {
+pub(in crate::read) struct Array {
     pub dtype: DType,
     /// The first axis counts records.
     pub shape: Vec<u64>,
@@ -136,7 +136,7 @@ fn check_header(text: &[u8]) -> io::Result<()> {
 
 /// The type of an array's numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Element {
+pub(in crate::read) struct Element {
     kind: TypeChar,
     pub bytes: usize,
     is_big_endian: bool,
