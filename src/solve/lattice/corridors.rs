@@ -1,7 +1,7 @@
 //! The engine for mazes without loops: it runs along whole corridors, from both ends, nearest junction first.
 //!
 //! A front in such a maze is a few scattered cells, which vectors cannot share work among. What counts is the time of
-//! one step, and here that is a load and an addition: a room with two ways holds the sum of their offsets, so adding
+//! one step, and here that is a load and two additions: a room with two ways holds the sum of their offsets, so adding
 //! that to the step which entered gives the step which leaves.
 //!
 //! Without a loop there is one route and no tie to settle. On meeting a loop the search gives up.
@@ -34,6 +34,37 @@ struct Visit {
     steps: u32,
     side: usize,
     parent: Option<u32>,
+}
+
+/// Someone on the way along a corridor.
+#[derive(Clone, Copy)]
+struct Runner {
+    /// The room that is being entered, and the offset of that step.
+    next: usize,
+    heading: isize,
+    /// The rooms and the turns so far.
+    rooms: u32,
+    turns: u32,
+}
+
+impl Runner {
+    #[inline(always)]
+    fn new(from: usize, heading: isize) -> Self {
+        Self { next: from.wrapping_add_signed(heading), heading, rooms: 1, turns: 0 }
+    }
+
+    /// Goes through the next room, unless it is a stop.
+    #[inline(always)]
+    fn step(&mut self, rooms: &[i16]) -> bool {
+        let bend = isize::from(rooms[self.next]);
+        if bend <= isize::from(STOP | VISITED | WAYS) {
+            return false;
+        }
+        self.heading += bend;
+        self.next = self.next.wrapping_add_signed(self.heading);
+        (self.rooms, self.turns) = (self.rooms + 1, self.turns + u32::from(bend != 0));
+        true
+    }
 }
 
 #[derive(Clone, Default)]
@@ -139,37 +170,40 @@ impl Corridors {
         Ok(())
     }
 
-    /// Runs along each corridor that is left at a visited stop.
+    /// Runs along each corridor that is left at a visited stop. A step waits for the one before it, so two corridors
+    /// side by side take no longer than one.
     fn leave(&mut self, index: u32) -> Result<(), HasLoop> {
         let from = self.visits[index as usize];
-        while self.rooms[from.room] & WAYS != 0 {
-            let way = self.rooms[from.room].trailing_zeros();
-            self.rooms[from.room] &= !(1 << way);
-            let first = self.offsets()[way as usize];
-            let (mut rooms, mut turns) = (0, u32::from(from.heading != 0 && from.heading != first));
-            let (room, heading) =
-                self.run(from.room, first, |_, bend| (rooms, turns) = (rooms + 1, turns + u32::from(bend)));
-            let steps = from.steps + 2 * rooms - if self.diagonals { turns } else { 0 };
-            self.arrive(Visit { room, heading, steps, side: from.side, parent: Some(index) })?;
+        while let Some(mut first) = self.set_out(from) {
+            let mut second = self.set_out(from);
+            if let Some(second) = &mut second {
+                let mut pair = [first, *second];
+                while pair[0].step(&self.rooms) && pair[1].step(&self.rooms) {}
+                [first, *second] = pair;
+            }
+            self.finish(first, index)?;
+            second.map_or(Ok(()), |second| self.finish(second, index))?;
         }
         Ok(())
     }
 
-    /// Follows a corridor to its stop, telling `step` each heading and whether it differs from the one before.
+    /// Takes one of the ways that are left.
     #[inline(always)]
-    fn run(&self, mut room: usize, mut heading: isize, mut step: impl FnMut(isize, bool)) -> (usize, isize) {
-        // `straight_on` is known before the load returns, which leaves one addition between one load and the next.
-        let (mut bend, mut straight_on) = (0, room.wrapping_add_signed(heading));
-        loop {
-            step(heading, bend != 0);
-            room = straight_on.wrapping_add_signed(bend);
-            straight_on = room.wrapping_add_signed(heading);
-            bend = self.rooms[room] as isize;
-            if bend <= isize::from(STOP | VISITED | WAYS) {
-                return (room, heading);
-            }
-            heading += bend;
-        }
+    fn set_out(&mut self, from: Visit) -> Option<Runner> {
+        let heading = *self.offsets().get(self.rooms[from.room].trailing_zeros() as usize)?;
+        self.rooms[from.room] &= self.rooms[from.room] - 1;
+        Some(Runner {
+            turns: u32::from(from.heading != 0 && from.heading != heading),
+            ..Runner::new(from.room, heading)
+        })
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, mut runner: Runner, parent: u32) -> Result<(), HasLoop> {
+        while runner.step(&self.rooms) {}
+        let (from, Runner { next, heading, rooms, turns }) = (self.visits[parent as usize], runner);
+        let steps = from.steps + 2 * rooms - if self.diagonals { turns } else { 0 };
+        self.arrive(Visit { room: next, heading, steps, side: from.side, parent: Some(parent) })
     }
 
     #[inline(always)]
@@ -214,7 +248,11 @@ impl Corridors {
         let direction =
             |heading: isize| Direction::ALL[2 * usize::from(heading.abs() == 1) + usize::from(heading * sign > 0)];
         while let Some(parent) = visit.parent {
-            self.run(visit.room, -visit.heading, |heading, _| path.extend([direction(heading); 2]));
+            let mut runner = Runner::new(visit.room, -visit.heading);
+            path.extend([direction(runner.heading); 2]);
+            while runner.step(&self.rooms) {
+                path.extend([direction(runner.heading); 2]);
+            }
             visit = self.visits[parent as usize];
         }
         path.extend((visit.heading != 0).then(|| direction(-visit.heading)));

@@ -26,7 +26,11 @@ impl<'a> Lattice<'a> {
             let (mut open, mut at) = (0, post_row * stride);
             // The first post column is 0 or 1; give up once an open cell has ruled out both.
             while at < words.len() && (open & EVEN_COLUMNS == 0 || open & !EVEN_COLUMNS == 0) {
-                open |= if stride == 1 { words[at] } else { words[at..at + stride].iter().fold(0, |a, b| a | b) };
+                open |= if stride <= 2 {
+                    words[at] | words[at + stride - 1]
+                } else {
+                    words[at..at + stride].iter().fold(0, |a, b| a | b)
+                };
                 at += 2 * stride;
             }
             for post_col in [0, 1] {
@@ -63,24 +67,42 @@ impl Lattice<'_> {
         let south = south.reshape(rows.into(), cols.into()).expect("smaller than the maze");
         let (words, stride) = (&grid.words()[first_room.row as usize * grid.stride()..], grid.stride());
         with_simd!(set, simd => {
-            if stride == 1 {
-                shrink_narrow(simd, words, first_room.col, east, south);
-            } else {
-                shrink_wide(simd, words, stride, first_room.col, east, south);
+            match stride {
+                1 => shrink_narrow::<_, 1>(simd, words, first_room.col, east, south),
+                2 => shrink_narrow::<_, 2>(simd, words, first_room.col, east, south),
+                _ => shrink_wide(simd, words, stride, first_room.col, east, south),
             }
         });
     }
 }
 
-/// A vector holds eight rows.
+/// For rows of one or two words. A vector holds one word of each of eight rows.
 #[inline(always)]
-fn shrink_narrow<S: Simd>(simd: S, words: &[u64], shift: u32, east: &mut [u64], south: &mut [u64]) {
+fn shrink_narrow<S: Simd, const STRIDE: usize>(
+    simd: S,
+    words: &[u64],
+    shift: u32,
+    east: &mut [u64],
+    south: &mut [u64],
+) {
+    let zero = u64x8::splat(simd, 0);
     for (i, (east, south)) in east.chunks_mut(8).zip(south.chunks_mut(8)).enumerate() {
-        let (rooms, doors) = load_words(simd, words, 16 * i).deinterleave(load_words(simd, words, 16 * i + 8));
-        let below = rooms.slide::<1>(u64x8::splat(simd, words.get(16 * i + 16).copied().unwrap_or(0)));
-        let both = zip_ways(rooms, u64x8::splat(simd, 0), doors, below, shift);
-        store_words(both & u64::from(u32::MAX), east);
-        store_words(both >> 32, south);
+        let at = 16 * STRIDE * i;
+        let (mut rooms, mut doors) = ([zero; 2], [zero; 2]);
+        (rooms[0], doors[0]) = load_words(simd, words, at).deinterleave(load_words(simd, words, at + 8));
+        if STRIDE == 2 {
+            let (first_words, second_words) = (rooms[0], doors[0]);
+            let later = load_words(simd, words, at + 16).deinterleave(load_words(simd, words, at + 24));
+            (rooms[0], doors[0]) = first_words.deinterleave(later.0);
+            (rooms[1], doors[1]) = second_words.deinterleave(later.1);
+        }
+        let mut halves = [zero; 2];
+        for word in 0..STRIDE {
+            let below = rooms[word].slide::<1>(words.get(at + 16 * STRIDE + word).copied().unwrap_or(0));
+            halves[word] = zip_ways(rooms[word], if word == 0 { rooms[1] } else { zero }, doors[word], below, shift);
+        }
+        store_words(halves[0] & u64::from(u32::MAX) | halves[1] << 32, east);
+        store_words(halves[0] >> 32 | halves[1] & !u64::from(u32::MAX), south);
     }
 }
 
