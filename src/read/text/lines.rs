@@ -15,6 +15,11 @@ pub(in crate::read) fn line_at(bytes: &[u8], at: usize) -> &[u8] {
     memchr(b'\n', rest).map_or(rest, |end| &rest[..=end])
 }
 
+/// Each line, with its ending.
+pub(super) fn each(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || bytes.split_off(..line_at(bytes, 0).len()).filter(|line| !line.is_empty()))
+}
+
 pub(super) fn without_ending(line: &[u8]) -> &[u8] {
     trim_end(line, |byte| matches!(byte, b'\n' | b'\r'))
 }

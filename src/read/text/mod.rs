@@ -186,11 +186,12 @@ impl Format for Text {
         loop {
             let length = memchr(b'\n', &bytes[at..])? + 1;
             // Hopping over lines of equal length reads two bytes of each. A hop may miss a boundary, which is harmless.
-            while length > 16
-                && bytes.get(at + 2 * length - 1) == Some(&b'\n')
-                && bytes[at + length] >= b' '
-                && !bytes[at + length..][..16].contains(&b'\n')
-            {
+            let opens_row = |text: &[u8]| match text {
+                _ if length > 16 => text[0] >= b' ' && !text[..16].contains(&b'\n'),
+                [b'0'..=b'9', ..] if self.dialect.may_have_headers() => false,
+                _ => text[0] > b' ' && self.dialect.legend.get(text[0]).is_some(),
+            };
+            while bytes.get(at + 2 * length - 1) == Some(&b'\n') && opens_row(&bytes[at + length..]) {
                 at += length;
             }
             let line = at;

@@ -9,15 +9,19 @@ use crate::read::values::parse_number;
 
 /// Once this many rows have been seen, and both usual marks, nothing more is to be learnt.
 const ENOUGH_ROWS: usize = 128;
+/// This much of a line shows how it is written. The rest is only searched for walls, floors and marks.
+const ENOUGH_BYTES: usize = 2048;
 
 pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let is_gap = |byte: u8| is_separator(byte) && !is_named(byte.into(), options);
-    let (mut lines, mut marks) = (Vec::new(), [false; 2]);
-    for line in head.split_inclusive(|&byte| byte == b'\n').map(lines::without_ending) {
-        if !line.iter().all(|&byte| is_separator(byte)) && (is_lettered(line, options) || !lines::reads_as_title(line))
+    let (mut lines, mut whole_lines, mut marks) = (Vec::new(), Vec::new(), [false; 2]);
+    for whole in lines::each(head).map(lines::without_ending) {
+        let line = &whole[..whole.len().min(ENOUGH_BYTES)];
+        if !whole.iter().all(|&byte| is_separator(byte)) && (!lines::reads_as_title(line) || is_lettered(line, options))
         {
             lines.push(line);
-            marks = [marks[0] || line.contains(&b'S'), marks[1] || line.contains(&b'T')];
+            whole_lines.push(whole);
+            marks = [marks[0] || whole.contains(&b'S'), marks[1] || whole.contains(&b'T')];
         }
         if lines.len() >= ENOUGH_ROWS && (marks == [true; 2] || line.starts_with(b"0") || line.starts_with(b"1")) {
             break;
@@ -26,10 +30,12 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let is_numbers =
         |line: &[u8]| words(line).all(|word| parse_number(word).is_some() || word.iter().all(u8::is_ascii_digit));
     let (mut counts, mut drawn) = (Counts::default(), Vec::new());
-    for &line in &lines {
-        if !is_numbers(line) {
+    let mut drawn_lengths = Vec::new();
+    for (&line, &whole) in lines.iter().zip(&whole_lines) {
+        if !is_numbers(line) || line.len() < whole.len() && line.trim_ascii().is_empty() {
             drawn.push(line);
-            counts.add(line);
+            drawn_lengths.push(if whole.is_ascii() { whole.len() } else { symbols(whole).count() });
+            counts.add(whole);
         } else if width(line) > 3 && !line.iter().any(|byte| matches!(byte, b'2'..=b'9')) || words(line).count() > 6 {
             line.split(|&byte| byte == b'.').for_each(|digits| counts.add(digits));
         }
@@ -82,7 +88,7 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     let header_len = if numeric && labels == Labels::None { numeric_header_len(&lines, &legend) } else { None };
     let has_stencil = labels != Labels::RowsAndColumns && legend.get(b' ').is_none();
     let stencil = rows.iter().rev().take(8).filter(|_| has_stencil).find_map(|row| stencil_of(row, split));
-    let lengths = || rows.iter().filter(|_| split == Split::Never).map(|row| symbols(row).count());
+    let lengths = || drawn_lengths.iter().copied().filter(|_| split == Split::Never);
     let blank_row_lens = [lengths().next(), lengths().max()].map(Option::unwrap_or_default);
     Dialect { legend, split, stencil, labels, header_len, blank_row_lens }
 }
