@@ -27,6 +27,7 @@ pub mod render;
 pub mod score;
 mod simd;
 mod solve;
+mod stream;
 pub mod write;
 
 pub use error::{Error, Problem};

@@ -10,6 +10,7 @@ use crate::grid::{Answer, Moves};
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::{Batch, Questions, SolveOptions, Summary, thread_count};
 use crate::read::{Input, Job};
+use crate::stream::is_stream;
 
 const LEAST_RUNS: usize = 5;
 /// A plain search of every query could take hours, so it gets this many and its time is scaled up.
@@ -38,10 +39,7 @@ struct Plain {
 
 /// Times `case` on 1, 2, 4 and more threads, for about `time` in all, and checks it against the plain search.
 pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
-    if let Some(stream) = std::iter::once(&case.input)
-        .chain(&case.queries)
-        .find(|path| path.as_os_str() == "-" || path.metadata().is_ok_and(|file| !file.is_file()))
-    {
+    if let Some(stream) = std::iter::once(&case.input).chain(&case.queries).find(|path| is_stream(path)) {
         return Err(Error::unusable(stream.display(), "a benchmark reads its input many times; give a file"));
     }
     let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());

@@ -9,7 +9,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::pipeline::Summary;
-use crate::{Error, Moves};
+use crate::{Error, Moves, stream};
 
 /// Prints a line. A closed standard error is no reason to fail.
 pub(super) fn say(line: impl Display) {
@@ -23,12 +23,11 @@ pub(super) fn error(error: &Error) {
 
 /// A bar over the bytes of `inputs`, or a spinner if their size is unknown. It clears itself when dropped.
 pub(super) fn progress_in_bytes(inputs: &[PathBuf], quiet: bool) -> ProgressBar {
-    let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
     // Progress counts unpacked bytes.
     let is_packed = |path: &PathBuf| {
         path.extension().is_some_and(|end| ["gz", "zst", "npz", "parquet"].iter().any(|packed| end == *packed))
     };
-    match inputs.iter().map(|path| size(path).filter(|_| !is_packed(path))).sum() {
+    match inputs.iter().map(|path| stream::file_size(path).filter(|_| !is_packed(path))).sum() {
         Some(total) => progress(Some(total), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left", quiet),
         None => progress(None, "{spinner} {bytes} {bytes_per_sec}", quiet),
     }

@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::HumanCount;
@@ -11,7 +11,7 @@ use crate::pipeline::verify::{self, Scores, VerifyOptions};
 use crate::score::Overlap;
 use crate::write::Sink;
 use crate::write::text_field::Quoter;
-use crate::{Error, Moves};
+use crate::{Error, Moves, stream};
 
 /// Score predicted paths, or count what two datasets have in common
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let mazes = options::inputs_or_stdin(Vec::from_iter(args.mazes))?.remove(0);
     let inputs = [mazes, args.predictions.or(args.overlap.clone()).expect("clap requires one of them")];
-    if inputs.iter().all(|input| input == Path::new("-")) {
+    if inputs.iter().all(|input| stream::is_standard(input)) {
         return Err(Error::Usage("only one of the two inputs can be standard input; name a file".into()));
     }
     let options = VerifyOptions {

@@ -11,6 +11,7 @@ use super::Shard;
 use super::ordered::{self, Work};
 use crate::error::Error;
 use crate::read::{Input, Job, ReadOptions};
+use crate::stream;
 
 /// A shard is cut into at least this many jobs, so that shards are even.
 const LEAST_JOBS: u64 = 32;
@@ -104,8 +105,10 @@ impl<'a, P: AsRef<Path> + Sync> Jobs<'a, P> {
 
 /// An empty file counts as one byte, so that some shard reports it.
 fn size_of(path: &Path) -> Result<u64, Error> {
-    let file = (path != Path::new("-")).then(|| path.metadata().map_err(Error::io(path.display()))).transpose()?;
-    file.filter(|file| file.is_file()).map(|file| file.len().max(1)).ok_or_else(|| {
+    if !stream::is_stream(path) {
+        path.metadata().map_err(Error::io(path.display()))?;
+    }
+    stream::file_size(path).map(|size| size.max(1)).ok_or_else(|| {
         Error::Usage(format!("--shard needs files, but {} has no size; save it to a file", path.display()))
     })
 }

@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::grid::{Answer, Distance, Moves, Question, Table};
 use crate::pipeline::{self, Batch, Questions, Shard, SolveOptions, Summary};
 use crate::read::{Input, ReadOptions};
+use crate::stream;
 use crate::write::Column;
 
 /// The distance of a record that is invalid, which must not pass for one that has no path.
@@ -134,9 +135,8 @@ impl Files {
 
 impl Files {
     fn bytes_in(&self, shard: Shard) -> Option<u64> {
-        let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
         let row_files = self.queries.as_ref().map_or(&self.inputs[..], std::slice::from_ref);
-        let part = shard.range(row_files.iter().map(size).sum::<Option<u64>>()?);
+        let part = shard.range(row_files.iter().map(|path| stream::file_size(path)).sum::<Option<u64>>()?);
         Some(part.end - part.start)
     }
 

@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr_iter, memrchr};
 
 use super::mapping::{Mapping, RELEASE_BYTES};
+use crate::stream;
 
 /// A stream that must be read out of order is kept in memory up to this size, and in a temporary file past it.
 const MAX_HELD_BYTES: usize = 16 << 20;
@@ -23,7 +24,7 @@ pub(crate) enum Chunks {
 impl Chunks {
     /// Maps a file, or streams whatever cannot be mapped, and [decodes](Self::decoded) it. `-` is standard input.
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") {
+        if stream::is_standard(path) {
             return Self::stream(io::stdin()).decoded();
         }
         match Mapping::new(File::open(path)?) {

@@ -8,6 +8,7 @@ use super::format::{Draft, Format, Piece, Source};
 use super::{Fault, ReadOptions, detect, ends};
 use crate::error::{Error, Problem};
 use crate::grid::{Maze, Record};
+use crate::stream;
 
 const MIN_JOB_BYTES: usize = 64 << 10;
 const MAX_JOB_BYTES: usize = 4 << 20;
@@ -46,7 +47,7 @@ struct Reader {
 
 /// The name that messages give an input.
 pub(crate) fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+    if stream::is_standard(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
 impl Input {

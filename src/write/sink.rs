@@ -6,6 +6,7 @@ use same_file::Handle;
 
 use super::staged::Staged;
 use crate::error::Error;
+use crate::stream;
 
 /// Where output goes. A file is written beside its place and renamed by [`Sink::finish`], so a run that fails leaves
 /// the old one whole.
@@ -24,12 +25,12 @@ enum Place {
 impl Sink {
     /// Prepares to write `path`, or standard output if there is none or it is `-`. Refuses any of `inputs`.
     pub fn create(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let path = path.filter(|&path| path != Path::new("-"));
+        let path = path.filter(|path| !stream::is_standard(path));
         let name = path.map_or("<stdout>".into(), |path| path.display().to_string());
         let output = path.map_or_else(|| Handle::stdout().ok(), handle_of);
         let is_file =
             output.as_ref().is_some_and(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
-        let input = |path: &Path| if path == Path::new("-") { Handle::stdin().ok() } else { handle_of(path) };
+        let input = |path: &Path| if stream::is_standard(path) { Handle::stdin().ok() } else { handle_of(path) };
         if is_file && inputs.iter().any(|path| input(path.as_ref()) == output) {
             return Err(Error::unusable(name, "the output is also an input; give -o another name"));
         }
@@ -93,8 +94,8 @@ impl Place {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return File::create(path).map(Self::Special);
         }
-        // These name a file that the shell has opened, maybe to add to.
-        if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|stream| path.starts_with(stream)) {
+        // The shell may have opened it to add to.
+        if stream::is_opened_by_shell(path) {
             return File::options().append(true).open(path).map(Self::Special);
         }
         // A link keeps pointing at the file that it named.

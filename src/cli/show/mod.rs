@@ -11,10 +11,10 @@ use self::subjects::Subjects;
 use self::view::View;
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::Error;
 use crate::pipeline::Shard;
 use crate::render::Scene;
 use crate::write::{Sink, results};
+use crate::{Error, stream};
 
 /// Draw a maze and its search: in the terminal, or as a .png, a .gif or an .html player
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(mut args: Args) -> Result<Status, Error> {
-    let output = args.run.output.clone().filter(|path| path.as_os_str() != "-");
+    let output = args.run.output.clone().filter(|path| !stream::is_standard(path));
     let view = View::new(output.as_deref(), args.id.end - args.id.start > 1)?;
     let needs_file = args.queries.is_some() || args.id != (0..1) || args.check;
     let is_typed = args.inputs.is_empty() && !needs_file && io::stdin().is_terminal();

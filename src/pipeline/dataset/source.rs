@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::read::{Input, Job, ReadOptions, name_of};
+use crate::stream;
 
 pub(super) struct Sources<'a> {
     paths: &'a [PathBuf],
@@ -21,8 +22,8 @@ impl<'a> Sources<'a> {
     /// Copies each input that can be read only once to a temporary file that has no name.
     pub fn keep_streams(&mut self, scratch: &Path) -> Result<(), Error> {
         for (path, kept) in self.paths.iter().zip(&mut self.copies) {
-            let is_stdin = path == Path::new("-");
-            if is_stdin || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            let is_stdin = stream::is_standard(path);
+            if stream::is_stream(path) {
                 let mut copy = tempfile::tempfile_in(scratch).map_err(Error::io(scratch.display()))?;
                 let copied = match is_stdin {
                     true => io::copy(&mut io::stdin().lock(), &mut copy),

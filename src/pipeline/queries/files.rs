@@ -10,6 +10,7 @@ use super::rows::Rows;
 use crate::error::Error;
 use crate::read::ReadOptions;
 use crate::read::queries::{MapChoice, QueryInput, QueryRows};
+use crate::stream;
 
 pub struct QueryFiles {
     pub(in crate::pipeline) maps: Maps,
@@ -41,7 +42,7 @@ impl QueryFiles {
     pub(super) fn count(&self) -> Result<u64, Error> {
         let mut count = 0;
         for path in &self.paths {
-            if path.metadata().is_ok_and(|file| !file.is_file()) || path == Path::new("-") {
+            if stream::is_stream(path) {
                 return Err(Error::Usage("--shard reads the queries twice; give them as a file".into()));
             }
             let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);

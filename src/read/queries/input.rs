@@ -11,6 +11,7 @@ use crate::read::format::unusable;
 use crate::read::name_of;
 use crate::read::table::{Array, Element};
 use crate::simd::InstructionSet;
+use crate::stream;
 
 const HEAD_BYTES: usize = 64 << 10;
 
@@ -31,7 +32,7 @@ pub(crate) fn is_scenario(path: &Path) -> bool {
     let starts_so = |mut chunks: Chunks| {
         chunks.peek(FIRST_LINE_BYTES).is_ok_and(|head| layout::is_scenario(&head[..head.len().min(FIRST_LINE_BYTES)]))
     };
-    path.is_file() && Chunks::open(path).is_ok_and(starts_so)
+    !stream::is_stream(path) && Chunks::open(path).is_ok_and(starts_so)
 }
 
 impl Form {

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::Format;
 use crate::error::Error;
 use crate::grid::{Corners, Moves};
+use crate::stream;
 
 /// One of mazemill's own formats. Each is named for its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -59,12 +60,12 @@ impl Destination {
 
     /// The path, unless it means standard output.
     pub(crate) fn file(&self) -> Option<&Path> {
-        self.path.as_deref().filter(|&path| path != Path::new("-"))
+        self.path.as_deref().filter(|path| !stream::is_standard(path))
     }
 
     /// A folder for temporary data: beside the output, since the system's own is often small or in memory.
     pub(crate) fn scratch_folder(&self) -> PathBuf {
-        let file = self.file().filter(|path| is_on_disk(path));
+        let file = self.file().filter(|path| stream::is_on_disk(path));
         let folder = file.and_then(|path| std::path::absolute(path).ok()?.parent().map(Path::to_owned));
         folder.filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir)
     }
@@ -97,11 +98,4 @@ impl Destination {
         };
         Err(Error::Usage(cause))
     }
-}
-
-/// Whether `path` is a file or a folder, or will be, and not a device or a pipe. `/dev/stdout` may lead to a file, but
-/// nothing belongs beside it.
-pub(super) fn is_on_disk(path: &Path) -> bool {
-    let is_stream = ["/dev/stdout", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
-    !is_stream && path.metadata().ok().is_none_or(|old| old.is_file() || old.is_dir())
 }

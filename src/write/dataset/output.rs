@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Archive, Member};
-use super::destination::is_on_disk;
 use super::parquet::ParquetFile;
 use super::{Destination, Encoded, Format, easy_to_hard, hrm, neural_astar, npy, packed};
 use crate::dataset::{Columns, Schema, Splits};
 use crate::error::Error;
+use crate::stream::is_on_disk;
 use crate::write::Sink;
 
 pub(crate) struct Output<'a> {
