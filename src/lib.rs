@@ -28,6 +28,7 @@ pub mod score;
 mod simd;
 mod solve;
 mod stream;
+mod threads;
 pub mod write;
 
 pub use error::{Error, Problem};

@@ -2,12 +2,14 @@
 
 mod common;
 
+use std::num::NonZero;
+
 use common::command::{Folder, Run};
 use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
 use fastrand::Rng;
 use mazemill::pipeline::{Batch, Questions, SolveOptions, Summary};
-use mazemill::query::{self, Method};
+use mazemill::query::{self, Method, QueryOptions};
 use mazemill::read::ReadOptions;
 use mazemill::write::Column;
 use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query, Solver};
@@ -30,8 +32,9 @@ fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answ
 fn check(grid: &Grid, moves: Moves, queries: &[Query], expected: &[Answer], methods: &[Option<Method>]) {
     for (set, threads) in InstructionSet::available().zip([2, 1, 3]) {
         for &method in methods {
-            let answers =
-                query::answer_by(method, &Solver::new(moves).using(set), grid, queries, threads, &|| true).unwrap();
+            let (solver, threads) = (Solver::new(moves).using(set), NonZero::new(threads));
+            let options = QueryOptions { solver, threads, method, ..QueryOptions::default() };
+            let answers = query::answer(grid, queries, &options).unwrap();
             let wrong =
                 (0..queries.len()).find(|&i| answers[i] != expected[i]).map(|i| (queries[i], answers[i], expected[i]));
             assert_eq!(wrong, None, "{moves}, {method:?}, {set}, {grid:?}");
@@ -97,7 +100,12 @@ fn a_run_stops_when_asked() {
     let (grid, query) =
         (Grid::from_fn(9, 9, |_| true).unwrap(), Query { source: Point::new(0, 0), target: Point::new(8, 8) });
     for method in [Method::Single, Method::Separators] {
-        let run = query::answer_by(Some(method), &Solver::new(Moves::Four), &grid, &[query], 2, &|| false);
+        let (threads, method) = (NonZero::new(2), Some(method));
+        let run = query::answer(
+            &grid,
+            &[query],
+            &QueryOptions { threads, method, keep_going: &|| false, ..QueryOptions::default() },
+        );
         assert!(matches!(run, Err(Error::Stopped)));
     }
 }

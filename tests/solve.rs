@@ -95,6 +95,8 @@ fn check_compares_with_stated_distances() {
     assert_eq!(solve(&record(1), "--check --columns expected").ok(), "expected\n1\n");
     solve(&record(7), "--check").fails(3, "the input states 7, but the distance is 1");
     solve("S.T\n", "--check").fails(2, "no stated distance");
+    solve("S.T\n", "--check --shard 1/2").fails(2, "no stated distance");
+    assert_eq!(solve("S.T\n", "--check --shard 2/2 --columns id").ok(), "id\n");
 }
 
 #[test]

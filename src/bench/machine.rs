@@ -2,8 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::pipeline::thread_count;
 use crate::simd::InstructionSet;
+use crate::threads::thread_count;
 
 /// What a measurement ran on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,9 +8,10 @@ use super::{Measurement, Timing};
 use crate::error::Error;
 use crate::grid::{Answer, Moves};
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::{Batch, Questions, SolveOptions, Summary, thread_count};
+use crate::pipeline::{Batch, Questions, SolveOptions, Summary};
 use crate::read::{Input, Job};
 use crate::stream::is_stream;
+use crate::threads::thread_count;
 
 const LEAST_RUNS: usize = 5;
 /// A plain search of every query could take hours, so it gets this many and its time is scaled up.
@@ -119,7 +120,7 @@ impl Case {
 
     /// The plain search runs on one thread, and is credited with perfect scaling.
     fn plain_queries(&self, threads: usize) -> Result<Plain, Error> {
-        let records = self.open()?.pick_queries(0..PLAIN_QUERIES)?;
+        let records = self.open()?.pick_queries(0..PLAIN_QUERIES, self.options.threads)?;
         if records.is_empty() {
             return Err(Error::unusable(&self.name, "there is no query to time"));
         }

@@ -59,7 +59,8 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         sink.put(&batch.csv)
     })?;
     drop(bar);
-    if args.check && summary.checked == 0 && summary.is_clean() && args.shard.is_none() {
+    let is_empty_shard = args.shard.is_some() && summary.rows() == 0;
+    if args.check && summary.checked == 0 && summary.is_clean() && !is_empty_shard {
         return Err(Error::Usage("--check found no stated distance to compare with".into()));
     }
     sink.finish()?;

@@ -12,8 +12,6 @@ mod solve;
 mod summary;
 pub mod verify;
 
-use std::num::NonZero;
-
 pub use batch::Batch;
 pub use questions::Questions;
 pub use shard::Shard;
@@ -21,7 +19,4 @@ pub use shard_jobs::count;
 pub use solve::*;
 pub use summary::Summary;
 
-/// The threads to use: as many as were asked for, or else one for each core.
-pub fn thread_count(asked: Option<NonZero<usize>>) -> usize {
-    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
-}
+use crate::threads::thread_count;

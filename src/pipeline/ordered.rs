@@ -14,6 +14,7 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Error;
+use crate::threads::thread_pool;
 
 /// No job starts while finished ones hold this much memory, waiting for a slow job or a slow reader.
 const MAX_WAITING_BYTES: usize = 24 << 20;
@@ -55,8 +56,7 @@ pub(crate) fn run<W: Work>(
     let jobs = Mutex::new(Some((0, &mut next_job as NextJob<W>)));
     let pipeline = Pipeline { work, jobs, state: Mutex::new(state), changed: Condvar::new() };
     if threads > 1 {
-        // A pool of its own, and not rayon's global one, also works in a process that was forked.
-        rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build()?.in_place_scope(|scope| {
+        thread_pool(threads - 1)?.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| pipeline.take_part());
             pipeline.take_part();
         });

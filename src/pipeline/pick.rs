@@ -12,6 +12,7 @@ use crate::grid::Record;
 use crate::read::{Job, ReadOptions};
 use crate::render::Scene;
 use crate::solve::Solver;
+use crate::threads::thread_count;
 
 /// The records that have the wanted ids.
 #[derive(Debug, Default)]
@@ -39,7 +40,7 @@ pub fn mazes(
         next_id += part.count;
     };
     ordered::run(
-        super::thread_count(threads),
+        thread_count(threads),
         &Picking { ids: ids.clone() },
         || jobs.next(),
         number,

@@ -1,3 +1,4 @@
+use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -6,7 +7,6 @@ use super::{Batch, SolveOptions, Summary};
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
 use crate::read::ReadOptions;
-use crate::read::queries::is_scenario;
 use crate::write::Column;
 
 /// What a run is asked: files of mazes, or queries and their maps.
@@ -30,13 +30,11 @@ enum Kind {
 impl Questions {
     /// With a file of `queries`, the inputs are its maps. Without, they are mazes, or Moving AI scenarios.
     pub fn open(inputs: &[PathBuf], queries: Option<&Path>, read: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self(match queries {
-            Some(file) => Kind::Queries(QueryFiles::open(inputs, vec![file.into()], read)?.into()),
-            None if inputs.first().is_some_and(|first| is_scenario(first)) => {
-                Kind::Queries(QueryFiles::open(&[], inputs.into(), read)?.into())
-            }
-            None => Kind::Mazes(inputs.into()),
-        }))
+        let files = match queries {
+            Some(file) => Some(QueryFiles::open(inputs, file, read)?),
+            None => QueryFiles::open_scenarios(inputs, read)?,
+        };
+        Ok(Self(files.map_or_else(|| Kind::Mazes(inputs.into()), |files| Kind::Queries(files.into()))))
     }
 
     /// Refuses to read `output` as a map that a query names, since the run is going to replace it.
@@ -88,10 +86,10 @@ impl Questions {
     }
 
     /// The queries with these ids, each as its map with the query's ends. Files of mazes have none.
-    pub fn pick_queries(self, ids: Range<u64>) -> Result<Vec<Record>, Error> {
+    pub(crate) fn pick_queries(self, ids: Range<u64>, threads: Option<NonZero<usize>>) -> Result<Vec<Record>, Error> {
         match self.0 {
             Kind::Mazes(_) => Ok(Vec::new()),
-            Kind::Queries(files) => queries::pick(*files, ids),
+            Kind::Queries(files) => queries::pick(*files, ids, threads),
         }
     }
 }

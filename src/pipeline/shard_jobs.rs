@@ -12,6 +12,7 @@ use super::ordered::{self, Work};
 use crate::error::Error;
 use crate::read::{Input, Job, ReadOptions};
 use crate::stream;
+use crate::threads::thread_count;
 
 /// A shard is cut into at least this many jobs, so that shards are even.
 const LEAST_JOBS: u64 = 32;
@@ -25,7 +26,7 @@ pub fn count(
     shard: Shard,
     threads: Option<NonZero<usize>>,
 ) -> Result<u64, Error> {
-    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(super::thread_count(threads))
+    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(thread_count(threads))
 }
 
 pub(super) struct Jobs<'a, P> {

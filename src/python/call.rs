@@ -6,17 +6,17 @@ use std::ops::{ControlFlow, Range};
 
 use pyo3::prelude::*;
 
+use super::broadcast::{Broadcast, Loaded};
 use super::options::Rule;
-use super::questions::{Loaded, Questions};
 use super::watch::Running;
 use crate::error::Error;
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::thread_count;
 use crate::solve::Solver;
+use crate::threads::thread_count;
 
 /// The arguments of a call, checked.
 pub(super) struct Call {
-    pub questions: Questions,
+    pub questions: Broadcast,
     pub rule: Rule,
     pub running: Running,
 }

@@ -1,10 +1,11 @@
 //! The extension module `mazemill._native`. The package around it, and its stubs, are in `python/mazemill`.
 //!
-//! A call checks its arguments with the GIL, works without it, and takes it again to build the result. Each call has threads
-//! of its own and no pool outlives it, so calls work in a forked process too.
+//! A call checks its arguments with the GIL, works without it, and takes it again to build the result. Each call has
+//! threads of its own and no pool outlives it, so calls work in a forked process too.
 #![expect(clippy::too_many_arguments, reason = "Python takes options as keyword arguments")]
 
 mod array;
+mod broadcast;
 mod call;
 mod cells;
 mod ends;
@@ -12,7 +13,6 @@ mod files;
 mod generate;
 mod grids;
 mod options;
-mod questions;
 mod results;
 mod rows;
 mod solve;

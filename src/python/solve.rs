@@ -8,16 +8,15 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PySlice, PyTuple};
 
+use super::broadcast::{Broadcast, Loaded};
 use super::call::{Call, Worker};
 use super::ends::Ends;
 use super::options::{MovesArg, Rule};
-use super::questions::{Loaded, Questions};
 use super::results::{self, Length, Object};
 use super::watch::Running;
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Field, Grid, Point};
-use crate::pipeline::thread_count;
-use crate::query::{self, Query};
+use crate::grid::{Answer, Direction, Field, Grid, Point, Query};
+use crate::query::{self, QueryOptions};
 
 /// Room for this many steps a path spares most jobs from growing their buffer.
 const USUAL_STEPS: usize = 128;
@@ -53,7 +52,7 @@ pub(super) fn solve<'py>(
     progress: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
     let (py, rule, running) = (grids.py(), Rule::new(moves, corners, None)?, Running::new(threads, progress)?);
-    let questions = Questions::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
+    let questions = Broadcast::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
     let call = Call { questions, rule, running };
     let answers = on_one_map(py, &call)?.map_or_else(|| one_by_one(py, &call), Ok)?;
     match call.questions.count {
@@ -97,8 +96,9 @@ fn on_one_map(py: Python<'_>, Call { questions, rule, running }: &Call) -> PyRes
             questions.load(index, &mut loaded)?;
             queries.push(Query { source: loaded.maze.source, target: loaded.maze.targets[0] });
         }
-        let threads = thread_count(running.threads);
-        query::answer(&rule.solver(), &loaded.maze.grid, &queries, threads, &|| watch.keep_going()).map(Some)
+        let keep_going = &|| watch.keep_going();
+        let options = QueryOptions { solver: rule.solver(), threads: running.threads, method: None, keep_going };
+        query::answer(&loaded.maze.grid, &queries, &options).map(Some)
     })
 }
 
@@ -130,7 +130,7 @@ pub(super) fn paths<'py>(
     progress: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
     let (py, rule, running) = (grids.py(), Rule::new(moves, corners, prefer)?, Running::new(threads, progress)?);
-    let questions = Questions::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
+    let questions = Broadcast::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
     let (call, mut found, mut letters) = (Call { questions, rule, running }, Vec::new(), Vec::new());
     let work = |Worker { solver, loaded, .. }: &mut Worker, run: Range<usize>, ()| {
         let (mut found, mut steps) = (Vec::with_capacity(run.len()), Vec::with_capacity(run.len() * USUAL_STEPS));
@@ -192,7 +192,7 @@ pub(super) fn fields<'py>(
 ) -> PyResult<Object<'py>> {
     let (py, rule, running) = (grids.py(), Rule::new(moves, corners, None)?, Running::new(threads, progress)?);
     let call =
-        Call { questions: Questions::new(grids, Ends::unused(), Ends::new("targets", targets)?)?, rule, running };
+        Call { questions: Broadcast::new(grids, Ends::unused(), Ends::new("targets", targets)?)?, rule, running };
     let cells = match rule.moves.is_octile() {
         false => fill(py, &call, |field, _, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))?,
         true => fill(py, &call, |field, grid, out| {

@@ -8,11 +8,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use super::array::{Array, Kind, shape_text};
+use super::broadcast::{Broadcast, Loaded};
 use super::call::{Call, Worker};
 use super::ends::Ends;
 use super::grids::{Place, holds_objects, is_list};
 use super::options::{MovesArg, Rule};
-use super::questions::{Loaded, Questions};
 use super::results::{self, Object};
 use super::watch::Running;
 use crate::error::Error;
@@ -54,7 +54,7 @@ pub(super) fn verify<'py>(
     progress: Option<&Object<'py>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, rule, running) = (grids.py(), Rule::new(moves, corners, prefer)?, Running::new(threads, progress)?);
-    let questions = Questions::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
+    let questions = Broadcast::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
     let predictions = Predictions::new(predictions, questions.count)?;
     let (call, mut verdicts) = (Call { questions, rule, running }, Vec::new());
     let work = |Worker { loaded, .. }: &mut Worker, run: Range<usize>, ()| {

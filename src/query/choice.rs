@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use super::single::{Map, Searcher};
 use super::{Answers, KeepGoing, separator};
 use crate::error::Error;
-use crate::grid::{Answer, Grid, Query};
-use crate::solve::Solver;
+use crate::grid::Query;
 
 /// A way to answer a list of queries. Both give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,53 +19,17 @@ pub enum Method {
     Separators,
 }
 
-/// Answers every query on one map, on at most `threads` threads. Ends outside the grid count as walls.
-///
-/// ```
-/// use mazemill::{Maze, Moves, Point, Query, Solver, query};
-///
-/// let grid = "S.#\n..T".parse::<Maze>()?.grid;
-/// let queries = [(0, 1), (1, 2)].map(|(row, col)| Query { source: Point::new(0, 0), target: Point::new(row, col) });
-/// let answers = query::answer(&Solver::new(Moves::Four), &grid, &queries, 2, &|| true)?;
-/// assert_eq!([answers[0].steps(), answers[1].steps()], [Some(1), Some(3)]);
-/// # Ok::<(), mazemill::Error>(())
-/// ```
-pub fn answer(
-    solver: &Solver,
-    grid: &Grid,
-    queries: &[Query],
-    threads: usize,
-    keep_going: KeepGoing,
-) -> Result<Vec<Answer>, Error> {
-    answer_by(None, solver, grid, queries, threads, keep_going)
-}
-
-/// As [`answer`], by a given method: for tests and benchmarks.
-pub fn answer_by(
-    method: Option<Method>,
-    solver: &Solver,
-    grid: &Grid,
-    queries: &[Query],
-    threads: usize,
-    keep_going: KeepGoing,
-) -> Result<Vec<Answer>, Error> {
-    const LIST_QUERIES: usize = 1 << 15;
-    let (map, mut all) = (Map::new(grid.clone()), Vec::with_capacity(queries.len()));
-    rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build()?.install(|| {
-        for block in queries.chunks(map.block_queries()) {
-            let lists: Vec<&[Query]> = block.chunks(LIST_QUERIES).collect();
-            let answers = answer_lists(method, &mut Searcher::new(solver), &map, &lists, keep_going)?;
-            all.par_extend((0..block.len()).into_par_iter().with_min_len(LIST_QUERIES).map(|i| answers.get(i)));
-        }
-        Ok(all)
-    })
-}
+/// Queries are read, answered and written in lists of about this many, each the work of one thread.
+pub(crate) const LIST_QUERIES: usize = 1 << 15;
 
 impl Map {
     /// How many queries to take at a time. The map is divided anew for each block, so a block should outweigh that;
     /// a query takes about 50 bytes while it is in one.
     pub fn block_queries(&self) -> usize {
-        (256 * self.grid.open_cells()).clamp(1 << 19, 10 << 20)
+        const QUERIES_PER_CELL: usize = 256;
+        const LEAST: usize = 1 << 19;
+        const MOST: usize = 10 << 20;
+        (QUERIES_PER_CELL * self.grid.open_cells()).clamp(LEAST, MOST)
     }
 }
 

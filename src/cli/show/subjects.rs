@@ -30,7 +30,7 @@ impl Subjects {
             Questions::open(&args.inputs, args.queries.as_deref(), &read)?.writing_to(args.run.output.as_deref());
         let solver = args.moves.solver(questions.usual_moves())?;
         let (found, noun, extent) = if questions.are_queries() {
-            let records = questions.pick_queries(ids.clone())?;
+            let records = questions.pick_queries(ids.clone(), args.run.threads)?;
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
             let bar = report::progress_in_bytes(&args.inputs, args.run.quiet);

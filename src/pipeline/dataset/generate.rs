@@ -10,9 +10,10 @@ use super::{Report, manifest};
 use crate::dataset::{Columns, Label, Maker, Random, Recipe, Schema, Splits, Splitter, maze_hash};
 use crate::error::Error;
 use crate::grid::Moves;
+use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::{Shard, thread_count};
 use crate::solve::Solver;
+use crate::threads::thread_count;
 use crate::write::dataset::{Destination, Format, Output};
 
 const MAX_JOB_CANDIDATES: usize = 1024;

@@ -7,9 +7,11 @@ use rayon::prelude::*;
 
 use super::maps::Maps;
 use super::rows::Rows;
+use super::sizes::Sizes;
 use crate::error::Error;
+use crate::query::LIST_QUERIES;
 use crate::read::ReadOptions;
-use crate::read::queries::{MapChoice, QueryInput, QueryRows};
+use crate::read::queries::{MapChoice, QueryInput, QueryRows, USUAL_LINE_BYTES};
 use crate::stream;
 
 pub struct QueryFiles {
@@ -21,21 +23,22 @@ pub struct QueryFiles {
     options: ReadOptions,
 }
 
-/// How to cut the queries: about how many rows go in a job, and how many jobs in a block.
-#[derive(Clone, Copy)]
-pub(super) struct Sizes {
-    pub job_rows: usize,
-    pub block_jobs: usize,
-}
-
 impl QueryFiles {
-    /// The queries of `paths`, on the mazes of `maps` or else on maps that they name.
-    pub fn open(maps: &[PathBuf], paths: Vec<PathBuf>, options: &ReadOptions) -> Result<Self, Error> {
-        if options.source.is_some() || options.target.is_some() {
-            return Err(Error::Usage("queries give their own ends; leave out --source and --target".into()));
-        }
-        let (maps, first) = (Maps::read(maps, options)?, QueryInput::open(&paths[0])?);
-        Ok(Self { maps, paths, are_scenarios: first.is_scenario(), first: Some(first), options: options.clone() })
+    /// The queries of the file at `path`, on the mazes of `maps` or else on maps that they name.
+    pub fn open(maps: &[PathBuf], path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+        refuse_other_ends(options)?;
+        Ok(Self::new(Maps::read(maps, options)?, vec![path.into()], QueryInput::open(path)?, options))
+    }
+
+    /// The queries of `paths`, if the first is a Moving AI scenario.
+    pub fn open_scenarios(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<Self>, Error> {
+        let Some(first) = paths.first().and_then(|path| QueryInput::open_scenario(path)) else { return Ok(None) };
+        refuse_other_ends(options)?;
+        Ok(Some(Self::new(Maps::read(&[], options)?, paths.into(), first?, options)))
+    }
+
+    fn new(maps: Maps, paths: Vec<PathBuf>, first: QueryInput, options: &ReadOptions) -> Self {
+        Self { maps, paths, are_scenarios: first.is_scenario(), first: Some(first), options: options.clone() }
     }
 
     /// The number of queries. This reads them all, so the files must be ones that can be read again.
@@ -46,7 +49,7 @@ impl QueryFiles {
                 return Err(Error::Usage("--shard reads the queries twice; give them as a file".into()));
             }
             let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);
-            let jobs = std::iter::from_fn(|| input.next_job(1 << 15).transpose()).par_bridge();
+            let jobs = std::iter::from_fn(|| input.next_job(LIST_QUERIES).transpose()).par_bridge();
             count += jobs.map(|job| Ok(job?.read(set)?.queries.len() as u64)).sum::<Result<u64, Error>>()?;
         }
         Ok(count)
@@ -59,7 +62,8 @@ impl QueryFiles {
         sizes: Sizes,
         mut visit: impl FnMut(Vec<Rows>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let job_rows = self.options.job_bytes.map_or(sizes.job_rows, |bytes| bytes.div_ceil(16));
+        let job_rows = self.options.job_bytes.map_or(sizes.job_rows, |bytes| bytes.div_ceil(USUAL_LINE_BYTES));
+        // Queries that name no maze, among several mazes, take them in turn.
         let (mut next_id, mut in_turn) = (0, false);
         for path in &self.paths {
             let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
@@ -76,14 +80,7 @@ impl QueryFiles {
                     jobs.par_iter().map(|job| job.read(self.options.instruction_set)).collect::<Result<_, _>>()?;
                 in_turn |=
                     self.maps.given.len() > 1 && read.iter().any(|rows| rows.has_valid_rows_on(&MapChoice::Unstated));
-                let first_ids: Vec<u64> = read
-                    .iter()
-                    .map(|rows| {
-                        let first_id = next_id;
-                        next_id += rows.queries.len() as u64;
-                        first_id
-                    })
-                    .collect();
+                let first_ids = number(&read, &mut next_id);
                 if in_turn && next_id > self.maps.given.len() as u64 {
                     return Err(self.unpaired(path, "more"));
                 }
@@ -111,4 +108,16 @@ impl QueryFiles {
             ),
         )
     }
+}
+
+fn refuse_other_ends(options: &ReadOptions) -> Result<(), Error> {
+    if options.source.is_some() || options.target.is_some() {
+        return Err(Error::Usage("queries give their own ends; leave out --source and --target".into()));
+    }
+    Ok(())
+}
+
+/// The id of each job's first row. Moves `next_id` past them all.
+fn number(jobs: &[QueryRows], next_id: &mut u64) -> Vec<u64> {
+    jobs.iter().map(|rows| std::mem::replace(next_id, *next_id + rows.queries.len() as u64)).collect()
 }

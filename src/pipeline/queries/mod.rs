@@ -5,6 +5,7 @@ mod files;
 mod maps;
 mod rows;
 mod run;
+mod sizes;
 
 pub(super) use files::QueryFiles;
 pub(super) use run::{pick, solve};

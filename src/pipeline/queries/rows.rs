@@ -74,6 +74,11 @@ impl Rows {
         &self.read.queries[rows.clone()]
     }
 
+    /// The queries of each run, with their map.
+    pub fn queries_by_map(&self) -> impl Iterator<Item = (&Map, &[Query])> + Clone {
+        self.runs.iter().map(|(map, run)| (&**map, self.queries(run)))
+    }
+
     pub fn first_fault(&self) -> Option<&Fault> {
         self.read.faults.first().map(|fault| &fault.1)
     }

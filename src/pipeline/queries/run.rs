@@ -1,32 +1,20 @@
+//! Solving the queries of some files, or picking some of them out.
+
+use std::num::NonZero;
 use std::ops::Range;
 
 use super::distances::distances;
-use super::files::{QueryFiles, Sizes};
+use super::files::QueryFiles;
 use super::rows::Rows;
+use super::sizes::Sizes;
 use crate::error::Error;
 use crate::grid::{Maze, Record};
 use crate::pipeline::batch::Tally;
 use crate::pipeline::ordered::Work;
-use crate::pipeline::{Batch, SolveOptions, Summary, thread_count};
-use crate::query::{Answers, Map, Searcher, SharedEnds};
+use crate::pipeline::{Batch, SolveOptions, Summary};
+use crate::query::{Answers, Searcher, SharedEnds};
+use crate::threads::{thread_count, thread_pool};
 use crate::write::{Needs, ResultsCsv};
-
-const JOB_ROWS: usize = 1 << 15;
-
-impl Sizes {
-    fn for_distances(map: Option<&Map>) -> Self {
-        Self { job_rows: JOB_ROWS, block_jobs: map.map_or(4 << 20, Map::block_queries).div_ceil(JOB_ROWS) }
-    }
-
-    /// Each path is its own search, and may be as long as its map is large.
-    fn for_paths(map: Option<&Map>) -> Self {
-        const JOB_CELLS: usize = 1 << 22;
-        Self {
-            job_rows: map.map_or(16, |map| JOB_CELLS / map.grid.area().max(1)).clamp(1, 1 << 10),
-            block_jobs: 1 << 12,
-        }
-    }
-}
 
 pub fn solve(
     files: QueryFiles,
@@ -35,12 +23,12 @@ pub fn solve(
 ) -> Result<Summary, Error> {
     let (threads, needs) = (thread_count(options.threads), Needs::of(&options.columns));
     let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.typical());
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
+    thread_pool(threads)?.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
         let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
         let mut answer_block = |block: Vec<Rows>| {
             let plan = if needs.paths {
-                let runs = block.iter().flat_map(|rows| rows.runs.iter().map(|(map, run)| (&**map, rows.queries(run))));
+                let runs = block.iter().flat_map(Rows::queries_by_map);
                 Plan::Paths(SharedEnds::among(runs, options.solver.moves()))
             } else {
                 Plan::Distances(distances(&options.solver, &block)?)
@@ -48,7 +36,7 @@ pub fn solve(
             let (threads, mut next_answer) = (threads.min(block.len()), 0);
             let mut jobs = block.into_iter().map(|rows| {
                 let first_answer = next_answer;
-                next_answer += rows.runs.iter().map(|run| run.1.len()).sum::<usize>();
+                next_answer += rows.runs.iter().map(|(_, run)| run.len()).sum::<usize>();
                 (rows, first_answer)
             });
             tally.run(threads, &Answering { options, needs, csv: csv.as_ref(), plan }, || Ok(jobs.next()), &mut emit)
@@ -60,7 +48,7 @@ pub fn solve(
     })
 }
 
-pub fn pick(files: QueryFiles, ids: Range<u64>) -> Result<Vec<Record>, Error> {
+pub fn pick(files: QueryFiles, ids: Range<u64>, threads: Option<NonZero<usize>>) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
     let mut keep = |rows: Rows| {
         if let Some(fault) = rows.first_fault() {
@@ -75,10 +63,8 @@ pub fn pick(files: QueryFiles, ids: Range<u64>) -> Result<Vec<Record>, Error> {
         }
         Ok(())
     };
-    let read = || {
-        files.each(ids, Sizes { job_rows: JOB_ROWS, block_jobs: 16 }, |block| block.into_iter().try_for_each(&mut keep))
-    };
-    rayon::ThreadPoolBuilder::new().build()?.install(read)?;
+    let read = || files.each(ids, Sizes::FOR_PICKING, |block| block.into_iter().try_for_each(&mut keep));
+    thread_pool(thread_count(threads))?.install(read)?;
     Ok(records)
 }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use crate::dataset::LayoutScratch;
 use crate::error::Error;
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::thread_count;
 use crate::read::{Input, Job, ReadOptions};
 use crate::score::{Fingerprints, Overlap};
+use crate::threads::thread_count;
 
 /// Counts what each of two datasets repeats, and what it shares with the other. `progress` gets the bytes of input
 /// that each job has read. An invalid record is an error, since the counts would be wrong without it.

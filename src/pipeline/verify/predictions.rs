@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::VerifyOptions;
 use crate::error::Error;
+use crate::pipeline::Summary;
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::{Summary, thread_count};
 use crate::read::predictions::{self, Entry, Lookup, Store};
 use crate::read::{Cause, Fault, Input, Job};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
+use crate::threads::thread_count;
 use crate::write::number::{push_distance, push_number};
 use crate::write::text_field::Quoter;
 

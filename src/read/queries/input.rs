@@ -14,6 +14,8 @@ use crate::simd::InstructionSet;
 use crate::stream;
 
 const HEAD_BYTES: usize = 64 << 10;
+/// Four numbers of three digits.
+pub(crate) const USUAL_LINE_BYTES: usize = 16;
 
 /// A file or stream of queries, which hands out jobs that can be read in parallel.
 pub(crate) struct QueryInput {
@@ -26,18 +28,8 @@ enum Form {
     Array { array: Array, element: Element, next_row: u64 },
 }
 
-/// Whether `path` is a Moving AI scenario. A stream is never one, since looking would use up its start.
-pub(crate) fn is_scenario(path: &Path) -> bool {
-    const FIRST_LINE_BYTES: usize = 256;
-    let starts_so = |mut chunks: Chunks| {
-        chunks.peek(FIRST_LINE_BYTES).is_ok_and(|head| layout::is_scenario(&head[..head.len().min(FIRST_LINE_BYTES)]))
-    };
-    !stream::is_stream(path) && Chunks::open(path).is_ok_and(starts_so)
-}
-
 impl Form {
-    fn open(path: &Path) -> io::Result<Self> {
-        let mut chunks = Chunks::open(path)?;
+    fn of(mut chunks: Chunks) -> io::Result<Self> {
         let head = chunks.peek(HEAD_BYTES)?;
         match &head[..head.len().min(HEAD_BYTES)] {
             [] => Err(unusable("the input is empty")),
@@ -53,8 +45,6 @@ impl Form {
     }
 
     fn next(&mut self, rows: usize) -> io::Result<Option<(Chunk, Part)>> {
-        /// Four numbers of three digits.
-        const USUAL_LINE_BYTES: usize = 16;
         match self {
             Self::Text { chunks, layout } => {
                 let chunk =
@@ -75,8 +65,23 @@ impl Form {
 
 impl QueryInput {
     pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(path, Chunks::open(path).map_err(Error::io(name_of(path)))?)
+    }
+
+    /// Opens `path` if it is a Moving AI scenario. A stream is never one, since looking would use up its start.
+    pub fn open_scenario(path: &Path) -> Option<Result<Self, Error>> {
+        const FIRST_LINE_BYTES: usize = 256;
+        if stream::is_stream(path) {
+            return None;
+        }
+        let mut chunks = Chunks::open(path).ok()?;
+        let head = chunks.peek(FIRST_LINE_BYTES).ok()?;
+        layout::is_scenario(&head[..head.len().min(FIRST_LINE_BYTES)]).then(|| Self::new(path, chunks))
+    }
+
+    fn new(path: &Path, chunks: Chunks) -> Result<Self, Error> {
         let name: Arc<str> = name_of(path).into();
-        Ok(Self { form: Form::open(path).map_err(Error::io(&name))?, name })
+        Ok(Self { form: Form::of(chunks).map_err(Error::io(&name))?, name })
     }
 
     /// Whether the rows can name their own maps.

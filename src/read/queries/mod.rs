@@ -8,5 +8,5 @@ mod lines;
 mod plain;
 mod rows;
 
-pub(crate) use input::{QueryInput, QueryJob, is_scenario};
+pub(crate) use input::{QueryInput, QueryJob, USUAL_LINE_BYTES};
 pub(crate) use rows::{MapChoice, QueryRows, check_inside};

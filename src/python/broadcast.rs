@@ -16,7 +16,8 @@ const JOB_CELLS: usize = 1 << 18;
 /// A grid costs about as much as this many cells, however small it is.
 const LEAST_CELLS: usize = 256;
 
-pub(super) struct Questions {
+/// The questions of one call. An argument that has one item serves them all.
+pub(super) struct Broadcast {
     grids: Grids,
     sources: Ends,
     targets: Ends,
@@ -33,7 +34,7 @@ pub(super) struct Loaded {
     pub packer: Packer,
 }
 
-impl Questions {
+impl Broadcast {
     pub fn new(grids: &Bound<'_, PyAny>, sources: Ends, targets: Ends) -> PyResult<Self> {
         let read = || ReadOptions { source: sources.for_text(), target: targets.for_text(), ..ReadOptions::default() };
         let grids = Grids::new(grids, &read)?;
