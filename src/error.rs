@@ -41,12 +41,12 @@ impl Error {
     }
 
     /// An [`Error::Unusable`].
-    pub fn unusable(name: impl ToString, cause: impl ToString) -> Self {
+    pub(crate) fn unusable(name: impl ToString, cause: impl ToString) -> Self {
         Self::Unusable { name: name.to_string(), cause: cause.to_string() }
     }
 
     /// Whether the reader of the output went away, as `head` does.
-    pub fn is_closed_pipe(&self) -> bool {
+    pub(crate) fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
     }
 }

@@ -1,6 +1,12 @@
 //! A batch shortest-path solver for grid mazes.
 //!
-//! A [`Solver`] answers one [`Maze`] at a time; [`pipeline::solve`] answers whole files on every core.
+//! Coordinates are `row,col`, from 0 at the top left, and a distance counts steps. The same input gives the same
+//! answers and paths at any thread count and on any CPU.
+//!
+//! # One maze
+//!
+//! A [`Solver`] gives distances, paths and fields under one rule of [`Moves`]. It owns its buffers, so keep one for
+//! each thread.
 //!
 //! ```
 //! use mazemill::{Corners, Maze, Moves, Solver};
@@ -11,9 +17,45 @@
 //! # Ok::<(), mazemill::Error>(())
 //! ```
 //!
-//! Data flows one way: bytes, [`read`], a grid, a solver, [`write`](mod@write).
+//! # Whole files
+//!
+//! The functions of [`pipeline`] work on every core, in bounded memory, and hand over their results in input order.
+//!
+//! ```
+//! use mazemill::Answer;
+//! use mazemill::pipeline::{self, SolveOptions};
+//!
+//! let mut steps = Vec::new();
+//! pipeline::solve(&["data/sample.txt"], &SolveOptions::default(), |batch, _so_far| {
+//!     steps.extend(batch.table.answers.iter().map(|answer| answer.and_then(Answer::steps)));
+//!     Ok(())
+//! })?;
+//! assert_eq!(steps, [Some(7), Some(22), None]);
+//! # Ok::<(), mazemill::Error>(())
+//! ```
+//!
+//! # Where to start
+//!
+//! Each of these has an example.
+//!
+//! | To | In memory | With files |
+//! |---|---|---|
+//! | Solve mazes | [`Solver`] | [`pipeline::solve`] |
+//! | Answer many queries on one map | [`query::answer`] | [`pipeline::Questions`] |
+//! | Make a dataset | [`pipeline::generate`] | [`pipeline::generate_files`] |
+//! | Score predicted paths | [`score::Scorer`] | [`pipeline::verify`] |
+//! | Find mazes that repeat | [`dataset::layout_hash`] | [`pipeline::overlap`] |
+//! | Read mazes | [`read::Input`] | [`pipeline::pick`] |
+//!
+//! [`pipeline::convert`] rewrites mazes in another format.
+//!
+//! # Failures
+//!
+//! A maze with no path has an [`Answer`] like any other. A malformed record is a [`Problem`], which a run of
+//! [`pipeline::solve`] counts and goes past. An [`Error`] ends the run. The library never prints.
 
-pub mod bench;
+mod bench;
+#[doc(hidden)]
 pub mod cli;
 pub mod dataset;
 mod error;
@@ -23,15 +65,18 @@ pub mod pipeline;
 mod python;
 pub mod query;
 pub mod read;
-pub mod render;
+mod render;
 pub mod score;
 mod simd;
 mod solve;
 mod stream;
 mod threads;
-pub mod write;
+mod write;
 
 pub use error::{Error, Problem};
-pub use grid::*;
+pub use grid::{
+    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, Moves, Point, Preference, Query, Record,
+    TooLarge,
+};
 pub use simd::InstructionSet;
-pub use solve::*;
+pub use solve::{Engine, Solver};

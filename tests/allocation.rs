@@ -9,9 +9,8 @@ use std::num::NonZero;
 use common::command::Folder;
 use common::mazes;
 use fastrand::Rng;
-use mazemill::pipeline::{self, SolveOptions};
+use mazemill::pipeline::{self, Column, SolveOptions};
 use mazemill::read::ReadOptions;
-use mazemill::write::Column;
 use mazemill::{Moves, Solver};
 
 struct Counting;

@@ -157,10 +157,6 @@ impl Work for PlainWork {
         Ok(())
     }
 
-    fn encode(&self, _: &mut Self::Batch) -> Result<(), Error> {
-        Ok(())
-    }
-
     fn bytes(batch: &Self::Batch) -> usize {
         size_of_val(&batch.0[..])
     }

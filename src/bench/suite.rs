@@ -9,11 +9,9 @@ use super::Case;
 use crate::dataset::{Kind, Random, Recipe, Share, Size};
 use crate::error::Error;
 use crate::grid::{Corners, Moves};
-use crate::pipeline::SolveOptions;
-use crate::pipeline::dataset::{self, GenerateOptions};
+use crate::pipeline::{self, Destination, GenerateOptions, SolveOptions};
 use crate::read::Input;
 use crate::solve::Solver;
-use crate::write::dataset::Destination;
 
 const SEED: u64 = 1;
 const EIGHT: Moves = Moves::Eight(Corners::Cut);
@@ -68,11 +66,8 @@ impl Suite {
         let (input, threads) = (self.folder.path().join("mazes.txt"), self.options.threads);
         let generate =
             GenerateOptions { recipe, count: Some(count), seed: SEED, threads, ..GenerateOptions::default() };
-        dataset::generate_files(
-            &generate,
-            &Destination { path: Some(input.clone()), ..Destination::default() },
-            |_| {},
-        )?;
+        let destination = Destination { path: Some(input.clone()), ..Destination::default() };
+        pipeline::generate_files(&generate, &destination, |_| {})?;
         let mut name = format!("{kind:?} {side}x{side}").to_lowercase();
         let queries = queries.map(scaled).map(|count| {
             name += &format!(", {count} queries");

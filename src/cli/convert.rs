@@ -5,7 +5,7 @@ use super::generate::dataset::{self, DatasetArgs};
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::Error;
-use crate::pipeline::dataset::{ConvertOptions, convert};
+use crate::pipeline::{ConvertOptions, convert};
 
 /// Rewrite mazes in another format, with labels if asked
 #[derive(clap::Args)]

@@ -1,5 +1,4 @@
 use std::cmp::Reverse;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -7,10 +6,8 @@ use indicatif::HumanCount;
 
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::pipeline::verify::{self, Scores, VerifyOptions};
-use crate::score::Overlap;
-use crate::write::Sink;
-use crate::write::text_field::Quoter;
+use crate::pipeline::{self, Scores, VerifyOptions};
+use crate::write::{Sink, verdicts};
 use crate::{Error, Moves, stream};
 
 /// Score predicted paths, or count what two datasets have in common
@@ -58,7 +55,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
 
 fn score(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
     let (start, bar) = (Instant::now(), report::progress_in_bytes(&inputs[..1], quiet));
-    let scores = verify::verify(&inputs[0], &inputs[1], options, |rows, scores| {
+    let scores = pipeline::verify(&inputs[0], &inputs[1], options, |rows, scores| {
         bar.set_position(scores.mazes.input_bytes);
         sink.put(rows)
     })?;
@@ -86,16 +83,9 @@ fn summarise(scores: &Scores, moves: Moves, start: Instant) {
 
 fn compare(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
     let bar = report::progress_in_bytes(inputs, quiet);
-    let overlaps = verify::overlap([&inputs[0], &inputs[1]], &options.read, options.threads, |bytes| bar.inc(bytes))?;
+    let overlaps = pipeline::overlap([&inputs[0], &inputs[1]], &options.read, options.threads, |bytes| bar.inc(bytes))?;
     drop(bar);
-    let mut csv = b"file,mazes,repeated_mazes,repeated_layouts,shared_mazes,shared_layouts\n".to_vec();
-    for (input, overlap) in inputs.iter().zip(overlaps) {
-        let Overlap { mazes, repeated_mazes, repeated_layouts, shared_mazes, shared_layouts } = overlap;
-        Quoter::default().push(&mut csv, input.to_string_lossy().as_bytes());
-        writeln!(csv, ",{mazes},{repeated_mazes},{repeated_layouts},{shared_mazes},{shared_layouts}")
-            .expect("a vector takes any bytes");
-    }
-    sink.put(&csv)?;
+    sink.put(&verdicts::overlap_table(inputs, overlaps))?;
     sink.finish()?;
     if !quiet {
         let (leaked, [first, second]) =

@@ -1,6 +1,6 @@
 //! What a dataset is made of: recipes for mazes, splits, labels, and the arrays that hold them.
 //!
-//! [`crate::pipeline::dataset`] runs these on every core.
+//! [`pipeline::generate`](crate::pipeline::generate) makes a dataset from these, on every core.
 
 mod carve;
 mod columns;

@@ -1,7 +1,7 @@
 //! Random numbers whose values never change, on any CPU or in any version.
 
-use rand_core::Rng;
 use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
 use twox_hash::XxHash3_128;
 
 use super::Share;

@@ -116,7 +116,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// The chance of a wall, for the kinds that have one.
-    pub fn wall_share(&self) -> Option<Share> {
+    pub(crate) fn wall_share(&self) -> Option<Share> {
         match self.kind {
             Kind::Noise => self.walls.or(Some(Share(0.35))),
             Kind::Cave => self.walls.or(Some(Share(0.45))),
@@ -154,9 +154,11 @@ impl Recipe {
 
     /// A bound on how many different mazes there are, where one is known and small enough to matter.
     pub(crate) fn variety(&self) -> Option<u64> {
+        /// Past this there are more mazes than any run could ask for.
+        const MOST_NODES: u32 = 25;
         let [rows, cols] = self.sizes().most().map(|side| (side - 1) / 2);
         let is_tree = self.kind.is_perfect() && self.loops.get() + self.unsolvable.get() == 0.0;
-        if !is_tree || self.sizes().least() != self.sizes().most() || rows * cols > 25 {
+        if !is_tree || self.sizes().least() != self.sizes().most() || rows * cols > MOST_NODES {
             return None;
         }
         // Kirchhoff: the spanning trees number the product of the Laplacian's other eigenvalues, over the nodes.

@@ -1,22 +1,43 @@
 //! Whole runs: jobs done in parallel, in bounded memory, with their results in input order.
+//!
+//! A run takes its inputs, its options and a function that hears of each batch of results. That function is called by
+//! one thread at a time, and an error from it ends the run. Among the paths, `-` is standard input or output.
+//!
+//! ```
+//! use mazemill::pipeline::{self, ConvertOptions, Destination, SolveOptions};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let destination = Destination { path: Some(folder.path().join("packed.npy")), ..Destination::default() };
+//! let report = pipeline::convert(&["data/sample.txt".into()], &ConvertOptions::default(), &destination, |_| {})?;
+//! let summary = pipeline::solve(&report.outputs, &SolveOptions::default(), |_batch, _so_far| Ok(()))?;
+//! assert_eq!((summary.found, summary.unreachable), (2, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod batch;
-pub mod dataset;
+mod dataset;
 pub(crate) mod ordered;
-pub mod pick;
+mod pick;
 mod queries;
 mod questions;
 mod shard;
 mod shard_jobs;
 mod solve;
 mod summary;
-pub mod verify;
+mod verify;
 
 pub use batch::Batch;
+pub(crate) use dataset::arguments_in_manifest;
+pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
+pub use pick::{Picked, pick};
 pub use questions::Questions;
 pub use shard::Shard;
 pub use shard_jobs::count;
-pub use solve::*;
+pub use solve::{SolveOptions, solve};
 pub use summary::Summary;
+pub use verify::{Scores, VerifyOptions, overlap, verify};
 
+pub use crate::grid::{Question, Table};
 use crate::threads::thread_count;
+pub use crate::write::Column;
+pub use crate::write::dataset::{Destination, FileFormat, Layout};

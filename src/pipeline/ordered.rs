@@ -29,7 +29,10 @@ pub(crate) trait Work: Sync {
 
     fn worker(&self) -> Self::Worker;
     fn work(&self, worker: &mut Self::Worker, job: Self::Job, batch: &mut Self::Batch) -> Result<(), Error>;
-    fn encode(&self, batch: &mut Self::Batch) -> Result<(), Error>;
+    /// Whatever is left to do once the batch has been numbered.
+    fn encode(&self, _batch: &mut Self::Batch) -> Result<(), Error> {
+        Ok(())
+    }
     /// The memory that a batch holds.
     fn bytes(batch: &Self::Batch) -> usize;
 }

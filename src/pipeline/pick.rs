@@ -1,4 +1,4 @@
-//! Picking mazes out of inputs by id, and solving them to be drawn.
+//! Picking mazes out of inputs by id.
 
 use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
@@ -6,12 +6,10 @@ use std::path::Path;
 
 use super::Shard;
 use super::ordered::{self, Work};
-use super::shard_jobs::Jobs;
+use super::shard_jobs::{Jobs, count_records};
 use crate::error::{Error, Problem};
 use crate::grid::Record;
 use crate::read::{Job, ReadOptions};
-use crate::render::Scene;
-use crate::solve::Solver;
 use crate::threads::thread_count;
 
 /// The records that have the wanted ids.
@@ -26,7 +24,16 @@ pub struct Picked {
 /// Finds the mazes that [`solve`](super::solve()) would give these `ids`, and reads no further than the last.
 ///
 /// Earlier mazes are counted in parallel and not solved. `progress` hears how many bytes have been read.
-pub fn mazes(
+///
+/// ```
+/// use mazemill::pipeline;
+/// use mazemill::read::ReadOptions;
+///
+/// let mut picked = pipeline::pick(&["data/sample.txt"], &ReadOptions::default(), 1..2, None, |_bytes| {})?;
+/// assert_eq!(picked.records.remove(0)?.maze.grid.cols(), 9);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+pub fn pick(
     inputs: &[impl AsRef<Path> + Sync],
     options: &ReadOptions,
     ids: Range<u64>,
@@ -39,28 +46,15 @@ pub fn mazes(
         part.first_id = next_id;
         next_id += part.count;
     };
-    ordered::run(
-        thread_count(threads),
-        &Picking { ids: ids.clone() },
-        || jobs.next(),
-        number,
-        |part| {
-            bytes += part.input_bytes;
-            progress(bytes);
-            picked.records.append(&mut part.records);
-            picked.passed += part.count;
-            Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        },
-    )?;
+    let gather = |part: &mut Part| {
+        bytes += part.input_bytes;
+        progress(bytes);
+        picked.records.append(&mut part.records);
+        picked.passed += part.count;
+        Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    };
+    ordered::run(thread_count(threads), &Picking { ids: ids.clone() }, || jobs.next(), number, gather)?;
     Ok(picked)
-}
-
-/// Solves `record`. The scene has the distances from the source if `with_field` asks, or if there is no path.
-pub fn scene<'a>(id: u64, record: &'a Record, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
-    let (maze, moves, preference, mut path) = (&record.maze, solver.moves(), solver.preference(), Vec::new());
-    let answer = solver.path(maze, &mut path);
-    let field = (with_field || answer.distance().is_none()).then(|| solver.field(&maze.grid, &[maze.source]));
-    Scene { id, record, moves, preference, answer, path, field }
 }
 
 struct Picking {
@@ -85,11 +79,7 @@ impl Work for Picking {
     fn worker(&self) {}
 
     fn work(&self, (): &mut (), job: Job, part: &mut Part) -> Result<(), Error> {
-        let (mut records, mut count) = (job.records(), 0);
-        while records.read().is_some() {
-            count += 1;
-        }
-        *part = Part { input_bytes: job.input_bytes(), job: Some(job), count, ..Part::default() };
+        *part = Part { input_bytes: job.input_bytes(), count: count_records(&job), job: Some(job), ..Part::default() };
         Ok(())
     }
 

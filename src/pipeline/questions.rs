@@ -52,7 +52,7 @@ impl Questions {
     }
 
     /// The files that hold a record for each row of the result.
-    pub fn row_files(&self) -> &[PathBuf] {
+    pub(crate) fn row_files(&self) -> &[PathBuf] {
         match &self.0 {
             Kind::Mazes(inputs) => inputs,
             Kind::Queries(files) => &files.paths,

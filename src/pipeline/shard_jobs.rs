@@ -20,6 +20,16 @@ const LEAST_JOBS: u64 = 32;
 /// Counts the records of one shard of `inputs`, invalid ones included.
 ///
 /// The counts of the shards before a shard add up to its [`first_id`](super::SolveOptions::first_id).
+///
+/// ```
+/// use mazemill::pipeline::{self, Shard};
+/// use mazemill::read::ReadOptions;
+///
+/// let read = ReadOptions::default();
+/// let count = |index| pipeline::count(&["data/sample.txt"], &read, Shard::new(index, 2).unwrap(), None);
+/// assert_eq!(count(0)? + count(1)?, 3);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
 pub fn count(
     inputs: &[impl AsRef<Path> + Sync],
     options: &ReadOptions,
@@ -157,6 +167,12 @@ impl Part {
     }
 }
 
+/// The records of `job`, invalid ones included.
+pub(super) fn count_records(job: &Job) -> u64 {
+    let mut records = job.records();
+    std::iter::from_fn(|| records.read().map(drop)).count() as u64
+}
+
 struct Counting;
 
 impl Work for Counting {
@@ -167,12 +183,7 @@ impl Work for Counting {
     fn worker(&self) {}
 
     fn work(&self, (): &mut (), job: Job, count: &mut u64) -> Result<(), Error> {
-        let mut records = job.records();
-        *count = std::iter::from_fn(|| records.read().map(drop)).count() as u64;
-        Ok(())
-    }
-
-    fn encode(&self, _: &mut u64) -> Result<(), Error> {
+        *count = count_records(&job);
         Ok(())
     }
 

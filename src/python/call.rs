@@ -95,10 +95,6 @@ impl<F: Fn(&mut Worker, Range<usize>, S) -> Result<T, Error> + Sync, S, T: Send>
         Ok(())
     }
 
-    fn encode(&self, _: &mut Self::Batch) -> Result<(), Error> {
-        Ok(())
-    }
-
     /// Every result is kept in the end, so waiting ones cost nothing more.
     fn bytes(_: &Self::Batch) -> usize {
         0

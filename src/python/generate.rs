@@ -15,8 +15,7 @@ use super::rows::Rows;
 use super::watch::{Running, TICK, positive};
 use crate::dataset::{Recipe, Share, Splits};
 use crate::error::Error;
-use crate::pipeline::Shard;
-use crate::pipeline::dataset::{self, GenerateOptions};
+use crate::pipeline::{self, GenerateOptions, Shard};
 
 /// A dataset that is yet to be made.
 #[pyclass(frozen, module = "mazemill._native")]
@@ -106,7 +105,7 @@ impl Dataset {
         let mut splits = counts.iter().map(|&count| self.room_for(count as usize)).collect::<PyResult<Vec<_>>>()?;
         let mut made = 0;
         running.watch(py, Some(counts.iter().sum()), |watch| {
-            dataset::generate(&options, |columns| {
+            pipeline::generate(&options, |columns| {
                 splits[columns.split()].extend(columns, 0..columns.len());
                 made += columns.len() as u64;
                 watch.reach(made).map(Continue)
@@ -214,7 +213,7 @@ impl Plan {
     fn produce(&self, sender: &SyncSender<Result<Rows, Error>>, listener: &Weak<()>) -> Result<(), Error> {
         let (empty, mut to_skip) = (self.options.empty_columns(), self.done);
         let mut rows = Rows::like(&empty);
-        dataset::generate(&self.options, |columns| {
+        pipeline::generate(&self.options, |columns| {
             let end = if columns.split() == self.split { columns.len() } else { 0 };
             let mut start = to_skip.min(end);
             to_skip -= start;

@@ -5,6 +5,7 @@ mod scorer;
 mod trace;
 mod verdict;
 
-pub use overlap::{Fingerprints, Overlap};
+pub(crate) use overlap::Fingerprints;
+pub use overlap::Overlap;
 pub use scorer::{Prediction, Scorer};
 pub use verdict::{Reason, Verdict};

@@ -3,7 +3,7 @@ use crate::grid::Maze;
 
 /// What tells the mazes of a dataset apart: two 128-bit hashes for each.
 #[derive(Clone, Debug, Default)]
-pub struct Fingerprints {
+pub(crate) struct Fingerprints {
     mazes: Vec<u128>,
     layouts: Vec<u128>,
 }

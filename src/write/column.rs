@@ -41,7 +41,7 @@ impl Column {
     }
 }
 
-/// Which optional parts of a [`Table`](crate::Table) some columns read, so that no others are computed.
+/// Which optional parts of a [`Table`](crate::grid::Table) some columns read, so that no others are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
     /// Sizes, endpoints and stated distances.

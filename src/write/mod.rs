@@ -7,6 +7,7 @@ pub(crate) mod results;
 mod sink;
 mod staged;
 pub(crate) mod text_field;
+pub(crate) mod verdicts;
 
 pub use column::{Column, Needs};
 pub use results::ResultsCsv;

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use mazemill::dataset::{Kind, Recipe, Values};
-use mazemill::pipeline::dataset::{GenerateOptions, generate};
+use mazemill::pipeline::{GenerateOptions, generate};
 use mazemill::{Grid, Maze, Point};
 
 /// One generated maze. Its arrays are flat, and a text is its bytes.

@@ -6,8 +6,7 @@ use std::ops::ControlFlow;
 
 use mazemill::InstructionSet;
 use mazemill::dataset::{Endpoints, Kind, LayoutScratch, Share, layout_hash};
-use mazemill::pipeline::Shard;
-use mazemill::pipeline::dataset::{GenerateOptions, generate};
+use mazemill::pipeline::{GenerateOptions, Shard, generate};
 use twox_hash::XxHash3_128;
 
 use crate::common::command::Folder;

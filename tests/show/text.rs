@@ -3,13 +3,20 @@
 use fastrand::Rng;
 use mazemill::pipeline::pick;
 use mazemill::read::ReadOptions;
-use mazemill::render::{self, TextStyle};
-use mazemill::{Moves, Point, Preference, Record, Solver};
+use mazemill::{Moves, Point, Preference, Solver};
 use proptest::prelude::*;
 
 use crate::common::command::Folder;
 use crate::common::{mazes, oracle, seeded};
 use crate::{SHUT, SMALL};
+
+fn options_for(moves: Moves) -> String {
+    match moves {
+        Moves::Four => "--moves 4".into(),
+        Moves::Eight(corners) => format!("--moves 8 --corners {corners:?}"),
+        Moves::Octile(corners) => format!("--moves octile --corners {corners:?}"),
+    }
+}
 
 proptest! {
     #![proptest_config(seeded(40))]
@@ -17,19 +24,20 @@ proptest! {
     #[test]
     fn text_marks_the_path_or_else_the_region_reached(seed: u64) {
         for (maze, moves) in mazes::mixed(7, 70, &mut Rng::with_seed(seed)).into_iter().zip(Moves::all()) {
-            let (record, mut solver) = (Record { maze, ..Record::default() }, Solver::new(moves));
-            let (maze, scene) = (&record.maze, pick::scene(0, &record, &mut solver, false));
+            let (maze, mut steps) = (&maze, Vec::new());
+            Solver::new(moves).path(maze, &mut steps);
             let (answer, _) = oracle::solve(maze, moves, Preference::default());
-            prop_assert_eq!(oracle::measure(maze, moves, &scene.path), answer.distance());
+            prop_assert_eq!(oracle::measure(maze, moves, &steps), answer.distance());
 
             let (path, reached): (Vec<Point>, _) =
-                (maze.source.follow(&scene.path).collect(), oracle::Field::new(&maze.grid, moves, &[maze.source]));
+                (maze.source.follow(&steps).collect(), oracle::Field::new(&maze.grid, moves, &[maze.source]));
             let expected = maze.grid.points().zip(mazes::rows_of(maze).concat().into_bytes()).map(|(at, cell)| match cell {
                 b'.' if path.contains(&at) => '*',
                 b'.' if answer.distance().is_none() && reached.get(at).is_some() => 'o',
                 cell => cell.into(),
             });
-            let text = render::text(&scene, TextStyle::default());
+            let input = mazes::text_of(std::slice::from_ref(maze));
+            let text = Folder::with(&[]).run_with_input(&format!("show {}", options_for(moves)), input).ok();
             let drawn: String = text.lines().skip(2).take(maze.grid.rows() as usize).collect();
             prop_assert_eq!(drawn, expected.collect::<String>());
         }
@@ -43,7 +51,7 @@ proptest! {
         let folder = Folder::with(&[("a", &mazes::text_of(&all[..25])), ("b", &mazes::text_of(&all[25..]))]);
         let options = ReadOptions { job_bytes: Some(job_bytes), ..ReadOptions::default() };
         let (inputs, ids) = (["a", "b"].map(|name| folder.path(name)), first as u64..(first + count) as u64);
-        let picked = pick::mazes(&inputs, &options, ids, threads.try_into().ok(), drop).unwrap();
+        let picked = pick(&inputs, &options, ids, threads.try_into().ok(), drop).unwrap();
         let picked: Vec<_> = picked.records.into_iter().map(|record| record.unwrap().maze).collect();
         prop_assert_eq!(picked, all.into_iter().skip(first).take(count).collect::<Vec<_>>());
     }
@@ -54,7 +62,7 @@ fn picking_reads_no_further_than_it_must() {
     let folder = Folder::with(&[("mazes", &format!("{SMALL}\n").repeat(10_000))]);
     let (options, mut read) = (ReadOptions { job_bytes: Some(1000), ..ReadOptions::default() }, 0);
     let inputs = [folder.path("mazes"), folder.path("missing")];
-    let picked = pick::mazes(&inputs, &options, 100..101, None, |bytes| read = bytes).unwrap();
+    let picked = pick(&inputs, &options, 100..101, None, |bytes| read = bytes).unwrap();
     assert!(picked.records.len() == 1 && (2500..5000).contains(&read), "{read}");
 }
 

@@ -8,8 +8,7 @@ use indicatif::HumanCount;
 
 use crate::cli::report;
 use crate::dataset::{Label, Splits};
-use crate::pipeline::dataset::{Histogram, Report};
-use crate::write::dataset::{Destination, FileFormat, Layout};
+use crate::pipeline::{Destination, FileFormat, Histogram, Layout, Report};
 use crate::{Error, Moves};
 
 #[derive(clap::Args)]

@@ -11,8 +11,7 @@ use super::options::{MoveArgs, RunArgs};
 use super::{Status, report};
 use crate::Error;
 use crate::dataset::{Endpoints, Kind, Recipe, Share, Size};
-use crate::pipeline::Shard;
-use crate::pipeline::dataset::{GenerateOptions, arguments_in_manifest, generate_files};
+use crate::pipeline::{GenerateOptions, Shard, arguments_in_manifest, generate_files};
 
 /// Make a seeded, labelled dataset with no repeats
 #[derive(clap::Args)]

@@ -34,7 +34,7 @@ impl Subjects {
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
             let bar = report::progress_in_bytes(&args.inputs, args.run.quiet);
-            let picked = pick::mazes(&args.inputs, &read, ids.clone(), args.run.threads, |at| bar.set_position(at))?;
+            let picked = pick(&args.inputs, &read, ids.clone(), args.run.threads, |at| bar.set_position(at))?;
             (picked.records, MAZES, report::counted(picked.passed, MAZES))
         };
 

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::pipeline::pick;
 use crate::render::{self, Scene, Sheet, TextStyle, Window};
 use crate::write::Sink;
 use crate::{Error, Record, Solver};
@@ -46,7 +45,7 @@ impl View {
         let mut out = BufWriter::new(sink);
         let mut sheet = None;
         for (place, (id, record)) in records.iter().enumerate() {
-            let scene = pick::scene(*id, record, solver, field || matches!(self, Self::Gif | Self::Page));
+            let scene = solve_to_draw(*id, record, solver, field || matches!(self, Self::Gif | Self::Page));
             match self {
                 Self::Text(style) => {
                     write!(out, "{}{}", if place > 0 { "\n" } else { "" }, render::text(&scene, style))?
@@ -64,6 +63,14 @@ impl View {
         sheet.map_or(Ok(()), |sheet| sheet.write_png(&mut out))?;
         out.flush()
     }
+}
+
+/// The scene has the distances from the source if `with_field` asks, or if there is no path.
+fn solve_to_draw<'a>(id: u64, record: &'a Record, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
+    let (maze, moves, preference, mut path) = (&record.maze, solver.moves(), solver.preference(), Vec::new());
+    let answer = solver.path(maze, &mut path);
+    let field = (with_field || answer.distance().is_none()).then(|| solver.field(&maze.grid, &[maze.source]));
+    Scene { id, record, moves, preference, answer, path, field }
 }
 
 fn stdout_style() -> TextStyle {

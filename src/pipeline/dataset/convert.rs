@@ -12,9 +12,9 @@ use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
 use crate::error::Error;
 use crate::grid::{Moves, Record};
 use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::thread_count;
 use crate::read::{Cause, Input, Job, ReadOptions};
 use crate::solve::Solver;
+use crate::threads::thread_count;
 use crate::write::dataset::{Destination, Format, Output};
 
 /// How to rewrite mazes.

@@ -60,12 +60,12 @@ impl Default for GenerateOptions {
 
 impl GenerateOptions {
     /// A seed from the system. It is below 2^53, so that it survives any JSON parser.
-    pub fn fresh_seed() -> Result<u64, Error> {
+    pub(crate) fn fresh_seed() -> Result<u64, Error> {
         getrandom::u64().map(|seed| seed >> 11).map_err(|cause| Error::unusable("cannot draw a seed", cause))
     }
 
     /// The mazes that this shard makes for each split, unless the run is endless.
-    pub fn counts(&self) -> Option<Vec<u64>> {
+    pub(crate) fn counts(&self) -> Option<Vec<u64>> {
         self.count.map(|_| Quota::of_run(self).iter().map(Quota::wanted).collect())
     }
 
@@ -86,7 +86,7 @@ impl GenerateOptions {
 /// ```
 /// use std::ops::ControlFlow;
 ///
-/// use mazemill::pipeline::dataset::{GenerateOptions, generate};
+/// use mazemill::pipeline::{GenerateOptions, generate};
 ///
 /// let mut shapes = Vec::new();
 /// let report = generate(&GenerateOptions { count: Some(5), ..GenerateOptions::default() }, |columns| {
@@ -112,6 +112,21 @@ pub fn generate(
 }
 
 /// Makes a dataset and writes it, with a manifest beside each file. `progress` sees the report so far.
+///
+/// No file takes its place until all are complete. The options must have a count.
+///
+/// ```
+/// use mazemill::pipeline::{Destination, GenerateOptions, generate_files};
+///
+/// let folder = tempfile::tempdir()?;
+/// let splits = "train=0.8,test=0.2".parse()?;
+/// let options = GenerateOptions { count: Some(10), seed: 1, splits, ..GenerateOptions::default() };
+/// let destination = Destination { path: Some(folder.path().join("mazes.npz")), ..Destination::default() };
+/// let report = generate_files(&options, &destination, |_so_far| {})?;
+/// assert_eq!(report.counts, [8, 2]);
+/// assert!(report.outputs[1].ends_with("mazes-test.npz"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn generate_files(
     options: &GenerateOptions,
     destination: &Destination,

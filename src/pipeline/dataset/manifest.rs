@@ -109,7 +109,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// The arguments of `mazemill generate` that the manifest at `path` records.
-pub fn arguments_in_manifest(path: &Path) -> Result<Vec<String>, Error> {
+pub(crate) fn arguments_in_manifest(path: &Path) -> Result<Vec<String>, Error> {
     #[derive(Deserialize)]
     struct Recorded {
         version: String,

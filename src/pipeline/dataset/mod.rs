@@ -17,5 +17,5 @@ mod source;
 
 pub use convert::{ConvertOptions, convert};
 pub use generate::{GenerateOptions, generate, generate_files};
-pub use manifest::arguments_in_manifest;
+pub(crate) use manifest::arguments_in_manifest;
 pub use report::{Histogram, Report};

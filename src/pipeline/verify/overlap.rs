@@ -11,6 +11,16 @@ use crate::threads::thread_count;
 
 /// Counts what each of two datasets repeats, and what it shares with the other. `progress` gets the bytes of input
 /// that each job has read. An invalid record is an error, since the counts would be wrong without it.
+///
+/// ```
+/// use mazemill::pipeline;
+/// use mazemill::read::ReadOptions;
+///
+/// let datasets = ["data/sample.txt".as_ref(), "data/campus.txt".as_ref()];
+/// let [sample, campus] = pipeline::overlap(datasets, &ReadOptions::default(), None, |_bytes| {})?;
+/// assert_eq!((sample.mazes, campus.mazes, campus.shared_layouts), (3, 1, 0));
+/// # Ok::<(), mazemill::Error>(())
+/// ```
 pub fn overlap(
     datasets: [&Path; 2],
     read: &ReadOptions,
@@ -49,10 +59,6 @@ impl Work for Hashing {
         }
         *input_bytes = job.input_bytes();
         job.check_intact()
-    }
-
-    fn encode(&self, _: &mut Self::Batch) -> Result<(), Error> {
-        Ok(())
     }
 
     /// Every hash is kept in the end, so waiting ones cost nothing more.

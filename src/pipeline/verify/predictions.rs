@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -7,14 +6,12 @@ use super::VerifyOptions;
 use crate::error::Error;
 use crate::pipeline::Summary;
 use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::shard_jobs::count_records;
 use crate::read::predictions::{self, Entry, Lookup, Store};
 use crate::read::{Cause, Fault, Input, Job};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
 use crate::threads::thread_count;
-use crate::write::number::{push_distance, push_number};
-use crate::write::text_field::Quoter;
-
-const HEADER: &[u8] = b"id,valid,optimal,exact,length,distance,reason\n";
+use crate::write::verdicts::{HEADER, push_rows};
 
 /// What a run of [`verify`] has found so far.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +29,22 @@ pub struct Scores {
 }
 
 /// Scores the file of `predictions`, and hands `emit` a CSV row for each of `mazes` in order, with the scores so far.
+///
+/// The first call has the header. A wrong or missing prediction is a result, and not an error.
+///
+/// ```
+/// use mazemill::pipeline::{self, VerifyOptions};
+///
+/// let (mazes, predictions) = ("data/sample.txt".as_ref(), "data/predictions.csv".as_ref());
+/// let mut csv = Vec::new();
+/// let scores = pipeline::verify(mazes, predictions, &VerifyOptions::default(), |rows, _so_far| {
+///     csv.extend_from_slice(rows);
+///     Ok(())
+/// })?;
+/// assert!(csv.starts_with(b"id,valid,optimal,exact,"));
+/// assert_eq!((scores.mazes.rows(), scores.optimal), (3, 2));
+/// # Ok::<(), mazemill::Error>(())
+/// ```
 pub fn verify(
     mazes: &Path,
     predictions: &Path,
@@ -107,10 +120,7 @@ impl Work for Scoring<'_> {
     fn worker(&self) {}
 
     fn work(&self, (): &mut (), job: Job, batch: &mut Batch) -> Result<(), Error> {
-        batch.rows = {
-            let mut records = job.records();
-            std::iter::from_fn(|| records.read().map(drop)).count() as u64
-        };
+        batch.rows = count_records(&job);
         batch.job = Some(job);
         Ok(())
     }
@@ -123,15 +133,7 @@ impl Work for Scoring<'_> {
         verdicts.clear();
         mismatches.clear();
         while let Some(record) = records.read() {
-            let prediction = match self.store.get(*first_id + verdicts.len() as u64, lookup)? {
-                None => Prediction::Failed(Reason::Missing),
-                Some(Entry::Directions(letters)) => Prediction::Directions(letters),
-                Some(Entry::Mask(mask)) => Prediction::Mask(mask),
-                Some(Entry::Path(text)) => match predictions::parse_path(text, cells) {
-                    Some(()) => Prediction::Path(cells),
-                    None => Prediction::Failed(Reason::Malformed("a path is a list of [row,col]")),
-                },
-            };
+            let prediction = prediction_in(self.store.get(*first_id + verdicts.len() as u64, lookup)?, cells);
             let scored = record.map(|record| (scorer.score(&record.maze, prediction), record.expected));
             if let Ok((Verdict { answer, .. }, Some(expected))) = scored
                 && !expected.matches(answer)
@@ -140,7 +142,8 @@ impl Work for Scoring<'_> {
             }
             verdicts.push(scored.map(|(verdict, _)| verdict));
         }
-        write_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
+        csv.clear();
+        push_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
         job.check_intact()
     }
 
@@ -149,28 +152,16 @@ impl Work for Scoring<'_> {
     }
 }
 
-fn write_rows(first_id: u64, verdicts: &[Result<Verdict, Fault>], octile: bool, csv: &mut Vec<u8>) {
-    let (mut quoter, mut text) = (Quoter::default(), Vec::new());
-    csv.clear();
-    for (id, verdict) in (first_id..).zip(verdicts) {
-        push_number(csv, id);
-        let Ok(verdict) = verdict else {
-            csv.extend_from_slice(b",0,0,0,,,invalid: the maze cannot be read\n");
-            continue;
-        };
-        for passed in [verdict.is_valid(), verdict.is_optimal(), verdict.is_exact()] {
-            csv.extend_from_slice(if passed { b",1" } else { b",0" });
-        }
-        for length in [verdict.length, verdict.answer.distance()] {
-            csv.push(b',');
-            push_distance(csv, length, octile);
-        }
-        csv.push(b',');
-        if let Some(reason) = verdict.reason {
-            text.clear();
-            write!(text, "{reason}").expect("a vector takes any bytes");
-            quoter.push(csv, &text);
-        }
-        csv.push(b'\n');
+/// A path is parsed into `cells`.
+#[inline]
+fn prediction_in<'a>(entry: Option<Entry<'a>>, cells: &'a mut Vec<[i64; 2]>) -> Prediction<'a> {
+    match entry {
+        None => Prediction::Failed(Reason::Missing),
+        Some(Entry::Directions(letters)) => Prediction::Directions(letters),
+        Some(Entry::Mask(mask)) => Prediction::Mask(mask),
+        Some(Entry::Path(text)) => match predictions::parse_path(text, cells) {
+            Some(()) => Prediction::Path(cells),
+            None => Prediction::Failed(Reason::Malformed("a path is a list of [row,col]")),
+        },
     }
 }

@@ -54,7 +54,7 @@ pub struct Destination {
 
 impl Destination {
     /// The move rule to use if none is named.
-    pub fn usual_moves(&self) -> Moves {
+    pub(crate) fn usual_moves(&self) -> Moves {
         if self.layout == Some(Layout::NeuralAstar) { Moves::Eight(Corners::Cut) } else { Moves::Four }
     }
 
