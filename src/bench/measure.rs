@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::plain::PlainSearch;
 use super::{Measurement, Timing};
 use crate::error::Error;
-use crate::grid::{Answer, Moves};
+use crate::grid::{Answer, Moves, Table};
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::{Batch, Questions, SolveOptions, Summary};
 use crate::read::{Input, Job};
@@ -45,32 +45,9 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
     }
     let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());
     let plain = if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) }?;
-    let summary = case.run(most, |batch| {
-        let ours = (batch.table.first_id..).zip(&batch.table.answers);
-        match ours
-            .zip(plain.answers.iter().skip(batch.table.first_id as usize))
-            .find(|((_, ours), plain)| ours != plain)
-        {
-            None => Ok(()),
-            Some(((id, ours), plain)) => Err(Error::unusable(
-                &case.name,
-                format!("row {id} is {ours:?}, but a plain search gives {plain:?}; please report this"),
-            )),
-        }
-    })?;
+    let summary = case.run(most, |batch| case.compare(&batch.table, &plain.answers))?;
     if let Some(problem) = summary.problems.first() {
         return Err(problem.clone().into());
-    }
-    let thread_counts: Vec<usize> =
-        (0..).map(|power| 1 << power).take_while(|&threads| threads < most).chain([most]).collect();
-    // Thread counts take turns, so that a noisy moment falls on all of them alike.
-    let (start, mut seconds) = (Instant::now(), vec![Vec::new(); thread_counts.len()]);
-    while seconds[0].len() < LEAST_RUNS || start.elapsed() < time {
-        for (&threads, seconds) in thread_counts.iter().zip(&mut seconds) {
-            let start = Instant::now();
-            case.run(threads, |_| Ok(()))?;
-            seconds.push(start.elapsed().as_secs_f64());
-        }
     }
     Ok(Measurement {
         case: case.name.clone(),
@@ -81,11 +58,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
         bytes: summary.input_bytes,
         plain_seconds: plain.seconds_per_row * summary.rows() as f64,
         checked: plain.answers.len() as u64,
-        timings: thread_counts
-            .into_iter()
-            .zip(seconds)
-            .map(|(threads, seconds)| Timing::of(threads, seconds))
-            .collect(),
+        timings: case.timings(most, time)?,
     })
 }
 
@@ -99,21 +72,41 @@ impl Case {
         self.open()?.solve(&options, |batch, _| emit(batch))
     }
 
+    /// Fails if a row of `table` differs from the answer that the plain search has for its id.
+    fn compare(&self, table: &Table, plain: &[Option<Answer>]) -> Result<(), Error> {
+        let plain = plain.iter().skip(table.first_id as usize);
+        let mut rows = (table.first_id..).zip(table.answers.iter().zip(plain));
+        let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| ours != plain) else { return Ok(()) };
+        let cause = format!("row {id} is {ours:?}, but a plain search gives {plain:?}; please report this");
+        Err(Error::unusable(&self.name, cause))
+    }
+
+    /// Thread counts up to `most` take turns, so that a noisy moment falls on all of them alike.
+    fn timings(&self, most: usize, time: Duration) -> Result<Vec<Timing>, Error> {
+        let thread_counts = (0..).map(|power| 1 << power).take_while(|&threads| threads < most).chain([most]);
+        let mut runs: Vec<(usize, Vec<f64>)> = thread_counts.map(|threads| (threads, Vec::new())).collect();
+        let (start, mut rounds) = (Instant::now(), 0);
+        while rounds < LEAST_RUNS || start.elapsed() < time {
+            for (threads, seconds) in &mut runs {
+                let start = Instant::now();
+                self.run(*threads, |_| Ok(()))?;
+                seconds.push(start.elapsed().as_secs_f64());
+            }
+            rounds += 1;
+        }
+        Ok(runs.into_iter().map(|(threads, seconds)| Timing::of(threads, seconds)).collect())
+    }
+
     /// The plain search gets our own reader, and as many threads.
     fn plain_mazes(&self, threads: usize) -> Result<Plain, Error> {
         let (start, mut answers, mut cells) = (Instant::now(), Vec::new(), 0);
         let mut input = Input::open(&self.input, &self.options.read)?;
-        ordered::run(
-            threads,
-            &PlainWork(self.options.solver.moves()),
-            || input.next_job(),
-            |_| {},
-            |batch| {
-                answers.append(&mut batch.0);
-                cells += std::mem::take(&mut batch.1);
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let gather = |(more_answers, more_cells): &mut (Vec<_>, u64)| {
+            answers.append(more_answers);
+            cells += std::mem::take(more_cells);
+            Ok(ControlFlow::Continue(()))
+        };
+        ordered::run(threads, &PlainWork(self.options.solver.moves()), || input.next_job(), |_| {}, gather)?;
         let rows = answers.len() as f64;
         Ok(Plain { answers, cells: Some(cells), seconds_per_row: start.elapsed().as_secs_f64() / rows })
     }

@@ -9,7 +9,7 @@ use crate::write::Sink;
 
 /// Print a script that completes mazemill's options in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mazemill completions bash > ~/.local/share/bash-completion/completions/mazemill")]
+#[command(after_help = "Example:\n  mazemill completions bash > mazemill.bash && source mazemill.bash")]
 pub(super) struct Args {
     /// The shell
     shell: Shell,

@@ -20,6 +20,7 @@ use crate::Error;
 /// Shortest paths in grid mazes, by the million.
 #[derive(Parser)]
 #[command(name = "mazemill", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  mazemill generate --count 1000 | mazemill solve --columns id,distance,directions")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

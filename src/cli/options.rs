@@ -10,7 +10,7 @@ use crate::read::{Endpoint, ReadOptions, Symbols};
 use crate::{Corners, Error, InstructionSet, Moves, Preference, Solver};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum MoveKind {
+pub(super) enum MoveKind {
     /// Up, down, left and right
     #[value(name = "4")]
     Four,
@@ -19,6 +19,16 @@ enum MoveKind {
     Eight,
     /// Diagonals too, each costing √2
     Octile,
+}
+
+impl MoveKind {
+    pub fn with_usual_corners(self) -> Moves {
+        match self {
+            Self::Four => Moves::Four,
+            Self::Eight => Moves::Eight(Corners::Cut),
+            Self::Octile => Moves::Octile(Corners::Avoid),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -41,20 +51,18 @@ pub(super) struct MoveArgs {
 impl MoveArgs {
     /// The solver for these options. `usual` is the move rule to use if none was named.
     pub fn solver(&self, usual: Moves) -> Result<Solver, Error> {
-        let usual = match usual {
-            Moves::Four => MoveKind::Four,
-            Moves::Eight(_) => MoveKind::Eight,
-            Moves::Octile(_) => MoveKind::Octile,
-        };
-        let moves = match (self.moves.unwrap_or(usual), self.corners) {
-            (MoveKind::Four, None) => Moves::Four,
-            (MoveKind::Four, Some(_)) => {
-                return Err(Error::Usage("--corners needs --moves 8 or --moves octile".into()));
-            }
-            (MoveKind::Eight, corners) => Moves::Eight(corners.unwrap_or(Corners::Cut)),
-            (MoveKind::Octile, corners) => Moves::Octile(corners.unwrap_or(Corners::Avoid)),
+        let moves = match (self.moves.map_or(usual, MoveKind::with_usual_corners), self.corners) {
+            (moves, None) => moves,
+            (Moves::Four, Some(_)) => return Err(Error::Usage("--corners needs --moves 8 or --moves octile".into())),
+            (Moves::Eight(_), Some(corners)) => Moves::Eight(corners),
+            (Moves::Octile(_), Some(corners)) => Moves::Octile(corners),
         };
         Ok(Solver::new(moves).prefer(self.prefer).using(self.instruction_set()))
+    }
+
+    /// Whether `--moves` was given.
+    pub fn are_named(&self) -> bool {
+        self.moves.is_some()
     }
 
     pub fn instruction_set(&self) -> InstructionSet {
@@ -113,4 +121,9 @@ pub(super) fn inputs_or_stdin(named: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error
         true if io::stdin().is_terminal() => Err(Error::Usage("no input; name a file of mazes, or pipe one in".into())),
         true => Ok(vec!["-".into()]),
     }
+}
+
+/// A `--check` that compared nothing must not pass for one that found no difference.
+pub(super) fn nothing_to_check() -> Error {
+    Error::Usage("--check found no stated distance to compare with".into())
 }

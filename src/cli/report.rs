@@ -11,6 +11,11 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use crate::pipeline::Summary;
 use crate::{Error, Moves, stream};
 
+/// The singular and the plural of what is counted.
+pub(super) type Noun = [&'static str; 2];
+pub(super) const MAZES: Noun = ["maze", "mazes"];
+pub(super) const QUERIES: Noun = ["query", "queries"];
+
 /// Prints a line. A closed standard error is no reason to fail.
 pub(super) fn say(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
@@ -52,8 +57,8 @@ pub(super) fn problems(summary: &Summary) {
     }
 }
 
-/// Counts by status, the move rule, the time and the rate. `noun` is the singular and plural of what a row answers.
-pub(super) fn summary(summary: &Summary, noun: [&str; 2], moves: Moves, time: Duration) {
+/// Counts by status, the move rule, the time and the rate. `noun` is what a row answers.
+pub(super) fn summary(summary: &Summary, noun: Noun, moves: Moves, time: Duration) {
     let counts = [
         (summary.found, "found"),
         (summary.unreachable, "unreachable"),
@@ -72,7 +77,7 @@ pub(super) fn summary(summary: &Summary, noun: [&str; 2], moves: Moves, time: Du
 }
 
 /// `1 maze`, `2,000 mazes`.
-pub(super) fn counted(count: u64, [one, many]: [&str; 2]) -> String {
+pub(super) fn counted(count: u64, [one, many]: Noun) -> String {
     format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
 }
 

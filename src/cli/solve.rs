@@ -42,7 +42,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let (output, read) = (args.run.output.as_deref(), args.read.options(args.moves.instruction_set()));
     let mut sink = Sink::create(output, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open(&inputs, args.queries.as_deref(), &read)?.writing_to(output);
-    let noun = if questions.are_queries() { ["query", "queries"] } else { ["maze", "mazes"] };
+    let noun = if questions.are_queries() { report::QUERIES } else { report::MAZES };
     let columns = if args.columns.is_empty() { questions.usual_columns() } else { args.columns };
     let options = SolveOptions {
         solver: args.moves.solver(questions.usual_moves())?,
@@ -61,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     drop(bar);
     let is_empty_shard = args.shard.is_some() && summary.rows() == 0;
     if args.check && summary.checked == 0 && summary.is_clean() && !is_empty_shard {
-        return Err(Error::Usage("--check found no stated distance to compare with".into()));
+        return Err(options::nothing_to_check());
     }
     sink.finish()?;
     report::problems(&summary);

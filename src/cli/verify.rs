@@ -71,7 +71,7 @@ fn score(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: 
 fn summarise(scores: &Scores, moves: Moves, start: Instant) {
     let rows = scores.mazes.rows();
     let [valid, optimal, exact] = [scores.valid, scores.optimal, scores.exact].map(|count| share(count, rows));
-    let (mazes, pace) = (report::counted(rows, ["maze", "mazes"]), report::pace(rows, start.elapsed()));
+    let (mazes, pace) = (report::counted(rows, report::MAZES), report::pace(rows, start.elapsed()));
     report::say(format_args!("{mazes} with {moves}: {valid} valid, {optimal} optimal, {exact} exact; {pace}"));
     let mut reasons = Vec::from_iter(&scores.reasons);
     reasons.sort_by_key(|&(_, count)| Reverse(count));

@@ -28,19 +28,7 @@ impl Splits {
             weights.into_iter().map(|(name, weight)| Split { name, weight, edges: Default::default() }).collect();
         let mut by_name: Vec<_> = splits.iter_mut().collect();
         by_name.sort_by_key(|split| split.name.to_lowercase());
-        for (index, Split { name, weight, .. }) in by_name.iter().map(|split| &**split).enumerate() {
-            if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter)) {
-                return Err(format!("{name:?} cannot be part of a file name; use letters, digits, _ and -"));
-            } else if index > 0 && by_name[index - 1].name.to_lowercase() == name.to_lowercase() {
-                return Err(format!("{name} appears twice"));
-            } else if !(f64::MIN_POSITIVE..=u64::MAX as f64).contains(weight) {
-                return Err(format!("{name} needs a share above 0"));
-            }
-        }
-        let total: f64 = by_name.iter().map(|split| split.weight).sum();
-        if total == 0.0 || (total - 1.0).abs() > 1e-6 && by_name.iter().any(|split| split.weight.fract() != 0.0) {
-            return Err(format!("the shares add up to {}; make that 1", total as f32));
-        }
+        let total = checked_total(&by_name)?;
         let mut before = 0.0;
         for split in by_name {
             split.edges =
@@ -56,12 +44,12 @@ impl Splits {
     }
 
     /// The mazes that these add up to, if they are given as counts and not as shares.
-    pub fn count(&self) -> Option<u64> {
+    pub(crate) fn count(&self) -> Option<u64> {
         Some(self.0.iter().map(|split| split.weight).sum::<f64>().round() as u64).filter(|&total| total > 1)
     }
 
     /// Whether these are more than the default.
-    pub fn are_named(&self) -> bool {
+    pub(crate) fn are_named(&self) -> bool {
         !self.0[0].name.is_empty()
     }
 
@@ -69,6 +57,27 @@ impl Splits {
     pub(crate) fn ranges(&self, count: u64) -> impl Iterator<Item = [u64; 2]> {
         self.0.iter().map(move |split| split.edges.map(|edge| edge.of(count)))
     }
+}
+
+/// The sum of the weights, if the splits are sound. They must be sorted by name.
+fn checked_total(splits: &[&mut Split]) -> Result<f64, String> {
+    /// Shares such as thirds cannot be written exactly.
+    const TOLERANCE: f64 = 1e-6;
+    for (index, Split { name, weight, .. }) in splits.iter().enumerate() {
+        if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter)) {
+            return Err(format!("{name:?} cannot be part of a file name; use letters, digits, _ and -"));
+        } else if index > 0 && splits[index - 1].name.to_lowercase() == name.to_lowercase() {
+            return Err(format!("{name} appears twice"));
+        } else if !(f64::MIN_POSITIVE..=u64::MAX as f64).contains(weight) {
+            return Err(format!("{name} needs a share above 0"));
+        }
+    }
+    let total: f64 = splits.iter().map(|split| split.weight).sum();
+    let are_counts = !splits.is_empty() && splits.iter().all(|split| split.weight.fract() == 0.0);
+    if !are_counts && (total - 1.0).abs() > TOLERANCE {
+        return Err(format!("the shares add up to {}; make that 1", total as f32));
+    }
+    Ok(total)
 }
 
 impl Default for Splits {

@@ -24,7 +24,8 @@ const USUAL_STEPS: usize = 128;
 /// The length of a shortest path for each maze, or -1 where there is none.
 ///
 /// Args:
-///     grids: 1 is open and 0 is wall. An (N, H, W) or (H, W) array, nested lists, a list of grids of any sizes, or text.
+///     grids: 1 is open and 0 is wall. An (N, H, W) or (H, W) array, nested lists, a list of grids of any sizes,
+///         or text.
 ///     sources: One (row, col), an (N, 2) array, or a corner such as "top-left". Text may mark them instead.
 ///     targets: Likewise. One grid with N sources or targets is N queries on that map.
 ///     moves: 4, 8, or "octile", where a diagonal costs the square root of 2.
@@ -39,7 +40,9 @@ const USUAL_STEPS: usize = 128;
 ///     ValueError: For a wrong shape, a cell that is neither 0 nor 1, or an endpoint outside its grid.
 #[pyfunction]
 #[pyo3(
-    signature = (grids, sources=None, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None),
+    signature = (
+        grids, sources=None, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None,
+    ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, corners=None, threads=None, progress=None)"
 )]
 pub(super) fn solve<'py>(

@@ -46,7 +46,7 @@ pub(in crate::cli) fn summary(dataset: &Report, splits: &Splits, moves: Moves, o
     let counts: Vec<_> = counts.iter().map(|(name, count)| format!("{} {name}", HumanCount(*count))).collect();
     let counts = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
     dataset.outputs.iter().for_each(|path| report::say(format_args!("wrote {}", path.display())));
-    let (mazes, pace) = (report::counted(dataset.mazes(), ["maze", "mazes"]), report::pace(dataset.mazes(), time));
+    let (mazes, pace) = (report::counted(dataset.mazes(), report::MAZES), report::pace(dataset.mazes(), time));
     report::say(format_args!("{mazes} with {moves}{origin}{counts}; {pace}"));
 }
 

@@ -59,7 +59,7 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let Subjects { records, mut solver, noun, problems } =
         if is_typed { Subjects::typed(&args)? } else { Subjects::picked(&args)? };
     if args.check && records.iter().all(|(_, record)| record.expected.is_none()) {
-        return Err(Error::Usage("--check found no stated distance to compare with".into()));
+        return Err(options::nothing_to_check());
     }
 
     let mut flaws: Vec<String> = problems.iter().map(ToString::to_string).collect();

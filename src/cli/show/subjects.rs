@@ -1,19 +1,16 @@
 //! What to draw: a typed maze, or the mazes or queries that `--id` names.
 
 use super::{Args, typed};
-use crate::cli::report;
+use crate::cli::report::{self, MAZES, Noun, QUERIES};
 use crate::pipeline::{Questions, pick};
 use crate::{Error, Problem, Record, Solver};
-
-const MAZES: [&str; 2] = ["maze", "mazes"];
-const QUERIES: [&str; 2] = ["query", "queries"];
 
 pub(super) struct Subjects {
     /// At least one, each with its id.
     pub records: Vec<(u64, Record)>,
     pub solver: Solver,
-    /// The singular and plural of what a record is.
-    pub noun: [&'static str; 2],
+    /// What a record is.
+    pub noun: Noun,
     /// What is wrong with the records that were left out.
     pub problems: Vec<Problem>,
 }

@@ -2,21 +2,21 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::cli::options::MoveArgs;
+use clap::ValueEnum;
+
+use crate::cli::options::{MoveArgs, MoveKind};
 use crate::cli::report;
 use crate::read::{Cause, Endpoint, ReadOptions};
-use crate::{Corners, Error, Grid, Maze, Moves, Point, Solver};
+use crate::{Error, Grid, Maze, Moves, Point, Solver};
 
 /// Asks for the size, the moves unless `--moves` gave them, and the rows.
 pub(super) fn ask_for_maze(moves: &MoveArgs, options: &ReadOptions) -> Result<(Maze, Solver), Error> {
-    // The usual rule makes no difference exactly when another was named.
-    let named = moves.solver(Moves::Eight(Corners::Cut))?;
-    let is_named = named.moves() == moves.solver(Moves::Octile(Corners::Cut))?.moves();
+    let named = moves.are_named().then(|| moves.solver(Moves::Four)).transpose()?;
 
     report::say("Type a maze, or press Ctrl-D to stop.");
     let rows = ask("Rows", side)?;
     let grid = ask("Columns", |text| Grid::new(rows, side(text)?).map_err(|error| error.to_string()))?;
-    let solver = if is_named { named } else { ask("Moves (4, 8 or octile) [4]", |text| solver_for(text, moves))? };
+    let solver = named.map_or_else(|| ask("Moves (4, 8 or octile) [4]", |text| solver_for(text, moves)), Ok)?;
 
     let mut draft = Draft::new(grid, options);
     let [source_mark, target_mark] = draft.marks;
@@ -54,13 +54,9 @@ fn side(text: &str) -> Result<u32, String> {
 }
 
 fn solver_for(text: &str, args: &MoveArgs) -> Result<Solver, String> {
-    let moves = match text.to_ascii_lowercase().as_str() {
-        "" | "4" => Moves::Four,
-        "8" => Moves::Eight(Corners::Cut),
-        "octile" => Moves::Octile(Corners::Avoid),
-        _ => return Err(format!("{text:?} is not a move rule; type 4, 8 or octile")),
-    };
-    args.solver(moves).map_err(|error| error.to_string())
+    let kind = if text.is_empty() { Ok(MoveKind::Four) } else { MoveKind::from_str(text, true) };
+    let kind = kind.map_err(|_| format!("{text:?} is not a move rule; type 4, 8 or octile"))?;
+    args.solver(kind.with_usual_corners()).map_err(|error| error.to_string())
 }
 
 /// The cells that an option gives for this `end`, or else those that were marked, or else one that is asked for.

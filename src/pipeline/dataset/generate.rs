@@ -160,22 +160,17 @@ fn run(
     let mut report = Report::new(&options.splits);
     let job_size = ((JOB_CELLS / schema.frame_area()).clamp(1, MAX_JOB_CANDIDATES)) as u64;
     // Threads beyond the jobs that a short run needs would only make mazes to throw away.
-    let jobs = if options.recipe.has_filter() { u64::MAX } else { selection.wanted().div_ceil(job_size) };
-    let threads = (thread_count(options.threads) as u64).min(jobs).max(1) as usize;
+    let jobs_needed = if options.recipe.has_filter() { u64::MAX } else { selection.wanted().div_ceil(job_size) };
+    let threads = (thread_count(options.threads) as u64).min(jobs_needed).max(1) as usize;
     let work = Generating { options, encoder: Encoder::new(schema, format, &options.solver, report.counts.len()) };
     let mut jobs = (0..).map(|job| job * job_size..(job + 1) * job_size);
     let select = |job: &mut Candidates| selection.select(job);
-    ordered::run(
-        threads,
-        &work,
-        || Ok(jobs.next()),
-        select,
-        |job| {
-            report.add(&job.batch.samples);
-            (report.candidates, report.repeats) = (job.drawn, job.repeats);
-            emit(&job.batch, &report).map(|flow| if job.is_last { ControlFlow::Break(()) } else { flow })
-        },
-    )?;
+    let gather = |job: &mut Candidates| {
+        report.add(&job.batch.samples);
+        (report.candidates, report.repeats) = (job.drawn, job.repeats);
+        emit(&job.batch, &report).map(|flow| if job.is_last { ControlFlow::Break(()) } else { flow })
+    };
+    ordered::run(threads, &work, || Ok(jobs.next()), select, gather)?;
     Ok(report)
 }
 

@@ -121,7 +121,8 @@ pub(crate) fn arguments_in_manifest(path: &Path) -> Result<Vec<String>, Error> {
     })?;
     if version != env!("CARGO_PKG_VERSION") {
         let cause = format!(
-            "version {version} made this, and only it is sure to make the same bytes; to use this version, run its command"
+            "version {version} made this, and only it is sure to make the same bytes; \
+             to use this version, run its command"
         );
         return Err(Error::unusable(path.display(), cause));
     }

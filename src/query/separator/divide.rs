@@ -82,24 +82,22 @@ impl Job<'_> {
         let whole = Whole::<K>::new(grid, self.moves);
         let components = Parts::new(&whole.links, &whole.points, &[]);
         let depth = (1..components.len()).map(|part| components.region(part).level_ends.len()).max().unwrap_or(0);
-        let too_long = match Costs::<L>::new(self.moves.is_octile()).hold(depth) {
-            true => Some(self.run::<L, K>(&whole, &components, |_| true)?),
-            false => None,
-        };
-        if too_long.as_ref().is_none_or(|ids| !ids.is_empty()) {
-            self.run::<u64, K>(&whole, &components, |id| {
-                too_long.as_ref().is_none_or(|ids| ids.binary_search(&id).is_ok())
-            })?;
+        if !Costs::<L>::new(self.moves.is_octile()).hold(depth) {
+            return self.run::<u64, K>(&whole, &components, None).map(drop);
+        }
+        let too_long = self.run::<L, K>(&whole, &components, None)?;
+        if !too_long.is_empty() {
+            self.run::<u64, K>(&whole, &components, Some(&too_long))?;
         }
         Ok(())
     }
 
-    /// Answers the `wanted` queries, and returns the sorted ids of those that are too long for the lanes.
+    /// Answers all the queries, or `only` those with some sorted ids. Returns those that are too long for the lanes.
     fn run<L: Lane, const K: usize>(
         &self,
         whole: &Whole<K>,
         components: &Parts<K>,
-        wanted: impl Fn(u32) -> bool + Sync,
+        only: Option<&[u32]>,
     ) -> Result<Vec<u32>, Error> {
         let first_ids: Vec<u32> =
             self.lists.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + list.len() as u32))).collect();
@@ -111,7 +109,7 @@ impl Job<'_> {
                 } else if ends[0] == ends[1] {
                     self.answers.set(id as usize, Answer::Found(Distance::default()));
                 }
-                if ends[0] == ends[1] || !wanted(id) {
+                if ends[0] == ends[1] || only.is_some_and(|ids| ids.binary_search(&id).is_err()) {
                     ends = [NOWHERE; 2];
                 }
                 Pair { ends, id, best: L::FAR }

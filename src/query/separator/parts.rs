@@ -5,6 +5,9 @@ use std::hint::select_unpredictable;
 use super::graph::{Links, NOWHERE, Renumbering, UNSEEN};
 use crate::grid::Point;
 
+/// A part is large if it has more than one cell in this many. So there are few enough to number in a byte.
+const MOST_LARGE: usize = 64;
+
 /// A query on its way down: its ends as the current region numbers them, and its best cost so far.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<L> {
@@ -70,7 +73,7 @@ impl<const K: usize> Parts<K> {
             parts.starts.push((parts.links.len(), parts.level_ends.len()));
         }
         parts.large = (0..parts.len() as u32)
-            .filter(|&part| part == 0 || 64 * parts.cells_of(part as usize) > parts.links.len())
+            .filter(|&part| part == 0 || MOST_LARGE * parts.cells_of(part as usize) > parts.links.len())
             .collect();
         parts.list_of_part = vec![u8::MAX; parts.len()];
         (0..).zip(&parts.large).for_each(|(list, &part)| parts.list_of_part[part as usize] = list);
@@ -94,10 +97,11 @@ impl<const K: usize> Parts<K> {
     /// Sorts pairs by the part that holds both their ends, and renumbers them for it. Returns the rest first.
     #[inline]
     pub fn sort<L: Copy>(&self, pairs: impl ExactSizeIterator<Item = Pair<L>>) -> (Vec<Pair<L>>, Sorted<L>) {
+        const SPARE_ROOM: f64 = 1.1;
         // Random pairs fall in a part by the square of its share of the cells.
         let share = |part: u32| (self.cells_of(part as usize) as f64 / self.places.len() as f64).powi(2);
         let rest = 1.0 - self.large.iter().map(|&part| share(part)).sum::<f64>();
-        let room = |part: u32| (1.1 * pairs.len() as f64 * if part == 0 { rest } else { share(part) }) as usize;
+        let room = |part: u32| (SPARE_ROOM * pairs.len() as f64 * if part == 0 { rest } else { share(part) }) as usize;
         let mut lists: Sorted<L> = self.large.iter().map(|&part| (part, Vec::with_capacity(room(part)))).collect();
         let mut in_small_parts = Vec::new();
         for pair in pairs {

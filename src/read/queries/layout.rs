@@ -9,6 +9,12 @@ const DELIMITERS: [u8; 5] = *b",;\t| ";
 const ENDS: [&str; 4] = ["source_row", "source_col", "target_row", "target_col"];
 /// How many lines of titles and notes may come before the header.
 const MAX_TITLE_LINES: usize = 50;
+/// The columns in which a scenario states the size of its map.
+const SCENARIO_WIDTH: usize = 2;
+const SCENARIO_HEIGHT: usize = 3;
+
+/// A column, and what is wrong with the row's field in it.
+type WrongField = (usize, String);
 
 #[derive(Clone, Default)]
 pub(super) struct Layout {
@@ -111,7 +117,7 @@ impl Layout {
 
     /// Adds the row that `fields` holds, whose line starts at `offset`.
     pub fn read(&self, fields: &Fields, offset: usize, rows: &mut QueryRows) {
-        let fault = |(column, cause): (usize, String)| Cause::Other(cause).at(offset + fields.offset(column));
+        let fault = |(column, cause): WrongField| Cause::Other(cause).at(offset + fields.offset(column));
         match self.query(fields, rows).map_err(fault) {
             Ok((query, expected)) => {
                 rows.queries.push(query);
@@ -130,53 +136,57 @@ impl Layout {
         rows.expected.extend(self.distance.map(|_| None));
     }
 
-    /// Also notes the row's map. An error is its column and its cause.
-    fn query(&self, fields: &Fields, rows: &mut QueryRows) -> Result<(Query, Option<Expected>), (usize, String)> {
-        if fields.len() > self.columns {
-            return Err((
-                self.columns,
-                format!(
-                    "this row has {} fields, but there are {} columns; remove the rest",
-                    fields.len(),
-                    self.columns
-                ),
-            ));
+    /// Also notes the row's map.
+    fn query(&self, fields: &Fields, rows: &mut QueryRows) -> Result<(Query, Option<Expected>), WrongField> {
+        let (found, columns) = (fields.len(), self.columns);
+        if found > columns {
+            let cause = format!("this row has {found} fields, but there are {columns} columns; remove the rest");
+            return Err((columns, cause));
         }
-        let text = |column: usize| String::from_utf8_lossy(fields.get(column));
-        let whole = |column: usize, what: &str| {
-            let fault = || match fields.get(column) {
-                [] => format!("{what} is missing; give every column"),
-                _ => format!("{what} is {:?}; give a whole number, counted from 0", text(column)),
-            };
-            number(fields.get(column)).and_then(coordinate).ok_or_else(|| (column, fault()))
-        };
-        let end = |i: usize| Ok(Point::new(whole(self.ends[i], ENDS[i])?, whole(self.ends[i + 1], ENDS[i + 1])?));
+        let coordinate = |i: usize| whole(fields, self.ends[i], ENDS[i]);
+        let end = |i: usize| Ok(Point::new(coordinate(i)?, coordinate(i + 1)?));
         let query = Query { source: end(0)?, target: end(2)? };
-        let expected = self.distance.filter(|&column| !is_missing(fields.get(column))).map(|column| {
-            let stated = text(column);
-            let stated: Result<Expected, _> = stated.parse().or_else(|()| stated.replace(',', ".").parse());
-            match stated.map_err(|()| {
-                (column, format!("the distance is {:?}; give a number, or -1 for no path", text(column)))
-            })? {
-                stated if self.is_scenario && stated.value() == 0.0 && query.source != query.target => {
-                    Ok(Expected::NO_PATH)
-                }
-                stated => Ok(stated),
-            }
-        });
-        let expected = expected.transpose()?;
-        let choice = if let Some(column) = self.map.filter(|&column| !fields.get(column).is_empty()) {
-            let size = self.is_scenario.then(|| Ok((whole(3, "the height")?, whole(2, "the width")?))).transpose()?;
-            let path = text(column);
-            let is_same = matches!(rows.maps.last(), Some((MapChoice::File(last, last_size), _)) if *last == path && *last_size == size);
-            (!is_same).then(|| MapChoice::File(path.into_owned(), size))
-        } else {
-            let maze = self.maze.map(|column| whole(column, "the maze")).transpose()?;
-            Some(maze.map_or(MapChoice::Unstated, |id| MapChoice::Maze(id.into())))
-        };
+        let expected = self.expected(fields, query)?;
+        let choice = self.map_choice(fields, rows.maps.last().map(|(last, _)| last))?;
         rows.extend_run(choice, rows.queries.len() + 1);
         Ok((query, expected))
     }
+
+    /// The distance that the row states, if any.
+    #[inline]
+    fn expected(&self, fields: &Fields, query: Query) -> Result<Option<Expected>, WrongField> {
+        let Some(column) = self.distance.filter(|&column| !is_missing(fields.get(column))) else { return Ok(None) };
+        let text = String::from_utf8_lossy(fields.get(column));
+        let Ok(stated) = text.parse::<Expected>().or_else(|()| text.replace(',', ".").parse()) else {
+            return Err((column, format!("the distance is {text:?}; give a number, or -1 for no path")));
+        };
+        let means_no_path = self.is_scenario && stated.value() == 0.0 && query.source != query.target;
+        Ok(Some(if means_no_path { Expected::NO_PATH } else { stated }))
+    }
+
+    /// The row's map. It is nothing if the row names the same file as the `last`, which spares copying its path.
+    #[inline]
+    fn map_choice(&self, fields: &Fields, last: Option<&MapChoice>) -> Result<Option<MapChoice>, WrongField> {
+        let Some(column) = self.map.filter(|&column| !fields.get(column).is_empty()) else {
+            let maze = self.maze.map(|column| whole(fields, column, "the maze")).transpose()?;
+            return Ok(Some(maze.map_or(MapChoice::Unstated, |id| MapChoice::Maze(id.into()))));
+        };
+        let size = || Ok((whole(fields, SCENARIO_HEIGHT, "the height")?, whole(fields, SCENARIO_WIDTH, "the width")?));
+        let (path, size) = (String::from_utf8_lossy(fields.get(column)), self.is_scenario.then(size).transpose()?);
+        let is_same = matches!(last, Some(MapChoice::File(last, last_size)) if *last == path && *last_size == size);
+        Ok((!is_same).then(|| MapChoice::File(path.into_owned(), size)))
+    }
+}
+
+/// The whole number in `column`, which messages call `what`.
+#[inline]
+fn whole(fields: &Fields, column: usize, what: &str) -> Result<u32, WrongField> {
+    let field = fields.get(column);
+    let cause = || match field {
+        [] => format!("{what} is missing; give every column"),
+        _ => format!("{what} is {:?}; give a whole number, counted from 0", String::from_utf8_lossy(field)),
+    };
+    number(field).and_then(coordinate).ok_or_else(|| (column, cause()))
 }
 
 /// How spreadsheets, R and numpy write a value that is not there.

@@ -9,13 +9,17 @@ use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// A row's window: one vector, and room to load a word from any place in it.
 const WINDOW: usize = 48;
+/// How far ahead of the current row the text is fetched.
+const PREFETCH_BYTES: usize = 1024;
 
 /// Appends the rows at the start of `text` for as long as they are plain, and returns the bytes that they take.
 pub(super) fn read(set: InstructionSet, layout: &Layout, text: &[u8], queries: &mut Vec<Query>) -> usize {
     with_simd!(set, simd => {
         let mut at = 0;
-        while let Some((numbers, length)) = text[at..].first_chunk().and_then(#[inline(always)] |window| row(simd, window, layout.delimiter)) {
-            prefetch(text, at + 1024);
+        while let Some(window) = text[at..].first_chunk()
+            && let Some((numbers, length)) = row(simd, window, layout.delimiter)
+        {
+            prefetch(text, at + PREFETCH_BYTES);
             let number = |i: usize| numbers[layout.ends[i] % 4];
             queries.push(Query { source: Point::new(number(0), number(1)), target: Point::new(number(2), number(3)) });
             at += length;
@@ -24,6 +28,12 @@ pub(super) fn read(set: InstructionSet, layout: &Layout, text: &[u8], queries: &
     })
 }
 
+/// The numbers and the length of the row that starts `window`, if it is plain. Each number ends at the next set bit.
+///
+/// ```text
+///   bytes    1 2 , 7 , 3 0 5 , 4 \n
+///   others   . . 1 . 1 . . . 1 . 1
+/// ```
 #[inline(always)]
 fn row<S: Simd>(simd: S, window: &[u8; WINDOW], delimiter: u8) -> Option<([u32; 4], usize)> {
     let bytes = u8x32::from_slice(simd, &window[..32]);

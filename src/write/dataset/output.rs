@@ -11,6 +11,8 @@ use crate::error::Error;
 use crate::stream::is_on_disk;
 use crate::write::Sink;
 
+const MANIFEST_EXTENSION: &str = "manifest.json";
+
 pub(crate) struct Output<'a> {
     format: Format,
     schema: &'a Schema,
@@ -202,14 +204,14 @@ impl<'a> Output<'a> {
                 sinks.push(self.sink(Some(&path.with_file_name(hrm::IDENTIFIERS.0)), hrm::IDENTIFIERS.1)?);
             }
             if let Some(manifest) = manifest.filter(|_| is_on_disk(&path)) {
-                sinks.push(self.sink(Some(&path.with_added_extension("manifest.json")), manifest.as_bytes())?);
+                sinks.push(self.sink(Some(&path.with_added_extension(MANIFEST_EXTENSION)), manifest.as_bytes())?);
             }
             paths.push(path);
         }
         sinks.into_iter().try_for_each(Sink::finish)?;
         // An old manifest describes what was just replaced.
         for path in paths.iter().filter(|_| manifest.is_none()) {
-            let _ = fs::remove_file(path.with_added_extension("manifest.json"));
+            let _ = fs::remove_file(path.with_added_extension(MANIFEST_EXTENSION));
         }
         Ok(paths)
     }
