@@ -16,8 +16,18 @@ use super::mapping::{Mapping, RELEASE_BYTES};
 const MAX_HELD_BYTES: usize = 16 << 20;
 
 pub(crate) enum Chunks {
-    Mapped { map: Arc<Mapping>, at: usize },
-    Stream { reader: Box<dyn Read + Send>, pending: Vec<u8>, before: Place, ended: bool },
+    Mapped {
+        map: Arc<Mapping>,
+        at: usize,
+    },
+    /// `pending` is what has been read, and its part from `at` on is still to be handed out.
+    Stream {
+        reader: Box<dyn Read + Send>,
+        pending: Vec<u8>,
+        at: usize,
+        before: Place,
+        ended: bool,
+    },
 }
 
 impl Chunks {
@@ -63,7 +73,7 @@ impl Chunks {
     }
 
     pub fn stream(reader: impl Read + Send + 'static) -> Self {
-        Self::Stream { reader: Box::new(reader), pending: Vec::new(), before: Place::default(), ended: false }
+        Self::Stream { reader: Box::new(reader), pending: Vec::new(), at: 0, before: Place::default(), ended: false }
     }
 
     /// The length of the input, if it is known.
@@ -78,30 +88,16 @@ impl Chunks {
     pub fn peek(&mut self, least: usize) -> io::Result<&[u8]> {
         match self {
             Self::Mapped { map, at } => Ok(&map[*at..]),
-            Self::Stream { reader, pending, ended, .. } => {
-                let missing = least.saturating_sub(pending.len());
+            Self::Stream { reader, pending, at, ended, .. } => {
+                let missing = least.saturating_sub(pending.len() - *at);
                 if missing > 0 && !*ended {
-                    pending.try_reserve(missing)?;
+                    pending.drain(..std::mem::take(at));
+                    pending.try_reserve_exact(missing)?;
                     *ended = Read::take(reader, missing as u64).read_to_end(pending)? < missing;
                 }
-                Ok(pending)
+                Ok(&pending[*at..])
             }
         }
-    }
-
-    /// The next `size` bytes or more, up to where `cut` says. It is given the bytes and the least place to cut them.
-    pub fn next(&mut self, size: usize, cut: impl Fn(&[u8], usize) -> Option<usize>) -> io::Result<Option<Chunk>> {
-        let mut least = size + size / 16 + 1;
-        let end = loop {
-            let whole = self.len().is_some();
-            let bytes = self.peek(least)?;
-            match (bytes.len() > size).then(|| cut(bytes, size)).flatten() {
-                Some(end) => break end,
-                None if whole || bytes.len() < least => break bytes.len(),
-                None => least = 2 * bytes.len(),
-            }
-        };
-        Ok((end > 0).then(|| self.take(end)))
     }
 
     /// The next `length` bytes, which must have been peeked at.
@@ -111,9 +107,15 @@ impl Chunks {
                 *at += length;
                 Chunk::Mapped { map: Arc::clone(map), range: *at - length..*at }
             }
-            Self::Stream { pending, before, .. } => {
-                let rest = pending.split_off(length);
-                let bytes = std::mem::replace(pending, rest);
+            Self::Stream { pending, at, before, .. } => {
+                // The shorter side is copied, since a large record can leave many jobs' worth behind it.
+                let bytes = if *at == 0 && 2 * length >= pending.len() {
+                    let rest = pending.split_off(length);
+                    std::mem::replace(pending, rest)
+                } else {
+                    *at += length;
+                    pending[*at - length..*at].to_vec()
+                };
                 Chunk::Buffer { before: std::mem::replace(before, before.after(&bytes)), bytes }
             }
         }
@@ -132,9 +134,9 @@ impl Read for Remainder {
                 *at += length;
                 Ok(length)
             }
-            Chunks::Stream { pending, .. } if !pending.is_empty() => {
-                let length = (&pending[..]).read(buffer)?;
-                pending.drain(..length);
+            Chunks::Stream { pending, at, .. } if *at < pending.len() => {
+                let length = (&pending[*at..]).read(buffer)?;
+                *at += length;
                 Ok(length)
             }
             Chunks::Stream { ended: true, .. } => Ok(0),

@@ -1,8 +1,9 @@
 //! CSV with a header and one maze a row.
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::{memchr, memchr_iter, memchr2};
 
+use super::boundary::RowEnds;
 use super::format::{Draft, Format, Key};
 use super::joined::{Joined, drawn_distance};
 use super::json::Matrix;
@@ -97,13 +98,48 @@ fn keys_of(line: &[u8], delimiter: u8) -> Option<Vec<Option<Key>>> {
     (keys.iter().flatten().count() > 1 || has_id).then_some(keys)
 }
 
-/// The end of the first line from `from` on that does not end inside quotes.
-fn record_end(bytes: &[u8], from: usize) -> Option<usize> {
-    let mut is_quoted = memchr_iter(b'"', &bytes[..from]).count() % 2 == 1;
-    memchr2_iter(b'"', b'\n', &bytes[from..]).map(|at| from + at + 1).find(|&end| {
-        is_quoted ^= bytes[end - 1] == b'"';
-        bytes[end - 1] == b'\n' && !is_quoted
-    })
+const OPEN_QUOTE: &str = "the quote that opens this field is not closed, so rows run together; close it, and double \
+                          any quotes inside the field";
+
+/// The end of the first line from `from` on that does not end inside a quoted field. `is_all` says that the input
+/// ends with `bytes`.
+fn record_end(bytes: &[u8], from: usize, delimiter: u8, is_all: bool) -> Result<Option<usize>, Fault> {
+    let (from, mut at) = (from.min(bytes.len()), 0);
+    let is_edge = |byte: &u8| [delimiter, b'\n', b'\r'].contains(byte);
+    loop {
+        let later = at.max(from);
+        let quote = memchr(b'"', &bytes[at..later]).map(|found| at + found);
+        let Some(mark) = quote.or_else(|| Some(later + memchr2(b'"', b'\n', &bytes[later..])?)) else {
+            return Ok(None);
+        };
+        at = mark + 1;
+        if bytes[mark] == b'\n' {
+            return Ok(Some(at));
+        }
+        // A quote inside a field, as in `5" wide`, is a character like any other.
+        if bytes[..mark].last().is_none_or(is_edge) {
+            let Some(length) = quoted_len(&bytes[at..]) else {
+                return if is_all { Err(Cause::other(OPEN_QUOTE).at(mark)) } else { Ok(None) };
+            };
+            at += length;
+            // What seems to close the field may be the quote that opens one in a later row.
+            if !bytes.get(at).is_none_or(is_edge) && bytes[mark..at].contains(&b'\n') {
+                return Err(Cause::other(OPEN_QUOTE).at(mark));
+            }
+        }
+    }
+}
+
+/// The length of `text` up to and with the first quote that is not doubled.
+fn quoted_len(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &text[at..])? + 1;
+        if text.get(at) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 1;
+    }
 }
 
 impl Format for Csv {
@@ -111,8 +147,12 @@ impl Format for Csv {
         self.header_end
     }
 
-    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        record_end(bytes, from)
+    fn job_end(&self, bytes: &[u8], from: usize, is_all: bool) -> Result<Option<usize>, Fault> {
+        record_end(bytes, from, self.delimiter, is_all)
+    }
+
+    fn row_ends(&self) -> RowEnds {
+        RowEnds::FIELDS
     }
 
     fn skip_gap(&self, bytes: &[u8], mut at: usize) -> usize {
@@ -126,7 +166,7 @@ impl Format for Csv {
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let (start, rest) = (*at, &bytes[*at..]);
-        let line = &rest[..record_end(rest, 0).unwrap_or(rest.len())];
+        let line = &rest[..record_end(rest, 0, self.delimiter, true).ok().flatten().unwrap_or(rest.len())];
         *at += line.len();
         let build = || Box::new((ReaderBuilder::new().delimiter(self.delimiter).build(), Vec::new()));
         let (mut parser, mut text) = (draft.csv.take().unwrap_or_else(build), std::mem::take(&mut draft.scratch));
@@ -140,9 +180,7 @@ impl Format for Csv {
         }
         let read = match line[used..].trim_ascii() {
             b"" => self.read_fields(&text, &ends[..count], draft),
-            _ => Err(Cause::other(
-                "a stray quote joins this row to the next; quote the field, and double the quotes in it",
-            )),
+            _ => Err(Cause::other("a carriage return lies inside this row; remove it, or quote its field")),
         };
         (draft.csv, draft.scratch) = (Some(parser), text);
         read.map_err(|cause| cause.at(start))

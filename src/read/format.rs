@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::Fault;
+use super::boundary::RowEnds;
 use super::chunks::{Chunk, Chunks};
 use crate::grid::{Point, Record};
 
@@ -18,6 +19,17 @@ pub(super) trait Format: Send + Sync {
     /// `bytes` starts at such a place.
     fn cut(&self, _bytes: &[u8], _from: usize) -> Option<usize> {
         None
+    }
+
+    /// Where the job that opens `bytes` ends, as [`Self::cut`] finds it. `is_all` says that the input ends with `bytes`.
+    /// A format in which records can run together fails here, so that [`Self::read`] sees only those that are apart.
+    fn job_end(&self, bytes: &[u8], from: usize, _is_all: bool) -> Result<Option<usize>, Fault> {
+        Ok((bytes.len() > from).then(|| self.cut(bytes, from)).flatten())
+    }
+
+    /// What ends the rows of a grid.
+    fn row_ends(&self) -> RowEnds {
+        RowEnds::LINES
     }
 
     /// Where the next record starts, past whatever lies between records at `at`.
@@ -135,10 +147,8 @@ pub(super) struct Lines {
 
 impl Source for Lines {
     fn next(&mut self, size: usize) -> io::Result<Option<Piece>> {
-        let Some(chunk) = self.chunks.next(size, |bytes, from| self.format.cut(bytes, from))? else { return Ok(None) };
-        if self.format.is_cut_off(chunk.bytes()) && self.chunks.peek(1)?.is_empty() {
-            return Err(cut_off());
-        }
+        let job_end = |bytes: &[u8], is_all| self.format.job_end(bytes, size, is_all);
+        let Some(chunk) = self.chunks.next_job(size, self.format.row_ends(), job_end)? else { return Ok(None) };
         Ok(Some(Piece {
             weight: chunk.bytes().len() as u64,
             chunk,

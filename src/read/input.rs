@@ -3,6 +3,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::boundary::Break;
 use super::chunks::Chunks;
 use super::format::{Draft, Format, Piece, Source};
 use super::{Fault, ReadOptions, detect, ends};
@@ -105,7 +106,10 @@ impl Input {
 /// Tells a fault in an input's content from one in reading it.
 fn failure(name: &str) -> impl FnOnce(io::Error) -> Error {
     move |error| match error.kind() {
-        io::ErrorKind::InvalidData => Error::unusable(name, error),
+        io::ErrorKind::InvalidData => match error.downcast() {
+            Ok(Break { line, column, cause }) => Error::unusable(format_args!("{name}:{line}:{column}"), cause),
+            Err(error) => Error::unusable(name, error),
+        },
         io::ErrorKind::UnexpectedEof => Error::unusable(name, super::format::cut_off()),
         _ => Error::io(name)(error),
     }

@@ -1,5 +1,6 @@
 //! From bytes to mazes: mapping an input, cutting it into jobs, and packing each job's records.
 
+mod boundary;
 mod bytes;
 mod chunks;
 mod csv;

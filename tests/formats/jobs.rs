@@ -54,9 +54,13 @@ fn every_spelling_gives_the_same_mazes_at_any_job_size() {
     }
 }
 
+fn seeded() -> Rng {
+    Rng::with_seed(std::env::var("PROPTEST_RNG_SEED").map_or(2, |seed| seed.parse().unwrap()))
+}
+
 #[test]
 fn so_does_spoilt_input() {
-    let mut rng = Rng::with_seed(std::env::var("PROPTEST_RNG_SEED").map_or(2, |seed| seed.parse().unwrap()));
+    let mut rng = seeded();
     for _ in 0..100 {
         let mazes = mazes::mixed(5, rng.choice([3, 6, 24]).unwrap(), &mut rng);
         let drawing = "Two cells\n+--+--+\n|S  T |\n+--+--+\n\n".repeat(3);
@@ -75,6 +79,62 @@ fn so_does_spoilt_input() {
             }
             property::check(&bytes, rng.u8(..));
         }
+    }
+}
+
+/// Four short records in each layout whose records are told apart by brackets and quotes. Record `i` is `i + 2` wide.
+fn nested_spellings() -> Vec<String> {
+    let each = |write: &dyn Fn(String) -> String, between: &str| {
+        (0..4).map(|floors| write(format!("S{}T", ".".repeat(floors)))).collect::<Vec<_>>().join(between)
+    };
+    let digits = |row: String| format!("[{}]", vec!["1"; row.len()].join(","));
+    vec![
+        format!("[{}]", each(&|row| format!(r#"{{"grid":["{row}"],"goal":[0,1]}}"#), ",")),
+        format!("[\n{}\n]\n", each(&|row| format!(r#" {{"name":"\"]","grid":"{row}","more":{{}}}}"#), ",\n")),
+        format!("[{}]", each(&|row| format!(r#"["{row}","{}"]"#, ".".repeat(row.len())), ",")),
+        format!("[{}]", each(&|row| format!("[{0},{0}]", digits(row)), ", ")),
+        each(&|row| format!("{{\n \"grid\": [\n  \"{row}\"\n ]\n}}"), "\n"),
+        format!("grid,goal,name\n{}", each(&|row| format!("{row},\"[0,1]\",a\n"), "")),
+    ]
+}
+
+const STRUCTURE: &[u8] = b"[]{}\",:\\\n";
+
+#[test]
+fn no_slip_of_one_bracket_or_quote_moves_a_record_to_another_id() {
+    for text in nested_spellings().into_iter().map(String::into_bytes) {
+        // The first bytes tell the format, and a line of CSV that is added or lost is a record.
+        let is_csv = text.starts_with(b"grid");
+        let marks = if is_csv { b"\"," } else { STRUCTURE };
+        for at in (if is_csv { 15 } else { 7 }..text.len()).filter(|&at| !is_csv || text[at] != b'\n') {
+            let slips = marks.iter().flat_map(|&mark| [(0, Some(mark)), (1, Some(mark))]).chain([(1, None)]);
+            for (removed, added) in slips {
+                let mut bytes = text.clone();
+                bytes.splice(at..at + removed, added);
+                let [whole, cut] = [None, Some(1)].map(|job_bytes| {
+                    property::outcomes(&bytes, &ReadOptions { grids_only: true, job_bytes, ..ReadOptions::default() })
+                });
+                assert_eq!(whole, cut, "{}", bytes.escape_ascii());
+                let Ok(records) = whole else { continue };
+                let is_in_place = |id: usize| records[id].as_ref().is_ok_and(|it| it.maze.grid.cols() == id as u32 + 2);
+                let is_right = records.len() == 4 && (0..4).filter(|&id| is_in_place(id)).count() >= 3;
+                assert!(is_right, "{}: {records:?}", bytes.escape_ascii());
+            }
+        }
+    }
+}
+
+#[test]
+fn many_such_slips_give_one_outcome_at_any_job_size() {
+    let mut rng = seeded();
+    for text in nested_spellings().iter().cycle().take(6000) {
+        let mut bytes = text.clone().into_bytes();
+        for _ in 0..rng.u8(2..6) {
+            let at = rng.usize(..=bytes.len());
+            let end = bytes.len().min(at + rng.choice([0, 1, 1, 4, 40]).unwrap());
+            bytes.splice(at..end, rng.choice(STRUCTURE).copied().filter(|_| rng.u8(..4) > 0));
+        }
+        property::check(&bytes, rng.u8(..));
     }
 }
 

@@ -35,6 +35,54 @@ fn a_wrong_record_spoils_no_other() {
 }
 
 #[test]
+fn an_item_that_is_no_maze_has_a_row_of_its_own() {
+    let json = r#"[{"grid":["ST"]}, null, "a],[b", 7, {"grid":["S.T"],"goal":d}, {"grid":["S..T"]},]"#;
+    let run = solve(json, "--columns id,distance").fails(3, "in:1:19: expected a grid or an object");
+    assert_eq!(run.out, "id,distance\n0,1\n1,\n2,\n3,\n4,\n5,3\n");
+}
+
+#[test]
+fn records_that_cannot_be_told_apart_fail_the_run_at_any_job_size() {
+    for (text, problem) in [
+        (r#"[{"grid":["S.T"],"goal":d,],]"#, "in:1:27: this bracket does not match"),
+        (r#"[{"grid":["ST"],{"grid":["ST"]}]"#, "in:1:17: an object starts where a key should"),
+        (r#"[{"grid":["ST]},{"grid":["ST]}]"#, "in:1:18: text follows the quote"),
+        (r#"[["ST"]["ST"]]"#, "in:1:8: expected `,` or `]`"),
+        (r#"[["ST"],,["ST"]]"#, "in:1:9: expected a value"),
+        (r#"[["ST"]],["ST"]]"#, "in:1:9: text follows the `]`"),
+        ("[[\"ST\"]]\n[[\"ST\"]]\n", "in:2:1: text follows the `]`"),
+        (r#"[["ST"],["ST"],"#, "in:1:9: the array is not closed"),
+        ("[[\"ST\"],[\"ST],\n[\"ST\"]]", "in:1:15: a string is still open"),
+        ("{\n\"grid\":[\"ST\"]\n}\n\"grid\":[\"ST\"]\n}", "in:4:1: expected `{` or `[`"),
+        ("{\n\"grid\":[\"ST\"]\n}\n{\n\"grid\":[\"ST\"]", "in:4:1: the record that starts here is never closed"),
+        ("grid,name\nST,\"a\nST,b\n", "in:2:4: the quote that opens this field is not closed"),
+        ("grid,name\nST,\"a\nST,\"b\"\n", "in:2:4: the quote that opens this field is not closed"),
+    ] {
+        solve(text, "").fails(1, problem);
+        for job_bytes in 1..text.len() {
+            let options = ReadOptions { job_bytes: Some(job_bytes), ..ReadOptions::default() };
+            let failure = property::outcomes(text.as_bytes(), &options).unwrap_err();
+            assert!(failure.starts_with(problem), "{text} in jobs of {job_bytes}: {failure}");
+        }
+    }
+}
+
+#[test]
+fn objects_that_were_joined_are_read_however_each_is_laid_out() {
+    let (line, spread) = (r#"{"grid":["ST"]}"#, "{\n  \"grid\": [\n    \"S.T\"\n  ]\n}");
+    assert_rows(format!("{line}\n{spread}\n{line}\n"), "", "1;2;1");
+    assert_rows(format!("{line}\n{line}{line}{spread}"), "", "1;1;1;2");
+}
+
+#[test]
+fn a_broken_line_of_json_lines_spoils_no_other() {
+    for broken in [r#"{"grid":["ST"]"#, r#"{"grid":["ST]}"#, r#"{"grid":["ST"]]}"#, r#"{"grid":["ST"]}}"#] {
+        let run = solve(format!("{broken}\n{{\"grid\":[\"ST\"]}}\n").repeat(2), "--columns id,distance");
+        assert_eq!(run.fails(3, "in:1:").out, "id,distance\n0,\n1,1\n2,\n3,1\n");
+    }
+}
+
+#[test]
 fn a_column_counts_from_the_start_of_its_line_and_not_of_its_job() {
     let options = ReadOptions { job_bytes: Some(1), ..ReadOptions::default() };
     let outcomes = property::outcomes(br#"[["ST"],["ST"],["S?"]]"#, &options).unwrap();
@@ -47,6 +95,7 @@ fn tables_in_csv() {
     assert_rows(own, "--check", "3;2");
     assert_rows("Export\nName;Maze\r\n'=x;S.T\r\n;\r\n", "--columns name,distance", "'=x,2");
     assert_rows("source,question,answer,rating\nx,S ## #  G,So##o# oG,1\n", "--check", "4");
+    assert_rows("grid,name\nST,5\" wide\nS.T,b\nS..T,6\" wide\n", "", "1;2;3");
     solve("grid,name\nS.T\n", "").fails(3, "in:2:1: this row has 1 fields");
 }
 

@@ -5,16 +5,18 @@ use std::io::Cursor;
 use mazemill::read::{Endpoint, Input, ReadOptions};
 use mazemill::{InstructionSet, Record};
 
-/// Every record or its problem, or nothing if the input as a whole is refused.
-pub fn outcomes(bytes: &[u8], options: &ReadOptions) -> Option<Vec<Result<Record, String>>> {
-    let (mut input, mut all) = (Input::from_reader("in", Cursor::new(bytes.to_vec()), options).ok()?, Vec::new());
-    while let Some(job) = input.next_job().ok()? {
+/// Every record or its problem, or why the input as a whole is refused.
+pub fn outcomes(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Result<Record, String>>, String> {
+    let mut input =
+        Input::from_reader("in", Cursor::new(bytes.to_vec()), options).map_err(|error| error.to_string())?;
+    let mut all = Vec::new();
+    while let Some(job) = input.next_job().map_err(|error| error.to_string())? {
         let mut records = job.records();
         while let Some(record) = records.read() {
             all.push(record.cloned().map_err(|fault| job.explain(&fault).to_string()));
         }
     }
-    Some(all)
+    Ok(all)
 }
 
 /// Reading never panics, and depends neither on where jobs are cut nor on the instruction set.
@@ -29,5 +31,6 @@ pub fn check(bytes: &[u8], choice: u8) {
     };
     let instruction_set = InstructionSet::available().last().unwrap();
     let tiny = ReadOptions { job_bytes: Some(usize::from(choice >> 3) + 1), instruction_set, ..options.clone() };
-    assert_eq!(outcomes(bytes, &options), outcomes(bytes, &tiny), "{choice}: b\"{}\"", bytes.escape_ascii());
+    // An archive with two faults may show either first.
+    assert_eq!(outcomes(bytes, &options).ok(), outcomes(bytes, &tiny).ok(), "{choice}: b\"{}\"", bytes.escape_ascii());
 }

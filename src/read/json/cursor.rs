@@ -2,7 +2,7 @@
 
 use memchr::memchr2;
 
-use super::scan::{MAX_DEPTH, container_end};
+use super::scan::value_end;
 use crate::read::{Cause, Fault};
 use crate::simd::InstructionSet;
 
@@ -52,20 +52,11 @@ impl<'a> Cursor<'a> {
         Cause::Json(format!("expected {what}{hint}")).at(self.at)
     }
 
-    /// The text of the next value. The inside of an array or object is not checked.
+    /// The text of the next value. Inside an array or object, only brackets and quotes are checked.
     pub fn value(&mut self, set: InstructionSet) -> Result<&'a [u8], Fault> {
-        let (first, rest) = (self.peek(), self.rest());
-        let length = match first {
-            Some(b'[' | b'{') => match container_end(set, rest, 0) {
-                (_, MAX_DEPTH..) => return Err(Cause::Json(super::TOO_DEEP.into()).at(self.at)),
-                (end, _) => end,
-            },
-            Some(b'"') => string_len(rest),
-            _ => Some(rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count()),
-        };
-        let length = length.filter(|&length| length > 0).ok_or_else(|| self.expected("a whole value"))?;
-        self.at += length;
-        Ok(&rest[..length])
+        self.peek();
+        let end = value_end(set, self.bytes, self.at)?.ok_or_else(|| self.expected("a whole value"))?;
+        Ok(&self.bytes[std::mem::replace(&mut self.at, end)..end])
     }
 
     /// The next string, which is unescaped into `spare` if it must be.

@@ -1,6 +1,7 @@
 //! Mazes in JSON: bare grids or objects, alone, in an array or one to a line.
 
 mod cursor;
+mod layout;
 mod matrix;
 mod scan;
 
@@ -8,59 +9,25 @@ use std::io;
 
 use memchr::memchr;
 
-use self::cursor::{Cursor, string_len};
+use self::cursor::Cursor;
+use self::layout::Layout;
 pub(super) use self::matrix::Matrix;
-use self::scan::{MAX_DEPTH, container_end};
-use super::format::{Draft, Format, Key, unusable};
+use self::scan::value_end;
+use super::boundary::RowEnds;
+use super::format::{Draft, Format, Key};
 use super::text::line_at;
 use super::values::{parse_points, point};
 use super::{Cause, Fault, ReadOptions};
 use crate::grid::Point;
-
-const TOO_DEEP: &str = "the JSON is nested too deep; the limit is 128 levels";
 
 pub(super) struct Json {
     layout: Layout,
     matrix: Matrix,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    /// Each line is a record, so even one whose brackets do not match can be skipped.
-    Lines,
-    /// The records are the items of an array.
-    Array,
-    /// Records follow each other, over any number of lines.
-    Sequence,
-}
-
 impl Json {
     pub fn new(head: &[u8], options: &ReadOptions) -> io::Result<Option<Self>> {
-        let (mut json, set) = (Cursor { bytes: head, at: 0 }, options.instruction_set);
-        let is_array = match json.peek() {
-            Some(b'{') => false,
-            Some(b'[') if json.accept(b'[') => match json.peek() {
-                Some(b'{') => true,
-                Some(b'[') if json.accept(b'[') => json.peek() == Some(b'[') || holds_row(json.rest()),
-                Some(b'"' | b']') | None => false,
-                Some(first) if first.is_ascii_alphabetic() => return Ok(None),
-                Some(_) => false,
-            },
-            _ => return Ok(None),
-        };
-        let head = head.trim_ascii_start();
-        let (end, depth) = container_end(set, head, 0);
-        if depth >= MAX_DEPTH {
-            return Err(unusable(TOO_DEEP));
-        }
-        let first = line_at(head, 0);
-        let is_whole = end == Some(first.trim_ascii_end().len());
-        let layout = match () {
-            () if is_array => Layout::Array,
-            () if is_whole || head[first.len()..].starts_with(b"{") => Layout::Lines,
-            () => Layout::Sequence,
-        };
-        Ok(Some(Self { layout, matrix: Matrix::new(head, options) }))
+        Ok(Layout::of(options.instruction_set, head).map(|layout| Self { layout, matrix: Matrix::new(head, options) }))
     }
 
     fn read_record(&self, json: &mut Cursor, draft: &mut Draft) -> Result<(), Fault> {
@@ -103,18 +70,6 @@ impl Json {
         }
         if has_grid { Ok(()) } else { Err(Cause::Json("no grid; give one under the key `grid`".into()).at(start)) }
     }
-
-    /// Where a record that ends at `end` gives way to the next. An array's job ends after a comma.
-    fn after(&self, bytes: &[u8], end: usize) -> Option<usize> {
-        let mut json = Cursor { bytes, at: end };
-        (self.layout != Layout::Array || json.accept(b',')).then_some(json.at)
-    }
-}
-
-/// Whether `text` opens with a string of several cells, as the first row of a grid in an array of grids does.
-fn holds_row(text: &[u8]) -> bool {
-    let row = text.starts_with(b"\"").then(|| serde_json::from_slice::<String>(&text[..string_len(text)?]).ok());
-    row.flatten().is_some_and(|row| row.chars().count() > 1)
 }
 
 fn read_points(text: &[u8], points: &mut Vec<Point>) -> Result<(), Cause> {
@@ -142,11 +97,15 @@ impl Format for Json {
         memchr(b'[', head).filter(|_| self.layout == Layout::Array).map_or(0, |bracket| bracket + 1)
     }
 
-    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
+    fn job_end(&self, bytes: &[u8], from: usize, is_all: bool) -> Result<Option<usize>, Fault> {
         match self.layout {
-            Layout::Lines => memchr(b'\n', &bytes[from..]).map(|end| from + end + 1),
-            _ => self.after(bytes, container_end(self.matrix.set, bytes, from).0?),
+            Layout::Lines => Ok(bytes.get(from..).and_then(|rest| memchr(b'\n', rest)).map(|end| from + end + 1)),
+            layout => layout.walk(self.matrix.set, bytes, from, is_all),
         }
+    }
+
+    fn row_ends(&self) -> RowEnds {
+        RowEnds::FIELDS
     }
 
     fn skip_gap(&self, bytes: &[u8], at: usize) -> usize {
@@ -165,17 +124,10 @@ impl Format for Json {
         }
         let mut json = Cursor { bytes, at: start };
         let read = self.read_record(&mut json, draft);
-        let skipped = || container_end(self.matrix.set, &bytes[start..], 0).0.map_or(bytes.len(), |end| start + end);
+        // The walk has found this value sound, so a reader that gets through it stops just where the walk did.
+        let skipped = || value_end(self.matrix.set, bytes, start).ok().flatten().unwrap_or(bytes.len());
         *at = if read.is_ok() { json.at } else { skipped() };
         read
-    }
-
-    /// The bracket that closes an array is the first that closes nothing in its last job.
-    fn is_cut_off(&self, last_job: &[u8]) -> bool {
-        let Some(items) = last_job.trim_ascii_end().strip_suffix(b"]") else { return self.layout == Layout::Array };
-        let items = items.trim_ascii_end();
-        let is_closed = || items.is_empty() || container_end(self.matrix.set, items, items.len() - 1).0.is_some();
-        self.layout == Layout::Array && !is_closed()
     }
 
     fn is_numeric(&self) -> bool {

@@ -1,0 +1,104 @@
+//! Taking whole records from an input, and giving up where they cannot be told apart.
+
+use std::io;
+
+use memchr::{memchr_iter, memrchr};
+
+use super::chunks::{Chunk, Chunks};
+use super::{Cause, Fault};
+use crate::grid::Grid;
+
+/// The widest row fits in this, even as `numpy.savetxt` writes it.
+const MAX_ROW_BYTES: usize = 32 << 20;
+/// The most that is held of one record of a stream: four bytes for each cell of the largest grid.
+const MAX_RECORD_BYTES: u64 = 4 * Grid::MAX_CELLS;
+
+/// What ends a row in some format. It shows that a record is past the limits before the record itself ends.
+#[derive(Clone, Copy)]
+pub(super) struct RowEnds {
+    bytes: &'static [u8],
+    /// The most of any one of them in a record.
+    most: usize,
+}
+
+impl RowEnds {
+    /// A row is a line. Titles and blank lines may take as many again.
+    pub const LINES: Self = Self { bytes: b"\n", most: 2 * Grid::MAX_SIDE as usize };
+    /// A row is an array, a string or a part of one, and there may be planes of labels beside the grid.
+    pub const FIELDS: Self = Self { bytes: b"]\"/\\", most: 16 * Grid::MAX_SIDE as usize };
+
+    /// Why no maze can have `text` as a part, if none can.
+    fn excess(self, text: &[u8]) -> Option<&'static str> {
+        let in_rows = self.bytes.iter().filter_map(|&end| memrchr(end, text)).max().unwrap_or(0);
+        if self.bytes.iter().any(|&end| memchr_iter(end, text).count() > self.most) {
+            Some("this record is too large: its rows go on and on, and a grid has at most 2^20; divide the mazes")
+        // A path may be one long string, but it is never longer than the grid before it.
+        } else if text.len() - in_rows > MAX_ROW_BYTES + in_rows {
+            Some("this record is too large: a row goes on and on, and a row has at most 2^20 cells; divide the rows")
+        } else if text.len() as u64 > MAX_RECORD_BYTES {
+            Some("this record is too large: a grid has at most 2^31 cells; give one of over 8 GiB as a plain file")
+        } else {
+            None
+        }
+    }
+}
+
+const NO_MEMORY: &str = "this record is too large for the memory there is; give it as a plain file, which is mapped";
+
+/// A fault that fails a whole input, with its place there.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(super) struct Break {
+    pub line: u64,
+    pub column: usize,
+    pub cause: Cause,
+}
+
+impl Chunks {
+    /// The next `size` bytes or more, up to where `cut` says. It is given the bytes and the least place to cut them.
+    pub fn next(&mut self, size: usize, cut: impl Fn(&[u8], usize) -> Option<usize>) -> io::Result<Option<Chunk>> {
+        self.next_job(size, RowEnds::LINES, |bytes, _| Ok((bytes.len() > size).then(|| cut(bytes, size)).flatten()))
+    }
+
+    /// As [`Self::next`], where `job_end` is given the bytes and whether the input ends with them, and may refuse them.
+    pub(super) fn next_job(
+        &mut self,
+        size: usize,
+        row_ends: RowEnds,
+        job_end: impl Fn(&[u8], bool) -> Result<Option<usize>, Fault>,
+    ) -> io::Result<Option<Chunk>> {
+        let (mut least, is_mapped) = (size + size / 16 + 1, self.len().is_some());
+        let fault = loop {
+            let bytes = match self.peek(least) {
+                Ok([]) => return Ok(None),
+                Ok(bytes) => bytes,
+                Err(error) if error.kind() == io::ErrorKind::OutOfMemory => break Cause::other(NO_MEMORY).at(size),
+                Err(error) => return Err(error),
+            };
+            let (length, is_all) = (bytes.len(), is_mapped || bytes.len() < least);
+            match job_end(bytes, is_all) {
+                Err(fault) => break fault,
+                Ok(Some(end)) => return Ok(Some(self.take(end))),
+                Ok(None) if is_all => return Ok(Some(self.take(length))),
+                Ok(None) => {}
+            }
+            if let Some(excess) = row_ends.excess(&bytes[size..]) {
+                // No record ends past `size`, so that place is in the one at fault.
+                break Cause::other(excess).at(size);
+            }
+            // Growing by a share keeps the time linear, though each search starts afresh.
+            least = length + length / 2 + 1;
+        };
+        Err(self.locate(fault)?)
+    }
+
+    /// The error for a fault in the bytes that have been peeked at.
+    #[cold]
+    fn locate(&mut self, Fault { offset, cause }: Fault) -> io::Result<io::Error> {
+        let length = self.peek(0)?.len();
+        let chunk = self.take(length);
+        chunk.check_intact()?;
+        let (line, column) = chunk.line_and_column(offset.min(length));
+        Ok(io::Error::new(io::ErrorKind::InvalidData, Break { line, column, cause }))
+    }
+}
