@@ -77,6 +77,33 @@ fn archives() {
 }
 
 #[test]
+fn archives_as_people_save_them() {
+    let grids = |shape| npy("'|u1'", false, shape, &[1, 1, 0, 0, 1, 1, 1, 0, 1, 1, 0, 1]);
+    let source = npy("'<i8'", false, "2", &[0; 16]);
+    let target = |shape| npy("'<f8'", false, shape, [1_f64, 2.0].map(f64::to_le_bytes).as_flattened());
+    let archive = |[grid, start, end]: [&str; 3], shape, target| {
+        npz(CompressionMethod::Stored, &[(grid, grids(shape)), (start, source.clone()), (end, target)])
+    };
+    for names in [["grid", "source", "target"], ["mazes", "starts", "goals"], ["arr_0", "source", "target"]] {
+        for (shape, target) in [("2,2,3", target("2")), ("2,2,3,1", target("1,2")), ("2,1,2,3", target("1,1,2"))] {
+            assert_rows(archive(names, shape, target), "", "3;-1");
+        }
+    }
+    assert_rows(npz(CompressionMethod::Stored, &[("arr_0", grids("2,2,3"))]), CORNERS, "3;-1");
+    solve(archive(["arr_0", "arr_1", "arr_2"], "2,2,3", target("2")), "").fails(1, "no array is named grid");
+    let three = npy("'|u1'", false, "3,2", &[0; 6]);
+    solve(archive(["grid", "source", "target"], "2,2,3", three), "").fails(1, "target has the shape [3, 2]");
+}
+
+#[test]
+fn a_last_axis_of_one_is_a_channel_unless_the_endpoints_count_the_grids() {
+    let (grids, columns) = (npy("'|u1'", false, "2,3,1", &[1; 6]), format!("{CORNERS} --columns rows,cols"));
+    assert_rows(&grids, &columns, "2,3");
+    let arrays = [("grid", grids), ("source", npy("'|u1'", false, "2,2", &[0; 4]))];
+    assert_rows(npz(CompressionMethod::Stored, &arrays), &columns, "3,1;3,1");
+}
+
+#[test]
 fn pictures() {
     let (white, black) = ([255; 3], [0; 3]);
     let pixels = [[0, 255, 0], white, black, black, white, [255, 0, 0]];

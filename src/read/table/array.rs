@@ -53,6 +53,13 @@ impl Array {
         }
     }
 
+    /// Drops an axis of length 1, which changes the place of no item.
+    pub fn squeeze(&mut self, axis: usize) {
+        if self.shape.get(axis) == Some(&1) {
+            self.shape.remove(axis);
+        }
+    }
+
     pub fn record_bytes(&self) -> u64 {
         self.shape[1..].iter().fold(self.item_bytes as u64, |bytes, &side| bytes.saturating_mul(side))
     }

@@ -5,6 +5,7 @@ mod array;
 mod cells;
 mod columns;
 mod leaf;
+mod member;
 mod numpy;
 mod packed;
 mod parquet;

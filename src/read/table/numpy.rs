@@ -3,15 +3,16 @@
 use std::io;
 use std::sync::Arc;
 
-use npyz::{DType, Endianness, TypeChar};
+use npyz::DType;
 
 use super::archive::Archive;
 use super::array::Array;
 use super::cells::Cells;
 use super::columns::Columns;
+use super::member::Member;
 use super::packed::Packed;
 use super::{Rows, Table};
-use crate::grid::{Grid, Lists};
+use crate::grid::Grid;
 use crate::read::chunks::{Chunk, Chunks};
 use crate::read::format::{Draft, Format, Key, Source, unusable};
 use crate::read::{Cause, Fault, ReadOptions};
@@ -23,22 +24,46 @@ pub(in crate::read) fn npy(chunks: Chunks, options: &ReadOptions) -> io::Result<
 pub(in crate::read) fn npz(file: Chunk, options: &ReadOptions) -> io::Result<Box<dyn Source>> {
     let file = Arc::new(file);
     let mut archive = Archive::open(&file)?;
-    let Some(grid) = Key::Grid.find(&archive.names).or((archive.names.len() == 1).then_some(0)) else {
+    let names = archive.names.clone();
+    let Some(grid) = find(Key::Grid, &names).or_else(|| unnamed(&names)) else {
         return Err(unusable(format_args!(
-            "no array is named grid; the archive has {:?}",
-            &archive.names[..archive.names.len().min(8)]
+            "no array is named grid; the archive has {:?}; save them as in savez(file, grid=..., source=..., target=...)",
+            &names[..names.len().min(8)]
         )));
     };
     let mut others = Vec::new();
     for key in [Key::Source, Key::Target, Key::Distance, Key::Rows, Key::Cols, Key::Name] {
-        if let Some(index) = key.find(&archive.names).filter(|&index| index != grid) {
-            others.push((key, archive.names[index].clone(), archive.array(index)?));
+        if let Some(index) = find(key, &names).filter(|&index| index != grid) {
+            others.push(Member::new(key, &names[index], archive.array(index)?));
         }
     }
     open(archive.array(grid)?, others, options)
 }
 
-fn open(mut grids: Array, mut others: Vec<(Key, String, Array)>, options: &ReadOptions) -> io::Result<Box<dyn Source>> {
+/// The array that is named for `key`, in the singular or else the plural.
+fn find(key: Key, names: &[String]) -> Option<usize> {
+    let singulars: Vec<_> = names.iter().map(|name| name.strip_suffix(['s', 'S']).unwrap_or(name)).collect();
+    key.find(names).or_else(|| key.find(&singulars))
+}
+
+/// The only array, or the only one that `savez` was given without a name.
+fn unnamed(names: &[String]) -> Option<usize> {
+    let mut places = (0..names.len()).filter(|&place| names.len() == 1 || names[place].starts_with("arr_"));
+    places.next().filter(|_| places.next().is_none())
+}
+
+/// Drops the channel axis of `(N,H,W,1)`, `(N,1,H,W)` or `(H,W,1)`. The last is a stack of grids one cell wide only if
+/// another array counts them so.
+fn drop_channel(grids: &mut Array, others: &[Member]) {
+    match grids.shape[..] {
+        [_, _, _, 1] => grids.squeeze(3),
+        [_, 1, _, _] => grids.squeeze(1),
+        [count, _, 1] if count > 1 && others.iter().all(|other| other.count() != Some(count)) => grids.squeeze(2),
+        _ => {}
+    }
+}
+
+fn open(mut grids: Array, mut others: Vec<Member>, options: &ReadOptions) -> io::Result<Box<dyn Source>> {
     let layout = if let DType::Record(_) = grids.dtype {
         let packed = Packed::new(&grids.dtype, options.instruction_set).filter(|_| grids.shape.len() <= 1);
         let packed = packed
@@ -48,6 +73,7 @@ fn open(mut grids: Array, mut others: Vec<(Key, String, Array)>, options: &ReadO
         grids.wrap(0);
         Layout::Packed(Arc::new(packed))
     } else {
+        drop_channel(&mut grids, &others);
         grids.wrap(2);
         let [_, rows @ 1..=u64::MAX, cols @ 1..=u64::MAX] = grids.shape[..] else {
             return Err(unusable(format_args!(
@@ -60,29 +86,15 @@ fn open(mut grids: Array, mut others: Vec<(Key, String, Array)>, options: &ReadO
     };
     grids.check_length()?;
     let count = grids.shape[0];
-    for (key, name, array) in &mut others {
-        let is_point = matches!(key, Key::Source | Key::Target);
-        array.wrap(usize::from(is_point));
-        let fits = match array.shape[..] {
-            [length, 2] | [length, 1..=1024, 2] if is_point => length == count,
-            [length] if !is_point => length == count && array.record_bytes() <= 1 << 16,
-            _ => false,
-        };
-        if !fits {
-            let (found, each) = (&array.shape, if is_point { "a row and a column" } else { "one value" });
-            return Err(unusable(format_args!(
-                "{name} has the shape {found:?}; give {each} for each of the {count} grids"
-            )));
-        }
-    }
-    let row_bytes = grids.record_bytes() + others.iter().map(|(.., array)| array.record_bytes()).sum::<u64>();
+    others.iter_mut().try_for_each(|other| other.fit(count))?;
+    let row_bytes = grids.record_bytes() + others.iter().map(Member::record_bytes).sum::<u64>();
     Ok(Box::new(Table::new(Arrays { grids, layout, others }, count, row_bytes)))
 }
 
 struct Arrays {
     grids: Array,
     layout: Layout,
-    others: Vec<(Key, String, Array)>,
+    others: Vec<Member>,
 }
 
 enum Layout {
@@ -98,59 +110,10 @@ impl Rows for Arrays {
             Layout::Cells(cells) => cells.clone(),
         };
         let mut columns = Columns::default();
-        for (key, _, array) in &mut self.others {
-            let (items, length) = (array.take(count)?, array.record_bytes() as usize);
-            if *key == Key::Name {
-                columns.names = names(&array.dtype, items.bytes(), length)?;
-                continue;
-            }
-            let element = array.element()?;
-            let numbers = items.bytes().chunks_exact(element.bytes).map(|item| element.value(item));
-            match key {
-                Key::Rows => columns.rows.extend(numbers),
-                Key::Cols => columns.cols.extend(numbers),
-                Key::Distance => {
-                    (columns.distances, columns.are_rough) = (numbers.collect(), element.is_single_float())
-                }
-                _ => {
-                    let (ends, mut numbers) =
-                        (if *key == Key::Source { &mut columns.sources } else { &mut columns.targets }, numbers);
-                    for _ in 0..count {
-                        ends.items.extend(numbers.by_ref().take(length / element.bytes));
-                        ends.close();
-                    }
-                }
-            }
-        }
+        self.others.iter_mut().try_for_each(|other| other.take(count, &mut columns))?;
         let (size, grid_bytes) = ((self.grids.shape[1], self.grids.shape[2]), self.grids.record_bytes() as usize);
         Ok((chunk, Arc::new(Stack { cells, size, grid_bytes, columns: (!self.others.is_empty()).then_some(columns) })))
     }
-}
-
-/// numpy pads each string with zeros to `length` bytes.
-fn names(dtype: &DType, items: &[u8], length: usize) -> io::Result<Lists<u8>> {
-    let mut names = Lists::default();
-    let DType::Plain(kind) = dtype else { return Err(unusable("name must be an array of strings")) };
-    let code = if kind.endianness() == Endianness::Big { u32::from_be_bytes } else { u32::from_le_bytes };
-    for item in items.chunks_exact(length.max(1)) {
-        match kind.type_char() {
-            TypeChar::UnicodeStr => {
-                for symbol in item
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .filter_map(|&bytes| char::from_u32(code(bytes)))
-                    .filter(|&symbol| symbol != '\0')
-                {
-                    names.items.extend(symbol.encode_utf8(&mut [0; 4]).bytes());
-                }
-            }
-            TypeChar::ByteStr => names.items.extend(item.iter().filter(|&&byte| byte != 0)),
-            _ => return Err(unusable("name must be an array of strings")),
-        }
-        names.close();
-    }
-    Ok(names)
 }
 
 /// Matrices of one size. A smaller maze lies in the top left of its matrix.
