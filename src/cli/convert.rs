@@ -47,6 +47,10 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let written = convert(&inputs, &options, &destination, |written| bar.set_position(written.input_bytes))?;
     drop(bar);
     if !args.run.quiet {
+        if written.dropped_distances > 0 {
+            let dropped = report::counted(written.dropped_distances, ["stated distance", "stated distances"]);
+            report::say(format_args!("left out {dropped}; .npz, .parquet, .jsonl and .csv hold them"));
+        }
         dataset::summary(&written, &options.splits, options.solver.moves(), "", start.elapsed());
     }
     Ok(Status::Done)

@@ -55,9 +55,11 @@ fn names_survive_the_formats_that_have_them() {
         "txt",
         &["jsonl", "csv", "npz", "parquet"],
     );
-    let line =
-        |name| format!("{{\"grid\":[[1,1]],\"source\":[0,0],\"target\":[0,1],\"distance\":1,\"name\":\"{name}\"}}\n");
+    let line = |name: &str| {
+        format!("{{\"grid\":[[1,1]],\"source\":[0,0],\"target\":[0,1],\"distance\":1,\"name\":\"{name}\"}}\n")
+    };
     assert_survives(&[r"two\nlines", "=1+1", "S.T", " 12 "].map(line).concat(), "jsonl", &["csv", "npz", "parquet"]);
+    assert_survives(&[r"a\u0000b", &"long".repeat(5000)].map(line).concat(), "jsonl", &["npz"]);
     let folder = Folder::with(&[("m.jsonl", &line("S.T"))]);
     folder.run("convert m.jsonl").fails(1, "\"S.T\": this name would not be read back");
     folder.run("convert m.jsonl -o m.npy").fails(1, "give --drop-names");
@@ -83,6 +85,20 @@ fn ends_that_cannot_be_drawn_survive_arrays_and_tables_and_are_refused_elsewhere
 }
 
 #[test]
+fn several_targets_survive_the_formats_that_can_list_or_draw_them() {
+    assert_survives("T.S..T\n#T####\n\n", "txt", &["jsonl", "csv", "png"]);
+    let line = "{\"grid\":[[1,0],[1,1]],\"source\":[0,0],\"target\":[[1,1],[0,1],[1,0]],\"distance\":1}\n";
+    assert_survives(line, "jsonl", &["csv"]);
+}
+
+#[test]
+fn a_lone_end_survives_or_is_refused() {
+    assert_survives("S.#\n\n", "txt", &["jsonl", "npz", "npy", "png"]);
+    assert_survives("T.#\n\n", "txt", &["jsonl", "npz", "npy"]);
+    Folder::with(&[("m", &"T.#\n")]).run("convert m -o m.png").fails(1, "cannot hold a target without a source");
+}
+
+#[test]
 fn gaps_in_the_border_are_the_ends_that_solve_takes() {
     let grids = ["#.###\n#...#\n###.#\n", "###\n...\n###\n", "#..#\n#..#\n####\n", "#.#\n..#\n#.#\n"];
     for (grid, options) in grids.into_iter().flat_map(|grid| ["", "--source 2,3", "--target 0,1"].map(|to| (grid, to)))
@@ -101,6 +117,9 @@ fn a_stated_distance_is_never_replaced_in_silence() {
     let folder = Folder::with(&[("m.txt", &"S.\n.T\n")]);
     folder.run("convert m.txt --moves 8 -o eight.jsonl").ok();
     folder.run("convert eight.jsonl -o m.csv").fails(1, "states 1, but the distance is 2 with 4 moves");
+    for format in ["txt", "npy", "png"] {
+        folder.run(&format!("convert eight.jsonl -o out.{format}")).fails(0, "left out 1 stated distance;");
+    }
     assert!(folder.run("convert eight.jsonl --relabel --format csv").ok().ends_with(",2\n"));
 }
 

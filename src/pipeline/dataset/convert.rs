@@ -84,6 +84,7 @@ pub fn convert(
     let encoder = Encoder::new(&schema, Some(format), &options.solver, report.counts.len());
     Converting { options, format, writing: Some((&schema, encoder)) }.run(&sources, &read, |job| {
         report.add(&job.batch.samples);
+        report.dropped_distances += if format.is_table() { 0 } else { job.stated_distances };
         report.input_bytes += job.input_bytes;
         progress(&report);
         job.batch.parts().try_for_each(|(columns, encoded)| output.append(columns, encoded))
@@ -129,6 +130,7 @@ impl Survey {
 struct Converted {
     batch: Batch,
     input_bytes: u64,
+    stated_distances: u64,
 }
 
 struct Converting<'a> {
@@ -150,10 +152,12 @@ impl Work for Converting<'_> {
     fn work(&self, (solver, splitter): &mut Self::Worker, job: Job, out: &mut Converted) -> Result<(), Error> {
         let (mut records, samples) = (job.records(), &mut out.batch.samples);
         samples.clear();
+        out.stated_distances = 0;
         while let Some(record) = records.read() {
             let sample = samples.draft();
-            let taken = self.take(solver, record.map_err(|fault| job.explain(&fault))?, sample);
-            taken.map_err(|cause| job.problem_at(records.offset(), cause))?;
+            let record = record.map_err(|fault| job.explain(&fault))?;
+            out.stated_distances += u64::from(record.expected.is_some());
+            self.take(solver, record, sample).map_err(|cause| job.problem_at(records.offset(), cause))?;
             sample.split = splitter.split_of(&self.options.splits, &sample.maze.grid);
             samples.keep();
         }

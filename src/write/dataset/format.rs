@@ -108,8 +108,10 @@ impl Format {
         let (maze, source) = (&sample.maze, sample.source());
         let (is_drawn, is_layout) = (matches!(self, Self::Text | Self::Png), !self.is_table() && !self.is_bare());
         let marks_cells = is_drawn || is_layout && self != Self::NeuralAstar;
-        let what = if maze.targets.len() > 1 && self != Self::Text {
-            "several targets; choose one with --target, or write .txt".into()
+        let what = if maze.targets.len() > 1 && !is_drawn && !matches!(self, Self::JsonLines | Self::Csv) {
+            "several targets; choose one with --target, or write .txt, .jsonl or .csv".into()
+        } else if self == Self::Png && source.is_none() && !maze.targets.is_empty() {
+            format!("a target without a source; give --source, or {TABLES}")
         } else if marks_cells && source.iter().chain(&maze.targets).any(|&end| !maze.grid.is_open(end)) {
             format!("a source or target that is on a wall; {TABLES}")
         } else if marks_cells && maze.targets.contains(&maze.source) {

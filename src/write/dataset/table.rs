@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use crate::dataset::{Columns, Item, Sample, Schema, Values};
+use crate::grid::Point;
 use crate::write::number::{push_distance, push_each, push_number};
 use crate::write::text_field::Quoter;
 
@@ -24,6 +25,11 @@ pub(super) fn encode_csv<'a>(
             match (array.name, array.values, array.item) {
                 ("grid", ..) => push_drawing(out, &columns.grid[line.cells.clone()], line.cols),
                 ("distance", ..) => push_distance(out, line.sample.distance, schema.moves.is_octile()),
+                ("target", ..) if line.sample.maze.targets.len() > 1 => {
+                    out.push(b'"');
+                    push_points(out, &line.sample.maze.targets);
+                    out.push(b'"');
+                }
                 (_, Values::Text(texts), _) => quoter.push(out, texts.get(line.index)),
                 (_, values, Item::Single) => line.push_numbers(out, values, Item::Single),
                 (_, values, item) => {
@@ -51,6 +57,7 @@ pub(super) fn encode_json<'a>(
             out.extend_from_slice(key.as_bytes());
             match (array.name, array.values) {
                 ("distance", _) => push_distance(out, line.sample.distance, schema.moves.is_octile()),
+                ("target", _) if line.sample.maze.targets.len() > 1 => push_points(out, &line.sample.maze.targets),
                 (_, Values::Text(texts)) => {
                     let text = String::from_utf8_lossy(texts.get(line.index));
                     serde_json::to_writer(&mut *out, &text).expect("a Vec takes any bytes");
@@ -132,6 +139,16 @@ fn push_digit_rows(out: &mut Vec<u8>, digits: &[u8], cols: usize) {
         }
         *text.last_chunk_mut().expect("a row ends in a break") = *ROW_BREAK;
     }
+}
+
+/// A list of points, for the several targets that the columns have no room for.
+fn push_points(out: &mut Vec<u8>, points: &[Point]) {
+    out.extend_from_slice(b"[[");
+    for point in points {
+        push_rows(out, &[point.row, point.col].map(u32::cast_signed), 2, push_integers);
+    }
+    out.truncate(out.len() - ROW_BREAK.len());
+    out.extend_from_slice(b"]]");
 }
 
 fn push_integers<T: Copy + Into<i32>>(out: &mut Vec<u8>, numbers: &[T]) {
