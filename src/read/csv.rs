@@ -9,7 +9,7 @@ use super::joined::{Joined, drawn_distance};
 use super::json::Matrix;
 use super::legend::Counts;
 use super::text::line_at;
-use super::values::parse_points;
+use super::values::{parse_distance, parse_points};
 use super::{Cause, Fault, ReadOptions};
 
 /// The header may come after this many lines of titles.
@@ -63,7 +63,7 @@ impl Csv {
         }
         parse_points(field(Key::Source).unwrap_or_default(), &mut draft.sources)?;
         parse_points(field(Key::Target).unwrap_or_default(), &mut draft.record.maze.targets)?;
-        let stated = field(Key::Distance).and_then(|text| str::from_utf8(text.trim_ascii()).ok()?.parse().ok());
+        let stated = parse_distance(field(Key::Distance).unwrap_or_default())?;
         draft.record.expected = stated.or_else(|| drawn_distance(field(Key::Answer)?));
         let name = match field(Key::Name).unwrap_or_default() {
             // The quote that kept a spreadsheet from running the name is no part of it.

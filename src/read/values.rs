@@ -2,7 +2,7 @@
 
 use super::legend::Cell;
 use super::{Cause, ReadOptions};
-use crate::grid::Point;
+use crate::grid::{Expected, Point};
 
 /// The meaning of each value of a numeric grid. 1 is open and 0 is wall, unless the user turns them round.
 #[derive(Clone)]
@@ -83,4 +83,17 @@ pub(super) fn parse_points(text: &[u8], points: &mut Vec<Point>) -> Result<(), C
         points.drain(..marked);
     }
     Ok(())
+}
+
+/// The distance that a field states, or nothing if it holds one of the usual words for no value.
+pub(super) fn parse_distance(field: &[u8]) -> Result<Option<Expected>, Cause> {
+    let text = String::from_utf8_lossy(field);
+    let text = text.trim_matches('"').trim();
+    if let Ok(stated) = text.parse() {
+        return Ok(Some(stated));
+    } else if ["", "null", "none", "nan", "na", "n/a"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+        return Ok(None);
+    }
+    let wrong = |()| Cause::other(format_args!("the distance is {text:?}; give a number, or -1 for no path"));
+    text.replace(',', ".").parse().map(Some).map_err(wrong)
 }

@@ -13,6 +13,7 @@ fn every_shape_of_grid_and_endpoint() {
         r#"{"Maze":"S.#\n..T","notes":{"grid":[["]"]]}}"#,
         r#"{"start":{"x":0,"y":0},"matrix":[[1,1,0],[1.0,true,1]],"END":[1,2]}"#,
         r#"{"grid":["110","011"],"source":[0,0],"goal":[[1,2],[0,2]]}"#,
+        r#"{"grid":[["1","1","0"],["0","1","1"]],"source":["0","0"],"target":["1", "2"],"distance":null}"#,
         r#"{"grid":["S.T","..."],"source":[-1,-1],"target":[1,2]}"#,
     ] {
         assert_rows(json, "", "3");
@@ -87,6 +88,20 @@ fn a_column_counts_from_the_start_of_its_line_and_not_of_its_job() {
     let options = ReadOptions { job_bytes: Some(1), ..ReadOptions::default() };
     let outcomes = property::outcomes(br#"[["ST"],["ST"],["S?"]]"#, &options).unwrap();
     assert!(outcomes[2].as_ref().is_err_and(|problem| problem.starts_with("in:1:17: ")), "{outcomes:?}");
+}
+
+#[test]
+fn json_under_a_comment_is_not_taken_for_a_text_grid() {
+    for above in ["// exported today", "```json"] {
+        solve(format!("{above}\n[\n[\"ST\"]\n]\n"), "").fails(1, "a comment or a code fence");
+    }
+}
+
+#[test]
+fn a_stated_distance_that_is_no_number_is_not_passed_over() {
+    assert_rows("grid;distance\nS.T;2,0\nST;NaN\nST;\n", "--check --columns id,expected", "0,2.0;1,;2,");
+    solve("grid,distance\nS.T,about 2\n", "").fails(3, "in:2:1: the distance is \"about 2\"");
+    solve(r#"{"grid":["ST"],"distance":"one"}"#, "").fails(3, "in:1:27: the distance is \"one\"");
 }
 
 #[test]

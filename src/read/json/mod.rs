@@ -14,9 +14,9 @@ use self::layout::Layout;
 pub(super) use self::matrix::Matrix;
 use self::scan::value_end;
 use super::boundary::RowEnds;
-use super::format::{Draft, Format, Key};
+use super::format::{Draft, Format, Key, unusable};
 use super::text::line_at;
-use super::values::{parse_points, point};
+use super::values::{parse_distance, parse_number, parse_points, point};
 use super::{Cause, Fault, ReadOptions};
 use crate::grid::Point;
 
@@ -27,7 +27,13 @@ pub(super) struct Json {
 
 impl Json {
     pub fn new(head: &[u8], options: &ReadOptions) -> io::Result<Option<Self>> {
-        Ok(Layout::of(options.instruction_set, head).map(|layout| Self { layout, matrix: Matrix::new(head, options) }))
+        let is_remark = |line: &&[u8]| line.starts_with(b"//") || line.starts_with(b"```");
+        let remarks: usize = head.split_inclusive(|&byte| byte == b'\n').take_while(is_remark).map(<[u8]>::len).sum();
+        let layout = Layout::of(options.instruction_set, &head[remarks..]);
+        if remarks > 0 && layout.is_some() {
+            return Err(unusable("the JSON is under a comment or a code fence; remove those lines"));
+        }
+        Ok(layout.map(|layout| Self { layout, matrix: Matrix::new(head, options) }))
     }
 
     fn read_record(&self, json: &mut Cursor, draft: &mut Draft) -> Result<(), Fault> {
@@ -57,9 +63,8 @@ impl Json {
                     draft.record.name.clear();
                     draft.record.name.push_str(&String::from_utf8_lossy(if first == Some(b'n') { b"" } else { name }));
                 }
-                Some(Key::Distance) => {
-                    let text = str::from_utf8(json.value(set)?);
-                    draft.record.expected = text.ok().and_then(|text| text.trim_matches('"').parse().ok());
+                Some(Key::Distance) if !matches!(first, Some(b'[' | b'{')) => {
+                    draft.record.expected = parse_distance(json.value(set)?).map_err(|cause| cause.at(at))?;
                 }
                 _ => _ = json.value(set)?,
             }
@@ -80,16 +85,26 @@ fn read_points(text: &[u8], points: &mut Vec<Point>) -> Result<(), Cause> {
         #[serde(alias = "x", alias = "c", alias = "column")]
         col: f64,
     }
-    match text {
-        b"null" => Ok(()),
+    let [row, col] = match text {
+        b"null" => return Ok(()),
         [b'{', ..] => {
-            let Named { row, col } = serde_json::from_slice(text).map_err(|_| Cause::NotAPoint)?;
-            points.clear();
-            points.extend(point(row, col)?);
-            Ok(())
+            serde_json::from_slice(text).map(|Named { row, col }| [row, col]).map_err(|_| Cause::NotAPoint)?
         }
-        _ => parse_points(text, points),
-    }
+        _ => match quoted_numbers(text) {
+            Some(numbers) => numbers,
+            None => return parse_points(text, points),
+        },
+    };
+    points.clear();
+    points.extend(point(row, col)?);
+    Ok(())
+}
+
+/// The numbers of `["0", "1"]`.
+fn quoted_numbers(text: &[u8]) -> Option<[f64; 2]> {
+    let words: [&str; 2] = text.contains(&b'"').then(|| serde_json::from_slice(text).ok())??;
+    let [row, col] = words.map(|word| parse_number(word.as_bytes()).filter(|_| !word.contains(',')));
+    Some([row?, col?])
 }
 
 impl Format for Json {
