@@ -30,11 +30,12 @@ impl RowEnds {
     /// Why no maze can have `text` as a part, if none can.
     fn excess(self, text: &[u8]) -> Option<&'static str> {
         let in_rows = self.bytes.iter().filter_map(|&end| memrchr(end, text)).max().unwrap_or(0);
-        if self.bytes.iter().any(|&end| memchr_iter(end, text).count() > self.most) {
-            Some("this record is too large: its rows go on and on, and a grid has at most 2^20; divide the mazes")
         // A path may be one long string, but it is never longer than the grid before it.
-        } else if text.len() - in_rows > MAX_ROW_BYTES + in_rows {
-            Some("this record is too large: a row goes on and on, and a row has at most 2^20 cells; divide the rows")
+        let longest_row = MAX_ROW_BYTES + in_rows;
+        if self.bytes.iter().any(|&end| memchr_iter(end, text).count() > self.most) {
+            Some("this record is too large: a grid has at most 2^20 rows; is there nothing between the mazes?")
+        } else if text.len() - in_rows > longest_row {
+            Some("this record is too large: a row has at most 2^20 cells; is there nothing between the rows?")
         } else if text.len() as u64 > MAX_RECORD_BYTES {
             Some("this record is too large: a grid has at most 2^31 cells; give one of over 8 GiB as a plain file")
         } else {
@@ -57,39 +58,46 @@ pub(super) struct Break {
 impl Chunks {
     /// The next `size` bytes or more, up to where `cut` says. It is given the bytes and the least place to cut them.
     pub fn next(&mut self, size: usize, cut: impl Fn(&[u8], usize) -> Option<usize>) -> io::Result<Option<Chunk>> {
-        self.next_job(size, RowEnds::LINES, |bytes, _| Ok((bytes.len() > size).then(|| cut(bytes, size)).flatten()))
+        self.next_job(size, RowEnds::LINES, |bytes, from, _| {
+            Ok((bytes.len() > from).then(|| cut(bytes, from)).flatten())
+        })
     }
 
-    /// As [`Self::next`], where `job_end` is given the bytes and whether the input ends with them, and may refuse them.
+    /// As [`Self::next`], where `job_end` is also told whether the input ends with the bytes, and may refuse them.
     pub(super) fn next_job(
         &mut self,
         size: usize,
         row_ends: RowEnds,
-        job_end: impl Fn(&[u8], bool) -> Result<Option<usize>, Fault>,
+        job_end: impl Fn(&[u8], usize, bool) -> Result<Option<usize>, Fault>,
     ) -> io::Result<Option<Chunk>> {
         let (mut least, is_mapped) = (size + size / 16 + 1, self.len().is_some());
-        let fault = loop {
+        let excess = loop {
             let bytes = match self.peek(least) {
                 Ok([]) => return Ok(None),
                 Ok(bytes) => bytes,
-                Err(error) if error.kind() == io::ErrorKind::OutOfMemory => break Cause::other(NO_MEMORY).at(size),
+                Err(error) if error.kind() == io::ErrorKind::OutOfMemory => break NO_MEMORY,
                 Err(error) => return Err(error),
             };
             let (length, is_all) = (bytes.len(), is_mapped || bytes.len() < least);
-            match job_end(bytes, is_all) {
-                Err(fault) => break fault,
+            match job_end(bytes, size, is_all) {
+                Err(fault) => return Err(self.locate(fault)?),
                 Ok(Some(end)) => return Ok(Some(self.take(end))),
                 Ok(None) if is_all => return Ok(Some(self.take(length))),
                 Ok(None) => {}
             }
             if let Some(excess) = row_ends.excess(&bytes[size..]) {
-                // No record ends past `size`, so that place is in the one at fault.
-                break Cause::other(excess).at(size);
+                break excess;
             }
             // Growing by a share keeps the time linear, though each search starts afresh.
             least = length + length / 2 + 1;
         };
-        Err(self.locate(fault)?)
+        // The record at fault is the last that starts.
+        let (bytes, mut start) = (self.peek(0)?, 0);
+        while let Ok(Some(length)) = job_end(&bytes[start..], 1, false) {
+            start += length;
+        }
+        let start = start + bytes[start..].iter().position(|byte| !byte.is_ascii_whitespace()).unwrap_or(0);
+        Err(self.locate(Cause::other(excess).at(start))?)
     }
 
     /// The error for a fault in the bytes that have been peeked at.
@@ -98,7 +106,7 @@ impl Chunks {
         let length = self.peek(0)?.len();
         let chunk = self.take(length);
         chunk.check_intact()?;
-        let (line, column) = chunk.line_and_column(offset.min(length));
+        let (line, column) = chunk.line_and_column(offset);
         Ok(io::Error::new(io::ErrorKind::InvalidData, Break { line, column, cause }))
     }
 }

@@ -147,7 +147,7 @@ pub(super) struct Lines {
 
 impl Source for Lines {
     fn next(&mut self, size: usize) -> io::Result<Option<Piece>> {
-        let job_end = |bytes: &[u8], is_all| self.format.job_end(bytes, size, is_all);
+        let job_end = |bytes: &[u8], from, is_all| self.format.job_end(bytes, from, is_all);
         let Some(chunk) = self.chunks.next_job(size, self.format.row_ends(), job_end)? else { return Ok(None) };
         Ok(Some(Piece {
             weight: chunk.bytes().len() as u64,

@@ -1,8 +1,10 @@
 //! After any fault, the old output is whole and nothing else is left.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use zip::CompressionMethod;
@@ -13,19 +15,26 @@ use super::{CORNERS, gzip};
 
 /// Runs `mazemill` under a limit of the shell's.
 pub fn run_limited(folder: &Folder, limit: &str, words: &str) -> Run {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("ulimit {limit}; exec \"$0\" {words}"), env!("CARGO_BIN_EXE_mazemill")]);
-    let output = shell.current_dir(folder.path("")).output().unwrap();
+    run_script(folder, &format!("ulimit {limit}; exec \"$0\" {words}"))
+}
+
+/// Runs a line of the shell's in which `$0` is `mazemill`.
+pub fn run_script(folder: &Folder, script: &str) -> Run {
+    run(Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_mazemill")]).current_dir(folder.path("")))
+}
+
+fn run(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Run { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
 }
 
-fn with_old_output(input: impl AsRef<[u8]>) -> Folder {
+pub fn with_old_output(input: impl AsRef<[u8]>) -> Folder {
     Folder::with(&[("in", &input), ("out", &"old")])
 }
 
 #[track_caller]
-fn assert_untouched(folder: &Folder) {
+pub fn assert_untouched(folder: &Folder) {
     assert_eq!((folder.names(), folder.read("out")), (vec!["in".into(), "out".into()], "old".into()));
 }
 
@@ -49,9 +58,35 @@ fn an_input_that_cannot_be_read() {
         ("out", "also an input"),
     ] {
         let folder = with_old_output(" \n");
-        folder.run(&format!("solve {input} -o out")).fails(1, cause);
-        assert_untouched(&folder);
+        for command in ["solve", "convert --format jsonl"] {
+            folder.run(&format!("{command} {input} -o out")).fails(1, cause);
+            assert_untouched(&folder);
+        }
     }
+    let folder = with_old_output("");
+    folder.run("solve in -o out").fails(1, "in: the input is empty");
+    assert_untouched(&folder);
+}
+
+#[test]
+fn an_input_that_may_not_be_read() {
+    const NOBODY: libc::uid_t = 65534;
+    let folder = with_old_output("S.T\n");
+    for (name, mode) in [("", 0o777), ("out", 0o666), ("in", 0)] {
+        fs::set_permissions(folder.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+    // Root reads anything, so it runs the command as nobody, from beside the program in case the way there is private.
+    let leave_root = || {
+        // SAFETY: neither call takes a pointer.
+        let has_failed = unsafe { libc::geteuid() == 0 && libc::setuid(NOBODY) != 0 };
+        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+    };
+    let mut command = Command::new("./mazemill");
+    command.current_dir(Path::new(env!("CARGO_BIN_EXE_mazemill")).parent().unwrap());
+    command.arg("solve").arg(folder.path("in")).arg("-o").arg(folder.path("out"));
+    // SAFETY: `geteuid` and `setuid` may be called between a fork and an exec.
+    run(unsafe { command.pre_exec(leave_root) }).fails(1, "in: Permission denied");
+    assert_untouched(&folder);
 }
 
 #[test]
@@ -111,4 +146,20 @@ fn an_input_that_shrinks_during_the_run() {
         let output = child.wait_with_output().unwrap();
         assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cut short"));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_input_that_shrinks_while_a_file_is_being_written() {
+    // This unpacks to 200 million mazes, so the run is far from over when the file is cut.
+    let folder = with_old_output(gzip("S.T\n\n".repeat(200_000).as_bytes()).repeat(1000));
+    let mut child = folder.command("solve in --threads 1 -o out").stderr(Stdio::piped()).spawn().unwrap();
+    let is_mapped = |id: u32| fs::read_to_string(format!("/proc/{id}/maps")).is_ok_and(|maps| maps.contains("/in\n"));
+    while !is_mapped(child.id()) && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    File::create(folder.path("in")).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cut short"));
+    assert_untouched(&folder);
 }

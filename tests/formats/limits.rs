@@ -3,8 +3,7 @@
 use zip::CompressionMethod;
 
 use super::arrays::{npy, npz};
-use super::common::command::Folder;
-use super::faults::run_limited;
+use super::faults::{assert_untouched, run_limited, run_script, with_old_output};
 use super::{CORNERS, gzip};
 
 fn png_header(side: u32) -> Vec<u8> {
@@ -35,7 +34,45 @@ fn claims_are_refused_in_little_memory() {
         (deep(""), 1, "too deep"),
         (deep("{\"grid\":[[1]]}\n{\"notes\":"), 3, "too deep"),
     ] {
-        let folder = Folder::with(&[("in", &input)]);
-        run_limited(&folder, "-v 250000", &format!("solve in --threads 1 {CORNERS}")).fails(status, cause);
+        let folder = with_old_output(&input);
+        run_limited(&folder, "-v 250000", &format!("solve in --threads 1 {CORNERS} -o out")).fails(status, cause);
+        // A run with an invalid record is complete, and so replaces the output.
+        if status == 1 {
+            assert_untouched(&folder);
+        }
+    }
+}
+
+#[test]
+fn a_record_that_never_ends_is_refused_in_little_memory() {
+    const ROWS: &str = "this record is too large: a grid has at most 2^20 rows";
+    const CELLS: &str = "this record is too large: a row has at most 2^20 cells";
+    for (endless, place, cause) in [
+        ("yes ....", "1:1", ROWS),
+        (r"printf 'S.T\n\nS.T\n\n'; yes ...", "5:1", ROWS),
+        (r"yes S.T | head -n 20; yes .... | tr -d '\n'", "1:1", CELLS),
+        (r#"printf '{"grid":"'; yes .... | tr -d '\n'"#, "1:1", CELLS),
+        (r#"printf '[["ST"],[['; yes 1,"#, "1:9", CELLS),
+        ("printf '['; yes '[1],'", "1:1", ROWS),
+        (r#"printf 'grid,name\nST,a\n"'; yes ...."#, "3:1", CELLS),
+        ("yes $(printf %05000d 0 | tr 0 .)", "1:1", "this record is too large for the memory"),
+    ] {
+        let folder = with_old_output("");
+        let script = format!("({endless}) | (ulimit -v 250000; exec \"$0\" solve - --threads 1 -o out)");
+        run_script(&folder, &script).fails(1, &format!("<stdin>:{place}: {cause}"));
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn the_tallest_and_the_widest_maze_pass_through_a_pipe() {
+    const SIDE: usize = 1 << 20;
+    let (tall, wide) = (vec!["..."; SIDE], vec![".".repeat(SIDE); 3]);
+    for text in [tall.join("\n"), wide.join("\n"), format!("{tall:?}"), format!("{{\"grid\":{wide:?}}}")] {
+        let folder = with_old_output(format!("{text}\n\n{text}\n"));
+        let options = "--source top-left --target 1,1";
+        assert_eq!(folder.run(&format!("solve in {options}")).ok(), "id,distance,status\n0,2,found\n1,2,found\n");
+        let piped = run_script(&folder, &format!("cat in | \"$0\" solve - {options}"));
+        assert_eq!(piped.ok(), "id,distance,status\n0,2,found\n1,2,found\n");
     }
 }
