@@ -27,6 +27,7 @@ fn headers_and_counts() {
     for header in ["2 3", "3 2", "2\n3", "1\n2 3", "1\n2\n3", "1", "2,3", "2 3 0 0 1 2\n", "2 3\n1 1\n2 3"] {
         assert_rows(format!("{header}\nS.#\n..T\n0 0\n"), "", "3");
     }
+    solve("2 3\n..#\n...\n0 0 1 2\n", CORNERS).fails(3, "in:4:1: no grid follows these numbers");
     solve("3 3\nS.#\n..T\n", "").fails(3, "the header says 3x3, but the grid is 2x3");
 }
 
@@ -120,4 +121,104 @@ fn floor_that_cannot_be_seen_still_counts() {
 fn rows_of_named_letters_are_not_titles() {
     assert_rows("XXXXXXX\nXSOOOEX\nXXXXXXX\n", "--wall X --open O", "4");
     assert_rows("xxxxxxx\nxsooogx\nxxxxxxx\n", "--wall x --open o", "4");
+}
+
+#[test]
+fn a_blank_row_does_not_divide_a_drawing() {
+    let marked = "+--+--+\n|S |  |\n+  +--+\n\n+--+  +\n|T    |\n+--+--+\n";
+    let unmarked = marked.replace(['S', 'T'], " ");
+    assert_rows(marked, "--columns rows,distance", "3,4");
+    assert_rows(format!("{marked}\n{marked}"), "", "4;4");
+    assert_rows(&unmarked, CORNERS, "3");
+    assert_rows(format!("{unmarked}\n{unmarked}"), "--columns rows,distance", "3,1;3,1");
+    assert_rows("+--+--+\n\n+  +  +\n\n+--+--+\n", CORNERS, "2");
+
+    let doors = "+  +--+\n|     |\n+--+  +\n";
+    assert_rows(format!("{doors}\n{doors}"), "", "1;1");
+    let doubtful = "+--+--+\n|     |\n+  +  +\n\n+  +  +\n|     |\n+--+--+\n";
+    solve(doubtful, "").fails(3, "in:4:1: this blank line may be a row");
+    assert_rows(doubtful.replace("\n\n", "\n\n\n"), "", "1;1");
+    assert_rows(doubtful.replace("\n\n", "\n       \n"), "--columns rows", "3");
+}
+
+#[test]
+fn headers_that_look_like_rows() {
+    let unsplit = "1111111111\n".repeat(10);
+    let spaced = unsplit.replace('1', "1 ");
+    for header in ["10\n10", "10 10", "10", "10 10 1", "10 10\n0 0\n1 1", "10 10\n0 0 1 1", "10\n10\n1 1\n9 9"] {
+        for rows in [&unsplit, &spaced] {
+            assert_rows(format!("{header}\n{rows}").repeat(2), CORNERS, "18;18");
+        }
+    }
+    assert_rows(format!("11 10\n{unsplit}1111111111\n"), CORNERS, "19");
+    assert_rows(format!("10\n{}", "1 2\n11\n".repeat(10)), CORNERS, &["1"; 10].join(";"));
+    assert_rows("2\n3\n110\n011\n3\n2\n11\n01\n01\n", CORNERS, "3;3");
+    for header in ["3 3 1", "3 3\n0 0\n2 2", "1\n3 3\n1 1\n3 3", "3 3 0 0 2 2"] {
+        assert_rows(format!("{header}\n1 1 0\n0 1 0\n0 1 1\n"), CORNERS, "4");
+    }
+    solve("10\n111\n111\n", CORNERS).fails(3, "this row has 3 cells");
+    solve("1 2 1\n1 1 1\n1 1 1\n", CORNERS).fails(3, "unknown cell value 2");
+    let wide = "2\n3\n111\n111\n";
+    solve(format!("{}3\n2\n11\n11\n11\n{wide}", wide.repeat(50)), CORNERS).fails(3, "may hide a narrow grid");
+}
+
+#[test]
+fn comments_of_numpy() {
+    for comment in ["# 2 3", "# (2, 3)", "# 10x10", "# end", "# a,b,c", "# one\n# two"] {
+        for rows in ["1 1 0\n0 1 1", "1.0,1.0,0.0\n0.0,1.0,1.0", "110\n011"] {
+            assert_rows(format!("{comment}\n{rows}\n{comment}\n"), CORNERS, "3");
+        }
+    }
+    assert_rows("1 1 0\n0 1 1\n# \n", CORNERS, "3");
+    solve("1 1 0\n0 1 1\n# 1 1\n", CORNERS).fails(3, "unknown cell '#'");
+}
+
+#[test]
+fn labels_of_data_frames() {
+    let frames = [
+        "'','V1','V2','V3'\n'1',1,1,0\n'2',0,1,1",
+        "'';'X1';'X2';'X3'\n'1';1;1;0\n'2';0;1;1",
+        "'V1','V2','V3'\n1,1,0\n0,1,1",
+        "'V1' 'V2' 'V3'\n'1' 1 1 0\n'2' 0 1 1",
+        "V1\tV2\tV3\n1\tTRUE\tTRUE\tFALSE\n2\tFALSE\tTRUE\tTRUE",
+        "'V1' 'V2' 'V3'\n'1' '.' '.' '#'\n'2' '#' '.' '.'",
+        ",0,1,2\n0,.,.,#\n1,#,.,.",
+        "My maze\n,1,2,3\n1,1,1,0\n2,0,1,1",
+    ];
+    frames.iter().for_each(|text| assert_rows(text.replace('\'', "\""), CORNERS, "3"));
+    assert_rows(",0,1\n,1,1\n", "--source 0,1 --target 1,0", "2");
+}
+
+#[test]
+fn a_header_shows_which_blank_lines_are_rows() {
+    for rows in ["S#T\n # \n\n", "S #\n\n# T\n", "\n # \nS#T\n"] {
+        assert_rows(format!("3 3\n{rows}3 3\n{rows}"), "--columns rows", "3;3");
+    }
+    assert_rows("3 3\nS#T\n #\n\n", "", "6");
+    assert_rows("2 3\nS#T\n #\n\n", "", "-1");
+    for rows in ["S#T\n #\n", "\nS#T\n #\n\n"] {
+        solve(format!("3 3\n{rows}"), "").fails(3, "the header says 3x3");
+    }
+}
+
+#[test]
+fn lines_that_need_their_context_are_never_cut_from_it() {
+    let unsplit = format!("10\n10\n{}", "1011111111\n".repeat(10));
+    let texts = [
+        &*unsplit,
+        "3 3\n0 0\n1 1\n1 1 0\n0 1 0\n0 1 1\n",
+        "4 3\nS#T\n\n #\n\n",
+        "# 2 3\n1 1 0\n0 1 1\n# end\n",
+        "\"V1\" \"V2\"\n\"1\" 1 1\n\"2\" 0 1\n",
+        "+--+--+\n|S |  |\n+  +--+\n\n+--+  +\n|T    |\n+--+--+\n\n",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for text in texts.iter().cycle().take(1200) {
+        let mut bytes = text.repeat(4).into_bytes();
+        for _ in 0..rng.u8(..4) {
+            let at = rng.usize(..bytes.len());
+            bytes.splice(at..at + rng.usize(..2), rng.choice(*b"\n\n  012#S+").filter(|_| rng.bool()));
+        }
+        super::property::check(&bytes, rng.u8(..));
+    }
 }

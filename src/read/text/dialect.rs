@@ -1,6 +1,7 @@
-//! How one file writes its grids: what kind each line is, and where a row's cells are.
+//! How one file writes its grids: what is in them, and where a row's cells are.
 
-use super::lines::{self, is_separator, line_at, words};
+use super::labels::Labels;
+use super::lines::{self, is_separator};
 use crate::read::legend::{Cell, Legend, symbols};
 use crate::read::stencil::Stencil;
 
@@ -9,11 +10,30 @@ pub(super) struct Dialect {
     pub split: Split,
     /// How to pack rows whose cells are split.
     pub stencil: Option<Stencil>,
-    pub labels: Labels,
-    /// In a numeric file that has headers, the most numbers on one of their lines.
-    pub header_len: Option<usize>,
+    pub labels: Option<Labels>,
+    /// In a numeric file that has headers, how they differ from rows.
+    pub headers: Option<NumericHeaders>,
     /// Where space is floor, a line of spaces is a row if it is as long as the first row or the longest.
     pub blank_row_lens: [usize; 2],
+    /// Whether space is floor and mazes have headers, which may show any blank line to be a row.
+    pub has_blank_rows: bool,
+}
+
+/// The shape of the headers in a file whose rows are numbers too.
+#[derive(Clone, Copy)]
+pub(super) struct NumericHeaders {
+    /// The most numbers on one line.
+    pub per_line: usize,
+    pub lookalikes: Option<Lookalikes>,
+}
+
+/// Lines of a header that may be all 0 and 1, such as the size `10` or the endpoint `0 1`. Only width tells them from rows.
+#[derive(Clone, Copy)]
+pub(super) struct Lookalikes {
+    /// Lines of up to this many cells belong to headers.
+    pub width: usize,
+    /// The numbers in the file's first header. A header with more has swallowed a narrow grid.
+    pub numbers: usize,
 }
 
 /// What divides the cells of a row.
@@ -30,22 +50,6 @@ pub(super) enum Split {
     EverySecond(usize),
 }
 
-/// The numbers that pandas writes above and beside a matrix.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Labels {
-    None,
-    Columns,
-    RowsAndColumns,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Blank,
-    Title,
-    Header,
-    Row,
-}
-
 impl Dialect {
     /// One byte a cell, in this legend.
     pub fn plain(legend: Legend) -> Self {
@@ -53,8 +57,9 @@ impl Dialect {
             legend,
             split: Split::Either,
             stencil: None,
-            labels: Labels::None,
-            header_len: None,
+            labels: None,
+            headers: None,
+            has_blank_rows: false,
             blank_row_lens: [0; 2],
         }
     }
@@ -64,7 +69,15 @@ impl Dialect {
     }
 
     pub fn may_have_headers(&self) -> bool {
-        !self.is_numeric() || self.header_len.is_some()
+        !self.is_numeric() || self.headers.is_some()
+    }
+
+    pub fn lookalikes(&self) -> Option<Lookalikes> {
+        self.headers?.lookalikes
+    }
+
+    pub fn has_row_names(&self) -> bool {
+        self.labels.as_ref().is_some_and(|labels| labels.has_row_names)
     }
 
     /// Whether space is floor. Editors trim it, so rows may be short.
@@ -72,67 +85,9 @@ impl Dialect {
         self.legend.get(b' ') == Some(Cell::Floor)
     }
 
-    fn is_gap(&self, byte: u8) -> bool {
+    /// Whether `byte` may be trimmed from the ends of a line.
+    pub fn is_gap(&self, byte: u8) -> bool {
         is_separator(byte) && (byte == b' ' || self.legend.get(byte).is_none())
-    }
-
-    /// The kind of the line at `at`, which never depends on another line. Every line that vectors accept is a row.
-    pub fn kind_at(&self, bytes: &[u8], at: usize) -> Kind {
-        match &bytes[at..] {
-            [] | [b'\n', ..] | [b'\r', b'\n', ..] => Kind::Blank,
-            text if text.first_chunk().is_some_and(|start| self.opens_row(start)) => Kind::Row,
-            _ => self.kind_of(lines::without_ending(line_at(bytes, at))),
-        }
-    }
-
-    /// Whether a line starts with so many cells that the rest of it need not be read.
-    fn opens_row(&self, start: &[u8; 16]) -> bool {
-        let takes_digits = self.is_numeric() && self.header_len.is_none_or(|numbers| numbers <= 2);
-        let is_cell = |byte: u8| match byte {
-            b'0' | b'1' => takes_digits,
-            _ => byte > b' ' && !byte.is_ascii_digit() && self.legend.get(byte).is_some(),
-        };
-        let is_filler = |byte: u8| byte == b' ' || self.split == Split::At(byte) || takes_digits && byte == b'.';
-        is_cell(start[0])
-            && start.iter().all(|&byte| is_cell(byte) || is_filler(byte))
-            && start[8..].iter().any(|&byte| is_cell(byte))
-    }
-
-    fn kind_of(&self, line: &[u8]) -> Kind {
-        let text = lines::trim(line, |byte| self.is_gap(byte));
-        if text.is_empty() {
-            let is_row = match self.split {
-                Split::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
-                _ => self.blank_row_lens.contains(&line.len()) && line.len() > 2,
-            };
-            return if is_row || self.legend.get(b' ') == Some(Cell::Wall) && !line.is_empty() {
-                Kind::Row
-            } else {
-                Kind::Blank
-            };
-        }
-        if self.labels != Labels::None
-            && lines::is_column_numbers(line)
-            && (self.labels == Labels::Columns || self.is_gap(line[0]))
-        {
-            return Kind::Blank;
-        }
-        if self.split != Split::AtSpaces && text.iter().all(|&byte| self.legend.get(byte).is_some()) {
-            return Kind::Row;
-        }
-        let is_cells = || words(text).all(|word| self.legend.knows(word));
-        let Some(mut numbers) = lines::whole_numbers(text) else {
-            return if lines::reads_as_title(text) && !is_cells() { Kind::Title } else { Kind::Row };
-        };
-        let count = words(text).count();
-        let is_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.stencil.is_some();
-        let is_header = match self.header_len {
-            None if self.is_numeric() => false,
-            None => !(is_split && is_cells()),
-            Some(_) if count <= 2 => !is_split || numbers.any(|number| number > 1),
-            Some(most) => count <= most && !is_cells(),
-        };
-        if is_header { Kind::Header } else { Kind::Row }
     }
 
     /// Calls `visit` with each cell of a row, as a part of `line`. Floor that an editor might trim is left out.
@@ -143,6 +98,7 @@ impl Dialect {
             self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor || matches!(self.split, Split::At(_)));
         let text = if is_solid { line } else { lines::trim_end(line, |byte| self.is_gap(byte)) };
         let bare = text.trim_ascii_start();
+        let row_names = usize::from(self.has_row_names());
         match self.split {
             Split::Never => symbols(text).try_for_each(visit),
             Split::EverySecond(indent) => {
@@ -151,12 +107,14 @@ impl Dialect {
                 symbols(text).enumerate().filter(is_cell).map(|(_, symbol)| symbol).try_for_each(visit)
             }
             Split::At(delimiter) => {
-                let fields = text.split(|&byte| byte == delimiter).map(lines::unquoted);
-                let fields = fields.skip(usize::from(self.labels == Labels::RowsAndColumns));
+                let fields = text.split(|&byte| byte == delimiter).map(lines::unquoted).skip(row_names);
                 fields.skip_while(|field| field.is_empty() && !self.is_trimmed()).try_for_each(visit)
             }
             Split::Either if !is_spaced(bare) => symbols(bare).try_for_each(visit),
-            _ => bare.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).try_for_each(visit),
+            Split::Either | Split::AtSpaces => {
+                let words = bare.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+                words.map(lines::unquoted).skip(row_names).try_for_each(visit)
+            }
         }
     }
 

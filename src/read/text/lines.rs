@@ -2,9 +2,6 @@
 
 use memchr::memchr;
 
-use crate::read::legend::{MARKS, WALLS, symbols};
-use crate::read::values::parse_number;
-
 /// What may divide cells, besides spaces. The first that a file uses counts, since the later ones may be in its cells.
 pub(super) const DELIMITERS: [u8; 3] = *b";\t,";
 
@@ -16,7 +13,7 @@ pub(in crate::read) fn line_at(bytes: &[u8], at: usize) -> &[u8] {
 }
 
 /// Each line, with its ending.
-pub(super) fn each(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn each(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || bytes.split_off(..line_at(bytes, 0).len()).filter(|line| !line.is_empty()))
 }
 
@@ -49,6 +46,14 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty()).map(unquoted)
 }
 
+/// The cells of a numeric row: its words, or the characters of its only word.
+pub(super) fn numeric_width(line: &[u8]) -> usize {
+    match words(line).count() {
+        1 => line.trim_ascii().len(),
+        count => count,
+    }
+}
+
 /// The numbers of a line that holds whole numbers alone.
 pub(super) fn whole_numbers(line: &[u8]) -> Option<impl Iterator<Item = u64>> {
     let is_whole = words(line).all(|word| !word.is_empty() && word.iter().all(u8::is_ascii_digit));
@@ -79,52 +84,7 @@ pub(super) fn ending_len(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// Whether a line is `0,1,2` and so on, as pandas heads the columns of a matrix.
-pub(super) fn is_column_numbers(line: &[u8]) -> bool {
-    let least = if line.first().is_some_and(|&byte| is_separator(byte)) { 2 } else { 3 };
-    whole_numbers(line).is_some_and(|numbers| numbers.zip(0..).all(|(number, place)| number == place))
-        && words(line).count() >= least
-}
-
-pub(super) fn is_drawn_cell(byte: u8) -> bool {
-    matches!(byte, b'.' | b'*' | 0xe2) || WALLS.contains(&byte.into())
-}
-
-/// Whether a line reads as words, and not as a row with something wrong in it. Rows use a few characters over and
-/// over, and most of those are walls and floors; titles do neither.
-pub(super) fn reads_as_title(line: &[u8]) -> bool {
-    let line = trim(line, is_separator);
-    if let [b'#', number @ ..] = line
-        && matches!(number.trim_ascii(), [b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit))
-    {
-        return true;
-    }
-    // Excel's note of the delimiter, which has lost it by now.
-    if line == b"sep=" {
-        return true;
-    }
-    let is_text = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() && !"█".as_bytes().contains(byte);
-    let opens_with_word =
-        matches!(line, [first, second, ..] if is_text(first) && !first.is_ascii_digit() && is_text(second));
-    let is_cell = |byte: &u8| is_drawn_cell(*byte) || !opens_with_word && matches!(byte, b'0' | b'1');
-    let text = || line.iter().filter(|byte| is_text(byte) && !is_cell(byte));
-    let length = text().count();
-    let cell_words =
-        || words(line).filter(|word| matches!(word, [b'0' | b'1'] | [b'0' | b'1', b'.', ..] | [b'.' | b'#'])).count();
-    if length < 2
-        || cell_words() > words(line).count().max(4) / 2
-        || words(line).all(|word| symbols(word).count() == 1 || parse_number(word).is_some())
-    {
-        return false;
-    }
-    let mut seen = [false; 256];
-    text().for_each(|byte| seen[usize::from(byte.to_ascii_uppercase())] = true);
-    let distinct = || (0..=u8::MAX).filter(|&byte| seen[usize::from(byte)]).map(char::from);
-    let is_mark = |symbol: char| MARKS.iter().any(|(source, targets)| *source == symbol || targets.contains(symbol));
-    let has_word = line.windows(3).any(|three| three.iter().all(u8::is_ascii_lowercase)) && distinct().count() >= 3;
-    let is_varied =
-        3 * distinct().count() > length.min(18) && distinct().filter(|&symbol| !is_mark(symbol)).count() >= 2;
-    let cells = line.iter().filter(|byte| is_cell(byte)).count();
-    let is_spoken = has_word && line.contains(&b' ') && distinct().count() >= 4;
-    is_spoken || cells < length && (is_varied || has_word && (4..12).contains(&length))
+/// Whether a line is whole numbers, of which some are too large to be cells of a matrix.
+pub(super) fn has_size(line: &[u8]) -> bool {
+    whole_numbers(line).is_some_and(|mut numbers| numbers.any(|number| number > 1))
 }

@@ -2,26 +2,35 @@
 
 mod dialect;
 mod drawing;
+mod kind;
+mod labels;
 mod lines;
 mod movingai;
 mod preamble;
 mod survey;
+mod title;
 mod tokens;
+mod trimmed;
 
 use memchr::memchr;
 
-use self::dialect::{Dialect, Kind, Split};
+use self::dialect::{Dialect, Split};
 pub(super) use self::drawing::Drawing;
+use self::kind::Kind;
 pub(super) use self::lines::line_at;
 pub(super) use self::movingai::MovingAiMap;
 use self::preamble::Preamble;
 pub(super) use self::tokens::Tokens;
+use self::trimmed::Extent;
 use super::filling::Filling;
 use super::format::{Draft, Format};
 use super::legend::Cell;
 use super::pack::{MAX_ROWS, Rows};
-use super::{Fault, ReadOptions};
+use super::{Cause, Fault, ReadOptions};
 use crate::simd::InstructionSet;
+
+/// The numbers in a size, and in a closing `0 0`.
+const SIZE_NUMBERS: usize = 2;
 
 pub(super) struct Text {
     dialect: Dialect,
@@ -38,9 +47,14 @@ impl Text {
     }
 
     fn of(dialect: Dialect, options: &ReadOptions) -> Self {
-        let is_plain = dialect.split == Split::Either && dialect.stencil.is_none() && dialect.legend.has_vectors;
-        let starts_record =
-            std::array::from_fn(|byte| !lines::is_separator(byte as u8) && !b"0\"".contains(&(byte as u8)));
+        let is_plain = dialect.split == Split::Either
+            && dialect.stencil.is_none()
+            && dialect.legend.has_vectors
+            && dialect.lookalikes().is_none();
+        // A closing `0 0`, a row of quoted empty fields, R's column names and a footer of numpy's all lie between records.
+        let may_open_gap =
+            |byte: u8| lines::is_separator(byte) || b"0\"".contains(&byte) || byte == b'#' && dialect.is_numeric();
+        let starts_record = std::array::from_fn(|byte| !may_open_gap(byte as u8));
         Self { dialect, set: options.instruction_set, plain_cols: if is_plain { 64 } else { 0 }, starts_record }
     }
 
@@ -84,6 +98,12 @@ impl Text {
     fn read_any(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let start = *at;
         let preamble = Preamble::read(&self.dialect, bytes, at, &mut draft.record.name);
+        if *at == bytes.len() && preamble.header.count > 0 {
+            return Err(Cause::other(
+                "no grid follows these numbers; add its rows or, if they are endpoints, move them to --source and --target",
+            )
+            .at(start));
+        }
         self.read_rows(bytes, at, &preamble, draft).inspect_err(|_| {
             while self.dialect.kind_at(bytes, *at) == Kind::Row {
                 *at += line_at(bytes, *at).len();
@@ -94,53 +114,53 @@ impl Text {
 
     /// Packs plain rows with vectors, and any other row a cell at a time.
     fn read_rows(&self, bytes: &[u8], at: &mut usize, preamble: &Preamble, draft: &mut Draft) -> Result<(), Fault> {
-        let (dialect, start, first) = (&self.dialect, *at, line_at(bytes, *at));
-        let (legend, crlf) = (&dialect.legend, first.ends_with(b"\r\n"));
-        let trimmed = dialect.is_trimmed().then(|| self.trimmed_size(bytes, start, preamble));
+        let dialect = &self.dialect;
+        let extent = dialect.is_trimmed().then(|| Extent::measure(dialect, bytes, *at, preamble));
+        *at = extent.map_or(*at, |extent| extent.start);
+        let (start, first) = (*at, line_at(bytes, *at));
+        let crlf = first.ends_with(b"\r\n");
+        let first_len = lines::trim_end(first, lines::is_separator).len();
+        let stencil = dialect.stencil.as_ref().filter(|stencil| stencil.cols(first_len) > SIZE_NUMBERS);
         let mut grid = Filling::new(draft, self.set);
-        let first = lines::trim_end(first, lines::is_separator);
-        let stencil = dialect.stencil.as_ref().filter(|stencil| stencil.cols(first.len()) > 2);
-        grid.cols = trimmed.map_or(stencil.map_or(first.len(), |stencil| stencil.cols(first.len())), |size| size.1);
+        grid.cols = extent.map_or(stencil.map_or(first_len, |stencil| stencil.cols(first_len)), |extent| extent.cols);
+        // Vectors would take a line of the next header for a row of a grid as narrow as it.
+        let header_width = dialect.lookalikes().map_or(0, |lookalikes| lookalikes.width);
         loop {
-            let (text, most) = (&bytes[*at..], trimmed.map_or(usize::MAX, |size| size.0 - grid.rows));
+            let (text, most) = (&bytes[*at..], extent.map_or(usize::MAX, |extent| extent.rows - grid.rows));
             let length = match (stencil, dialect.split) {
-                _ if most == 0 || lines::ending_len(text).is_some() => break,
-                (Some(stencil), _) if grid.cols > 2 => {
-                    grid.pack(stencil, legend, text, |rest| row_ending(rest, dialect.split))
+                _ if most == 0 || extent.is_none() && lines::ending_len(text).is_some() => break,
+                _ if grid.cols <= header_width => 0,
+                (Some(stencil), _) if grid.cols > SIZE_NUMBERS => {
+                    grid.pack(stencil, &dialect.legend, text, |rest| row_ending(rest, dialect.split))
                 }
-                (None, Split::Either) => grid.pack_lines(legend, text, crlf, most),
-                (None, Split::Never) if trimmed.is_some() => grid.pack_lines(legend, text, crlf, most),
+                (None, Split::Either) => grid.pack_lines(&dialect.legend, text, crlf, most),
+                (None, Split::Never) if extent.is_some() => grid.pack_lines(&dialect.legend, text, crlf, most),
                 _ => 0,
             };
             *at += length;
             if length > 0 {
                 continue;
             }
-            if dialect.kind_at(bytes, *at) != Kind::Row {
+            if extent.is_none() && dialect.kind_at(bytes, *at) != Kind::Row {
                 break;
             }
             let line = line_at(bytes, *at);
-            if self.is_closing(line) && preamble.states(grid.rows, grid.cols) {
+            if self.is_closing(line) && preamble.header.states(grid.rows, grid.cols) {
                 break;
             }
-            let place = |cell: &[u8]| *at + (cell.as_ptr().addr() - line.as_ptr().addr());
-            dialect.each_cell(line, |cell| grid.push_word(legend, cell).map_err(|cause| cause.at(place(cell))))?;
-            grid.pad(trimmed.map_or(0, |size| size.1)).and_then(|()| grid.end_row()).map_err(|cause| cause.at(*at))?;
+            self.push_row(&mut grid, line, *at, extent.map_or(0, |extent| extent.cols))?;
             *at += line.len();
         }
         grid.finish().map_err(|cause| cause.at(if start == bytes.len() { preamble.start } else { start }))
     }
 
-    /// The rows and columns of a grid whose floor is space. Spaces past all else count only if a header says so.
-    fn trimmed_size(&self, bytes: &[u8], mut at: usize, preamble: &Preamble) -> (usize, usize) {
-        let (mut rows, mut cols, mut longest) = (0, 0, 0);
-        while self.dialect.kind_at(bytes, at) == Kind::Row {
-            let line = line_at(bytes, at);
-            (cols, longest) =
-                (cols.max(self.dialect.count_cells(line)), longest.max(lines::without_ending(line).len()));
-            (rows, at) = (rows + 1, at + line.len());
-        }
-        (rows, (cols..=longest).find(|&cols| preamble.states(rows, cols)).unwrap_or(cols))
+    /// Adds the line at `at` a cell at a time, and fills it with floor to `least_cols`.
+    fn push_row(&self, grid: &mut Filling, line: &[u8], at: usize, least_cols: usize) -> Result<(), Fault> {
+        let place = |cell: &[u8]| at + (cell.as_ptr().addr() - line.as_ptr().addr());
+        self.dialect.each_cell(line, |cell| {
+            grid.push_word(&self.dialect.legend, cell).map_err(|cause| cause.at(place(cell)))
+        })?;
+        grid.pad(least_cols).and_then(|()| grid.end_row()).map_err(|cause| cause.at(at))
     }
 
     /// Whether a line is the `0 0` that ends a contest's input.
@@ -148,7 +168,7 @@ impl Text {
         let is_zeros = line.len() < 10 && lines::words(line).all(|word| word == b"0");
         is_zeros
             && self.dialect.may_have_headers()
-            && (lines::words(line).count() == 2 || self.dialect.kind_at(line, 0) == Kind::Header)
+            && (lines::words(line).count() == SIZE_NUMBERS || self.dialect.kind_at(line, 0) == Kind::Header)
     }
 
     #[inline(never)]
@@ -159,29 +179,26 @@ impl Text {
             match self.dialect.kind_at(bytes, at) {
                 Kind::Blank => {}
                 kind if (is_closing || kind == Kind::Header) && self.is_closing(line_at(bytes, at)) => {}
+                Kind::Title if self.is_footer(&bytes[at..]) => return bytes.len(),
                 _ => break,
             }
             at += line_at(bytes, at).len();
         }
         at
     }
-}
 
-/// The length of a line's ending, with the separator that some programs put before it.
-#[inline(always)]
-fn row_ending(rest: &[u8], split: Split) -> Option<usize> {
-    lines::ending_len(rest).or_else(|| {
-        let (&first, rest) = rest.split_first()?;
-        lines::ending_len(rest).filter(|_| first == b' ' || split == Split::At(first)).map(|length| length + 1)
-    })
-}
-
-impl Format for Text {
-    fn prologue(&self, head: &[u8]) -> usize {
-        preamble::count_len(&self.dialect, head, self.skip_gap(head, 0))
+    /// Whether all that is left are comments, as `numpy.savetxt` writes under a matrix. Only the last job can end so.
+    fn is_footer(&self, rest: &[u8]) -> bool {
+        self.dialect.is_numeric()
+            && lines::each(rest).all(|line| match self.dialect.kind_at(line, 0) {
+                Kind::Blank => true,
+                Kind::Title => line.starts_with(b"#"),
+                Kind::Header | Kind::Row => false,
+            })
     }
 
-    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
+    /// The end of the first grid that ends after `from`, or of a later one.
+    fn cut_after_rows(&self, bytes: &[u8], from: usize) -> Option<usize> {
         let mut at = from + line_at(bytes, from).len();
         loop {
             let length = memchr(b'\n', &bytes[at..])? + 1;
@@ -200,6 +217,43 @@ impl Format for Text {
             if self.dialect.kind_at(bytes, at) != Kind::Row && self.dialect.kind_at(bytes, line) == Kind::Row {
                 return Some(at);
             }
+        }
+    }
+
+    /// As above, where blank lines may be rows: only a title or a header shows that a grid has ended.
+    fn cut_before_preamble(&self, bytes: &[u8], mut at: usize) -> Option<usize> {
+        loop {
+            at = self.cut_after_rows(bytes, at)?;
+            while at < bytes.len() && self.dialect.kind_at(bytes, at) == Kind::Blank {
+                at += line_at(bytes, at).len();
+            }
+            memchr(b'\n', &bytes[at..])?;
+            if self.dialect.kind_at(bytes, at) != Kind::Row {
+                return Some(at);
+            }
+        }
+    }
+}
+
+/// The length of a line's ending, with the separator that some programs put before it.
+#[inline(always)]
+fn row_ending(rest: &[u8], split: Split) -> Option<usize> {
+    lines::ending_len(rest).or_else(|| {
+        let (&first, rest) = rest.split_first()?;
+        lines::ending_len(rest).filter(|_| first == b' ' || split == Split::At(first)).map(|length| length + 1)
+    })
+}
+
+impl Format for Text {
+    fn prologue(&self, head: &[u8]) -> usize {
+        preamble::count_len(&self.dialect, head, self.skip_gap(head, 0))
+    }
+
+    fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
+        if self.dialect.has_blank_rows {
+            self.cut_before_preamble(bytes, from)
+        } else {
+            self.cut_after_rows(bytes, from)
         }
     }
 

@@ -8,7 +8,11 @@
 //!   +--+--+      #####
 //! ```
 
+mod bounds;
+
+use self::bounds::Bounds;
 use super::lines::{self, line_at};
+use super::title::reads_as_title;
 use crate::grid::{Direction, Grid, Point};
 use crate::read::format::{Draft, Format};
 use crate::read::legend::{Cell, Counts, Legend};
@@ -30,7 +34,7 @@ fn is_blank(line: &[u8]) -> bool {
 }
 
 fn is_title(line: &[u8]) -> bool {
-    !line.contains(&b'|') && (lines::reads_as_title(line) || lines::whole_numbers(line).is_some()) && !is_blank(line)
+    !line.contains(&b'|') && (reads_as_title(line) || lines::whole_numbers(line).is_some()) && !is_blank(line)
 }
 
 impl Drawing {
@@ -120,18 +124,17 @@ impl Drawing {
 
 impl Format for Drawing {
     fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        let mut at = from + line_at(bytes, from).len();
-        while at < bytes.len() {
-            let line = line_at(bytes, at);
-            at += line.len();
-            if is_posts(line)
-                && ends_drawing(bytes, at)
-                && line_at(bytes, at + line_at(bytes, at).len()).ends_with(b"\n")
-            {
-                return Some(at);
+        // A blank line is judged by all of the drawing above it and by what lies below, so a drawing is known to have
+        // ended only when the next is complete.
+        let mut end = 0;
+        loop {
+            let next_end = self.bounds(bytes, self.skip_gap(bytes, end)).end;
+            memchr::memchr(b'\n', &bytes[next_end..])?;
+            if end >= from.max(1) {
+                return Some(end);
             }
+            end = next_end;
         }
-        None
     }
 
     fn skip_gap(&self, bytes: &[u8], mut at: usize) -> usize {
@@ -142,36 +145,25 @@ impl Format for Drawing {
     }
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
-        let title = *at;
-        while is_title(line_at(bytes, *at)) {
-            let line = line_at(bytes, *at);
-            if draft.record.name.is_empty() && lines::reads_as_title(line) {
-                draft.record.name.push_str(&String::from_utf8_lossy(line.trim_ascii()));
-            }
-            *at = self.skip_gap(bytes, *at + line.len());
+        let (titles, Bounds { start, end, doubt }) = (*at, self.bounds(bytes, *at));
+        *at = end;
+        if let Some(title) = lines::each(&bytes[titles..start]).find(|line| reads_as_title(line)) {
+            draft.record.name.push_str(&String::from_utf8_lossy(title.trim_ascii()));
         }
-        let start = *at;
-        while *at < bytes.len() {
-            let line = line_at(bytes, *at);
-            *at += line.len();
-            if is_posts(line) && ends_drawing(bytes, *at) {
-                break;
-            }
+        if start == end {
+            return Err(Cause::NoCells.at(titles));
         }
-        if start == *at {
-            return Err(Cause::NoCells.at(title));
+        if let Some(blank) = doubt {
+            return Err(Cause::other(
+                "this blank line may be a row of cells or may divide two drawings; fill a row with spaces, or divide with a second blank line",
+            )
+            .at(blank));
         }
-        self.read_lines(bytes[start..*at].trim_ascii_end(), start, draft)?;
+        self.read_lines(bytes[start..end].trim_ascii_end(), start, draft)?;
         self.settle(draft).map_err(|cause| cause.at(start))
     }
 
     fn is_drawing(&self) -> bool {
         true
     }
-}
-
-/// Whether the row of posts before `at` is the last of its drawing. A row of cells with no wall at all is not read.
-fn ends_drawing(bytes: &[u8], at: usize) -> bool {
-    let next = line_at(bytes, at);
-    is_blank(next) || is_title(next) || is_posts(next)
 }

@@ -1,0 +1,168 @@
+//! What the characters of a grid stand for. One legend is chosen for a file, from the characters at its start.
+
+mod choose;
+mod counts;
+
+pub(super) use self::counts::Counts;
+use super::values::{Values, parse_number};
+use super::{Cause, ReadOptions};
+use crate::grid::Point;
+
+/// The walls that need no naming. `*` joins them beside a floor of `.` or space.
+pub(super) const WALLS: [char; 3] = ['#', '%', '█'];
+/// The floors that need no naming, in the order that settles a tie.
+const FLOORS: [char; 3] = ['.', ' ', '0'];
+
+/// A source mark, and the target marks that go with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Marks {
+    source: char,
+    /// The usual one comes first.
+    targets: &'static [char],
+}
+
+impl Marks {
+    const USUAL: Self = Self { source: 'S', targets: &['T', 'G', 'E', 'F'] };
+    const LETTERED: Self = Self { source: 'A', targets: &['B'] };
+    const PACMAN: Self = Self { source: 'P', targets: &['.'] };
+}
+
+/// What a cell of a grid stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Wall,
+    Floor,
+    Source,
+    Target,
+}
+
+impl Cell {
+    /// Notes the cell if it is an endpoint, and returns whether it is open.
+    pub fn note(self, point: Point, sources: &mut Vec<Point>, targets: &mut Vec<Point>) -> bool {
+        sources.extend((self == Self::Source).then_some(point));
+        targets.extend((self == Self::Target).then_some(point));
+        self != Self::Wall
+    }
+}
+
+/// The meaning of each character of a grid.
+#[derive(Clone)]
+pub(super) struct Legend {
+    cells: [Option<Cell>; 256],
+    beyond_ascii: Vec<(char, Cell)>,
+    /// The usual floor and wall, which are found by vector compares.
+    pub floor: u8,
+    pub wall: u8,
+    /// Whether the floor is one byte. If not, no vector may be used.
+    pub has_vectors: bool,
+    /// The meanings of numbers, if the cells are numbers.
+    pub values: Option<Values>,
+    /// Marks that the start of the file neither showed nor ruled out. A maze may use one for each end.
+    undecided: Vec<(char, Cell)>,
+}
+
+impl Legend {
+    /// A legend with no marks. The first of each list is the usual one.
+    pub fn of(floors: &[u8], walls: &[u8]) -> Self {
+        let mut legend = Self::empty();
+        floors.iter().for_each(|&floor| legend.set(floor.into(), Cell::Floor));
+        walls.iter().for_each(|&wall| legend.set(wall.into(), Cell::Wall));
+        let mut counts = Counts::default();
+        floors.first().into_iter().chain(walls.first()).for_each(|&usual| counts.set(usual, 1));
+        legend.with_usual(&counts)
+    }
+
+    fn empty() -> Self {
+        let (beyond_ascii, undecided) = (Vec::new(), Vec::new());
+        Self { cells: [None; 256], beyond_ascii, floor: 0, wall: 0, has_vectors: false, values: None, undecided }
+    }
+
+    fn set(&mut self, symbol: char, cell: Cell) {
+        if symbol.is_ascii() {
+            self.cells[symbol as usize] = Some(cell).filter(|_| !matches!(symbol, '\n' | '\r' | '\0'));
+        } else {
+            self.beyond_ascii.insert(0, (symbol, cell));
+        }
+    }
+
+    /// Notes the most common floor and wall.
+    fn with_usual(self, counts: &Counts) -> Self {
+        let usual = |cell: Cell| {
+            let bytes = (0..=127).rev().filter(|&byte| self.get(byte) == Some(cell));
+            bytes.max_by_key(|&byte| counts.of_byte(byte))
+        };
+        let floor = usual(Cell::Floor);
+        let wall = usual(Cell::Wall).or(floor).unwrap_or_default();
+        Self { floor: floor.unwrap_or_default(), wall, has_vectors: floor.is_some(), ..self }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, byte: u8) -> Option<Cell> {
+        self.cells[usize::from(byte)]
+    }
+
+    /// The meaning of one character, or of a number of any length. An empty word is a space.
+    pub fn cell(&self, word: &[u8]) -> Result<Cell, Cause> {
+        let word = if word.is_empty() { b" " } else { word };
+        if let [byte] = word
+            && let Some(cell) = self.get(*byte)
+        {
+            return Ok(cell);
+        }
+        if let Some(values) = &self.values
+            && let Some(number) = parse_number(word)
+        {
+            return values.get(number);
+        }
+        let text = String::from_utf8_lossy(word);
+        let symbol = text.parse::<char>().map_err(|_| Cause::UnknownWord(text.chars().take(20).collect()))?;
+        match (self.beyond_ascii.iter().find(|(known, _)| *known == symbol), &self.values) {
+            (Some(&(_, cell)), _) => Ok(cell),
+            (None, Some(values)) if !values.is_stated && symbol.is_alphabetic() => Err(Cause::WhichIsOpen),
+            (None, _) => Err(Cause::UnknownCell(symbol)),
+        }
+    }
+
+    /// Whether `word` is a cell. Unlike [`Self::cell`], this makes no message if it is not.
+    pub fn knows(&self, word: &[u8]) -> bool {
+        match (&self.values, parse_number(word)) {
+            _ if symbols(word).nth(1).is_none() && !word.first().is_some_and(u8::is_ascii_digit) => {
+                self.cell(word).is_ok()
+            }
+            (Some(values), Some(number)) => values.find(number).is_some(),
+            _ => matches!(word, [byte] if self.get(*byte).is_some()),
+        }
+    }
+
+    /// The end that `symbol` may mark, though the start of the file did not show it.
+    pub fn undecided(&self, symbol: char) -> Option<Cell> {
+        self.undecided.iter().find(|(mark, _)| mark.eq_ignore_ascii_case(&symbol)).map(|&(_, cell)| cell)
+    }
+}
+
+/// Whether `symbol`, in either case, marks an end in some legend.
+pub(super) fn is_mark(symbol: char) -> bool {
+    let symbol = symbol.to_ascii_uppercase();
+    [Marks::USUAL, Marks::LETTERED, Marks::PACMAN]
+        .iter()
+        .any(|marks| marks.source == symbol || marks.targets.contains(&symbol))
+}
+
+/// Whether the user has said what `symbol` is.
+pub(super) fn is_named(symbol: char, options: &ReadOptions) -> bool {
+    is_named_terrain(symbol, options) || options.marks().contains(&Some(symbol))
+}
+
+/// Whether the user has called `symbol` floor or wall.
+fn is_named_terrain(symbol: char, options: &ReadOptions) -> bool {
+    options.open.chars().chain(options.wall.chars()).any(|named| named == symbol)
+}
+
+fn is_part_of_number(symbol: char) -> bool {
+    matches!(symbol, '0'..='9' | '-' | '.')
+}
+
+/// The characters of `text`, each as its bytes. A byte that is not UTF-8 comes with those that follow on from it.
+pub(super) fn symbols(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|before, byte| !before.is_ascii() && (0x80..0xc0).contains(byte))
+}

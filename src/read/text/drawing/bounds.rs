@@ -1,0 +1,146 @@
+//! Where a drawing ends. A row of cells with no wall in it is blank, just like the line between two drawings.
+//!
+//! ```text
+//!   +--+--+      +--+--+
+//!   |S |  |      |S  T |
+//!   +  +--+      +--+--+
+//!            a row        a divide
+//!   +--+  +      +--+--+
+//!   |T    |      |T  S |
+//!   +--+--+      +--+--+
+//! ```
+
+use super::{Drawing, is_blank, is_posts, is_title};
+use crate::read::legend::Cell;
+use crate::read::text::lines::{self, line_at};
+
+/// A border has at most a way in and a way out.
+const DOORS: usize = 2;
+
+/// The bytes of one drawing, after its titles.
+pub(super) struct Bounds {
+    pub start: usize,
+    pub end: usize,
+    /// A blank line within them that may as well divide two drawings.
+    pub doubt: Option<usize>,
+}
+
+#[derive(PartialEq, Eq)]
+enum Blank {
+    Row,
+    Divide,
+    Doubtful,
+}
+
+/// A drawing, or the part of one that lies between blank rows.
+struct Part<'a> {
+    top: &'a [u8],
+    bottom: &'a [u8],
+    end: usize,
+    has_cells: bool,
+    has_source: bool,
+    /// The gaps in its left and right borders.
+    side_gaps: usize,
+}
+
+impl Part<'_> {
+    fn gaps(&self) -> usize {
+        gaps(self.top) + gaps(self.bottom) + self.side_gaps
+    }
+
+    fn joined(self, below: Self) -> Self {
+        let (has_source, side_gaps) = (self.has_source || below.has_source, self.side_gaps + below.side_gaps);
+        Self { top: self.top, has_cells: true, has_source, side_gaps, ..below }
+    }
+}
+
+impl Drawing {
+    /// The bounds of the drawing whose titles, if it has any, are at `at`.
+    pub(super) fn bounds(&self, bytes: &[u8], at: usize) -> Bounds {
+        let titles = lines::each(&bytes[at..]).take_while(|line| is_blank(line) || is_title(line));
+        let start = at + titles.map(<[u8]>::len).sum::<usize>();
+        let (mut above, mut doubt) = (self.part(bytes, start), None);
+        loop {
+            let blank = line_at(bytes, above.end);
+            let next = above.end + blank.len();
+            if !is_blank(blank) || !lines_up(above.bottom, line_at(bytes, next)) {
+                break;
+            }
+            let below = self.part(bytes, next);
+            match self.judge(&above, blank, &below) {
+                Blank::Row => {}
+                Blank::Divide => break,
+                Blank::Doubtful => doubt = doubt.or(Some(above.end)),
+            }
+            above = above.joined(below);
+        }
+        Bounds { start, end: above.end, doubt }
+    }
+
+    /// The lines from `start` to the first row of posts that no visible row of cells follows.
+    fn part<'a>(&self, bytes: &'a [u8], start: usize) -> Part<'a> {
+        let top = line_at(bytes, start);
+        let mut part = Part { top, bottom: top, end: start, has_cells: false, has_source: false, side_gaps: 0 };
+        let sides = [indent(top), top.trim_ascii_end().len().saturating_sub(1)];
+        for line in lines::each(&bytes[start..]) {
+            (part.bottom, part.end) = (line, part.end + line.len());
+            if !is_posts(line) {
+                part.has_cells = true;
+                part.has_source |= line.iter().any(|&byte| self.legend.get(byte) == Some(Cell::Source));
+                part.side_gaps += sides.iter().filter(|&&side| line.get(side) != Some(&b'|')).count();
+                continue;
+            }
+            let next = line_at(bytes, part.end);
+            if is_blank(next) || is_posts(next) || is_title(next) {
+                break;
+            }
+        }
+        part
+    }
+
+    /// Weighs the signs, the surest first.
+    fn judge(&self, above: &Part, blank: &[u8], below: &Part) -> Blank {
+        let facing = [gaps(above.bottom), gaps(below.top)];
+        let is_half_closed = above.gaps() == facing[0];
+        let only_face_each_other = is_half_closed && below.gaps() == facing[1];
+        let have_doors = above.gaps() == DOORS && below.gaps() == DOORS;
+        let are_alike = gaps(above.top) == facing[1] && gaps(below.bottom) == facing[0];
+        let are_ends_given = self.options.source.is_some() && self.options.target.is_some();
+        if !above.has_cells || !below.has_cells {
+            Blank::Row
+        } else if above.has_source && below.has_source || facing == [0, 0] || have_doors && !only_face_each_other {
+            Blank::Divide
+        } else if above.has_source != below.has_source
+            || lines::without_ending(blank).len() >= above.bottom.trim_ascii_end().len()
+        {
+            Blank::Row
+        } else if are_alike {
+            Blank::Divide
+        } else if have_doors && !are_ends_given {
+            Blank::Doubtful
+        } else if is_half_closed && !facing.contains(&0) || facing.iter().any(|&gaps| gaps > DOORS) {
+            Blank::Row
+        } else {
+            Blank::Doubtful
+        }
+    }
+}
+
+/// Whether two lines are posts, and start and end in the same columns.
+fn lines_up(above: &[u8], below: &[u8]) -> bool {
+    let span = |line: &[u8]| (indent(line), line.trim_ascii_end().len());
+    is_posts(above) && is_posts(below) && span(above) == span(below)
+}
+
+fn indent(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+/// The places in a row of posts that have no wall.
+fn gaps(posts: &[u8]) -> usize {
+    posts
+        .trim_ascii()
+        .split(|byte| matches!(byte, b'+' | b'o'))
+        .filter(|part| !part.is_empty() && is_blank(part))
+        .count()
+}

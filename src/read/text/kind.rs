@@ -1,0 +1,104 @@
+//! What kind of line a line is. That never depends on another line, so a file can be cut into jobs anywhere.
+
+use super::SIZE_NUMBERS;
+use super::dialect::{Dialect, NumericHeaders, Split};
+use super::lines::{self, line_at, words};
+use super::title::reads_as_title;
+use crate::read::legend::Cell;
+
+/// This many bytes of nothing but cells and separators make a row, whatever follows.
+const OPENING_BYTES: usize = 16;
+/// Fewer spaces than this on a line are strays, even under a grid that narrow.
+const SHORTEST_BLANK_ROW: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Empty, or holding nothing of use, such as the names of columns.
+    Blank,
+    Title,
+    Header,
+    Row,
+}
+
+impl Dialect {
+    /// The kind of the line at `at`. Every line that vectors accept is a row.
+    pub fn kind_at(&self, bytes: &[u8], at: usize) -> Kind {
+        match &bytes[at..] {
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => Kind::Blank,
+            text if text.first_chunk().is_some_and(|start| self.opens_row(start)) => Kind::Row,
+            _ => self.kind_of(lines::without_ending(line_at(bytes, at))),
+        }
+    }
+
+    /// Whether a line starts with so many cells that the rest of it need not be read.
+    fn opens_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
+        let takes_digits = self.is_numeric() && self.headers.is_none_or(|headers| headers.per_line <= SIZE_NUMBERS);
+        let is_cell = |byte: u8| match byte {
+            b'0' | b'1' => takes_digits,
+            _ => byte > b' ' && !byte.is_ascii_digit() && self.legend.get(byte).is_some(),
+        };
+        let is_filler = |byte: u8| byte == b' ' || self.split == Split::At(byte) || takes_digits && byte == b'.';
+        is_cell(start[0])
+            && start.iter().all(|&byte| is_cell(byte) || is_filler(byte))
+            && start[OPENING_BYTES / 2..].iter().any(|&byte| is_cell(byte))
+    }
+
+    /// Whatever is no other kind is a row, so that a spoilt row is reported and never passed over.
+    fn kind_of(&self, line: &[u8]) -> Kind {
+        let text = lines::trim(line, |byte| self.is_gap(byte));
+        if text.is_empty() {
+            if self.is_invisible_row(line) { Kind::Row } else { Kind::Blank }
+        } else if self.labels.as_ref().is_some_and(|labels| labels.is_column_names(line)) {
+            Kind::Blank
+        } else if self.is_lookalike(text) {
+            Kind::Header
+        } else if self.split != Split::AtSpaces && text.iter().all(|&byte| self.legend.get(byte).is_some()) {
+            Kind::Row
+        } else if lines::whole_numbers(text).is_some() {
+            if self.is_header(text) { Kind::Header } else { Kind::Row }
+        } else if self.is_comment(line) || reads_as_title(text) && !self.is_cells(text) {
+            Kind::Title
+        } else {
+            Kind::Row
+        }
+    }
+
+    /// Whether a line of nothing but separators is a row of spaces or of empty fields.
+    fn is_invisible_row(&self, line: &[u8]) -> bool {
+        match self.split {
+            _ if self.legend.get(b' ') == Some(Cell::Wall) => !line.is_empty(),
+            Split::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
+            _ => line.len() >= SHORTEST_BLANK_ROW && self.blank_row_lens.contains(&line.len()),
+        }
+    }
+
+    fn is_lookalike(&self, text: &[u8]) -> bool {
+        self.lookalikes().is_some_and(|lookalikes| {
+            lines::numeric_width(text) <= lookalikes.width && lines::whole_numbers(text).is_some()
+        })
+    }
+
+    /// Whether a line of whole numbers belongs to a header.
+    fn is_header(&self, text: &[u8]) -> bool {
+        let are_rows_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.stencil.is_some();
+        let Some(NumericHeaders { per_line, .. }) = self.headers else {
+            let may_be_row = self.is_numeric() || self.has_row_names() || are_rows_split && self.is_cells(text);
+            return !may_be_row;
+        };
+        match words(text).count() {
+            count if count > per_line.max(SIZE_NUMBERS) => false,
+            _ if !are_rows_split => true,
+            ..=SIZE_NUMBERS => lines::has_size(text),
+            _ => !self.is_cells(text),
+        }
+    }
+
+    /// Whether a line is a comment as `numpy.savetxt` writes them, and not a row of numbers with a stray `#`.
+    fn is_comment(&self, line: &[u8]) -> bool {
+        self.is_numeric() && line.starts_with(b"# ") && !words(line).any(|word| self.legend.knows(word))
+    }
+
+    fn is_cells(&self, text: &[u8]) -> bool {
+        words(text).all(|word| self.legend.knows(word))
+    }
+}

@@ -1,0 +1,76 @@
+//! Whether a file of numbers has headers, and how they differ from its rows. The first header stands for all.
+
+use super::sample::Sample;
+use crate::read::legend::Legend;
+use crate::read::text::SIZE_NUMBERS;
+use crate::read::text::dialect::{Dialect, Lookalikes, NumericHeaders, Split};
+use crate::read::text::lines::{self, numeric_width, words};
+use crate::read::text::preamble::Header;
+
+/// A count of mazes, the rows and the columns.
+const MAX_SIZE_LINES: usize = 3;
+/// Those, and two endpoints.
+const MAX_HEADER_LINES: usize = MAX_SIZE_LINES + 2;
+/// Sizes from 10 have this many digits, even if the first in the file has one.
+const SIZE_DIGITS: usize = 2;
+
+pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHeaders> {
+    let (header, lookalikes) = match fitting_header(sample, &dialect.legend) {
+        Some(header) => (header, lookalikes(header, &sample.lines, dialect.split)),
+        None => (evident_header(&sample.lines, &dialect.legend)?, None),
+    };
+    Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, lookalikes })
+}
+
+/// The first lines, if they state the size of the grid under them. That proves them a header, however they look.
+fn fitting_header<'a>(sample: &'a Sample, legend: &Legend) -> Option<&'a [&'a [u8]]> {
+    let lines = &sample.lines;
+    let numbers = lines.iter().take(MAX_HEADER_LINES).take_while(|line| lines::whole_numbers(line).is_some()).count();
+    (1..=numbers).find_map(|length| {
+        let (header, body) = lines.split_at(length);
+        let first_row = body.first()?;
+        let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first_row);
+        let (rows, cols) = (body.iter().take_while(|line| is_row(line)).count(), numeric_width(first_row));
+        let may_go_on = sample.is_partial && rows == body.len();
+        let fits = Header::of(header)
+            .shapes()
+            .any(|shape| shape == (rows, cols) || may_go_on && shape.0 > rows && shape.1 == cols);
+        (fits && rows > 0 && !header.iter().all(|line| is_row(line))).then_some(header)
+    })
+}
+
+/// The first lines, if they look like sizes and unlike rows. They may be a count of mazes, or a size that is wrong.
+fn evident_header<'a>(lines: &'a [&'a [u8]], legend: &Legend) -> Option<&'a [&'a [u8]]> {
+    let mut early = lines.iter().skip(1).take(MAX_SIZE_LINES + 1);
+    let sure_row = early.find(|line| is_cells(line, legend) && numeric_width(line) > SIZE_NUMBERS);
+    let row = sure_row.or(lines.get(MAX_SIZE_LINES)).or(lines.last())?;
+    let is_header = |line: &[u8]| {
+        let is_unlike_row = !is_same_shape(line, row) || words(line).count() == SIZE_NUMBERS && !is_cells(line, legend);
+        is_unlike_row && (lines::has_size(line) || line.trim_ascii() == b"1")
+    };
+    Some(&lines[..lines.iter().take(MAX_SIZE_LINES).take_while(|line| is_header(line)).count()])
+}
+
+/// The lines of headers like this one that could pass for rows: a lone size above unsplit digits, or an endpoint above
+/// split ones. Width cannot tell them apart if the file also has grids as narrow as they are.
+fn lookalikes(header: &[&[u8]], lines: &[&[u8]], split: Split) -> Option<Lookalikes> {
+    let stated = Header::of(header);
+    let after_count = &header[usize::from(stated.may_open_with_count())..];
+    let is_lone = |line: &&&[u8]| words(line).count() == 1;
+    let width = if split == Split::Either {
+        after_count.iter().filter(is_lone).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()?
+    } else {
+        after_count.iter().skip(1).filter(|line| !is_lone(line)).map(|endpoint| numeric_width(endpoint)).max()?
+    };
+    let is_wide = |line: &&[u8]| numeric_width(line) > width;
+    let has_narrow_grid = !is_wide(&lines[header.len()]) || lines.split(is_wide).any(|run| run.len() > header.len());
+    (!has_narrow_grid).then_some(Lookalikes { width, numbers: stated.count })
+}
+
+fn is_cells(line: &[u8], legend: &Legend) -> bool {
+    words(line).all(|word| legend.knows(word)) || line.trim_ascii().iter().all(|&byte| legend.get(byte).is_some())
+}
+
+fn is_same_shape(line: &[u8], other: &[u8]) -> bool {
+    numeric_width(line) == numeric_width(other) && words(line).count() == words(other).count()
+}

@@ -1,0 +1,125 @@
+//! Which lines at the start of a file are rows, and whether their cells are numbers or drawn.
+
+use crate::read::ReadOptions;
+use crate::read::legend::{Counts, is_mark, is_named, symbols};
+use crate::read::text::SIZE_NUMBERS;
+use crate::read::text::labels::Labels;
+use crate::read::text::lines::{self, is_separator, words};
+use crate::read::text::title::{is_drawn_cell, reads_as_title};
+use crate::read::values::parse_number;
+
+/// Once this many lines have been seen, and both usual marks, nothing more is to be learnt.
+const ENOUGH_LINES: usize = 128;
+/// This much of a line shows how it is written. The rest is only searched for walls, floors and marks.
+const ENOUGH_BYTES: usize = 2048;
+/// The most numbers on a line of a header: a size and two endpoints.
+const MAX_HEADER_NUMBERS: usize = 6;
+/// A header of 0s and 1s alone, such as `10 10` or `100`, is no wider than this.
+const MAX_BINARY_HEADER_WIDTH: usize = 3;
+
+pub(super) struct Sample<'a> {
+    /// The start of each row and header.
+    pub lines: Vec<&'a [u8]>,
+    /// The same, without the headers of a drawn file. Those of a numeric file are not known yet.
+    pub rows: Vec<&'a [u8]>,
+    /// Whether there were lines enough to stop early, perhaps within a grid.
+    pub is_partial: bool,
+    pub is_numeric: bool,
+    /// The characters of the rows.
+    pub counts: Counts,
+    /// The lengths of the first drawn row and of the longest.
+    pub first_and_longest: [usize; 2],
+}
+
+impl<'a> Sample<'a> {
+    /// Takes the first lines of `head`, and their labels off them.
+    pub fn take(head: &'a [u8], options: &ReadOptions) -> (Self, Option<Labels>) {
+        let visible =
+            lines::each(head).map(lines::without_ending).filter(|line| !line.iter().copied().all(is_separator));
+        let labels = find_labels(visible.clone(), options);
+        let unlabelled = visible.filter_map(|line| match &labels {
+            Some(labels) if labels.is_column_names(line) => None,
+            _ if is_title(line, options) => None,
+            Some(labels) => Some(labels.cells_of(line)),
+            None => Some(line),
+        });
+        (Self::of(&enough(unlabelled), options), labels)
+    }
+
+    fn of(whole_lines: &[&'a [u8]], options: &ReadOptions) -> Self {
+        let (numbers, drawn): (Vec<&[u8]>, Vec<&[u8]>) = whole_lines.iter().partition(|line| is_numbers(line));
+        let mut counts = Counts::default();
+        drawn.iter().for_each(|row| counts.add(row));
+        for row in numbers.iter().map(|line| start_of(line)).filter(|line| !may_be_header(line)) {
+            // A decimal point is no floor.
+            row.split(|&byte| byte == b'.').for_each(|digits| counts.add(digits));
+        }
+        let is_numeric = drawn.is_empty() || counts.are_digits(options);
+        let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
+        let lengths = || drawn.iter().map(|row| if row.is_ascii() { row.len() } else { symbols(row).count() });
+        Self {
+            lines: starts(whole_lines),
+            rows: starts(if is_numeric { whole_lines } else { &drawn }),
+            is_partial: whole_lines.len() >= ENOUGH_LINES,
+            is_numeric,
+            counts,
+            first_and_longest: [lengths().next(), lengths().max()].map(Option::unwrap_or_default),
+        }
+    }
+}
+
+/// Column names may read as a title, and may come after one.
+fn find_labels<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone, options: &ReadOptions) -> Option<Labels> {
+    let titles = lines.clone().take_while(|line| is_title(line, options)).count();
+    let mut pairs = lines.clone().zip(lines.skip(1)).take(titles + 1);
+    pairs.find_map(|(first, second)| Labels::find(first, second, options))
+}
+
+/// As many lines as have something to teach. Rows of digits are not expected to have marks.
+fn enough<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
+    let (mut taken, mut has_source, mut has_target) = (Vec::new(), false, false);
+    for line in lines {
+        taken.push(line);
+        has_source = has_source || line.contains(&b'S');
+        has_target = has_target || line.contains(&b'T');
+        if taken.len() >= ENOUGH_LINES && (has_source && has_target || matches!(line, [b'0' | b'1', ..])) {
+            break;
+        }
+    }
+    taken
+}
+
+fn start_of(line: &[u8]) -> &[u8] {
+    &line[..line.len().min(ENOUGH_BYTES)]
+}
+
+fn is_title(line: &[u8], options: &ReadOptions) -> bool {
+    let line = start_of(line);
+    reads_as_title(line) && !is_lettered(line, options) || is_comment(line, options)
+}
+
+/// Whether a line is a `#` and then text, as `numpy.savetxt` writes it. Its `#` is no wall, and its commas divide nothing.
+fn is_comment(line: &[u8], options: &ReadOptions) -> bool {
+    let is_text = |symbol: char| symbol.is_ascii_alphabetic() && !is_mark(symbol) && !is_named(symbol, options);
+    line.strip_prefix(b"# ")
+        .is_some_and(|rest| !rest.iter().copied().any(is_drawn_cell) && rest.iter().any(|&byte| is_text(byte.into())))
+}
+
+/// Whether a line is all marks and characters that the user has named, however much like a word it looks.
+fn is_lettered(line: &[u8], options: &ReadOptions) -> bool {
+    let cells = || line.iter().filter(|&&byte| !is_separator(byte)).map(|&byte| char::from(byte));
+    cells().any(|symbol| is_named(symbol, options))
+        && cells().all(|symbol| is_named(symbol, options) || is_mark(symbol))
+}
+
+fn is_numbers(line: &[u8]) -> bool {
+    let is_number = |word: &[u8]| parse_number(word).is_some() || word.iter().all(u8::is_ascii_digit);
+    !start_of(line).trim_ascii().is_empty() && words(start_of(line)).all(is_number)
+}
+
+/// Whether a line of numbers may be a header, whose digits say nothing of the cells.
+fn may_be_header(line: &[u8]) -> bool {
+    let has_large_digit = line.iter().any(|byte| matches!(byte, b'2'..=b'9'));
+    let most_numbers = if has_large_digit { MAX_HEADER_NUMBERS } else { SIZE_NUMBERS };
+    words(line).count() <= most_numbers && (has_large_digit || lines::numeric_width(line) <= MAX_BINARY_HEADER_WIDTH)
+}

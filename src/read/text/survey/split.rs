@@ -1,0 +1,101 @@
+//! What divides the cells of a file's rows.
+
+use super::sample::Sample;
+use crate::read::ReadOptions;
+use crate::read::legend::{Counts, is_named, symbols};
+use crate::read::stencil::Stencil;
+use crate::read::text::SIZE_NUMBERS;
+use crate::read::text::dialect::Split;
+use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
+use crate::read::values::parse_number;
+
+/// Digits are unsplit if runs of them hold at least one cell in this many. The other cells may be long headers.
+const RUN_SHARE: usize = 4;
+/// How many rows are tried for a stencil. They are the last, which are the least likely to be headers.
+const STENCIL_ROWS: usize = 8;
+/// A wall of three cells with spaces between them. With spaces as cells too, this would be a rare row of pillars.
+const SPACED_WALLS: [&[u8; 5]; 3] = [b"# # #", b"% % %", b"* * *"];
+
+pub(super) fn choose(sample: &Sample, options: &ReadOptions) -> Split {
+    let rows = &sample.rows;
+    let is_delimiter = |&byte: &u8| {
+        !is_named(byte.into(), options) && 2 * rows.iter().filter(|row| divides(byte, row)).count() > rows.len()
+    };
+    match DELIMITERS.into_iter().find(is_delimiter) {
+        Some(delimiter) => Split::At(delimiter),
+        None if is_named(' ', options) => Split::Never,
+        None if sample.is_numeric => of_numbers(rows),
+        None => of_drawn(rows, &sample.counts),
+    }
+}
+
+/// A tab at the end of a row is only a stray, unless it follows the row's one character.
+fn divides(delimiter: u8, row: &[u8]) -> bool {
+    let text = lines::trim(row, is_separator);
+    text.contains(&delimiter) || row.contains(&delimiter) && (delimiter != b'\t' || symbols(text).count() == 1)
+}
+
+/// Headers have spaces above unsplit rows, and runs of digits above split ones, so the two are weighed.
+fn of_numbers(rows: &[&[u8]]) -> Split {
+    let cells: usize = rows.iter().map(|row| numeric_width(row)).sum();
+    let in_runs: usize = rows.iter().filter(|row| is_run(row.trim_ascii())).map(|row| numeric_width(row)).sum();
+    let is_one_column = cells == rows.len();
+    if is_one_column || RUN_SHARE * in_runs >= cells { Split::Either } else { Split::AtSpaces }
+}
+
+/// Whether a row is several digits and marks that touch, and not one value such as `TRUE`.
+fn is_run(row: &[u8]) -> bool {
+    let is_value = row.iter().all(u8::is_ascii_alphabetic) && parse_number(row).is_some();
+    row.len() > 1 && row.iter().all(u8::is_ascii_alphanumeric) && !is_value
+}
+
+/// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.
+fn of_drawn(rows: &[&[u8]], counts: &Counts) -> Split {
+    // Pac-Man's dots are food, and its floor is space.
+    let has_floor = counts.has_visible_floor() && !counts.has('P');
+    let touches = |row: &[u8]| words(row).any(|word| symbols(word).count() > 1);
+    if rows.iter().any(|row| touches(row)) {
+        let has_blank_cells = rows.iter().any(|row| touches(row) && row.trim_ascii().contains(&b' '));
+        if has_floor && !has_blank_cells { Split::Either } else { Split::Never }
+    } else if has_floor || is_evenly_spaced(rows) {
+        Split::Either
+    } else {
+        spaced_indent(rows).map_or(Split::Never, Split::EverySecond)
+    }
+}
+
+/// Whether every row has as many characters as the first, one space apart.
+fn is_evenly_spaced(rows: &[&[u8]]) -> bool {
+    let has_wide_gap = |row: &[u8]| row.trim_ascii().windows(2).any(|pair| pair == b"  ");
+    rows.iter().all(|row| !has_wide_gap(row) && words(row).count() == words(rows[0]).count())
+}
+
+/// The indent of rows that have a space after every cell, blank cells included.
+fn spaced_indent(rows: &[&[u8]]) -> Option<usize> {
+    let indent = rows.iter().map(|row| row.len() - row.trim_ascii_start().len()).min()?;
+    let is_aligned = |row: &&[u8]| symbols(row).skip(indent + 1).step_by(2).all(|symbol| symbol == b" ");
+    let has_wall = |row: &&[u8]| SPACED_WALLS.iter().any(|&wall| row.windows(wall.len()).any(|part| part == wall));
+    (rows.iter().all(is_aligned) && rows.iter().any(has_wall)).then_some(indent)
+}
+
+/// How to pack the rows with vectors, if their cells are split and lie a fixed number of bytes apart.
+pub(super) fn stencil(sample: &Sample, split: Split) -> Option<Stencil> {
+    if sample.is_numeric && split == Split::Either {
+        return None;
+    }
+    let rows = sample.rows.iter().rev().take(STENCIL_ROWS);
+    rows.filter(|row| words(row).count() > SIZE_NUMBERS).find_map(|row| stencil_of(row, split))
+}
+
+/// The stencil that fits the first two cells of `row`.
+fn stencil_of(row: &[u8], split: Split) -> Option<Stencil> {
+    let is_divider = |byte: u8| byte == b' ' || split == Split::At(byte);
+    let cell_len = row.iter().position(|&byte| is_divider(byte)).filter(|&length| length > 0)?;
+    let (tail, rest) = row[1..].split_at(cell_len - 1);
+    let separator = &rest[..rest.iter().take_while(|&&byte| is_divider(byte)).count()];
+    // Only a cell's first byte is read, so the rest must leave any digit's value alone, as `.0` does.
+    let keeps_value = tail.is_empty() || tail[0] == b'.' && parse_number(&[b"7", tail].concat()) == Some(7.0);
+    let delimiters = separator.iter().filter(|&&byte| byte != b' ').count();
+    let fits = keeps_value && delimiters == usize::from(matches!(split, Split::At(_)));
+    fits.then(|| Stencil::new(tail, separator)).flatten()
+}

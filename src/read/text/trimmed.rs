@@ -1,0 +1,68 @@
+//! The size of a grid whose floor is space, which editors trim from the ends of lines.
+
+use super::dialect::Dialect;
+use super::kind::Kind;
+use super::lines;
+use super::preamble::{Header, Preamble};
+
+/// The lines that a grid takes, and the width to which they are filled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Extent {
+    pub start: usize,
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Extent {
+    /// Spaces past all else count only if the header says so, and so do blank lines.
+    pub fn measure(dialect: &Dialect, bytes: &[u8], first_row: usize, preamble: &Preamble) -> Self {
+        let rows = lines::each(&bytes[first_row..]).take_while(|line| dialect.kind_at(line, 0) == Kind::Row);
+        let (block, header) = (Block::of(dialect, first_row, rows), &preamble.header);
+        let with_blank_rows = || {
+            let from = |start| Block::stated(dialect, bytes, start, header);
+            match (from(preamble.end), from(first_row)) {
+                // With a blank line both above and below, either may be the row.
+                (Some(above), Some(below)) if above != below => None,
+                (above, below) => above.or(below),
+            }
+        };
+        block.fitted(header).or_else(|| dialect.has_blank_rows.then(with_blank_rows)?).unwrap_or(block.visible)
+    }
+}
+
+/// Some lines that follow one another.
+struct Block {
+    /// As far as their last wall or mark.
+    visible: Extent,
+    /// The longest of them, with its spaces.
+    longest: usize,
+}
+
+impl Block {
+    fn of<'a>(dialect: &Dialect, start: usize, rows: impl Iterator<Item = &'a [u8]>) -> Self {
+        let (mut visible, mut longest) = (Extent { start, rows: 0, cols: 0 }, 0);
+        for row in rows {
+            visible.rows += 1;
+            visible.cols = visible.cols.max(dialect.count_cells(row));
+            longest = longest.max(lines::without_ending(row).len());
+        }
+        Self { visible, longest }
+    }
+
+    /// Its extent at a width that the header states, if it can have one.
+    fn fitted(&self, header: &Header) -> Option<Extent> {
+        let widths = header.shapes().filter(|&(rows, _)| rows == self.visible.rows).map(|(_, cols)| cols);
+        let cols = widths.filter(|cols| (self.visible.cols.max(1)..=self.longest).contains(cols)).min()?;
+        Some(Extent { cols, ..self.visible })
+    }
+
+    /// As many rows and blank lines from `start` as the header states, if they fit it and leave no row over.
+    fn stated(dialect: &Dialect, bytes: &[u8], start: usize, header: &Header) -> Option<Extent> {
+        let kind = |line: &[u8]| dialect.kind_at(line, 0);
+        let body = || lines::each(&bytes[start..]).take_while(|line| matches!(kind(line), Kind::Row | Kind::Blank));
+        header.shapes().find_map(|(rows, _)| {
+            let extent = Self::of(dialect, start, body().take(rows)).fitted(header)?;
+            body().skip(rows).all(|line| kind(line) == Kind::Blank).then_some(extent)
+        })
+    }
+}
