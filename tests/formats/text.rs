@@ -90,6 +90,7 @@ fn matrices_as_programs_write_them() {
 fn which_number_is_open_is_never_guessed() {
     let run = solve("0,0,1\n1,0,0\n", CORNERS);
     assert!(run.out.ends_with("blocked\n") && run.err.contains("--open 0"), "{run:?}");
+    solve("S1011\n01111\n", CORNERS).fails(3, "--open 0 or --open 1");
     assert!(!solve("0,1,1\n1,0,1\n", CORNERS).err.contains("--open"));
     for (text, marks) in [("S,0,1\n1,0,T\n", ""), ("2,0,1\n1,0,3\n", "--source 2 --target 3")] {
         solve(text, marks).fails(3, "--open 0 or --open 1");
@@ -113,6 +114,7 @@ fn floor_that_cannot_be_seen_still_counts() {
     for text in ["S,#,T\n,#,\n,,\n", "S,,\n#,#,\nT,,\n", "S\t\t\n#\t#\t\nT\t\t\n"] {
         assert_rows(text, "--columns rows,cols,distance", "3,3,6");
     }
+    assert_rows("S \n T\n", "", "2");
     assert_rows("S#\n #T\n   \n", "", "5");
     assert_rows("%%%%%%%\n%P Go.%\n%%%%%%%\n", "", "4");
 }
@@ -156,6 +158,11 @@ fn headers_that_look_like_rows() {
     for header in ["3 3 1", "3 3\n0 0\n2 2", "1\n3 3\n1 1\n3 3", "3 3 0 0 2 2"] {
         assert_rows(format!("{header}\n1 1 0\n0 1 0\n0 1 1\n"), CORNERS, "4");
     }
+    assert_rows(format!("10\n3\n{}", "1,1,1\n".repeat(10)), CORNERS, "11");
+    assert_rows("2\n3\n1,1,0\n0,1,1\n", CORNERS, "3");
+    assert_rows("3\n2 5\n1 0\n1 1\n1 0\n0 0\n1 1\n", &format!("{CORNERS} --columns rows"), "5");
+    assert_rows("2 1 1 1\n0 1 1 3\n\n2 1\n1 1\n1 3\n", "--open 1 --source 2 --target 3", "4;3");
+    assert_rows("2\n5\nS1011\n0111T\n", "--open 1", "5");
     solve("10\n111\n111\n", CORNERS).fails(3, "this row has 3 cells");
     solve("1 2 1\n1 1 1\n1 1 1\n", CORNERS).fails(3, "unknown cell value 2");
     let wide = "2\n3\n111\n111\n";
@@ -191,7 +198,7 @@ fn labels_of_data_frames() {
 
 #[test]
 fn a_header_shows_which_blank_lines_are_rows() {
-    for rows in ["S#T\n # \n\n", "S #\n\n# T\n", "\n # \nS#T\n"] {
+    for rows in ["S#T\n # \n\n", "S  \n\n##T\n", "\n # \nS#T\n"] {
         assert_rows(format!("3 3\n{rows}3 3\n{rows}"), "--columns rows", "3;3");
     }
     assert_rows("3 3\nS#T\n #\n\n", "", "6");

@@ -52,7 +52,7 @@ impl Dialect {
             Kind::Blank
         } else if self.is_lookalike(text) {
             Kind::Header
-        } else if self.split != Split::AtSpaces && text.iter().all(|&byte| self.legend.get(byte).is_some()) {
+        } else if self.is_unsplit_cells(text) {
             Kind::Row
         } else if lines::whole_numbers(text).is_some() {
             if self.is_header(text) { Kind::Header } else { Kind::Row }
@@ -96,6 +96,12 @@ impl Dialect {
     /// Whether a line is a comment as `numpy.savetxt` writes them, and not a row of numbers with a stray `#`.
     fn is_comment(&self, line: &[u8]) -> bool {
         self.is_numeric() && line.starts_with(b"# ") && !words(line).any(|word| self.legend.knows(word))
+    }
+
+    /// Among split numbers, `10` is one number and not two cells.
+    fn is_unsplit_cells(&self, text: &[u8]) -> bool {
+        let has_split_numbers = self.is_numeric() && matches!(self.split, Split::At(_) | Split::AtSpaces);
+        !has_split_numbers && text.iter().all(|&byte| self.legend.get(byte).is_some())
     }
 
     fn is_cells(&self, text: &[u8]) -> bool {

@@ -33,6 +33,10 @@ pub(super) fn trim(line: &[u8], is_trimmed: impl Fn(u8) -> bool) -> &[u8] {
     trim_end(&line[line.iter().take_while(|&&byte| is_trimmed(byte)).count()..], is_trimmed)
 }
 
+pub(super) fn indent(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
 /// A field without the spaces and quotes around it.
 pub(super) fn unquoted(field: &[u8]) -> &[u8] {
     match field.trim_ascii() {

@@ -145,7 +145,7 @@ impl Text {
                 break;
             }
             let line = line_at(bytes, *at);
-            if self.is_closing(line) && preamble.header.states(grid.rows, grid.cols) {
+            if self.is_closing(line) && preamble.header.is_met(grid.rows, grid.cols) {
                 break;
             }
             self.push_row(&mut grid, line, *at, extent.map_or(0, |extent| extent.cols))?;

@@ -53,8 +53,13 @@ impl Header {
         self.sizes().flat_map(move |(first, second)| [(side(first), side(second)), (side(second), side(first))])
     }
 
-    pub fn states(&self, rows: usize, cols: usize) -> bool {
+    fn states(&self, rows: usize, cols: usize) -> bool {
         self.shapes().any(|shape| shape == (rows, cols))
+    }
+
+    /// Whether a grid fits it, and could not fit it with more rows.
+    pub fn is_met(&self, rows: usize, cols: usize) -> bool {
+        self.states(rows, cols) && !self.shapes().any(|shape| shape.0 > rows && shape.1 == cols)
     }
 
     fn check(&self, dialect: &Dialect, grid: &Grid) -> Result<(), Cause> {

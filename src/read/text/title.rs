@@ -25,7 +25,7 @@ const CELL_WORDS: usize = 2;
 pub(super) fn reads_as_title(line: &[u8]) -> bool {
     let line = lines::trim(line, is_separator);
     // Excel's note of the delimiter has lost the delimiter by now.
-    line == b"sep=" || is_numbered(line) || is_prose(line) && !is_split_row(line)
+    line == b"sep=" || is_numbered(line) || is_prose(line) && !is_split_row(line) && !is_marked_digits(line)
 }
 
 /// Whether a line is like `#3`, or is a comment that opens with a size, like `# 3 3` or `# (10, 10)`.
@@ -44,6 +44,12 @@ fn is_split_row(line: &[u8]) -> bool {
     let cells = words(line).filter(|word| matches!(word, [b'0' | b'1' | b'.' | b'#'] | [b'0' | b'1', b'.', ..]));
     cells.count() > CELL_WORDS.max(words(line).count() / 2)
         || words(line).all(|word| symbols(word).count() == 1 || parse_number(word).is_some())
+}
+
+/// Whether a line is 0s and 1s with a source and a target at most, like `S1011`.
+fn is_marked_digits(line: &[u8]) -> bool {
+    let mut others = line.iter().filter(|byte| !matches!(byte, b'0' | b'1'));
+    others.by_ref().take(2).all(|&byte| is_mark(byte.into())) && others.next().is_none()
 }
 
 fn is_prose(line: &[u8]) -> bool {

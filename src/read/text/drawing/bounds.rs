@@ -12,7 +12,7 @@
 
 use super::{Drawing, is_blank, is_posts, is_title};
 use crate::read::legend::Cell;
-use crate::read::text::lines::{self, line_at};
+use crate::read::text::lines::{self, indent, line_at};
 
 /// A border has at most a way in and a way out.
 const DOORS: usize = 2;
@@ -130,10 +130,6 @@ impl Drawing {
 fn lines_up(above: &[u8], below: &[u8]) -> bool {
     let span = |line: &[u8]| (indent(line), line.trim_ascii_end().len());
     is_posts(above) && is_posts(below) && span(above) == span(below)
-}
-
-fn indent(line: &[u8]) -> usize {
-    line.len() - line.trim_ascii_start().len()
 }
 
 /// The places in a row of posts that have no wall.

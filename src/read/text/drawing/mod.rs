@@ -50,7 +50,7 @@ impl Drawing {
     /// Reads rows of posts and rows of cells in turn, with marks at their places among the walls.
     fn read_lines(&self, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
         let first = line_at(text, 0).trim_ascii_end();
-        let indent = first.len() - first.trim_ascii_start().len();
+        let indent = lines::indent(first);
         let Some(pitch) =
             first.iter().skip(indent + 1).position(|byte| *byte == first[indent]).filter(|_| is_posts(first))
         else {

@@ -11,6 +11,8 @@ use crate::read::text::preamble::Header;
 const MAX_SIZE_LINES: usize = 3;
 /// Those, and two endpoints.
 const MAX_HEADER_LINES: usize = MAX_SIZE_LINES + 2;
+/// The numbers on those lines.
+const MAX_NUMBERS: usize = 7;
 /// Sizes from 10 have this many digits, even if the first in the file has one.
 const SIZE_DIGITS: usize = 2;
 
@@ -26,17 +28,24 @@ pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHe
 fn fitting_header<'a>(sample: &'a Sample, legend: &Legend) -> Option<&'a [&'a [u8]]> {
     let lines = &sample.lines;
     let numbers = lines.iter().take(MAX_HEADER_LINES).take_while(|line| lines::whole_numbers(line).is_some()).count();
-    (1..=numbers).find_map(|length| {
-        let (header, body) = lines.split_at(length);
-        let first_row = body.first()?;
-        let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first_row);
-        let (rows, cols) = (body.iter().take_while(|line| is_row(line)).count(), numeric_width(first_row));
-        let may_go_on = sample.is_partial && rows == body.len();
-        let fits = Header::of(header)
-            .shapes()
-            .any(|shape| shape == (rows, cols) || may_go_on && shape.0 > rows && shape.1 == cols);
-        (fits && rows > 0 && !header.iter().all(|line| is_row(line))).then_some(header)
-    })
+    let mut splits = (1..=numbers).map(|length| lines.split_at(length));
+    splits.find(|(header, body)| is_brief(header) && fits(header, body, sample.is_partial, legend)).map(|split| split.0)
+}
+
+/// With more numbers than a header needs, the first rows of a file might fit what follows them by chance.
+fn is_brief(header: &[&[u8]]) -> bool {
+    Header::of(header).count <= MAX_NUMBERS && header.iter().filter(|line| is_lone(line)).count() <= MAX_SIZE_LINES
+}
+
+/// Whether `header` states the size of the grid that opens `body`, and is not more of its rows.
+fn fits(header: &[&[u8]], body: &[&[u8]], is_partial: bool, legend: &Legend) -> bool {
+    let Some(first_row) = body.first() else { return false };
+    let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first_row);
+    let (rows, cols) = (body.iter().take_while(|line| is_row(line)).count(), numeric_width(first_row));
+    let most_rows = if is_partial && rows == body.len() { usize::MAX } else { rows };
+    rows > 0
+        && !header.iter().all(|line| is_row(line))
+        && Header::of(header).shapes().any(|shape| (rows..=most_rows).contains(&shape.0) && shape.1 == cols)
 }
 
 /// The first lines, if they look like sizes and unlike rows. They may be a count of mazes, or a size that is wrong.
@@ -56,15 +65,18 @@ fn evident_header<'a>(lines: &'a [&'a [u8]], legend: &Legend) -> Option<&'a [&'a
 fn lookalikes(header: &[&[u8]], lines: &[&[u8]], split: Split) -> Option<Lookalikes> {
     let stated = Header::of(header);
     let after_count = &header[usize::from(stated.may_open_with_count())..];
-    let is_lone = |line: &&&[u8]| words(line).count() == 1;
     let width = if split == Split::Either {
-        after_count.iter().filter(is_lone).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()?
+        after_count.iter().filter(|line| is_lone(line)).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()?
     } else {
         after_count.iter().skip(1).filter(|line| !is_lone(line)).map(|endpoint| numeric_width(endpoint)).max()?
     };
     let is_wide = |line: &&[u8]| numeric_width(line) > width;
     let has_narrow_grid = !is_wide(&lines[header.len()]) || lines.split(is_wide).any(|run| run.len() > header.len());
     (!has_narrow_grid).then_some(Lookalikes { width, numbers: stated.count })
+}
+
+fn is_lone(line: &[u8]) -> bool {
+    words(line).count() == 1
 }
 
 fn is_cells(line: &[u8], legend: &Legend) -> bool {

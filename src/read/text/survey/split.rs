@@ -18,15 +18,19 @@ const SPACED_WALLS: [&[u8; 5]; 3] = [b"# # #", b"% % %", b"* * *"];
 
 pub(super) fn choose(sample: &Sample, options: &ReadOptions) -> Split {
     let rows = &sample.rows;
-    let is_delimiter = |&byte: &u8| {
-        !is_named(byte.into(), options) && 2 * rows.iter().filter(|row| divides(byte, row)).count() > rows.len()
-    };
-    match DELIMITERS.into_iter().find(is_delimiter) {
+    match DELIMITERS.into_iter().find(|&byte| !is_named(byte.into(), options) && divides_most(byte, rows)) {
         Some(delimiter) => Split::At(delimiter),
         None if is_named(' ', options) => Split::Never,
         None if sample.is_numeric => of_numbers(rows),
         None => of_drawn(rows, &sample.counts),
     }
+}
+
+/// Headers often go without the delimiter, and over a small grid they would outvote the rows.
+fn divides_most(delimiter: u8, rows: &[&[u8]]) -> bool {
+    let is_size = |row: &[u8]| numeric_width(row) <= SIZE_NUMBERS && row.iter().any(|byte| matches!(byte, b'2'..=b'9'));
+    let with = rows.iter().filter(|row| divides(delimiter, row)).count();
+    with > rows.iter().filter(|row| !divides(delimiter, row) && !is_size(row)).count()
 }
 
 /// A tab at the end of a row is only a stray, unless it follows the row's one character.
@@ -64,15 +68,16 @@ fn of_drawn(rows: &[&[u8]], counts: &Counts) -> Split {
     }
 }
 
-/// Whether every row has as many characters as the first, one space apart.
+/// Whether every row has as many characters as the first, one space apart and in the same columns.
 fn is_evenly_spaced(rows: &[&[u8]]) -> bool {
+    let layout = |row: &[u8]| (lines::indent(row), words(row).count());
     let has_wide_gap = |row: &[u8]| row.trim_ascii().windows(2).any(|pair| pair == b"  ");
-    rows.iter().all(|row| !has_wide_gap(row) && words(row).count() == words(rows[0]).count())
+    rows.iter().all(|row| !has_wide_gap(row) && layout(row) == layout(rows[0]))
 }
 
 /// The indent of rows that have a space after every cell, blank cells included.
 fn spaced_indent(rows: &[&[u8]]) -> Option<usize> {
-    let indent = rows.iter().map(|row| row.len() - row.trim_ascii_start().len()).min()?;
+    let indent = rows.iter().map(|row| lines::indent(row)).min()?;
     let is_aligned = |row: &&[u8]| symbols(row).skip(indent + 1).step_by(2).all(|symbol| symbol == b" ");
     let has_wall = |row: &&[u8]| SPACED_WALLS.iter().any(|&wall| row.windows(wall.len()).any(|part| part == wall));
     (rows.iter().all(is_aligned) && rows.iter().any(has_wall)).then_some(indent)
