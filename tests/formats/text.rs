@@ -134,6 +134,8 @@ fn a_blank_row_does_not_divide_a_drawing() {
     assert_rows(&unmarked, CORNERS, "3");
     assert_rows(format!("{unmarked}\n{unmarked}"), "--columns rows,distance", "3,1;3,1");
     assert_rows("+--+--+\n\n+  +  +\n\n+--+--+\n", CORNERS, "2");
+    let open_top = "+--+--+\n\n+  +  +\n|S |T |\n+--+--+\n";
+    assert_rows(format!("{marked}\n{open_top}"), "", "4;3");
 
     let doors = "+  +--+\n|     |\n+--+  +\n";
     assert_rows(format!("{doors}\n{doors}"), "", "1;1");
@@ -215,6 +217,8 @@ fn lines_that_need_their_context_are_never_cut_from_it() {
         &*unsplit,
         "3 3\n0 0\n1 1\n1 1 0\n0 1 0\n0 1 1\n",
         "4 3\nS#T\n\n #\n\n",
+        "+--+--+\n\n+  +  +\n|S |T |\n+--+--+\n\n",
+        "+--+\n|  |\n+--+\n\n+--+\n\n",
         "# 2 3\n1 1 0\n0 1 1\n# end\n",
         "\"V1\" \"V2\"\n\"1\" 1 1\n\"2\" 0 1\n",
         "+--+--+\n|S |  |\n+  +--+\n\n+--+  +\n|T    |\n+--+--+\n\n",

@@ -60,14 +60,13 @@ impl Drawing {
         let titles = lines::each(&bytes[at..]).take_while(|line| is_blank(line) || is_title(line));
         let start = at + titles.map(<[u8]>::len).sum::<usize>();
         let (mut above, mut doubt) = (self.part(bytes, start), None);
-        loop {
-            let blank = line_at(bytes, above.end);
-            let next = above.end + blank.len();
-            if !is_blank(blank) || !lines_up(above.bottom, line_at(bytes, next)) {
-                break;
-            }
+        while let Some((blank, next)) = past_blank(bytes, &above) {
             let below = self.part(bytes, next);
-            match self.judge(&above, blank, &below) {
+            let verdict = match past_blank(bytes, &below) {
+                Some((_, after)) if !below.has_cells => judge_lone_posts(&above, &below, line_at(bytes, after)),
+                _ => self.judge(&above, blank, &below),
+            };
+            match verdict {
                 Blank::Row => {}
                 Blank::Divide => break,
                 Blank::Doubtful => doubt = doubt.or(Some(above.end)),
@@ -126,10 +125,26 @@ impl Drawing {
     }
 }
 
-/// Whether two lines are posts, and start and end in the same columns.
-fn lines_up(above: &[u8], below: &[u8]) -> bool {
-    let span = |line: &[u8]| (indent(line), line.trim_ascii_end().len());
-    is_posts(above) && is_posts(below) && span(above) == span(below)
+/// A row of posts between two blank lines may be the top of the next drawing, if the one above looks finished.
+fn judge_lone_posts(above: &Part, lone: &Part, next_posts: &[u8]) -> Blank {
+    let is_closed = gaps(above.bottom) == 0;
+    let has_doors = above.gaps() == DOORS && gaps(above.bottom) < DOORS;
+    if !above.has_cells || !(is_closed || has_doors) {
+        Blank::Row
+    } else if is_closed && gaps(lone.top) == 0 && gaps(next_posts) > 0 {
+        Blank::Divide
+    } else {
+        Blank::Doubtful
+    }
+}
+
+/// The blank line under a part and where it ends, if posts go on from there in the same columns.
+fn past_blank<'a>(bytes: &'a [u8], part: &Part) -> Option<(&'a [u8], usize)> {
+    let blank = line_at(bytes, part.end);
+    let (next, span) = (part.end + blank.len(), |line: &[u8]| (indent(line), line.trim_ascii_end().len()));
+    let posts = line_at(bytes, next);
+    let lines_up = is_posts(part.bottom) && is_posts(posts) && span(part.bottom) == span(posts);
+    (is_blank(blank) && lines_up).then_some((blank, next))
 }
 
 /// The places in a row of posts that have no wall.

@@ -126,14 +126,15 @@ impl Format for Drawing {
     fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
         // A blank line is judged by all of the drawing above it and by what lies below, so a drawing is known to have
         // ended only when the next is complete.
-        let mut end = 0;
+        let mut last = self.bounds(bytes, 0);
         loop {
-            let next_end = self.bounds(bytes, self.skip_gap(bytes, end)).end;
-            memchr::memchr(b'\n', &bytes[next_end..])?;
-            if end >= from.max(1) {
-                return Some(end);
+            let next = self.bounds(bytes, last.end);
+            memchr::memchr(b'\n', &bytes[next.end..])?;
+            // What raised a doubt may lie below the drawing, and must stay in its job.
+            if last.end >= from && last.doubt.is_none() {
+                return Some(last.end);
             }
-            end = next_end;
+            last = next;
         }
     }
 
