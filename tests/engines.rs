@@ -93,6 +93,23 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// Runs of one kind fill whole vectors, mixed ones share them among sizes, and corridors are left to stragglers.
+    #[test]
+    fn runs_of_small_mazes(most in select(&SIDES[..]), count in 0..80_usize, moves in any_moves(), seed: u64) {
+        let rng = &mut Rng::with_seed(seed);
+        let (kinds, least) = (&KINDS[..rng.usize(1..=KINDS.len())], rng.u32(1..=most));
+        let maze = |_| mazes::maze(*rng.choice(kinds).unwrap(), rng.u32(least..=most), rng.u32(least..=most), rng);
+        let mazes: Vec<_> = (0..count).map(maze).collect();
+        let expected: Vec<_> = mazes.iter().map(|maze| oracle::solve(maze, moves, Preference::default()).0).collect();
+        for set in InstructionSet::available() {
+            prop_assert_eq!(&Solver::new(moves).using(set).solve_all(&mazes), &expected, "{}", set);
+        }
+    }
+}
+
 /// The corridor engine must notice every loop that could matter, and a loop rarely does.
 #[test]
 fn lattices_with_a_few_loops() {

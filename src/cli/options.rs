@@ -4,32 +4,9 @@ use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
+use crate::grid::MoveKind;
 use crate::read::{Endpoint, ReadOptions, Symbols};
 use crate::{Corners, Error, InstructionSet, Moves, Preference, Solver};
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum MoveKind {
-    /// Up, down, left and right
-    #[value(name = "4")]
-    Four,
-    /// Diagonals too, each one step
-    #[value(name = "8")]
-    Eight,
-    /// Diagonals too, each costing √2
-    Octile,
-}
-
-impl MoveKind {
-    pub fn with_usual_corners(self) -> Moves {
-        match self {
-            Self::Four => Moves::Four,
-            Self::Eight => Moves::Eight(Corners::Cut),
-            Self::Octile => Moves::Octile(Corners::Avoid),
-        }
-    }
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moves")]
@@ -51,12 +28,8 @@ pub(super) struct MoveArgs {
 impl MoveArgs {
     /// The solver for these options. `usual` is the move rule to use if none was named.
     pub fn solver(&self, usual: Moves) -> Result<Solver, Error> {
-        let moves = match (self.moves.map_or(usual, MoveKind::with_usual_corners), self.corners) {
-            (moves, None) => moves,
-            (Moves::Four, Some(_)) => return Err(Error::Usage("--corners needs --moves 8 or --moves octile".into())),
-            (Moves::Eight(_), Some(corners)) => Moves::Eight(corners),
-            (Moves::Octile(_), Some(corners)) => Moves::Octile(corners),
-        };
+        let moves = self.moves.map_or(usual, MoveKind::with_usual_corners).with_corners(self.corners);
+        let moves = moves.ok_or_else(|| Error::Usage("--corners needs --moves 8 or --moves octile".into()))?;
         Ok(Solver::new(moves).prefer(self.prefer).using(self.instruction_set()))
     }
 

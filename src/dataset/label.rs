@@ -1,8 +1,8 @@
 //! What can be said about a maze beyond its distance.
 
-use super::expand::push_cells;
 use super::ties::Ties;
 use super::{Columns, Sample, Schema};
+use crate::grid::push_cells;
 use crate::grid::{Direction, Distance};
 use crate::solve::Solver;
 

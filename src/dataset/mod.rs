@@ -5,7 +5,6 @@
 mod carve;
 mod columns;
 mod endpoints;
-pub(crate) mod expand;
 mod identity;
 mod label;
 mod maker;

@@ -12,7 +12,7 @@ use super::Point;
 pub struct Grid {
     rows: u32,
     cols: u32,
-    cells: BitVec<u64, Lsb0>,
+    cells: Vec<u64>,
 }
 
 /// A size past [`Grid::MAX_SIDE`] or [`Grid::MAX_CELLS`].
@@ -105,7 +105,7 @@ impl Grid {
     /// Whether `point` is open. Everything outside the grid is wall.
     #[inline]
     pub fn is_open(&self, point: Point) -> bool {
-        self.contains(point) && self.cells[self.bit(point)]
+        self.contains(point) && self.cells.view_bits::<Lsb0>()[self.bit(point)]
     }
 
     /// Opens or walls a cell.
@@ -116,7 +116,7 @@ impl Grid {
     pub fn set_open(&mut self, point: Point, open: bool) {
         assert!(self.contains(point), "the point is outside the grid");
         let bit = self.bit(point);
-        self.cells.set(bit, open);
+        self.cells.view_bits_mut::<Lsb0>().set(bit, open);
     }
 
     /// The number of words in a row.
@@ -128,7 +128,7 @@ impl Grid {
     /// The packed rows, one after another. Kernels use these: `bitvec`'s own shifts are 40 times slower.
     #[inline]
     pub fn words(&self) -> &[u64] {
-        &self.cells.as_raw_slice()[..self.rows as usize * self.stride()]
+        &self.cells[..self.rows as usize * self.stride()]
     }
 
     /// One packed row.
@@ -140,19 +140,19 @@ impl Grid {
     #[inline]
     pub(crate) fn words_mut(&mut self) -> &mut [u64] {
         let words = self.rows as usize * self.stride();
-        &mut self.cells.as_raw_mut_slice()[..words]
+        &mut self.cells[..words]
     }
 
     /// The first words of the storage. Those past [`Self::words`] hold anything.
     #[inline]
     pub(crate) fn first_words(&self) -> &[u64; Self::MIN_WORDS] {
-        self.cells.as_raw_slice().first_chunk().expect("the storage has a least size")
+        self.cells.first_chunk().expect("the storage has a least size")
     }
 
     /// As [`Self::first_words`], to fill in a grid of one word a row before [`Self::set_small_height`].
     #[inline]
     pub(crate) fn first_words_mut(&mut self) -> &mut [u64; Self::MIN_WORDS] {
-        self.cells.as_raw_mut_slice().first_chunk_mut().expect("the storage has a least size")
+        self.cells.first_chunk_mut().expect("the storage has a least size")
     }
 
     #[inline]
@@ -168,17 +168,15 @@ impl Grid {
         Self::check_size(rows, cols)?;
         (self.rows, self.cols) = (rows as u32, cols as u32);
         let words = rows as usize * self.stride();
-        if self.cells.as_raw_slice().len() < words {
+        if self.cells.len() < words {
             self.grow(words);
         }
-        Ok(&mut self.cells.as_raw_mut_slice()[..words])
+        Ok(&mut self.cells[..words])
     }
 
     #[cold]
     fn grow(&mut self, words: usize) {
-        let mut storage = std::mem::take(&mut self.cells).into_vec();
-        storage.resize(words, 0);
-        self.cells = BitVec::from_vec(storage);
+        self.cells.resize(words, 0);
     }
 
     #[inline]
@@ -189,7 +187,7 @@ impl Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { rows: 0, cols: 0, cells: BitVec::from_vec(vec![0; Self::MIN_WORDS]) }
+        Self { rows: 0, cols: 0, cells: vec![0; Self::MIN_WORDS] }
     }
 }
 

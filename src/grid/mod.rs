@@ -3,6 +3,7 @@
 mod answer;
 mod cells;
 mod direction;
+mod expand;
 mod field;
 mod maze;
 mod moves;
@@ -14,8 +15,10 @@ mod transpose;
 pub use answer::{Answer, Distance};
 pub use cells::{Grid, TooLarge};
 pub use direction::{Direction, Preference};
+pub(crate) use expand::push_cells;
 pub use field::Field;
 pub use maze::{Maze, Query};
+pub(crate) use moves::MoveKind;
 pub use moves::{Corners, Moves};
 pub use point::Point;
 pub use record::{Expected, Record};

@@ -14,6 +14,29 @@ pub enum Moves {
     Octile(Corners),
 }
 
+/// A move rule as users name it, without its corner rule.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum MoveKind {
+    /// Up, down, left and right
+    #[value(name = "4")]
+    Four,
+    /// Diagonals too, each one step
+    #[value(name = "8")]
+    Eight,
+    /// Diagonals too, each costing √2
+    Octile,
+}
+
+impl MoveKind {
+    pub fn with_usual_corners(self) -> Moves {
+        match self {
+            Self::Four => Moves::Four,
+            Self::Eight => Moves::Eight(Corners::Cut),
+            Self::Octile => Moves::Octile(Corners::Avoid),
+        }
+    }
+}
+
 /// How many of the two cells beside a diagonal step must be open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Corners {
@@ -48,6 +71,16 @@ impl Moves {
         match self {
             Self::Four => None,
             Self::Eight(corners) | Self::Octile(corners) => Some(corners),
+        }
+    }
+
+    /// This rule with other corners, if any are given. Nothing, if they are given for a rule with no diagonals.
+    pub(crate) fn with_corners(self, corners: Option<Corners>) -> Option<Self> {
+        match (self, corners) {
+            (_, None) => Some(self),
+            (Self::Four, Some(_)) => None,
+            (Self::Eight(_), Some(corners)) => Some(Self::Eight(corners)),
+            (Self::Octile(_), Some(corners)) => Some(Self::Octile(corners)),
         }
     }
 

@@ -23,6 +23,7 @@ mod questions;
 mod shard;
 mod shard_jobs;
 mod solve;
+mod solving;
 mod summary;
 mod verify;
 
@@ -38,6 +39,5 @@ pub use summary::Summary;
 pub use verify::{Scores, VerifyOptions, overlap, verify};
 
 pub use crate::grid::{Question, Table};
-use crate::threads::thread_count;
 pub use crate::write::Column;
 pub use crate::write::dataset::{Destination, FileFormat, Layout};

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use pyo3::prelude::*;
 
 use crate::error::Error;
-use crate::grid::{Corners, Moves, Preference};
+use crate::grid::{MoveKind, Moves, Preference};
 use crate::pipeline::Shard;
 use crate::solve::Solver;
 
@@ -19,11 +19,9 @@ impl FromPyObject<'_, '_> for MovesArg {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        match &*object.str()?.to_cow()? {
-            "4" => Ok(Self(Moves::Four)),
-            "8" => Ok(Self(Moves::Eight(Corners::Cut))),
-            "octile" => Ok(Self(Moves::Octile(Corners::Avoid))),
-            _ => Err(Error::Usage(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?)).into()),
+        match MoveKind::from_str(&object.str()?.to_cow()?, false) {
+            Ok(kind) => Ok(Self(kind.with_usual_corners())),
+            Err(_) => Err(Error::Usage(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?)).into()),
         }
     }
 }
@@ -37,12 +35,8 @@ pub(super) struct Rule {
 
 impl Rule {
     pub fn new(MovesArg(moves): MovesArg, corners: Option<&str>, prefer: Option<&str>) -> Result<Self, Error> {
-        let moves = match (moves, corners.map(|word| choice("corners", word)).transpose()?) {
-            (moves, None) => moves,
-            (Moves::Four, Some(_)) => return Err(Error::Usage("corners needs moves=8 or moves=\"octile\"".into())),
-            (Moves::Eight(_), Some(corners)) => Moves::Eight(corners),
-            (Moves::Octile(_), Some(corners)) => Moves::Octile(corners),
-        };
+        let moves = moves.with_corners(corners.map(|word| choice("corners", word)).transpose()?);
+        let moves = moves.ok_or_else(|| Error::Usage("corners needs moves=8 or moves=\"octile\"".into()))?;
         Ok(Self { moves, preference: prefer.map(|letters| parse("prefer", letters)).transpose()?.unwrap_or_default() })
     }
 

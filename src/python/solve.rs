@@ -17,6 +17,7 @@ use super::watch::Running;
 use crate::error::Error;
 use crate::grid::{Answer, Direction, Field, Grid, Point, Query};
 use crate::query::{self, QueryOptions};
+use crate::solve::Convoy;
 
 /// Room for this many steps a path spares most jobs from growing their buffer.
 const USUAL_STEPS: usize = 128;
@@ -67,11 +68,17 @@ pub(super) fn solve<'py>(
 fn one_by_one(py: Python<'_>, call: &Call) -> PyResult<Vec<Answer>> {
     let mut all = Vec::new();
     let work = |Worker { solver, loaded, .. }: &mut Worker, run: Range<usize>, ()| {
-        let mut answers = Vec::with_capacity(run.len());
+        // Setting up a convoy would add a fifth to a call on one maze.
+        if run.len() == 1 {
+            call.questions.load(run.start, loaded)?;
+            return Ok(vec![solver.solve(&loaded.maze)]);
+        }
+        let (mut answers, mut convoy) = (Vec::with_capacity(run.len()), Convoy::new(solver));
         for index in run {
             call.questions.load(index, loaded)?;
-            answers.push(solver.solve(&loaded.maze));
+            convoy.push(&loaded.maze, &mut answers);
         }
+        convoy.finish(&mut answers);
         Ok(answers)
     };
     call.run(py, drop, work, |answers| append(&mut all, answers))?;

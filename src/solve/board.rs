@@ -44,6 +44,16 @@ pub(super) trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
     fn from_words(simd: S, words: &[u64]) -> Self;
     fn lane_up(self) -> Self;
     fn lane_down(self) -> Self;
+
+    #[inline(always)]
+    fn from_line(simd: S, line: &Line) -> Self {
+        Self::from_bytes(u8x64::load_array_ref(simd, &line.0))
+    }
+
+    #[inline(always)]
+    fn to_line(self) -> Line {
+        Line(self.to_bytes().to_array())
+    }
 }
 
 impl<S: Simd> Lanes<S> for u32x16<S> {
@@ -206,14 +216,14 @@ impl<S: Simd, V: Lanes<S>, const N: usize> Board<S, V, N> {
     pub fn store(self) -> [Line; N] {
         let mut lines = [Line::zeroed(); N];
         for (line, vector) in lines.iter_mut().zip(&self.vectors) {
-            vector.to_bytes().store_array(&mut line.0);
+            *line = vector.to_line();
         }
         lines
     }
 
     #[inline(always)]
     pub fn load(simd: S, lines: &[Line; N]) -> Self {
-        board!(simd, |i| V::from_bytes(u8x64::load_array_ref(simd, &lines[i].0)))
+        board!(simd, |i| V::from_line(simd, &lines[i]))
     }
 
     /// One row of a stored board. Row numbers wrap around.

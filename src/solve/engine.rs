@@ -34,6 +34,12 @@ impl Engine {
         if grid.rows().max(grid.cols()) <= side { Self::Flood } else { Self::RoomFlood }
     }
 
+    /// Whether a small grid is a corridor maze, whose rooms are flooded sooner than a convoy takes its detours.
+    #[inline]
+    pub(super) fn prefers_rooms(grid: &Grid) -> bool {
+        Self::for_grid(grid, false).shrinks() && Lattice::find(grid).is_some()
+    }
+
     /// A flood costs by the level, and a field of a corridor maze has many, each of a few cells.
     #[inline]
     pub(super) fn for_field(grid: &Grid) -> Self {

@@ -3,13 +3,16 @@
 //! With 4 or 8 moves, every search is the same bit-parallel BFS. A `rule` spreads the reached cells of a `board`
 //! by one step in a few vector operations. A small grid is one board (`flood`); a large one is covered by windows
 //! that follow the front (`sweep`). A corridor maze is first shrunk to a quarter (`lattice`), and then goes to either.
+//! A run of small open mazes is searched side by side, one to a lane (`convoy`).
 
 mod blocks;
 mod board;
+mod convoy;
 mod dijkstra;
 mod engine;
 mod flood;
 mod focus;
+mod frame;
 mod jump;
 mod lattice;
 mod queue;
@@ -20,6 +23,7 @@ mod task;
 mod trail;
 mod wave;
 
+pub(crate) use convoy::Convoy;
 pub use engine::Engine;
 pub(crate) use jump::{JumpMap, JumpSearch};
 pub use solver::Solver;

@@ -1,72 +1,72 @@
 //! Fields of large grids, by a branch-free queue BFS. A field has a number for every cell, so bits gain nothing here.
 
+use std::hint::select_unpredictable;
+
+use super::frame::Frame;
 use crate::grid::{Corners, Direction, Field, Grid, Point};
+use crate::simd::InstructionSet;
 
 const OPEN: u8 = 1;
 const UNSEEN: u8 = 2;
 
 #[derive(Clone, Default)]
 pub(super) struct Queue {
-    /// A byte a cell, with a wall all round so that no step needs a test of the edges.
-    cells: Vec<u8>,
+    frame: Frame,
     queue: Vec<u32>,
     steps: Vec<u32>,
 }
 
 impl Queue {
     /// Without `corners`, there are no diagonals.
-    pub fn field(&mut self, grid: &Grid, corners: Option<Corners>, targets: &[Point], field: &mut Field) {
-        let (cols, width) = (grid.cols() as usize, grid.cols() as usize + 1);
-        let cell = |point: Point| (point.row as usize + 1) * width + point.col as usize + 1;
-        self.cells.clear();
-        self.cells.resize((grid.rows() as usize + 2) * width + 1, 0);
-        for row in 0..grid.rows() {
-            let bytes = &mut self.cells[cell(Point::new(row, 0))..][..cols];
-            for (bytes, word) in bytes.chunks_mut(64).zip(grid.row(row)) {
-                bytes.iter_mut().enumerate().for_each(|(i, byte)| *byte = (word >> i & 1) as u8 * (OPEN | UNSEEN));
-            }
-        }
+    pub fn field(
+        &mut self,
+        set: InstructionSet,
+        grid: &Grid,
+        corners: Option<Corners>,
+        targets: &[Point],
+        field: &mut Field,
+    ) {
+        let frame = &mut self.frame;
+        frame.load(set, grid, OPEN | UNSEEN);
         self.steps.clear();
-        self.steps.resize(self.cells.len(), Field::NONE);
-        self.queue.resize(self.queue.len().max(self.cells.len()), 0);
+        self.steps.resize(frame.cells.len(), Field::NONE);
+        self.queue.resize(self.queue.len().max(frame.cells.len()), 0);
         let mut seeds = 0;
         for &target in targets.iter().filter(|&&target| grid.is_open(target)) {
-            self.queue[seeds] = cell(target) as u32;
-            seeds += usize::from(std::mem::replace(&mut self.cells[cell(target)], OPEN) != OPEN);
+            let cell = frame.cell(target);
+            self.queue[seeds] = cell as u32;
+            seeds += usize::from(std::mem::replace(&mut frame.cells[cell], OPEN) != OPEN);
         }
         match corners {
-            None => self.search::<4>(width, seeds, Corners::Cut),
-            Some(corners) => self.search::<8>(width, seeds, corners),
+            None => self.search::<4>(seeds, Corners::Cut),
+            Some(corners) => self.search::<8>(seeds, corners),
         }
         field.reshape(grid, 0);
-        for row in (0..grid.rows()).map(|row| Point::new(row, 0)) {
-            let index = field.index(row);
-            field.steps[index..][..cols].copy_from_slice(&self.steps[cell(row)..][..cols]);
+        for (row, steps) in self.frame.rows(&self.steps).zip(field.steps.chunks_exact_mut(grid.cols().max(1) as usize))
+        {
+            steps.copy_from_slice(row);
         }
     }
 
-    fn search<const MOVES: usize>(&mut self, width: usize, seeds: usize, corners: Corners) {
-        let (cells, queue, steps) = (&mut self.cells[..], &mut self.queue[..], &mut self.steps[..]);
-        let (mut head, mut tail, mut level) = (0, seeds, 0);
+    /// One loop runs over all levels: those of a corridor maze hold a few cells each, and their ends would mispredict.
+    fn search<const MOVES: usize>(&mut self, seeds: usize, corners: Corners) {
+        let offsets = self.frame.offsets();
+        let (cells, queue, steps) = (&mut self.frame.cells[..], &mut self.queue[..], &mut self.steps[..]);
+        let (mut head, mut tail, mut level, mut level_end) = (0, seeds, 0, seeds);
         while head < tail {
-            let this_level = head..tail;
-            head = tail;
-            for i in this_level {
-                let here = queue[i] as usize;
-                steps[here] = level;
-                for direction in &Direction::ALL[..MOVES] {
-                    let (down, right) = direction.offset();
-                    let along_col = here.wrapping_add_signed(down as isize * width as isize);
-                    let (along_row, next) =
-                        (here.wrapping_add_signed(right as isize), along_col.wrapping_add_signed(right as isize));
-                    let legal = !direction.is_diagonal() || corners.allow(cells[along_row] != 0, cells[along_col] != 0);
-                    let claimed = cells[next] & (u8::from(legal) * UNSEEN);
-                    cells[next] ^= claimed;
-                    queue[tail] = next as u32;
-                    tail += usize::from(claimed / UNSEEN);
-                }
+            level += u32::from(head == level_end);
+            level_end = select_unpredictable(head == level_end, tail, level_end);
+            let here = queue[head] as usize;
+            (steps[here], head) = (level, head + 1);
+            for (direction, [vertical, horizontal]) in Direction::ALL[..MOVES].iter().zip(offsets) {
+                let is_open = |offset: isize| cells[here.wrapping_add_signed(offset)] != 0;
+                let is_legal = !direction.is_diagonal() || corners.allow(is_open(vertical), is_open(horizontal));
+                let next = here.wrapping_add_signed(vertical + horizontal);
+                let claimed = cells[next] & (u8::from(is_legal) * UNSEEN);
+                cells[next] ^= claimed;
+                queue[tail] = next as u32;
+                tail += usize::from(claimed / UNSEEN);
             }
-            level += 1;
         }
     }
 }

@@ -19,6 +19,23 @@ pub(super) trait Rule {
     fn spread<C: Cells>(reached: C, terrain: [C; 2]) -> C;
 }
 
+/// Evaluates `$body` with `$rule` naming the rule for steps of equal cost under these corners.
+macro_rules! with_rule {
+    ($corners:expr, $rule:ident => $body:expr) => {
+        with_rule!(@ $corners, $rule => $body; None => Four, Some($crate::grid::Corners::Cut) => Cut,
+            Some($crate::grid::Corners::Graze) => Graze, Some($crate::grid::Corners::Avoid) => Avoid)
+    };
+    (@ $corners:expr, $rule:ident => $body:expr; $($case:pat => $name:ident),*) => {
+        match $corners {
+            $($case => {
+                type $rule = $crate::solve::rule::$name;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_rule;
+
 /// Every cell beside one of `cells`, open or not.
 #[inline(always)]
 pub(super) fn beside<C: Cells>(cells: C) -> C {

@@ -1,4 +1,5 @@
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
 use super::dijkstra::Dijkstra;
 use super::engine::Engine;
@@ -6,7 +7,7 @@ use super::flood;
 use super::jump::{JumpMap, JumpSearch};
 use super::lattice::{Corridors, Ends, Lattice, Ways};
 use super::queue::Queue;
-use super::rule::{Avoid, Cut, Doors, Four, Graze, Rule};
+use super::rule::{Doors, Rule, with_rule};
 use super::sweep::Sweep;
 use super::task::{Route, Task};
 use super::trail::Trail;
@@ -20,6 +21,9 @@ const MAX_UNSURVEYED_SIDE: u32 = 32;
 /// 1023 a side.
 const CORRIDOR_DEAD_ENDS: usize = 16;
 const SWEEP_DEAD_ENDS: usize = 8;
+
+/// A field of a large grid costs as much as some tens of searches, or as a few with octile moves.
+const MAX_TARGETS_IN_TURN: usize = 8;
 
 /// Finds shortest paths. It owns its buffers and reuses them, so keep one for each thread.
 ///
@@ -48,22 +52,6 @@ pub struct Solver {
     queue: Queue,
     dijkstra: Dijkstra,
     field: Field,
-}
-
-/// Evaluates `$body` with `$rule` naming the rule for steps of equal cost under these corners.
-macro_rules! with_rule {
-    ($corners:expr, $rule:ident => $body:expr) => {
-        with_rule!(@ $corners, $rule => $body; None => Four, Some(Corners::Cut) => Cut,
-            Some(Corners::Graze) => Graze, Some(Corners::Avoid) => Avoid)
-    };
-    (@ $corners:expr, $rule:ident => $body:expr; $($case:pat => $name:ty),*) => {
-        match $corners {
-            $($case => {
-                type $rule = $name;
-                $body
-            })*
-        }
-    };
 }
 
 impl Solver {
@@ -112,6 +100,11 @@ impl Solver {
         self
     }
 
+    /// Whether small mazes may be searched side by side.
+    pub(super) fn takes_convoys(&self) -> bool {
+        self.forced.is_none() && !self.moves.is_octile()
+    }
+
     /// The move rule.
     pub fn moves(&self) -> Moves {
         self.moves
@@ -156,13 +149,16 @@ impl Solver {
             if !targets.iter().any(|&target| grid.is_open(target)) {
                 return Answer::Blocked;
             }
+            if targets.len() <= MAX_TARGETS_IN_TURN && engine != Engine::Queue && !flood::fits(grid) {
+                return self.search_in_turn(grid, source, targets, path).into();
+            }
             self.search_by_field(grid, source, targets, path);
             return self.field.get(source).into();
         };
         if !grid.is_open(target) {
             return Answer::Blocked;
         }
-        if self.moves.is_octile() {
+        if self.moves.is_octile() && (self.cuts_corners() || Lattice::find(grid).is_none()) {
             return self.jump(grid, source, target, path).map(Distance::from_rank).into();
         }
         let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
@@ -175,6 +171,29 @@ impl Solver {
         self.jumps.search(&self.jump_map, source, target, path).map(Distance::rank)
     }
 
+    /// Searches for each target alone, and keeps the nearest. Among equals, the preferred path decides.
+    #[inline(never)]
+    fn search_in_turn(
+        &mut self,
+        grid: &Grid,
+        source: Point,
+        targets: &[Point],
+        mut path: Option<&mut Vec<Direction>>,
+    ) -> Option<Distance> {
+        let (mut nearest, start) = (None::<Distance>, path.as_ref().map_or(0, |path| path.len()));
+        for &target in targets {
+            let Some(distance) = self.search(grid, source, &[target], path.as_deref_mut()).distance() else { continue };
+            if let (Some(path), Some(nearest)) = (path.as_deref_mut(), nearest) {
+                let middle = start + nearest.steps() as usize;
+                let ranks = |steps: Range<usize>| path[steps].iter().map(|&step| self.preference.rank(step));
+                let order = distance.cmp(&nearest).then_with(|| ranks(middle..path.len()).cmp(ranks(start..middle)));
+                path.drain(if order.is_lt() { start..middle } else { middle..path.len() });
+            }
+            nearest = Some(nearest.map_or(distance, |nearest| nearest.min(distance)));
+        }
+        nearest
+    }
+
     fn search_by_field(&mut self, grid: &Grid, source: Point, targets: &[Point], path: Option<&mut Vec<Direction>>) {
         self.field(grid, targets);
         if let Some(path) = path {
@@ -185,16 +204,17 @@ impl Solver {
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
         match self.moves {
-            Moves::Octile(corners) => self.dijkstra.field(grid, corners, targets, &mut self.field),
+            Moves::Octile(corners) => self.dijkstra.field(self.bits.set, grid, corners, targets, &mut self.field),
             moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
                 with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
             }
-            moves => self.queue.field(grid, moves.corners(), targets, &mut self.field),
+            moves => self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field),
         }
         &self.field
     }
 
-    #[inline]
+    /// Inlining this would compile every kernel again for each caller.
+    #[inline(never)]
     fn count_steps(
         &mut self,
         engine: Engine,

@@ -4,8 +4,9 @@ use std::io::{self, BufRead, Write};
 
 use clap::ValueEnum;
 
-use crate::cli::options::{MoveArgs, MoveKind};
+use crate::cli::options::MoveArgs;
 use crate::cli::report;
+use crate::grid::MoveKind;
 use crate::read::{Cause, Endpoint, ReadOptions};
 use crate::{Error, Grid, Maze, Moves, Point, Solver};
 

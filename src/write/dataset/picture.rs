@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::dataset::Sample;
-use crate::dataset::expand::push_cells;
+use crate::grid::push_cells;
 use crate::simd::InstructionSet;
 
 /// Wall, open, source and target.

@@ -1,7 +1,7 @@
 //! Rows of `S`, `T`, `.` and `#`, with a title above and a blank line below.
 
 use crate::dataset::Sample;
-use crate::dataset::expand::push_cells;
+use crate::grid::push_cells;
 use crate::simd::InstructionSet;
 
 pub(super) fn encode<'a>(set: InstructionSet, samples: impl Iterator<Item = &'a Sample>, [out]: &mut [Vec<u8>; 1]) {

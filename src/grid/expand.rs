@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
-use crate::grid::Grid;
+use super::Grid;
 use crate::simd::{InstructionSet, with_simd};
 
 /// Appends `grid` in the top left of a frame of walls, with one of two bytes for each cell, and returns the frame.
