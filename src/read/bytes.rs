@@ -1,8 +1,9 @@
 //! Packing matrices of one byte a cell, a vector at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64};
+use fearless_simd::u8x64;
 
+use super::dense::{self, Bits};
 use crate::grid::{Grid, TooLarge};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
@@ -41,25 +42,31 @@ impl Matrix<'_> {
     /// Fills `grid` at its present size, opening all but the wall. Returns whether all of those were the floor.
     #[inline]
     pub fn pack(self, set: InstructionSet, grid: &mut Grid) -> bool {
-        let (cols, stride, words) = (grid.cols() as usize, grid.stride(), grid.words_mut());
+        let (cols, stride, is_small) = (grid.cols() as usize, grid.stride(), dense::fits(grid, self.pitch));
         match cols {
             0 => true,
-            1..=32 => with_simd!(set, simd => self.pack_with::<_, u8x32<_>>(simd, words, cols, 1)),
-            33..=64 => with_simd!(set, simd => self.pack_with::<_, u8x64<_>>(simd, words, cols, 1)),
-            _ => with_simd!(set, simd => self.pack_with::<_, u8x64<_>>(simd, words, cols, stride)),
+            _ if self.pitch == cols && is_small => with_simd!(set, simd => self.pack_densely(simd, grid)),
+            1..=64 => with_simd!(set, simd => self.pack_with(simd, grid.words_mut(), cols, 1)),
+            _ => with_simd!(set, simd => self.pack_with(simd, grid.words_mut(), cols, stride)),
         }
     }
 
     #[inline(always)]
-    fn pack_with<S: Simd, V>(self, simd: S, words: &mut [u64], cols: usize, stride: usize) -> bool
-    where
-        V: SimdBase<S, Element = u8>,
-    {
-        let (wall, floor) = (V::splat(simd, self.wall), V::splat(simd, self.floor));
+    fn pack_densely<S: Simd>(self, simd: S, grid: &mut Grid) -> bool {
+        // To the packer of wide rows, the whole matrix is one row.
+        let (mut bits, cells) = (Bits::default(), grid.area());
+        let is_usual = self.pack_with(simd, &mut bits.0[..cells.div_ceil(64)], cells, cells.div_ceil(64));
+        bits.cut_into_rows(simd, self.pitch, grid);
+        is_usual
+    }
+
+    #[inline(always)]
+    fn pack_with<S: Simd>(self, simd: S, words: &mut [u64], cols: usize, stride: usize) -> bool {
+        let (wall, floor) = (u8x64::splat(simd, self.wall), u8x64::splat(simd, self.floor));
         let (last_cells, mut others) = (u64::MAX >> (cols.wrapping_neg() % 64), 0);
         for (row, words) in words.chunks_exact_mut(stride).enumerate() {
             for (i, word) in words.iter_mut().enumerate() {
-                let bytes: V = load(simd, self.bytes, row * self.pitch + 64 * i);
+                let bytes: u8x64<S> = load(simd, self.bytes, row * self.pitch + 64 * i);
                 *word = !bytes.simd_eq(wall).to_bitmask() & if i + 1 == stride { last_cells } else { !0 };
                 others |= *word & !bytes.simd_eq(floor).to_bitmask();
             }

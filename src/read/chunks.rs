@@ -214,7 +214,9 @@ pub(crate) struct Place {
 impl Place {
     fn after(self, bytes: &[u8]) -> Self {
         let (column, last_line) = memrchr(b'\n', bytes).map_or((self.column, bytes), |end| (0, &bytes[end + 1..]));
-        let characters = last_line.iter().filter(|byte| !(0x80..0xc0).contains(*byte)).count();
+        // Sums of a byte each are made a vector at a time. In an array, all the bytes may be one line.
+        let starts = |bytes: &[u8]| bytes.iter().map(|byte| u8::from(!(0x80..0xc0).contains(byte))).sum::<u8>();
+        let characters: usize = last_line.chunks(128).map(|bytes| usize::from(starts(bytes))).sum();
         Self { line: self.line + memchr_iter(b'\n', bytes).count() as u64, column: column + characters }
     }
 }

@@ -38,9 +38,6 @@ pub(super) fn open(mut chunks: Chunks, options: &ReadOptions) -> io::Result<Box<
     let format = text_format(&mut chunks, options)?;
     let prologue = format.prologue(whole_lines(chunks.peek(HEAD_BYTES)?, HEAD_BYTES));
     chunks.take(prologue);
-    if chunks.peek(1)?.is_empty() && format.is_cut_off(b"") {
-        return Err(super::format::cut_off());
-    }
     Ok(Box::new(Lines { chunks, format }))
 }
 

@@ -61,11 +61,18 @@ pub(super) fn two_gaps(grid: &Grid) -> Option<[Point; 2]> {
     if rows.min(cols) < 3 {
         return None;
     }
-    let border = (0..rows).flat_map(|row| {
+    let (last_word, last_cell) = (grid.stride() - 1, 1 << ((cols - 1) % 64));
+    let mut gaps = (0..rows).zip(grid.words().chunks_exact(grid.stride())).flat_map(|(row, words)| {
+        // Most rows have no gap at either end, and so nothing to look through.
         let step = if row == 0 || row == rows - 1 { 1 } else { cols - 1 };
-        (0..cols).step_by(step as usize).map(move |col| Point { row, col })
+        let has_gap = if step == 1 {
+            words.iter().any(|&word| word != 0)
+        } else {
+            words[0] & 1 | words[last_word] & last_cell != 0
+        };
+        let is_open = move |&col: &u32| words[col as usize / 64] >> (col % 64) & 1 == 1;
+        (0..if has_gap { cols } else { 0 }).step_by(step as usize).filter(is_open).map(move |col| Point { row, col })
     });
-    let mut gaps = border.filter(|&cell| grid.is_open(cell));
     let (first, second) = (gaps.next()?, gaps.next()?);
     let apart = first.row.abs_diff(second.row) + first.col.abs_diff(second.col) > 1;
     (apart && gaps.next().is_none()).then_some([first, second])

@@ -3,7 +3,7 @@
 use super::Cause;
 use super::format::Draft;
 use super::legend::{Cell, Legend, symbols};
-use super::pack::{MAX_ROWS, Rows};
+use super::pack::{MAX_ROWS, OVERHANG, Rows};
 use super::stencil::{Run, Stencil};
 use crate::grid::{Grid, Point};
 use crate::simd::InstructionSet;
@@ -65,6 +65,22 @@ impl<'a> Filling<'a> {
         length
     }
 
+    /// Adds the row that `tidy` writes as a byte a cell, filled with spaces to `least_cols`. Returns whether it fitted.
+    pub fn push_tidied(&mut self, legend: &Legend, least_cols: usize, tidy: impl FnOnce(&mut Vec<u8>) -> bool) -> bool {
+        let mut row = std::mem::take(&mut self.draft.scratch);
+        let is_packed = tidy(&mut row) && {
+            row.resize(row.len().max(least_cols), b' ');
+            if self.rows == 0 {
+                self.cols = row.len();
+            }
+            let fits = row.len() == self.cols;
+            row.extend_from_slice(&[b'\n'; OVERHANG]);
+            fits && self.pack_lines(legend, &row, false, 1) > 0
+        };
+        self.draft.scratch = row;
+        is_packed
+    }
+
     /// Adds the cell that `word` stands for to the present row.
     pub fn push_word(&mut self, legend: &Legend, word: &[u8]) -> Result<(), Cause> {
         let cell = legend.cell(word).or_else(|cause| {
@@ -78,6 +94,7 @@ impl<'a> Filling<'a> {
     }
 
     /// Adds a cell to the present row.
+    #[inline]
     pub fn push(&mut self, cell: Cell) -> Result<(), Cause> {
         let (row, col) = (self.rows, self.col);
         self.col += 1;
@@ -86,8 +103,10 @@ impl<'a> Filling<'a> {
         }
         if col < self.cols {
             let (sources, maze) = (&mut self.draft.sources, &mut self.draft.record.maze);
-            let words = maze.grid.reshape(row as u64 + 1, self.cols as u64)?;
-            let word = &mut words[row * self.cols.div_ceil(64) + col / 64];
+            if col % 64 == 0 {
+                maze.grid.reshape(row as u64 + 1, self.cols as u64)?;
+            }
+            let word = &mut maze.grid.words_mut()[row * self.cols.div_ceil(64) + col / 64];
             let open = cell.note(Point::new(row as u32, col as u32), sources, &mut maze.targets);
             *word = *word & !(!0 << (col % 64)) | u64::from(open) << (col % 64);
         }

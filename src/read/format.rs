@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Fault;
 use super::boundary::RowEnds;
 use super::chunks::{Chunk, Chunks};
+use super::text::Mould;
 use crate::grid::{Point, Record};
 
 /// A way of writing many mazes, one after another.
@@ -40,11 +41,6 @@ pub(super) trait Format: Send + Sync {
     /// Reads the record at `at` into `draft`, and moves past it even if it is wrong.
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault>;
 
-    /// Whether the last job of an input shows that the input was cut off.
-    fn is_cut_off(&self, _last_job: &[u8]) -> bool {
-        false
-    }
-
     /// Whether cells are numbers, so that someone may have meant 0 to be open.
     fn is_numeric(&self) -> bool {
         false
@@ -64,6 +60,9 @@ pub(super) struct Draft {
     /// How many records of a table's job have been read.
     pub turn: usize,
     pub scratch: Vec<u8>,
+    pub mould: Mould,
+    /// The doors that a line of tokens lists, and whether each is open.
+    pub doors: Vec<(Point, bool)>,
     pub csv: Option<Box<(csv_core::Reader, Vec<usize>)>>,
 }
 

@@ -3,17 +3,22 @@
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 use image::ImageDecoder;
 use image::codecs::pnm::PnmDecoder;
 
 use super::chunks::Chunk;
 use super::format::{Draft, Format, Piece, Source, cut_off, unusable};
-use super::legend::Cell;
-use super::{Fault, ReadOptions};
+use super::{Fault, ReadOptions, Symbols};
 use crate::grid::{Grid, Point};
+use crate::simd::{InstructionSet, with_simd};
 
 /// Robot maps use this grey for the unknown, so it is the lightest wall.
 const LIGHTEST_WALL: u8 = 205;
+/// The colours of the source and of the targets.
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+const RED: [u8; 4] = [255, 0, 0, 255];
 /// Deflate never shrinks data by more than this.
 const MAX_DEFLATE_RATIO: u64 = 1032;
 
@@ -80,8 +85,8 @@ struct Canvas {
     rows: u32,
     sources: Vec<Point>,
     targets: Vec<Point>,
-    /// Whether each grey is open.
-    is_open: [bool; 256],
+    shades: Shades,
+    set: InstructionSet,
 }
 
 impl Canvas {
@@ -93,64 +98,104 @@ impl Canvas {
             bits if bits / 8 > most_bytes => return Err(cut_off()),
             _ => {}
         }
-        let is_turned =
-            options.open.values().any(|grey| grey == 0.0) || options.wall.values().any(|grey| grey == 255.0);
-        let is_open = std::array::from_fn(|grey| {
-            let is_named = |value: f64| value == grey as f64;
-            !options.wall.values().any(is_named)
-                && (options.open.values().any(is_named) || (grey > LIGHTEST_WALL.into()) != is_turned)
-        });
         Ok(Self {
             grid: Grid::new(rows, cols).map_err(unusable)?,
             rows: 0,
             sources: Vec::new(),
             targets: Vec::new(),
-            is_open,
+            shades: Shades::new(options),
+            set: options.instruction_set,
         })
     }
 
     fn push_row(&mut self, pixels: &[u8], channels: usize) {
+        with_simd!(self.set, simd => match channels {
+            1 => self.push_pixels::<_, 1>(simd, pixels),
+            2 => self.push_pixels::<_, 2>(simd, pixels),
+            3 => self.push_pixels::<_, 3>(simd, pixels),
+            _ => self.push_pixels::<_, 4>(simd, pixels),
+        });
+        self.rows += 1;
+    }
+
+    #[inline(always)]
+    fn push_pixels<S: Simd, const CHANNELS: usize>(&mut self, simd: S, pixels: &[u8]) {
         let (row, stride) = (self.rows, self.grid.stride());
         let words = self.grid.words_mut().chunks_exact_mut(stride).nth(row as usize).unwrap_or_default();
-        for ((word, pixels), first) in words.iter_mut().zip(pixels.chunks(64 * channels)).zip((0..).step_by(64)) {
-            if channels == 1 {
-                *word =
-                    pixels.iter().rev().fold(0, |word, &grey| word << 1 | u64::from(self.is_open[usize::from(grey)]));
-                continue;
+        for ((word, pixels), first) in
+            words.iter_mut().zip(pixels.as_chunks::<CHANNELS>().0.chunks(64)).zip((0..).step_by(64))
+        {
+            let (mut greys, mut has_marks) = ([0; 64], false);
+            for (shade, pixel) in greys.iter_mut().zip(pixels) {
+                *shade = grey(pixel);
+                has_marks |= is_colour(pixel, GREEN) | is_colour(pixel, RED);
             }
-            for (pixel, bit) in pixels.chunks_exact(channels).zip(0..) {
-                let cell = match pixel {
-                    [0, 255, 0] | [0, 255, 0, 255] => Cell::Source,
-                    [255, 0, 0] | [255, 0, 0, 255] => Cell::Target,
-                    _ if self.is_open[grey(pixel)] => Cell::Floor,
-                    _ => Cell::Wall,
-                };
-                *word |=
-                    u64::from(cell.note(Point::new(row, first + bit), &mut self.sources, &mut self.targets)) << bit;
+            *word = self.shades.open(simd, greys) & u64::MAX >> (64 - pixels.len());
+            for (pixel, bit) in pixels.iter().zip(0..).take(if has_marks { 64 } else { 0 }) {
+                for (marks, colour) in [(&mut self.sources, GREEN), (&mut self.targets, RED)] {
+                    marks.extend(is_colour(pixel, colour).then_some(Point::new(row, first + bit)));
+                }
             }
         }
-        self.rows += 1;
     }
 
     fn finish(mut self, file: &Chunk) -> io::Result<Picture> {
         file.check_intact()?;
         // Without one green pixel to start from, green and red are colours like any other.
         if self.sources.len() != 1 {
-            for (marks, colour) in [(&mut self.sources, [0, 255, 0]), (&mut self.targets, [255, 0, 0])] {
-                marks.drain(..).for_each(|cell| self.grid.set_open(cell, self.is_open[grey(&colour)]));
-            }
+            (self.sources, self.targets) = Default::default();
         }
+        self.sources.iter().chain(&self.targets).for_each(|&end| self.grid.set_open(end, true));
         let weight = file.bytes().len() as u64;
         Ok(Picture(Some(Piece { chunk: Chunk::of(vec![0]), format: Arc::new(self), weight, first_index: Some(0) })))
     }
 }
 
+/// Which greys are open.
+struct Shades {
+    /// Whether dark is open and light is wall.
+    is_turned: bool,
+    named_open: Vec<u8>,
+    named_wall: Vec<u8>,
+}
+
+impl Shades {
+    fn new(options: &ReadOptions) -> Self {
+        let greys = |named: &Symbols| {
+            (0..=u8::MAX).filter(|&grey| named.values().any(|value| value == f64::from(grey))).collect::<Vec<_>>()
+        };
+        let (named_open, named_wall) = (greys(&options.open), greys(&options.wall));
+        Self { is_turned: named_open.contains(&0) || named_wall.contains(&u8::MAX), named_open, named_wall }
+    }
+
+    /// A bit for each of `greys`.
+    #[inline(always)]
+    fn open<S: Simd>(&self, simd: S, greys: [u8; 64]) -> u64 {
+        let greys = u8x64::load_array(simd, greys);
+        let mut open = greys.simd_gt(LIGHTEST_WALL).to_bitmask() ^ u64::from(self.is_turned).wrapping_neg();
+        for &grey in &self.named_open {
+            open |= greys.simd_eq(grey).to_bitmask();
+        }
+        for &grey in &self.named_wall {
+            open &= !greys.simd_eq(grey).to_bitmask();
+        }
+        open
+    }
+}
+
 /// How light a pixel looks on white paper.
-fn grey(pixel: &[u8]) -> usize {
-    let sample = |channel: usize| usize::from(pixel[channel]);
-    let light = if pixel.len() < 3 { sample(0) } else { (299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / 1000 };
-    let alpha = if pixel.len().is_multiple_of(2) { sample(pixel.len() - 1) } else { 255 };
-    (light * alpha + 255 * (255 - alpha)) / 255
+#[inline(always)]
+fn grey<const CHANNELS: usize>(pixel: &[u8; CHANNELS]) -> u8 {
+    let sample = |channel: usize| u32::from(pixel[channel % CHANNELS]);
+    let light = if CHANNELS < 3 { sample(0) } else { (299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / 1000 };
+    let alpha = sample(CHANNELS - 1);
+    (if CHANNELS.is_multiple_of(2) { (light * alpha + 255 * (255 - alpha)) / 255 } else { light }) as u8
+}
+
+/// Whether a pixel is exactly this colour, and opaque.
+#[inline(always)]
+fn is_colour<const CHANNELS: usize>(pixel: &[u8; CHANNELS], colour: [u8; 4]) -> bool {
+    CHANNELS >= 3 && pixel.iter().zip(colour).fold(true, |is_same, (&sample, wanted)| is_same & (sample == wanted))
 }
 
 impl Format for Canvas {

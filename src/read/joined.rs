@@ -10,7 +10,7 @@ use crate::simd::InstructionSet;
 
 pub(super) struct Joined {
     pub legend: Legend,
-    stencil: Stencil,
+    pub stencil: Stencil,
     set: InstructionSet,
 }
 

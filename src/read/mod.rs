@@ -4,6 +4,7 @@ mod boundary;
 mod bytes;
 mod chunks;
 mod csv;
+mod dense;
 mod detect;
 mod ends;
 mod fault;

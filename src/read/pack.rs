@@ -13,6 +13,9 @@ use crate::simd::{InstructionSet, prefetch, with_simd};
 /// The most rows in one run: one word tells which of them need a second look.
 pub(super) const MAX_ROWS: usize = 64;
 
+/// How far past a row its last vector and its ending may reach.
+pub(super) const OVERHANG: usize = 66;
+
 /// Rows of one width with one byte to a cell, and where to put them.
 pub(super) struct Rows<'a> {
     pub text: &'a [u8],
@@ -45,11 +48,10 @@ impl Rows<'_> {
     /// Packs one row that [`Self::pack`] left because it is too near the end of the text.
     #[cold]
     pub fn pack_last(&mut self, set: InstructionSet, words: &mut [u64]) -> usize {
-        const PADDING: usize = 66;
-        if self.text.len() >= self.cols + PADDING {
+        if self.text.len() >= self.cols + OVERHANG {
             return 0;
         }
-        let text = &[self.text, &[0; PADDING]].concat();
+        let text = &[self.text, &[0; OVERHANG]].concat();
         Rows { text, sources: self.sources, targets: self.targets, ..*self }.pack(set, words)
     }
 

@@ -9,6 +9,8 @@
 //!
 //! The same serves `1, 0`, `1.0,0.0` and the twenty-five bytes a cell that `numpy.savetxt` writes.
 
+use std::ops::{BitAnd, BitOr, Shr};
+
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
@@ -16,7 +18,7 @@ use super::bytes::load;
 use super::format::Draft;
 use super::legend::Legend;
 use crate::grid::Point;
-use crate::simd::{InstructionSet, with_simd};
+use crate::simd::{InstructionSet, load_words, store_words, with_simd};
 
 pub(super) struct Stencil {
     /// The bytes from one cell to the next.
@@ -127,19 +129,29 @@ impl Stencil {
                     open |= u64::from(cell.note(point, sources, &mut maze.targets)) << bit;
                     others &= others - 1;
                 }
-                word = if first_col % 64 == 0 { 0 } else { word } | self.squeeze(open) << (first_col % 64);
+                let squeezed = if vectors == 1 { open } else { self.squeeze(open) };
+                word = if first_col % 64 == 0 { 0 } else { word } | squeezed << (first_col % 64);
                 words[first_col / 64] = word;
             }
             (row, at) = (row + 1, at + row_len + gap);
+        }
+        // Rows of one vector were left as they lay, to be squeezed eight at a time.
+        if vectors == 1 && self.pitch > 1 {
+            for words in maze.grid.words_mut()[run.first_row..row].chunks_mut(8) {
+                store_words(self.squeeze(load_words(simd, words, 0)), words);
+            }
         }
         (row - run.first_row, at)
     }
 
     #[inline(always)]
-    fn squeeze(&self, mut bits: u64) -> u64 {
+    fn squeeze<W>(&self, mut bits: W) -> W
+    where
+        W: Copy + BitAnd<u64, Output = W> + BitOr<Output = W> + Shr<u32, Output = W>,
+    {
         if self.pitch > 1 {
-            for (step, moves) in self.moves.iter().enumerate() {
-                bits = bits & !moves | (bits & moves) >> (1 << step);
+            for (step, &moves) in self.moves.iter().enumerate() {
+                bits = bits & !moves | (bits & moves) >> (1_u32 << step);
             }
         }
         bits

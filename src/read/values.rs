@@ -50,8 +50,7 @@ impl Values {
 pub(super) fn parse_number(word: &[u8]) -> Option<f64> {
     match word {
         [digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
-        _ if word.eq_ignore_ascii_case(b"true") => Some(1.0),
-        _ if word.eq_ignore_ascii_case(b"false") => Some(0.0),
+        _ if let Some(truth) = parse_truth(word) => Some(truth.into()),
         _ => {
             let mut copy = [0; 64];
             let copy = copy.get_mut(..word.len())?;
@@ -59,6 +58,10 @@ pub(super) fn parse_number(word: &[u8]) -> Option<f64> {
             str::from_utf8(copy).ok()?.parse().ok()
         }
     }
+}
+
+pub(super) fn parse_truth(word: &[u8]) -> Option<bool> {
+    [false, true].into_iter().find(|&truth| word.eq_ignore_ascii_case(if truth { b"true" } else { b"false" }))
 }
 
 /// The point at a row and column, or nothing for `-1,-1`.

@@ -2,11 +2,15 @@
 
 use std::io::{Cursor, Write};
 
+use fastrand::Rng;
+use mazemill::read::ReadOptions;
+use mazemill::{InstructionSet, Point};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::common::command::Folder;
-use super::{CORNERS, assert_rows, gzip, solve};
+use super::common::mazes::{self, Kind};
+use super::{CORNERS, assert_rows, gzip, property, solve};
 
 pub fn npy(dtype: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if fortran { "True" } else { "False" };
@@ -128,5 +132,39 @@ fn every_format_that_is_generated_reads_back_the_same() {
             part(1) + part(2).split_once('\n').unwrap().1
         });
         assert!(answers[0].lines().count() == 151 && answers.iter().all(|rows| *rows == answers[0]), "{size}");
+    }
+}
+
+/// Sizes on both sides of a word, a vector and a strip, with a byte a cell in every order and kind of pixel.
+#[test]
+fn matrices_and_pictures_of_many_sizes() {
+    use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
+
+    let rng = &mut Rng::with_seed(1);
+    for (cols, instruction_set) in (2..=70).chain([130]).zip(InstructionSet::available().collect::<Vec<_>>().repeat(70))
+    {
+        let rows = rng.u32(2..=66);
+        let grid = mazes::grid(Kind::Noise(30), rows, cols, rng);
+        let cells = |open: &[u8], wall: &[u8]| -> Vec<u8> {
+            grid.points().flat_map(|at| if grid.is_open(at) { open } else { wall }).copied().collect()
+        };
+        let by_columns = (0..cols).flat_map(|col| (0..rows).map(move |row| Point { row, col }));
+        let by_columns: Vec<u8> = by_columns.map(|at| grid.is_open(at).into()).collect();
+        let shape = format!("{rows},{cols}");
+        for (input, open, wall) in [
+            (npy("'|u1'", false, &shape, &cells(&[1], &[0])), "", ""),
+            (npy("'|u1'", true, &shape, &by_columns), "", ""),
+            (png(cols, rows, Grayscale, &cells(&[206], &[205])), "", ""),
+            (png(cols, rows, Grayscale, &cells(&[7], &[250])), "7", "250"),
+            (png(cols, rows, Grayscale, &cells(&[9], &[250])), "0", ""),
+            (png(cols, rows, GrayscaleAlpha, &cells(&[0, 0], &[0, 255])), "", ""),
+            (png(cols, rows, Rgb, &cells(&[255, 255, 0], &[0, 0, 255])), "", ""),
+            (png(cols, rows, Rgba, &cells(&[255, 0, 0, 9], &[255, 0, 0, 255])), "", ""),
+        ] {
+            let (open, wall) = (open.into(), wall.into());
+            let options = ReadOptions { open, wall, grids_only: true, instruction_set, ..ReadOptions::default() };
+            let read = property::outcomes(&input, &options).unwrap().remove(0).unwrap();
+            assert_eq!(read.maze.grid, grid, "{shape} with {instruction_set}");
+        }
     }
 }

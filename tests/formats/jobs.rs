@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 use mazemill::pipeline::{self, Shard, SolveOptions};
-use mazemill::read::ReadOptions;
+use mazemill::read::{Input, ReadOptions};
 use mazemill::{InstructionSet, Maze};
 
 use super::arrays::npy;
 use super::common::command::Folder;
-use super::common::mazes;
+use super::common::mazes::{self, Kind};
 use super::{gzip, property};
 
 /// The same mazes in every way of writing them as text. Numbers need `--open 1`.
@@ -35,6 +35,9 @@ fn spellings(mazes: &[Maze]) -> Vec<String> {
         each(&|maze, rows| object(maze, &rows, ",") + "\n"),
         format!("[{}]", each(&|maze, rows| object(maze, &rows, ", ") + ",\n").trim_end_matches(",\n")),
         each(&|_, rows| format!("{{\n\"maze\": {rows:?}\n}}\n")),
+        each(&|_, rows| rows.join(" \n") + "\t\n\n"),
+        each(&|maze, rows| size(maze) + &split(&rows, ",").join("\n").replace('.', "") + "\n"),
+        each(&|_, rows| digits(split(&rows, ",").join("\n")).replace('0', "FALSE").replace('1', "TRUE") + "\n\n"),
         "grid,name\n".to_owned() + &each(&|_, rows| rows.join("/") + ",\"a\nb\"\n"),
     ]
 }
@@ -52,6 +55,49 @@ fn every_spelling_gives_the_same_mazes_at_any_job_size() {
             assert_eq!(read.len(), mazes.len());
         }
     }
+}
+
+/// Once two mazes have had one size, the next is read as a single run of bytes.
+fn run_of_one_size(rows: u32, cols: u32, ending: &str, rng: &mut Rng) -> (Vec<Maze>, String) {
+    let mazes: Vec<_> = (0..5).map(|_| mazes::marked(Kind::Noise(30), rows, cols, rng)).collect();
+    let text = (mazes::text_of(&mazes) + &"\n".repeat(64)).replace('\n', ending);
+    (mazes, text)
+}
+
+#[test]
+fn runs_of_every_small_size() {
+    let rng = &mut Rng::with_seed(4);
+    for (cols, ending) in (1..=66).flat_map(|cols| [(cols, "\n"), (cols, "\r\n")]) {
+        for (rows, instruction_set) in
+            [2, rng.u32(3..64), 64, 65].into_iter().zip(InstructionSet::available().collect::<Vec<_>>().repeat(4))
+        {
+            let (mazes, text) = run_of_one_size(rows, cols, ending, rng);
+            let read = property::outcomes(text.as_bytes(), &ReadOptions { instruction_set, ..ReadOptions::default() });
+            let read: Vec<_> = read.unwrap().into_iter().map(|record| record.unwrap().maze).collect();
+            assert_eq!(read, mazes, "{rows}x{cols} with {instruction_set}");
+        }
+    }
+}
+
+/// Tiny jobs read each maze afresh, so they know nothing of the size before.
+#[test]
+fn any_wrong_byte_in_a_run_of_one_size() {
+    for (rows, cols, ending) in [(9, 15, "\n"), (5, 14, "\r\n"), (3, 64, "\n")] {
+        let text = run_of_one_size(rows, cols, ending, &mut Rng::with_seed(5)).1.into_bytes();
+        let length = (rows * cols) as usize + (rows as usize + 1) * ending.len();
+        for (at, &byte) in (3 * length..4 * length).flat_map(|at| b"ST.#?\n\r \xff".iter().map(move |byte| (at, byte)))
+        {
+            property::check(&[&text[..at], &[byte], &text[at + 1..]].concat(), 0);
+        }
+    }
+}
+
+#[test]
+fn titles_as_long_as_rows_do_not_make_one_job_of_a_file() {
+    let text = "The maze of the day\nS.................T\n...................\n".repeat(100);
+    let options = ReadOptions { job_bytes: Some(200), ..ReadOptions::default() };
+    let mut input = Input::from_reader("in", std::io::Cursor::new(text), &options).unwrap();
+    assert!(std::iter::from_fn(|| input.next_job().unwrap()).count() > 10);
 }
 
 fn seeded() -> Rng {

@@ -119,5 +119,8 @@ fn lines_of_tokens() {
     let line = "<ADJLIST_START> (0,0) <--> (0,1) ; (1,1) <--> (0,1) ; <ADJLIST_END> <ORIGIN_START> (0,0) <ORIGIN_END> \
                 <TARGET_START> (1,1) <TARGET_END> <PATH_START> (0,0) (0,1) (1,1) <PATH_END>";
     assert_rows(line, "--check --columns rows,directions", "5,RRDD");
+    let linked_last = line.replace("(0,0) <--> (0,1) ;", "( 0 , 0 ) (0,1) <--> ; <XX> (0,0) (1,0) ;");
+    assert_rows(linked_last + "\n" + &line.replace("(1,1) <-->", "(1,1) <XX>"), "", "4;-1");
+    solve(line.replace("(1,1) <--> (0,1)", "(1,1) <--> (0,0)"), "").fails(3, "side by side");
     solve(&line[..50], "").fails(3, "cut off");
 }

@@ -233,3 +233,19 @@ fn lines_that_need_their_context_are_never_cut_from_it() {
         super::property::check(&bytes, rng.u8(..));
     }
 }
+
+#[test]
+fn wide_rows_of_words() {
+    for cols in 500..505 {
+        let row = ["TRUE"].repeat(cols).join(",");
+        assert_rows(format!("{row}\n{row}\n"), CORNERS, &cols.to_string());
+    }
+}
+
+#[test]
+fn only_whole_blocks_are_walls() {
+    assert_rows("S█T\n █\n   \n", "", "6");
+    for broken in [&b"\x88"[..], b"\x96\x88", b"\xe2\x96", "▀".as_bytes(), "∈".as_bytes()] {
+        solve([b"S.T\n", "█.█\n".as_bytes(), b".", broken, b".\n"].concat(), "").fails(3, "in:3:2: unknown cell");
+    }
+}

@@ -47,40 +47,29 @@ impl Matrix {
         let mut has_more = !json.accept(b']');
         while has_more {
             let (first, row) = (json.peek(), json.at);
-            if first == Some(b'"') {
-                self.strings.push_row(&mut grid, json.string(&mut spare)?).map_err(|cause| cause.at(row))?;
-            } else if first != Some(b'[') {
-                return Err(json.expected("a row, such as [1,0] or \"S.#\""));
-            } else if !self.pack_rows(json, &mut grid) {
-                self.read_row(json, &mut grid, &mut spare)?;
+            match first {
+                Some(b'"') if self.pack_strings(json, &mut grid) => {}
+                Some(b'"') => {
+                    self.strings.push_row(&mut grid, json.string(&mut spare)?).map_err(|cause| cause.at(row))?
+                }
+                Some(b'[') if self.pack_numbers(json, &mut grid) => {}
+                Some(b'[') => self.read_row(json, &mut grid, &mut spare)?,
+                _ => return Err(json.expected("a row, such as [1,0] or \"S.#\"")),
             }
             has_more = json.has_more(b']')?;
         }
         grid.finish().map_err(|cause| cause.at(start))
     }
 
-    /// Packs rows of single digits with vectors, up to the bracket that closes the last of them.
-    fn pack_rows(&self, json: &mut Cursor, grid: &mut Filling) -> bool {
-        let text = &json.rest()[1..];
-        let stencil = &self.stencils[usize::from(text.get(2) == Some(&b' '))];
-        if grid.rows == 0 {
-            grid.cols = stencil.cols(memchr::memchr(b']', text).unwrap_or(0));
-        }
-        // Where no row follows, the gap ends on the bracket, which no stencil takes for a cell.
-        let length = grid.pack(stencil, &self.numbers, text, |rest| match rest {
-            [b']', b',', b'[', ..] => Some(3),
-            [b']', b',', space @ ..] if space.trim_ascii_start().starts_with(b"[") => {
-                Some(rest.len() - space.trim_ascii_start().len() + 1)
-            }
-            [b']', ..] => Some(0),
-            _ => None,
-        });
-        if length == 0 {
-            return false;
-        }
-        let closed = if text[length - 1] == b'[' { memchr::memrchr(b']', &text[..length]) } else { None };
-        json.at += closed.unwrap_or(length) + 2;
-        true
+    fn pack_numbers(&self, json: &mut Cursor, grid: &mut Filling) -> bool {
+        let stencil = &self.stencils[usize::from(json.rest().get(3) == Some(&b' '))];
+        pack_rows(json, grid, stencil, &self.numbers, *b"[]")
+    }
+
+    fn pack_strings(&self, json: &mut Cursor, grid: &mut Filling) -> bool {
+        let Joined { legend, stencil, .. } = &self.strings;
+        // Cells that JSON escapes must be unescaped first.
+        legend.get(b'"').or(legend.get(b'\\')).is_none() && pack_rows(json, grid, stencil, legend, *b"\"\"")
     }
 
     fn read_row(&self, json: &mut Cursor, grid: &mut Filling, spare: &mut String) -> Result<(), Fault> {
@@ -99,6 +88,32 @@ impl Matrix {
         }
         grid.end_row().map_err(|cause| cause.at(row))
     }
+}
+
+/// Packs rows of one byte a cell with vectors, up to the bracket or quote that closes the last of them.
+#[inline(always)]
+fn pack_rows(
+    json: &mut Cursor,
+    grid: &mut Filling,
+    stencil: &Stencil,
+    legend: &Legend,
+    [open, close]: [u8; 2],
+) -> bool {
+    let text = &json.rest()[1..];
+    if grid.rows == 0 {
+        grid.cols = stencil.cols(memchr::memchr(close, text).unwrap_or(0));
+    }
+    // Where no row follows, the gap ends on what closes the row, which no stencil takes for a cell.
+    let length = grid.pack(stencil, legend, text, |rest| {
+        let next = rest.strip_prefix(&[close])?.strip_prefix(b",").map(<[u8]>::trim_ascii_start);
+        Some(next.filter(|next| next.starts_with(&[open])).map_or(0, |next| rest.len() - next.len() + 1))
+    });
+    if length == 0 {
+        return false;
+    }
+    let closed = if text[length - 1] == open { memchr::memrchr(close, &text[..length - 1]) } else { None };
+    json.at += closed.unwrap_or(length) + 2;
+    true
 }
 
 /// The characters of the strings that are grids or lie in them, if there are any.

@@ -10,6 +10,7 @@ use crate::grid::Point;
 
 /// The walls that need no naming. `*` joins them beside a floor of `.` or space.
 pub(super) const WALLS: [char; 3] = ['#', '%', '█'];
+pub(super) const BLOCK: [u8; 3] = *"█".as_bytes().first_chunk().expect("a block has three bytes");
 /// The floors that need no naming, in the order that settles a tie.
 const FLOORS: [char; 3] = ['.', ' ', '0'];
 
@@ -94,6 +95,16 @@ impl Legend {
         let floor = usual(Cell::Floor);
         let wall = usual(Cell::Wall).or(floor).unwrap_or_default();
         Self { floor: floor.unwrap_or_default(), wall, has_vectors: floor.is_some(), ..self }
+    }
+
+    /// The legend of rows in which each `█` has been cut down to its last byte.
+    pub fn of_narrow_blocks(&self) -> Self {
+        let (mut legend, block) = (self.clone(), self.cell(&BLOCK).ok());
+        legend.cells[usize::from(BLOCK[2])] = block;
+        if block == Some(Cell::Wall) && self.wall == self.floor {
+            legend.wall = BLOCK[2];
+        }
+        legend
     }
 
     #[inline(always)]

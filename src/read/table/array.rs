@@ -78,7 +78,7 @@ impl Array {
         let first = self.taken as usize;
         self.taken += count as u64;
         if self.is_fortran && self.shape.len() > 1 {
-            return self.gather(first, count, length);
+            return self.gather(first, length);
         }
         let chunks = self.chunks.as_mut().expect("only Fortran order takes the whole");
         // A header may lie, so memory is claimed only as the bytes arrive.
@@ -94,7 +94,7 @@ impl Array {
         Ok(chunk)
     }
 
-    fn gather(&mut self, first: usize, count: usize, length: usize) -> io::Result<Chunk> {
+    fn gather(&mut self, first: usize, length: usize) -> io::Result<Chunk> {
         if let Some(chunks) = self.chunks.take() {
             self.whole = Some(chunks.rest()?);
         }
@@ -103,13 +103,13 @@ impl Array {
             return Err(cut_off());
         }
         let side = |axis: usize| self.shape.get(axis).map_or(1, |&side| side as usize);
-        let (records, rows, cols, item) = (side(0), side(1), side(2), self.item_bytes);
-        let mut bytes = vec![0; length];
-        for (col, row) in (0..cols).flat_map(|col| (0..rows).map(move |row| (col, row))) {
-            let items = whole[((col * rows + row) * records + first) * item..].chunks_exact(item);
-            for (record, from) in items.take(count).enumerate() {
-                bytes[((record * rows + row) * cols + col) * item..][..item].copy_from_slice(from);
-            }
+        let (shape, mut bytes) = ([0, 1, 2].map(side), vec![0; length]);
+        match self.item_bytes {
+            1 => gather::<1>(whole, shape, first, &mut bytes),
+            2 => gather::<2>(whole, shape, first, &mut bytes),
+            4 => gather::<4>(whole, shape, first, &mut bytes),
+            8 => gather::<8>(whole, shape, first, &mut bytes),
+            _ => return Err(unusable("an array of this type cannot be read in Fortran order; save it in C order")),
         }
         Ok(Chunk::of(bytes))
     }
@@ -119,6 +119,21 @@ impl Array {
         element.ok_or_else(|| {
             unusable(format_args!("an array of {} cannot be read; save integers, bools or floats", self.dtype.descr()))
         })
+    }
+}
+
+/// Fills `out` in C order with records from `first` on, of an array in Fortran order whose items have `N` bytes.
+fn gather<const N: usize>(whole: &[u8], [records, rows, cols]: [usize; 3], first: usize, out: &mut [u8]) {
+    /// Each column of a strip, and each cell of a record, has a cache line of its own that later ones use again.
+    const STRIP_COLS: usize = 32;
+    let (items, out) = (whole.as_chunks::<N>().0, out.as_chunks_mut::<N>().0);
+    for left in (0..cols).step_by(STRIP_COLS) {
+        for row in 0..rows {
+            for (record, out) in (first..).zip(out.chunks_exact_mut(rows * cols)) {
+                let strip = &mut out[row * cols..][left..cols.min(left + STRIP_COLS)];
+                (left..).zip(strip).for_each(|(col, item)| *item = items[(col * rows + row) * records + record]);
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! How one file writes its grids: what is in them, and where a row's cells are.
 
+use super::kind::Openings;
 use super::labels::Labels;
 use super::lines::{self, is_separator};
 use crate::read::legend::{Cell, Legend, symbols};
@@ -17,6 +18,8 @@ pub(super) struct Dialect {
     pub blank_row_lens: [usize; 2],
     /// Whether space is floor and mazes have headers, which may show any blank line to be a row.
     pub has_blank_rows: bool,
+    /// Follows from all of the above, once that is settled.
+    pub openings: Openings,
 }
 
 /// The shape of the headers in a file whose rows are numbers too.
@@ -61,6 +64,7 @@ impl Dialect {
             headers: None,
             has_blank_rows: false,
             blank_row_lens: [0; 2],
+            openings: Openings::NONE,
         }
     }
 

@@ -4,10 +4,10 @@ use super::SIZE_NUMBERS;
 use super::dialect::{Dialect, NumericHeaders, Split};
 use super::lines::{self, line_at, words};
 use super::title::reads_as_title;
-use crate::read::legend::Cell;
+use crate::read::legend::{BLOCK, Cell};
 
 /// This many bytes of nothing but cells and separators make a row, whatever follows.
-const OPENING_BYTES: usize = 16;
+pub(super) const OPENING_BYTES: usize = 16;
 /// Fewer spaces than this on a line are strays, even under a grid that narrow.
 const SHORTEST_BLANK_ROW: usize = 3;
 
@@ -20,27 +20,71 @@ pub(super) enum Kind {
     Row,
 }
 
+/// What each byte says of a line that has it among its first few.
+pub(super) struct Openings([u8; 256]);
+
+impl Openings {
+    /// A byte that no title or header is full of.
+    const CELL: u8 = 1;
+    /// A cell, or what may lie between two.
+    const OF_SURE_ROW: u8 = 2;
+    /// Any byte that the rows of this file are made of.
+    const OF_ANY_ROW: u8 = 4;
+
+    /// Knows no byte, so that every line is read in full.
+    pub const NONE: Self = Self([0; 256]);
+
+    pub fn of(dialect: &Dialect) -> Self {
+        let (legend, is_numeric) = (&dialect.legend, dialect.is_numeric());
+        let takes_digits = is_numeric && dialect.headers.is_none_or(|headers| headers.per_line <= SIZE_NUMBERS);
+        let has_blocks = legend.cell(&BLOCK).is_ok();
+        let of_byte = |byte: u8| {
+            let is_cell = match byte {
+                b'0' | b'1' => takes_digits,
+                _ => {
+                    byte > b' ' && !byte.is_ascii_digit() && legend.get(byte).is_some()
+                        || has_blocks && BLOCK.contains(&byte)
+                }
+            };
+            let is_filler = byte == b' ' || dialect.split == Split::At(byte) || takes_digits && byte == b'.';
+            let is_number = is_numeric && b"0123456789.+-e".contains(&byte);
+            let is_possible =
+                is_cell || is_number || legend.get(byte).is_some() || lines::is_separator(byte) && byte != b'\n';
+            let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
+            flag(is_cell, Self::CELL)
+                | flag(is_cell || is_filler, Self::OF_SURE_ROW)
+                | flag(is_possible, Self::OF_ANY_ROW)
+        };
+        Self(std::array::from_fn(|byte| of_byte(byte as u8)))
+    }
+
+    /// Whether a line starts with so many cells that the rest of it need not be read.
+    #[inline]
+    fn is_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
+        let in_second_half = start[OPENING_BYTES / 2..].iter().fold(0, |any, &byte| any | self.0[usize::from(byte)]);
+        self.0[usize::from(start[0])] & in_second_half & Self::CELL != 0 && self.common(start) & Self::OF_SURE_ROW != 0
+    }
+
+    /// Whether nothing in the start of a line shows it to be other than a row.
+    #[inline]
+    pub fn may_be_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
+        self.common(start) & Self::OF_ANY_ROW != 0
+    }
+
+    #[inline]
+    fn common(&self, start: &[u8; OPENING_BYTES]) -> u8 {
+        start.iter().fold(u8::MAX, |all, &byte| all & self.0[usize::from(byte)])
+    }
+}
+
 impl Dialect {
     /// The kind of the line at `at`. Every line that vectors accept is a row.
     pub fn kind_at(&self, bytes: &[u8], at: usize) -> Kind {
         match &bytes[at..] {
             [] | [b'\n', ..] | [b'\r', b'\n', ..] => Kind::Blank,
-            text if text.first_chunk().is_some_and(|start| self.opens_row(start)) => Kind::Row,
+            text if text.first_chunk().is_some_and(|start| self.openings.is_row(start)) => Kind::Row,
             _ => self.kind_of(lines::without_ending(line_at(bytes, at))),
         }
-    }
-
-    /// Whether a line starts with so many cells that the rest of it need not be read.
-    fn opens_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
-        let takes_digits = self.is_numeric() && self.headers.is_none_or(|headers| headers.per_line <= SIZE_NUMBERS);
-        let is_cell = |byte: u8| match byte {
-            b'0' | b'1' => takes_digits,
-            _ => byte > b' ' && !byte.is_ascii_digit() && self.legend.get(byte).is_some(),
-        };
-        let is_filler = |byte: u8| byte == b' ' || self.split == Split::At(byte) || takes_digits && byte == b'.';
-        is_cell(start[0])
-            && start.iter().all(|&byte| is_cell(byte) || is_filler(byte))
-            && start[OPENING_BYTES / 2..].iter().any(|&byte| is_cell(byte))
     }
 
     /// Whatever is no other kind is a row, so that a spoilt row is reported and never passed over.
@@ -56,7 +100,7 @@ impl Dialect {
             Kind::Row
         } else if lines::whole_numbers(text).is_some() {
             if self.is_header(text) { Kind::Header } else { Kind::Row }
-        } else if self.is_comment(line) || reads_as_title(text) && !self.is_cells(text) {
+        } else if self.is_comment(line) || !self.is_cells(text) && reads_as_title(text) {
             Kind::Title
         } else {
             Kind::Row

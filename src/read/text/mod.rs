@@ -1,31 +1,33 @@
 //! Grids written in characters or numbers, divided by blank lines, titles or size headers.
 
+mod cut;
 mod dialect;
 mod drawing;
 mod kind;
 mod labels;
 mod lines;
+mod mould;
 mod movingai;
 mod preamble;
 mod survey;
+mod tidy;
 mod title;
 mod tokens;
 mod trimmed;
-
-use memchr::memchr;
+mod usual;
 
 use self::dialect::{Dialect, Split};
 pub(super) use self::drawing::Drawing;
-use self::kind::Kind;
+use self::kind::{Kind, Openings};
 pub(super) use self::lines::line_at;
+pub(super) use self::mould::Mould;
 pub(super) use self::movingai::MovingAiMap;
 use self::preamble::Preamble;
 pub(super) use self::tokens::Tokens;
 use self::trimmed::Extent;
 use super::filling::Filling;
 use super::format::{Draft, Format};
-use super::legend::Cell;
-use super::pack::{MAX_ROWS, Rows};
+use super::legend::{Cell, Legend};
 use super::{Cause, Fault, ReadOptions};
 use crate::simd::InstructionSet;
 
@@ -35,6 +37,8 @@ const SIZE_NUMBERS: usize = 2;
 pub(super) struct Text {
     dialect: Dialect,
     set: InstructionSet,
+    /// The legend of [tidied](Dialect::tidy) rows.
+    tidy_legend: Legend,
     /// The widest grid that [`Self::read_same_width`] may try: 0 unless a row is just its cells, a byte each.
     plain_cols: usize,
     /// The bytes that no gap between records can start with.
@@ -47,6 +51,7 @@ impl Text {
     }
 
     fn of(dialect: Dialect, options: &ReadOptions) -> Self {
+        let dialect = Dialect { openings: Openings::of(&dialect), ..dialect };
         let is_plain = dialect.split == Split::Either
             && dialect.stencil.is_none()
             && dialect.legend.has_vectors
@@ -55,43 +60,13 @@ impl Text {
         let may_open_gap =
             |byte: u8| lines::is_separator(byte) || b"0\"".contains(&byte) || byte == b'#' && dialect.is_numeric();
         let starts_record = std::array::from_fn(|byte| !may_open_gap(byte as u8));
-        Self { dialect, set: options.instruction_set, plain_cols: if is_plain { 64 } else { 0 }, starts_record }
-    }
-
-    /// The usual case, with nothing to find out: a small plain grid as wide as the last, then what `is_end` accepts.
-    #[inline(always)]
-    fn read_same_width(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft, is_end: impl Fn(&[u8]) -> bool) -> bool {
-        let (maze, text) = (&mut draft.record.maze, &bytes[*at..]);
-        let cols = maze.grid.cols() as usize;
-        if cols.wrapping_sub(1) >= self.plain_cols || maze.grid.rows() as usize > MAX_ROWS {
-            return false;
+        Self {
+            tidy_legend: dialect.legend.of_narrow_blocks(),
+            dialect,
+            set: options.instruction_set,
+            plain_cols: if is_plain { 64 } else { 0 },
+            starts_record,
         }
-        let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
-        let mut run =
-            Rows { text, cols, crlf, legend, first_row: 0, sources: &mut draft.sources, targets: &mut maze.targets };
-        let rows = run.pack(self.set, maze.grid.first_words_mut());
-        let length = rows * run.line_len();
-        if rows == 0 || !is_end(&text[length..]) {
-            draft.clear();
-            return false;
-        }
-        maze.grid.set_small_height(rows as u32);
-        *at += length;
-        true
-    }
-
-    /// As above, under a plain size header.
-    #[inline(always)]
-    fn read_headed(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> bool {
-        let is_end = |rest: &[u8]| lines::ending_len(rest).is_some() || lines::plain_size(rest).is_some();
-        let Some((stated, length)) = lines::plain_size(&bytes[*at..]) else { return false };
-        let mut end = *at + length;
-        if self.read_same_width(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
-            *at = end;
-            return true;
-        }
-        draft.clear();
-        false
     }
 
     #[inline(never)]
@@ -154,8 +129,11 @@ impl Text {
         grid.finish().map_err(|cause| cause.at(if start == bytes.len() { preamble.start } else { start }))
     }
 
-    /// Adds the line at `at` a cell at a time, and fills it with floor to `least_cols`.
+    /// Adds the line at `at`, a cell at a time if it cannot be tidied, and fills it with floor to `least_cols`.
     fn push_row(&self, grid: &mut Filling, line: &[u8], at: usize, least_cols: usize) -> Result<(), Fault> {
+        if grid.push_tidied(&self.tidy_legend, least_cols, |row| self.dialect.tidy(line, row)) {
+            return Ok(());
+        }
         let place = |cell: &[u8]| at + (cell.as_ptr().addr() - line.as_ptr().addr());
         self.dialect.each_cell(line, |cell| {
             grid.push_word(&self.dialect.legend, cell).map_err(|cause| cause.at(place(cell)))
@@ -196,43 +174,6 @@ impl Text {
                 Kind::Header | Kind::Row => false,
             })
     }
-
-    /// The end of the first grid that ends after `from`, or of a later one.
-    fn cut_after_rows(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        let mut at = from + line_at(bytes, from).len();
-        loop {
-            let length = memchr(b'\n', &bytes[at..])? + 1;
-            // Hopping over lines of equal length reads two bytes of each. A hop may miss a boundary, which is harmless.
-            let opens_row = |text: &[u8]| match text {
-                _ if length > 16 => text[0] >= b' ' && !text[..16].contains(&b'\n'),
-                [b'0'..=b'9', ..] if self.dialect.may_have_headers() => false,
-                _ => text[0] > b' ' && self.dialect.legend.get(text[0]).is_some(),
-            };
-            while bytes.get(at + 2 * length - 1) == Some(&b'\n') && opens_row(&bytes[at + length..]) {
-                at += length;
-            }
-            let line = at;
-            at += line_at(bytes, at).len();
-            memchr(b'\n', &bytes[at..])?;
-            if self.dialect.kind_at(bytes, at) != Kind::Row && self.dialect.kind_at(bytes, line) == Kind::Row {
-                return Some(at);
-            }
-        }
-    }
-
-    /// As above, where blank lines may be rows: only a title or a header shows that a grid has ended.
-    fn cut_before_preamble(&self, bytes: &[u8], mut at: usize) -> Option<usize> {
-        loop {
-            at = self.cut_after_rows(bytes, at)?;
-            while at < bytes.len() && self.dialect.kind_at(bytes, at) == Kind::Blank {
-                at += line_at(bytes, at).len();
-            }
-            memchr(b'\n', &bytes[at..])?;
-            if self.dialect.kind_at(bytes, at) != Kind::Row {
-                return Some(at);
-            }
-        }
-    }
 }
 
 /// The length of a line's ending, with the separator that some programs put before it.
@@ -250,11 +191,7 @@ impl Format for Text {
     }
 
     fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        if self.dialect.has_blank_rows {
-            self.cut_before_preamble(bytes, from)
-        } else {
-            self.cut_after_rows(bytes, from)
-        }
+        self.dialect.cut(bytes, from)
     }
 
     #[inline]
@@ -270,7 +207,7 @@ impl Format for Text {
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let is_read = match bytes[*at] {
             b'1'..=b'9' if self.dialect.may_have_headers() => self.read_headed(bytes, at, draft),
-            _ => self.read_same_width(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
+            _ => self.read_usual(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
         };
         if is_read { Ok(()) } else { self.read_any(bytes, at, draft) }
     }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::lines::{self, is_separator, words};
-use crate::read::legend::{WALLS, is_mark, symbols};
+use crate::read::legend::{BLOCK, WALLS, is_mark, symbols};
 use crate::read::values::parse_number;
 
 /// The shortest run of small letters that makes a word, and the fewest different letters in a line with one.
@@ -99,10 +99,10 @@ impl Tally {
 }
 
 fn is_text(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || !byte.is_ascii() && !"█".as_bytes().contains(&byte)
+    byte.is_ascii_alphanumeric() || !byte.is_ascii() && !BLOCK.contains(&byte)
 }
 
 /// A block or a box-drawing character is known by its first byte.
 pub(super) fn is_drawn_cell(byte: u8) -> bool {
-    matches!(byte, b'.' | b'*') || byte == "█".as_bytes()[0] || WALLS.contains(&byte.into())
+    matches!(byte, b'.' | b'*') || byte == BLOCK[0] || WALLS.contains(&byte.into())
 }

@@ -26,37 +26,68 @@ fn section<'a>(line: &'a [u8], open: &str, close: &str) -> Result<&'a [u8], Caus
         .ok_or_else(|| Cause::other(format_args!("{close} is missing; is the line cut off?")))
 }
 
-/// The grid cells of each `(r,c)`.
-fn cells(text: &[u8]) -> impl Iterator<Item = Result<Point, Cause>> {
-    let place = |digits: &str| {
-        digits.trim().parse::<u32>().ok()?.checked_mul(2).filter(|&even| even < u32::MAX - 2).map(|even| even + 1)
+/// The grid cell of the `(r,c)` that opens `text`, which moves past it.
+#[inline(always)]
+fn take_cell(text: &mut &[u8]) -> Option<Point> {
+    let mut take_place = |before: u8| {
+        let (mut number, mut rest) = (None::<u32>, text.trim_ascii_start().strip_prefix(&[before])?.trim_ascii_start());
+        while let [digit @ b'0'..=b'9', later @ ..] = rest {
+            (number, rest) = (Some(number.unwrap_or(0).checked_mul(10)?.checked_add((digit - b'0').into())?), later);
+        }
+        *text = rest;
+        number.filter(|&node| node < u32::MAX / 2 - 1).map(|node| 2 * node + 1)
     };
-    let cell = move |rest: &[u8]| {
-        let (row, col) = str::from_utf8(&rest[..memchr(b')', rest)?]).ok()?.split_once(',')?;
-        Some(Point::new(place(row)?, place(col)?))
-    };
-    text.split(|&byte| byte == b'(')
-        .skip(1)
-        .map(move |rest| cell(rest).ok_or_else(|| Cause::other("a cell is written (row,col)")))
+    let cell = Point::new(take_place(b'(')?, take_place(b',')?);
+    *text = text.trim_ascii_start().strip_prefix(b")")?.trim_ascii_start();
+    Some(cell)
+}
+
+/// Calls `visit` with each of the cells that `text` lists.
+fn each_cell(mut text: &[u8], mut visit: impl FnMut(Point)) -> Result<(), Cause> {
+    text = text.trim_ascii_start();
+    while !text.is_empty() {
+        visit(take_cell(&mut text).ok_or_else(|| Cause::other("a cell is written (row,col)"))?);
+    }
+    Ok(())
+}
+
+/// Whether the link that opens `text` is a way or a wall. Moves past it.
+#[inline(always)]
+fn take_link(text: &mut &[u8]) -> Option<bool> {
+    let (link, rest) = text.split_first_chunk().filter(|(link, _)| matches!(*link, b"<-->" | b"<XX>"))?;
+    *text = rest.trim_ascii_start();
+    Some(link == b"<-->")
+}
+
+/// The door between the two cells that open `text`, and whether it is open. Moves past them.
+#[inline(always)]
+fn take_join(text: &mut &[u8]) -> Option<(Point, bool)> {
+    // Tokenizers put the link before, between or after the cells.
+    let (before, one) = (take_link(text), take_cell(text)?);
+    let (between, other) = (take_link(text), take_cell(text)?);
+    let is_open = before.or(between).or_else(|| take_link(text))?;
+    *text = text.strip_prefix(b";").unwrap_or(text).trim_ascii_start();
+    let door = Point::new(one.row.midpoint(other.row), one.col.midpoint(other.col));
+    (one.row.abs_diff(other.row).checked_add(one.col.abs_diff(other.col)) == Some(2)).then_some((door, is_open))
 }
 
 fn read_line(line: &[u8], draft: &mut Draft) -> Result<(), Cause> {
-    let maze = &mut draft.record.maze;
-    let joins = section(line, "<ADJLIST_START>", "<ADJLIST_END>")?;
-    for (ends, open, close) in
-        [(&mut draft.sources, "<ORIGIN_START>", "<ORIGIN_END>"), (&mut maze.targets, "<TARGET_START>", "<TARGET_END>")]
-    {
-        cells(section(line, open, close)?).try_for_each(|end| end.map(|end| ends.push(end)))?;
-    }
-    let path = cells(section(line, "<PATH_START>", "<PATH_END>")?).count() as i64;
+    let (maze, doors) = (&mut draft.record.maze, &mut draft.doors);
+    let mut joins = section(line, "<ADJLIST_START>", "<ADJLIST_END>")?.trim_ascii_start();
+    each_cell(section(line, "<ORIGIN_START>", "<ORIGIN_END>")?, |end| draft.sources.push(end))?;
+    each_cell(section(line, "<TARGET_START>", "<TARGET_END>")?, |end| maze.targets.push(end))?;
+    let mut path = 0;
+    each_cell(section(line, "<PATH_START>", "<PATH_END>")?, |_| path += 1)?;
     draft.record.expected = (path > 0).then(|| Expected::from(2 * (path - 1)));
-    let ends = || draft.sources.iter().chain(&maze.targets).copied();
-    let mut last = None::<Point>;
-    for cell in cells(joins).chain(ends().map(Ok)) {
-        let (cell, before) = (cell?, last.unwrap_or_default());
-        last = Some(Point::new(before.row.max(cell.row), before.col.max(cell.col)));
+    doors.clear();
+    while !joins.is_empty() {
+        let door = take_join(&mut joins);
+        doors.push(door.ok_or_else(|| Cause::other("a join is two cells side by side, as in (0,0) <--> (0,1) ;"))?);
     }
-    let last = last.ok_or(Cause::NoCells)?;
+    // The later of a door's two cells has the next odd row and column.
+    let cells = doors.iter().map(|(door, _)| door).chain(&draft.sources).chain(&maze.targets);
+    let last = cells.copied().reduce(|a, b| Point::new(a.row.max(b.row), a.col.max(b.col))).ok_or(Cause::NoCells)?;
+    let last = Point::new(last.row | 1, last.col | 1);
     let stride = (last.col as usize + 2).div_ceil(64);
     let words = maze.grid.reshape(u64::from(last.row) + 2, u64::from(last.col) + 2)?;
     for (row, words) in words.chunks_exact_mut(stride).enumerate() {
@@ -64,15 +95,7 @@ fn read_line(line: &[u8], draft: &mut Draft) -> Result<(), Cause> {
         words.fill(if row % 2 == 1 { ODD_COLUMNS } else { 0 });
         words[stride - 1] &= !(!0 << ((last.col + 2) % 64));
     }
-    for join in joins.split(|&byte| byte == b';').filter(|join| !join.trim_ascii().is_empty()) {
-        let (mut pair, is_open) = (cells(join).flatten(), memmem::find(join, b"<-->").is_some());
-        match [pair.next(), pair.next(), pair.next()] {
-            [Some(a), Some(b), None] if a.row.abs_diff(b.row) + a.col.abs_diff(b.col) == 2 => {
-                maze.grid.set_open(Point::new(a.row.midpoint(b.row), a.col.midpoint(b.col)), is_open);
-            }
-            _ => return Err(Cause::other("a join is two cells side by side, as in (0,0) <--> (0,1) ;")),
-        }
-    }
+    doors.iter().for_each(|&(door, is_open)| maze.grid.set_open(door, is_open));
     Ok(())
 }
 

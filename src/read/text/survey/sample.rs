@@ -6,7 +6,7 @@ use crate::read::text::SIZE_NUMBERS;
 use crate::read::text::labels::Labels;
 use crate::read::text::lines::{self, is_separator, words};
 use crate::read::text::title::{is_drawn_cell, reads_as_title};
-use crate::read::values::parse_number;
+use crate::read::values::{parse_number, parse_truth};
 
 /// Once this many lines have been seen, and both usual marks, nothing more is to be learnt.
 const ENOUGH_LINES: usize = 128;
@@ -49,10 +49,10 @@ impl<'a> Sample<'a> {
     fn of(whole_lines: &[&'a [u8]], options: &ReadOptions) -> Self {
         let (numbers, drawn): (Vec<&[u8]>, Vec<&[u8]>) = whole_lines.iter().partition(|line| is_numbers(line));
         let mut counts = Counts::default();
-        drawn.iter().for_each(|row| counts.add(row));
+        drawn.iter().for_each(|row| count_cells(&mut counts, row));
         for row in numbers.iter().map(|line| start_of(line)).filter(|line| !may_be_header(line)) {
             // A decimal point is no floor.
-            row.split(|&byte| byte == b'.').for_each(|digits| counts.add(digits));
+            row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits));
         }
         let is_numeric = drawn.is_empty() || counts.are_digits(options);
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
@@ -65,6 +65,15 @@ impl<'a> Sample<'a> {
             counts,
             first_and_longest: [lengths().next(), lengths().max()].map(Option::unwrap_or_default),
         }
+    }
+}
+
+/// Counts `TRUE` and `FALSE` as the digits that they stand for, since their letters would be taken for marks.
+fn count_cells(counts: &mut Counts, row: &[u8]) {
+    if words(start_of(row)).any(|word| parse_truth(word).is_some()) {
+        words(row).for_each(|word| counts.add(parse_truth(word).map_or(word, |truth| if truth { b"1" } else { b"0" })));
+    } else {
+        counts.add(row);
     }
 }
 
@@ -89,8 +98,14 @@ fn enough<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
     taken
 }
 
+/// It ends between two words if it can, since half of one may be no number.
 fn start_of(line: &[u8]) -> &[u8] {
-    &line[..line.len().min(ENOUGH_BYTES)]
+    let Some(start) = line.get(..ENOUGH_BYTES) else { return line };
+    &start[..start
+        .iter()
+        .rposition(|&byte| is_separator(byte))
+        .filter(|&end| end > ENOUGH_BYTES / 2)
+        .unwrap_or(ENOUGH_BYTES)]
 }
 
 fn is_title(line: &[u8], options: &ReadOptions) -> bool {

@@ -7,7 +7,7 @@ use crate::read::stencil::Stencil;
 use crate::read::text::SIZE_NUMBERS;
 use crate::read::text::dialect::Split;
 use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
-use crate::read::values::parse_number;
+use crate::read::values::{parse_number, parse_truth};
 
 /// Digits are unsplit if runs of them hold at least one cell in this many. The other cells may be long headers.
 const RUN_SHARE: usize = 4;
@@ -49,8 +49,7 @@ fn of_numbers(rows: &[&[u8]]) -> Split {
 
 /// Whether a row is several digits and marks that touch, and not one value such as `TRUE`.
 fn is_run(row: &[u8]) -> bool {
-    let is_value = row.iter().all(u8::is_ascii_alphabetic) && parse_number(row).is_some();
-    row.len() > 1 && row.iter().all(u8::is_ascii_alphanumeric) && !is_value
+    row.len() > 1 && row.iter().all(u8::is_ascii_alphanumeric) && parse_truth(row).is_none()
 }
 
 /// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.

@@ -1,0 +1,65 @@
+//! Reading a small plain grid like the one before it, which is nearly every grid of a large file.
+
+use super::{Text, lines, preamble};
+use crate::read::format::Draft;
+use crate::read::pack::{MAX_ROWS, Rows};
+
+impl Text {
+    /// The usual case, with nothing to find out: a small plain grid like the last, then what `is_end` accepts.
+    #[inline(always)]
+    pub(super) fn read_usual(
+        &self,
+        bytes: &[u8],
+        at: &mut usize,
+        draft: &mut Draft,
+        is_end: impl Fn(&[u8]) -> bool,
+    ) -> bool {
+        let (text, Draft { mould, record, sources, .. }) = (&bytes[*at..], &mut *draft);
+        if let Some(length) = mould.text_len(&record.maze.grid)
+            && mould.cast(self.set, text, &self.dialect.legend, &mut record.maze, sources)
+            && is_end(&text[length..])
+        {
+            *at += length;
+            return true;
+        }
+        draft.clear();
+        self.read_same_width(bytes, at, draft, is_end)
+    }
+
+    /// As above, for a grid of any height.
+    #[inline(never)]
+    fn read_same_width(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft, is_end: impl Fn(&[u8]) -> bool) -> bool {
+        let (maze, text) = (&mut draft.record.maze, &bytes[*at..]);
+        let cols = maze.grid.cols() as usize;
+        if cols.wrapping_sub(1) >= self.plain_cols || maze.grid.rows() as usize > MAX_ROWS {
+            return false;
+        }
+        let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
+        let mut run =
+            Rows { text, cols, crlf, legend, first_row: 0, sources: &mut draft.sources, targets: &mut maze.targets };
+        let rows = run.pack(self.set, maze.grid.first_words_mut());
+        let length = rows * run.line_len();
+        if rows == 0 || !is_end(&text[length..]) {
+            draft.clear();
+            return false;
+        }
+        maze.grid.set_small_height(rows as u32);
+        draft.mould.fit(&maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
+        *at += length;
+        true
+    }
+
+    /// As above, under a plain size header.
+    #[inline(always)]
+    pub(super) fn read_headed(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> bool {
+        let is_end = |rest: &[u8]| lines::ending_len(rest).is_some() || lines::plain_size(rest).is_some();
+        let Some((stated, length)) = lines::plain_size(&bytes[*at..]) else { return false };
+        let mut end = *at + length;
+        if self.read_usual(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
+            *at = end;
+            return true;
+        }
+        draft.clear();
+        false
+    }
+}
