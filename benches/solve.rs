@@ -7,7 +7,8 @@ mod mazes;
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use fastrand::Rng;
 use mazemill::pipeline::{self, SolveOptions};
 use mazemill::read::{Input, ReadOptions};
@@ -63,14 +64,30 @@ fn engines(criterion: &mut Criterion) {
     ];
     for (engine, kind, side) in cases {
         let (mut group, mazes) = (criterion.benchmark_group(format!("{engine:?} {side}")), workload(kind, side));
-        group.throughput(Throughput::Elements(mazes.len() as u64));
-        for moves in [Moves::Four, Moves::Eight(Corners::Cut)] {
-            for set in InstructionSet::available() {
-                let mut solver = Solver::new(moves).using(set).force(engine);
-                group.bench_function(BenchmarkId::new(set.to_string(), moves), |bench| {
-                    bench.iter(|| mazes.iter().filter_map(|maze| solver.solve(maze).steps()).max());
-                });
-            }
+        let longest = |solver: &mut Solver| mazes.iter().filter_map(|maze| solver.solve(maze).steps()).max();
+        time_each_way(&mut group, &mazes, |solver| solver.force(engine), longest);
+    }
+}
+
+fn convoys(criterion: &mut Criterion) {
+    for side in [9, 32, 64] {
+        let (mut group, mazes) = (criterion.benchmark_group(format!("Convoy {side}")), workload(Kind::Noise(25), side));
+        time_each_way(&mut group, &mazes, |solver| solver, |solver| solver.solve_all(&mazes).len());
+    }
+}
+
+/// Times `run` under both usual move rules on each instruction set.
+fn time_each_way<T>(
+    group: &mut BenchmarkGroup<WallTime>,
+    mazes: &[Maze],
+    prepare: impl Fn(Solver) -> Solver,
+    run: impl Fn(&mut Solver) -> T,
+) {
+    group.throughput(Throughput::Elements(mazes.len() as u64));
+    for moves in [Moves::Four, Moves::Eight(Corners::Cut)] {
+        for set in InstructionSet::available() {
+            let mut solver = prepare(Solver::new(moves).using(set));
+            group.bench_function(BenchmarkId::new(set.to_string(), moves), |bench| bench.iter(|| run(&mut solver)));
         }
     }
 }
@@ -88,6 +105,6 @@ fn file_to_csv(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = packing, engines, file_to_csv
+    targets = packing, engines, convoys, file_to_csv
 }
 criterion_main!(benches);

@@ -1,4 +1,4 @@
-//! Text grids, drawings and Moving AI maps.
+//! Text grids, drawings, Moving AI maps and tokens.
 #![no_main]
 
 #[path = "../property.rs"]
@@ -6,6 +6,15 @@ mod property;
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
     let (choice, start, rest) = input;
-    let starts: &[&[u8]] = &[b"", b"S.#\n", b"2 3\n1 1 0\n", b"+--+--+\n", b"type octile\nheight 2\nwidth 2\nmap\n"];
+    let starts: &[&[u8]] = &[
+        b"",
+        b"S.#\n",
+        b"S.#\n..T\n\nS.#\n..T\n\nS.#\n",
+        "S █\n  T\n".as_bytes(),
+        b"2 3\n1 1 0\n",
+        b"+--+--+\n",
+        b"type octile\nheight 2\nwidth 2\nmap\n",
+        b"<ADJLIST_START> (0,0) <--> (0,1) ; ",
+    ];
     property::check(&[starts[usize::from(start) % starts.len()], rest].concat(), choice);
 });
