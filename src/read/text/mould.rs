@@ -27,8 +27,8 @@ pub(in crate::read) struct Mould {
     pitch: usize,
     /// How much later in its line each vector starts than the one before.
     drift: usize,
-    /// Lines whose cells are the greatest byte, enough for a vector from any place in the first. Its least with a cell
-    /// is a blank grid. Whole blanks would be simpler, but running through them upsets the prefetching of the text.
+    /// Line endings with 255 for each cell, enough for a vector from any place in the first line. The lesser of this
+    /// and a cell's byte is a blank grid. Whole blanks would be simpler, but reading them upsets the text's prefetching.
     lines: [u8; 128],
     bits: Bits,
 }
