@@ -57,13 +57,17 @@ impl Picture {
     }
 
     pub fn pnm(file: Chunk, options: &ReadOptions) -> io::Result<Self> {
-        let decoder = PnmDecoder::new(file.bytes()).map_err(unusable)?;
+        let mut rest = file.bytes();
+        let decoder = PnmDecoder::new(&mut rest).map_err(unusable)?;
         let ((cols, rows), color) = (decoder.dimensions(), decoder.color_type());
         let mut canvas = Canvas::new(rows, cols, 1, file.bytes().len() as u64, options)?;
         let mut pixels = zeros(decoder.total_bytes() as usize)?;
         decoder
             .read_image(&mut pixels)
             .map_err(|error| unusable(format_args!("a damaged or cut off image: {error}")))?;
+        if is_pnm(rest.trim_ascii_start()) {
+            return Err(unusable("a second image follows the first; save each in a file of its own"));
+        }
         if color.bytes_per_pixel() > color.channel_count() {
             pixels = pixels.as_chunks().0.iter().map(|&sample| (u16::from_ne_bytes(sample) >> 8) as u8).collect();
         }

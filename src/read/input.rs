@@ -140,7 +140,7 @@ impl Job {
 
     /// Whether the cells are 0 and 1, and nobody has said which is open.
     pub(crate) fn assumes_one_is_open(&self) -> bool {
-        self.piece.format.is_numeric() && !self.reader.options.names_cells()
+        self.piece.format.is_numeric() && !self.reader.options.names_zero_or_one()
     }
 
     /// Fails if the file was cut short under the records that have been read.

@@ -26,9 +26,9 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Whether the user has said anything about which cells are open.
-    pub(crate) fn names_cells(&self) -> bool {
-        !(self.open.0.is_empty() && self.wall.0.is_empty())
+    /// Whether the user has said what 0 or 1 is, which settles the other too.
+    pub(super) fn names_zero_or_one(&self) -> bool {
+        self.open.values().chain(self.wall.values()).any(|value| value == 0.0 || value == 1.0)
     }
 
     /// The characters that the user gave for the source and for the target.
@@ -48,8 +48,18 @@ impl Symbols {
         self.0.chars().filter(move |&symbol| !(is_list && matches!(symbol, ',' | ' ')))
     }
 
+    /// Each number between commas. In any other item, such as `1C` or `02`, each digit is a value.
     pub(super) fn values(&self) -> impl Iterator<Item = f64> {
-        self.0.split(',').filter_map(|item| item.trim().parse().ok())
+        self.0.split(',').map(str::trim).flat_map(|item| {
+            let number = item.parse().ok().filter(|_| !matches!(item.as_bytes(), [b'0', b'0'..=b'9', ..]));
+            let digits = item.chars().filter_map(|symbol| symbol.to_digit(10)).map(f64::from);
+            number.into_iter().chain(digits.filter(move |_| number.is_none()))
+        })
+    }
+
+    /// The same for a grid of unsplit digits, in which `13` can only mean 1 and 3.
+    pub(super) fn of_single_digits(&self) -> Self {
+        Self(self.chars().filter(char::is_ascii_digit).flat_map(|digit| [digit, ',']).collect())
     }
 }
 

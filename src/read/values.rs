@@ -22,7 +22,7 @@ impl Values {
         let turned = cells.contains(&(0.0, Cell::Floor)) || cells.contains(&(1.0, Cell::Wall));
         let [open, wall] = if turned { [0.0, 1.0] } else { [1.0, 0.0] };
         cells.extend([(open, Cell::Floor), (wall, Cell::Wall)]);
-        Self { cells, is_stated: options.names_cells() }
+        Self { cells, is_stated: options.names_zero_or_one() || options.open.values().next().is_some() }
     }
 
     pub fn find(&self, value: f64) -> Option<Cell> {

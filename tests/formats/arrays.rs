@@ -117,6 +117,7 @@ fn pictures() {
         assert_rows(png(3, 1, png::ColorType::Grayscale, &[255, grey, 255]), CORNERS, distance);
         assert_rows(format!("P2\n# a map\n3 1\n255\n254 {grey} 254\n"), CORNERS, distance);
     }
+    solve(b"P5 1 1 255\n\xffP5 1 1 255\n\0", CORNERS).fails(1, "a second image");
     assert_rows("P2 3 1 1\n1 1 1\n", CORNERS, "2");
     assert_rows(b"P5 3 1 255\n\0\0\0", &format!("{CORNERS} --open 0"), "2");
 }

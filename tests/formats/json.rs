@@ -124,3 +124,14 @@ fn lines_of_tokens() {
     solve(line.replace("(1,1) <--> (0,1)", "(1,1) <--> (0,0)"), "").fails(3, "side by side");
     solve(&line[..50], "").fails(3, "cut off");
 }
+
+#[test]
+fn nothing_in_a_record_is_guessed() {
+    let marked = r#"{"maze":[["S",0,"E"],[1,1,1]]}"#;
+    solve(marked, "").fails(3, "--open 0 or --open 1");
+    assert_rows(marked, "--open 0", "2");
+    assert_rows(marked, "--open 1", "4");
+    solve(r#"{"grid":[[1,1,1]],"start":[0,0],"target":[0,2],"end":[0,1]}"#, "").fails(3, "a second key for the target");
+    assert_rows(r#"{"Grid":[[1,1,1]],"Start":{"X":0,"Y":0},"End":{"Row":0,"Col":2}}"#, "", "2");
+    solve("[['S','T']]", "").fails(3, "double quotes");
+}

@@ -1,4 +1,8 @@
-use super::{CORNERS, assert_rows, gzip, solve};
+use fastrand::Rng;
+use mazemill::read::ReadOptions;
+
+use super::common::mazes::{self, Kind};
+use super::{CORNERS, assert_rows, gzip, property, solve};
 
 #[test]
 fn every_legend_and_separator() {
@@ -248,4 +252,67 @@ fn only_whole_blocks_are_walls() {
     for broken in [&b"\x88"[..], b"\x96\x88", b"\xe2\x96", "▀".as_bytes(), "∈".as_bytes()] {
         solve([b"S.T\n", "█.█\n".as_bytes(), b".", broken, b".\n"].concat(), "").fails(3, "in:3:2: unknown cell");
     }
+}
+
+#[test]
+fn naming_another_cell_does_not_say_whether_0_is_open() {
+    for (text, options) in
+        [("S,0,E\n1,1,1\n9,9,9\n", "--wall 9"), ("S0E\n111\n1C1\n", "--open C"), ("S,0,-1\n-1,0,E\n", "--wall=-1")]
+    {
+        solve(text, options).fails(3, "--open 0 or --open 1");
+    }
+    assert_rows("S,0,255\n255,255,E\n", "--open 255", "3");
+    assert_rows("S0E\n111\n1C1\n", "--wall 1C", "2");
+    for options in ["--wall 13 --open 2", "--open 20 --wall 3", "--open 02 --wall 3"] {
+        assert_rows("S13E\n0200\n", options, "5");
+    }
+    assert!(solve("0,0,100\n-1,0,0\n", &format!("{CORNERS} --wall 100,-1")).err.contains("--open 0"));
+}
+
+#[test]
+fn a_line_of_spaces_as_wide_as_its_maze_is_a_row() {
+    let text = "#S E##\n######\n\nS#E#\n # #\n    \n\n     \nS#E##\n\nS##\n   \n##E\n   \n\nS#E###\n   \nS E#\n";
+    assert_rows(text, "--columns rows,distance", "2,2;3,6;2,4;4,4;1,-1;1,2");
+    assert_eq!(solve("S?#\n   \n##E\n\nS E\n", "--columns distance").out, "distance\n\"\"\n2\n");
+    (0..32).for_each(|job_bytes| property::check(text.repeat(3).as_bytes(), job_bytes << 3));
+}
+
+#[test]
+fn rows_of_named_wide_characters_are_not_titles() {
+    let rng = &mut Rng::with_seed(1);
+    for [wall, floor] in [["⬛", "⬜"], ["#", "·"], ["■", "□"], ["墙", "路"], ["🧱", "⬜"], ["口", "."], ["X", "0"]]
+    {
+        let options =
+            ReadOptions { wall: wall.into(), open: floor.trim_matches(['.', '0']).into(), ..ReadOptions::default() };
+        for _ in 0..40 {
+            let maze = mazes::marked(Kind::Noise(40), rng.u32(3..12), rng.u32(4..20), rng);
+            let text = mazes::rows_of(&maze).join("\n").replace('#', wall).replace('.', floor);
+            let read = property::outcomes(text.as_bytes(), &options).unwrap();
+            assert_eq!(
+                read.into_iter().map(|record| Ok(record?.maze)).collect::<Vec<Result<_, String>>>(),
+                [Ok(maze)],
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_row_with_a_word_in_it_is_not_a_title() {
+    solve("# key #\n#S###T#\n#######\n", "").fails(3, "in:1:1: unknown cell");
+    let run = solve("#S...#\n#oops#\n#...T#\n", "--columns status");
+    assert_eq!(run.fails(3, "in:2:2: unknown cell").out, "status\ninvalid\n");
+    solve("\u{feff}111\n101\n\n\u{feff}111\n101\n", CORNERS).fails(3, "in:4:1: a byte order mark");
+    solve("SOOX\nOXOO\nXXOT\n", "").fails(3, "--wall");
+    assert_rows("### Maze 1 ###\nS.T\n", "--columns name", "### Maze 1 ###");
+}
+
+#[test]
+fn sheets_and_contests_of_rarer_kinds() {
+    for text in ["A,B,C\n1,1,0\n0,1,1\n", ",A,B,C\n1,1,1,0\n2,0,1,1\n"] {
+        assert_rows(text, CORNERS, "3");
+    }
+    assert_rows("A,B,C\n.,.,.\n", "--wall C", "1");
+    assert_rows(",1,1,1\n,,,1\n1,1,,1\n1,1,,\n", &format!("{CORNERS} --wall 1"), "6");
+    assert_rows("1 1\n1 4\n3 6\n%%%%%%\n%P  .%\n%%%%%%\n", "", "3");
 }

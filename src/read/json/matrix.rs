@@ -18,6 +18,13 @@ pub(in crate::read) struct Matrix {
     pub(super) is_numeric: bool,
 }
 
+/// The kinds of cell in a grid's arrays. Strings among numbers are marks.
+#[derive(Default)]
+struct Mix {
+    has_numbers: bool,
+    has_strings: bool,
+}
+
 impl Matrix {
     pub fn new(head: &[u8], options: &ReadOptions) -> Self {
         let counts = count_strings(head);
@@ -44,7 +51,7 @@ impl Matrix {
         }
         json.expect(b'[')?;
         let mut grid = Filling::new(draft, self.set);
-        let mut has_more = !json.accept(b']');
+        let (mut has_more, mut mix) = (!json.accept(b']'), Mix::default());
         while has_more {
             let (first, row) = (json.peek(), json.at);
             match first {
@@ -52,11 +59,14 @@ impl Matrix {
                 Some(b'"') => {
                     self.strings.push_row(&mut grid, json.string(&mut spare)?).map_err(|cause| cause.at(row))?
                 }
-                Some(b'[') if self.pack_numbers(json, &mut grid) => {}
-                Some(b'[') => self.read_row(json, &mut grid, &mut spare)?,
+                Some(b'[') if self.pack_numbers(json, &mut grid) => mix.has_numbers = true,
+                Some(b'[') => self.read_row(json, &mut grid, &mut mix, &mut spare)?,
                 _ => return Err(json.expected("a row, such as [1,0] or \"S.#\"")),
             }
             has_more = json.has_more(b']')?;
+        }
+        if mix.has_numbers && mix.has_strings && !self.numbers.values.as_ref().is_some_and(|values| values.is_stated) {
+            return Err(Cause::WhichIsOpen.at(start));
         }
         grid.finish().map_err(|cause| cause.at(start))
     }
@@ -72,7 +82,7 @@ impl Matrix {
         legend.get(b'"').or(legend.get(b'\\')).is_none() && pack_rows(json, grid, stencil, legend, *b"\"\"")
     }
 
-    fn read_row(&self, json: &mut Cursor, grid: &mut Filling, spare: &mut String) -> Result<(), Fault> {
+    fn read_row(&self, json: &mut Cursor, grid: &mut Filling, mix: &mut Mix, spare: &mut String) -> Result<(), Fault> {
         let row = json.at;
         json.expect(b'[')?;
         let mut has_more = !json.accept(b']');
@@ -84,6 +94,7 @@ impl Matrix {
                 _ => grid.push_word(&self.numbers, json.value(self.set)?),
             };
             pushed.map_err(|cause| cause.at(cell))?;
+            *(if first == Some(b'"') { &mut mix.has_strings } else { &mut mix.has_numbers }) = true;
             has_more = json.has_more(b']')?;
         }
         grid.end_row().map_err(|cause| cause.at(row))

@@ -56,8 +56,13 @@ impl Json {
                     }
                     self.matrix.read(json, draft)?;
                 }
-                Some(Key::Source) => ends[0] = Some((json.value(set)?, at)),
-                Some(Key::Target) => ends[1] = Some((json.value(set)?, at)),
+                Some(key @ (Key::Source | Key::Target)) => {
+                    let (text, is_target) = (json.value(set)?, key == Key::Target);
+                    if ends[usize::from(is_target)].replace((text, at)).is_some_and(|(first, _)| first != text) {
+                        let end = if is_target { "target" } else { "source" };
+                        return Err(Cause::Json(format!("a second key for the {end} in one record; keep one")).at(at));
+                    }
+                }
                 Some(Key::Name) => {
                     let name = if first == Some(b'"') { json.string(&mut spare)? } else { json.value(set)? };
                     draft.record.name.clear();
@@ -87,9 +92,9 @@ fn read_points(text: &[u8], points: &mut Vec<Point>) -> Result<(), Cause> {
     }
     let [row, col] = match text {
         b"null" => return Ok(()),
-        [b'{', ..] => {
-            serde_json::from_slice(text).map(|Named { row, col }| [row, col]).map_err(|_| Cause::NotAPoint)?
-        }
+        [b'{', ..] => serde_json::from_slice(&text.to_ascii_lowercase())
+            .map(|Named { row, col }| [row, col])
+            .map_err(|_| Cause::NotAPoint)?,
         _ => match quoted_numbers(text) {
             Some(numbers) => numbers,
             None => return parse_points(text, points),

@@ -16,6 +16,7 @@ pub(super) fn value_end(set: InstructionSet, bytes: &[u8], start: usize) -> Resu
     match bytes.get(start) {
         None => Ok(None),
         Some(b'[' | b'{' | b'"') => with_simd!(set, simd => closing(simd, bytes, start)),
+        Some(b'\'') => Err(broken("expected a value; strings in JSON take double quotes", start)),
         Some(_) => match bytes[start..].iter().take_while(is_in_word).count() {
             0 => Err(broken("expected a value", start)),
             length => Ok(Some(start + length)),

@@ -15,7 +15,13 @@ impl Legend {
 
     /// The legend of a numeric grid. If its digits are `unsplit`, `--open 02` names two of them.
     pub fn of_numbers(counts: &Counts, options: &ReadOptions, unsplit: bool) -> Self {
-        let (mut legend, values) = (Self::empty(), Values::new(options));
+        let by_digit = || ReadOptions {
+            open: options.open.of_single_digits(),
+            wall: options.wall.of_single_digits(),
+            ..options.clone()
+        };
+        let (mut legend, values) =
+            (Self::empty(), if unsplit { Values::new(&by_digit()) } else { Values::new(options) });
         legend.add_marks(counts, options);
         legend.add_named(options, |symbol| unsplit || !is_part_of_number(symbol));
         legend.add_digits(&values);
@@ -25,6 +31,12 @@ impl Legend {
         }
         legend.values = Some(values);
         legend.with_usual(counts)
+    }
+
+    /// For a sheet in which only the walls are filled in.
+    pub fn with_blank_floor(mut self, counts: &Counts) -> Self {
+        self.set(' ', Cell::Floor);
+        self.with_usual(counts)
     }
 
     /// The legend of a grid that is drawn in characters.

@@ -11,6 +11,7 @@ use crate::grid::Point;
 /// The walls that need no naming. `*` joins them beside a floor of `.` or space.
 pub(super) const WALLS: [char; 3] = ['#', '%', '█'];
 pub(super) const BLOCK: [u8; 3] = *"█".as_bytes().first_chunk().expect("a block has three bytes");
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The floors that need no naming, in the order that settles a tie.
 const FLOORS: [char; 3] = ['.', ' ', '0'];
 
@@ -125,6 +126,11 @@ impl Legend {
         {
             return values.get(number);
         }
+        if word.starts_with(BYTE_ORDER_MARK) {
+            return Err(Cause::other(
+                "a byte order mark within the text; if files were joined, give them as separate inputs",
+            ));
+        }
         let text = String::from_utf8_lossy(word);
         let symbol = text.parse::<char>().map_err(|_| Cause::UnknownWord(text.chars().take(20).collect()))?;
         match (self.beyond_ascii.iter().find(|(known, _)| *known == symbol), &self.values) {
@@ -157,6 +163,11 @@ pub(super) fn is_mark(symbol: char) -> bool {
     [Marks::USUAL, Marks::LETTERED, Marks::PACMAN]
         .iter()
         .any(|marks| marks.source == symbol || marks.targets.contains(&symbol))
+}
+
+/// Whether `symbol` is a wall, a floor or a mark in some legend.
+pub(super) fn is_usual_cell(symbol: char) -> bool {
+    WALLS.contains(&symbol) || FLOORS.contains(&symbol) || is_mark(symbol)
 }
 
 /// Whether the user has said what `symbol` is.

@@ -29,7 +29,10 @@ impl Dialect {
             let line = at;
             at += line_at(bytes, at).len();
             memchr(b'\n', &bytes[at..])?;
-            if self.kind_at(bytes, at) != Kind::Row && self.kind_at(bytes, line) == Kind::Row {
+            let may_be_row = || {
+                self.spaces_in(line_at(bytes, at)).is_some_and(|spaces| spaces >= self.count_cells(&bytes[line..at]))
+            };
+            if self.kind_at(bytes, at) != Kind::Row && self.kind_at(bytes, line) == Kind::Row && !may_be_row() {
                 return Some(at);
             }
         }

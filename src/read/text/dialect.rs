@@ -14,8 +14,6 @@ pub(super) struct Dialect {
     pub labels: Option<Labels>,
     /// In a numeric file that has headers, how they differ from rows.
     pub headers: Option<NumericHeaders>,
-    /// Where space is floor, a line of spaces is a row if it is as long as the first row or the longest.
-    pub blank_row_lens: [usize; 2],
     /// Whether space is floor and mazes have headers, which may show any blank line to be a row.
     pub has_blank_rows: bool,
     /// Follows from all of the above, once that is settled.
@@ -63,7 +61,6 @@ impl Dialect {
             labels: None,
             headers: None,
             has_blank_rows: false,
-            blank_row_lens: [0; 2],
             openings: Openings::NONE,
         }
     }

@@ -4,7 +4,7 @@ use super::SIZE_NUMBERS;
 use super::dialect::{Dialect, NumericHeaders, Split};
 use super::lines::{self, line_at, words};
 use super::title::reads_as_title;
-use crate::read::legend::{BLOCK, Cell};
+use crate::read::legend::{BLOCK, Cell, symbols};
 
 /// This many bytes of nothing but cells and separators make a row, whatever follows.
 pub(super) const OPENING_BYTES: usize = 16;
@@ -107,13 +107,20 @@ impl Dialect {
         }
     }
 
-    /// Whether a line of nothing but separators is a row of spaces or of empty fields.
+    /// Whether a line of nothing but separators is a row of walls or of empty fields.
     fn is_invisible_row(&self, line: &[u8]) -> bool {
         match self.split {
             _ if self.legend.get(b' ') == Some(Cell::Wall) => !line.is_empty(),
             Split::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
-            _ => line.len() >= SHORTEST_BLANK_ROW && self.blank_row_lens.contains(&line.len()),
+            _ => false,
         }
+    }
+
+    /// The length of a blank line that its neighbours may show to be a row of floor.
+    pub fn spaces_in(&self, line: &[u8]) -> Option<usize> {
+        let line = lines::without_ending(line);
+        let may_be_row = self.split == Split::Never && self.is_trimmed() && line.len() >= SHORTEST_BLANK_ROW;
+        (may_be_row && line.iter().all(|&byte| byte == b' ')).then_some(line.len())
     }
 
     fn is_lookalike(&self, text: &[u8]) -> bool {
@@ -145,7 +152,11 @@ impl Dialect {
     /// Among split numbers, `10` is one number and not two cells.
     fn is_unsplit_cells(&self, text: &[u8]) -> bool {
         let has_split_numbers = self.is_numeric() && matches!(self.split, Split::At(_) | Split::AtSpaces);
-        !has_split_numbers && text.iter().all(|&byte| self.legend.get(byte).is_some())
+        let is_cell = |symbol: &[u8]| match *symbol {
+            [byte] => self.legend.get(byte).is_some(),
+            _ => self.legend.knows(symbol),
+        };
+        !has_split_numbers && symbols(text).all(is_cell)
     }
 
     fn is_cells(&self, text: &[u8]) -> bool {

@@ -8,6 +8,7 @@
 
 use super::lines::{self, DELIMITERS, is_separator, words};
 use crate::read::ReadOptions;
+use crate::read::legend::is_named;
 use crate::read::values::Values;
 
 pub(super) struct Labels {
@@ -20,7 +21,7 @@ pub(super) struct Labels {
 impl Labels {
     /// The labels of a file that opens with these two lines, if it has any.
     pub fn find(first: &[u8], second: &[u8], options: &ReadOptions) -> Option<Self> {
-        let style = Style::of(first)?;
+        let style = Style::of(first).filter(|style| style.prefix != b"A" || !is_named('C', options))?;
         let delimiter = DELIMITERS.into_iter().find(|delimiter| first.contains(delimiter));
         let is_named = !style.prefix.is_empty();
         let has_row_names = if style.has_corner {
@@ -55,18 +56,21 @@ impl Labels {
 struct Style {
     /// Whether an empty field comes first, above the names of the rows.
     has_corner: bool,
-    /// The letters before each number.
+    /// The letters before each number, or `A` if columns are lettered.
     prefix: Vec<u8>,
     first_number: u64,
 }
 
 impl Style {
     fn of(line: &[u8]) -> Option<Self> {
-        let first = names(line).next()?;
+        let (first, has_corner) = (names(line).next()?, opens_with_empty_field(line));
+        // `A,B` alone is a row that holds a source and a target.
+        if names(line).count() > 2 && names(line).zip(1..).all(|(name, place)| column_of_letters(name) == Some(place)) {
+            return Some(Self { has_corner, prefix: first.to_vec(), first_number: 1 });
+        }
         let prefix = lines::trim_end(first, |byte| byte.is_ascii_digit());
         let number = |name: &[u8]| str::from_utf8(name.strip_prefix(prefix)?).ok()?.parse::<u64>().ok();
         let first_number = number(first).filter(|&number| number <= 1)?;
-        let has_corner = opens_with_empty_field(line);
         // One name alone is a title, such as `Maze1`, and one number is a cell.
         let least = if has_corner && !prefix.is_empty() { 1 } else { 2 };
         let counts_up = prefix.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
@@ -74,6 +78,14 @@ impl Style {
             && names(line).count() >= least;
         counts_up.then(|| Self { has_corner, prefix: prefix.to_vec(), first_number })
     }
+}
+
+/// A spreadsheet's number for the column `A`, `Z` or `AA`: 1, 26 or 27.
+fn column_of_letters(name: &[u8]) -> Option<u64> {
+    let add = |column: u64, letter: &u8| {
+        letter.is_ascii_uppercase().then(|| column.saturating_mul(26).saturating_add((letter - b'A' + 1).into()))
+    };
+    name.iter().try_fold(0, add)
 }
 
 fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {

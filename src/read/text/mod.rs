@@ -28,7 +28,7 @@ use self::trimmed::Extent;
 use super::filling::Filling;
 use super::format::{Draft, Format};
 use super::legend::{Cell, Legend};
-use super::{Cause, Fault, ReadOptions};
+use super::{Fault, ReadOptions};
 use crate::simd::InstructionSet;
 
 /// The numbers in a size, and in a closing `0 0`.
@@ -73,14 +73,13 @@ impl Text {
     fn read_any(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let start = *at;
         let preamble = Preamble::read(&self.dialect, bytes, at, &mut draft.record.name);
-        if *at == bytes.len() && preamble.header.count > 0 {
-            return Err(Cause::other(
-                "no grid follows these numbers; add its rows or, if they are endpoints, move them to --source and --target",
-            )
-            .at(start));
+        if *at == bytes.len() {
+            return Err(preamble.without_grid().at(start));
         }
-        self.read_rows(bytes, at, &preamble, draft).inspect_err(|_| {
-            while self.dialect.kind_at(bytes, *at) == Kind::Row {
+        let extent = self.dialect.is_trimmed().then(|| Extent::measure(&self.dialect, bytes, *at, &preamble));
+        self.read_rows(bytes, at, &preamble, extent, draft).inspect_err(|_| {
+            *at = extent.map_or(*at, |extent| extent.end);
+            while extent.is_none() && self.dialect.kind_at(bytes, *at) == Kind::Row {
                 *at += line_at(bytes, *at).len();
             }
         })?;
@@ -88,9 +87,15 @@ impl Text {
     }
 
     /// Packs plain rows with vectors, and any other row a cell at a time.
-    fn read_rows(&self, bytes: &[u8], at: &mut usize, preamble: &Preamble, draft: &mut Draft) -> Result<(), Fault> {
+    fn read_rows(
+        &self,
+        bytes: &[u8],
+        at: &mut usize,
+        preamble: &Preamble,
+        extent: Option<Extent>,
+        draft: &mut Draft,
+    ) -> Result<(), Fault> {
         let dialect = &self.dialect;
-        let extent = dialect.is_trimmed().then(|| Extent::measure(dialect, bytes, *at, preamble));
         *at = extent.map_or(*at, |extent| extent.start);
         let (start, first) = (*at, line_at(bytes, *at));
         let crlf = first.ends_with(b"\r\n");
@@ -126,7 +131,7 @@ impl Text {
             self.push_row(&mut grid, line, *at, extent.map_or(0, |extent| extent.cols))?;
             *at += line.len();
         }
-        grid.finish().map_err(|cause| cause.at(if start == bytes.len() { preamble.start } else { start }))
+        grid.finish().map_err(|cause| cause.at(start))
     }
 
     /// Adds the line at `at`, a cell at a time if it cannot be tidied, and fills it with floor to `least_cols`.

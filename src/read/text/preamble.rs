@@ -16,6 +16,8 @@ pub(super) struct Header {
     pub count: usize,
     /// Whether the first number has a line to itself, and so may be a count of mazes.
     opens_alone: bool,
+    /// The last two numbers. Some contests give the size after the endpoints.
+    last: (u64, u64),
 }
 
 impl Header {
@@ -31,7 +33,7 @@ impl Header {
             if let Some(place) = self.numbers.get_mut(self.count) {
                 *place = number;
             }
-            self.count += 1;
+            (self.count, self.last) = (self.count + 1, (self.last.1, number));
         }
         self.opens_alone |= is_first && self.count == 1;
     }
@@ -69,7 +71,7 @@ impl Header {
             ));
         }
         match self.sizes().next() {
-            Some(_) if self.states(grid.rows() as usize, grid.cols() as usize) => Ok(()),
+            Some(_) if self.states(grid.rows() as usize, grid.cols() as usize) || fits(self.last, grid) => Ok(()),
             Some(_) if self.count == 1 => Err(Cause::ShortHeader),
             Some(stated) => Err(Cause::WrongHeader { stated, found: (grid.rows(), grid.cols()) }),
             None => Ok(()),
@@ -79,7 +81,6 @@ impl Header {
 
 #[derive(Default)]
 pub(super) struct Preamble<'a> {
-    pub start: usize,
     /// Where its last line that is not blank ends.
     pub end: usize,
     pub header: Header,
@@ -90,7 +91,7 @@ pub(super) struct Preamble<'a> {
 impl<'a> Preamble<'a> {
     /// Moves `at` to the first row. The first title becomes `name`.
     pub fn read(dialect: &Dialect, bytes: &'a [u8], at: &mut usize, name: &mut String) -> Self {
-        let mut preamble = Self { start: *at, end: *at, ..Self::default() };
+        let mut preamble = Self { end: *at, ..Self::default() };
         while *at < bytes.len() {
             let kind = dialect.kind_at(bytes, *at);
             if kind == Kind::Row {
@@ -113,6 +114,15 @@ impl<'a> Preamble<'a> {
         preamble
     }
 
+    /// What is wrong if the input ends here, with no row.
+    pub fn without_grid(&self) -> Cause {
+        Cause::other(if self.header.count > 0 {
+            "no grid follows these numbers; add its rows or, if they are endpoints, move them to --source and --target"
+        } else {
+            "no grid follows this text; if it is the grid, name its cells with --wall and --open"
+        })
+    }
+
     /// Whether the title and the header go with the grid that was read under them.
     pub fn check(&self, dialect: &Dialect, grid: &Grid) -> Result<(), Cause> {
         let (cols, check_cell) = (grid.cols() as usize, |cell| dialect.legend.cell(cell).map(drop));
@@ -125,14 +135,15 @@ impl<'a> Preamble<'a> {
         self.header.check(dialect, grid)
     }
 
-    /// Whether the title is one word as wide as the grid, with walls or floor in it or few different letters.
+    /// Whether the title is as wide as the grid and has cells at both ends, or is one word that has walls or floor in it
+    /// or few different letters.
     fn is_spoilt_unsplit_row(&self, dialect: &Dialect, cols: usize) -> bool {
         let is_drawn = |&byte: &u8| byte == dialect.legend.wall || byte == dialect.legend.floor;
+        let is_walled = matches!(self.title, [first, .., last] if is_drawn(first) && is_drawn(last));
         let is_word = !self.title.iter().any(|byte| *byte == b' ' || byte.is_ascii_digit());
-        let repeats = self.title.iter().enumerate().filter(|&(at, byte)| self.title[..at].contains(byte));
-        is_word
-            && symbols(self.title).count() == cols
-            && (self.title.iter().any(is_drawn) || 2 * repeats.count() >= self.title.len())
+        let repeats = || self.title.iter().enumerate().filter(|&(at, byte)| self.title[..at].contains(byte)).count();
+        symbols(self.title).count() == cols
+            && (is_walled || is_word && (self.title.iter().any(is_drawn) || 2 * repeats() >= self.title.len()))
     }
 
     /// Whether the title has a field for each column, and one of them is a cell.

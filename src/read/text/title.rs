@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::lines::{self, is_separator, words};
-use crate::read::legend::{BLOCK, WALLS, is_mark, symbols};
+use crate::read::legend::{BLOCK, BYTE_ORDER_MARK, WALLS, is_mark, symbols};
 use crate::read::values::parse_number;
 
 /// The shortest run of small letters that makes a word, and the fewest different letters in a line with one.
@@ -25,7 +25,13 @@ const CELL_WORDS: usize = 2;
 pub(super) fn reads_as_title(line: &[u8]) -> bool {
     let line = lines::trim(line, is_separator);
     // Excel's note of the delimiter has lost the delimiter by now.
-    line == b"sep=" || is_numbered(line) || is_prose(line) && !is_split_row(line) && !is_marked_digits(line)
+    line == b"sep=" || is_numbered(line) || is_prose(line) && !is_row_after_all(line)
+}
+
+fn is_row_after_all(line: &[u8]) -> bool {
+    let is_walled_word =
+        matches!(*line, [first, .., last] if is_drawn_cell(first) && is_drawn_cell(last) && !line.contains(&b' '));
+    is_walled_word || is_split_row(line) || is_marked_digits(line) || line.starts_with(BYTE_ORDER_MARK)
 }
 
 /// Whether a line is like `#3`, or is a comment that opens with a size, like `# 3 3` or `# (10, 10)`.

@@ -9,12 +9,14 @@ use super::preamble::{Header, Preamble};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Extent {
     pub start: usize,
+    pub end: usize,
     pub rows: usize,
     pub cols: usize,
 }
 
 impl Extent {
-    /// Spaces past all else count only if the header says so, and so do blank lines.
+    /// Spaces past all else count only if the header says so, and so do blank lines. A line of spaces is a row if it is
+    /// as long as the rows beside it.
     pub fn measure(dialect: &Dialect, bytes: &[u8], first_row: usize, preamble: &Preamble) -> Self {
         let rows = lines::each(&bytes[first_row..]).take_while(|line| dialect.kind_at(line, 0) == Kind::Row);
         let (block, header) = (Block::of(dialect, first_row, rows), &preamble.header);
@@ -26,7 +28,10 @@ impl Extent {
                 (above, below) => above.or(below),
             }
         };
-        block.fitted(header).or_else(|| dialect.has_blank_rows.then(with_blank_rows)?).unwrap_or(block.visible)
+        block.fitted(header).or_else(|| dialect.has_blank_rows.then(with_blank_rows)?).unwrap_or_else(|| {
+            let block = block.with_rows_of_spaces(dialect, bytes);
+            block.fitted(header).unwrap_or(block.visible)
+        })
     }
 }
 
@@ -40,13 +45,35 @@ struct Block {
 
 impl Block {
     fn of<'a>(dialect: &Dialect, start: usize, rows: impl Iterator<Item = &'a [u8]>) -> Self {
-        let (mut visible, mut longest) = (Extent { start, rows: 0, cols: 0 }, 0);
-        for row in rows {
-            visible.rows += 1;
-            visible.cols = visible.cols.max(dialect.count_cells(row));
-            longest = longest.max(lines::without_ending(row).len());
+        let mut block = Self { visible: Extent { start, end: start, rows: 0, cols: 0 }, longest: 0 };
+        rows.for_each(|row| block.push(dialect, row));
+        block
+    }
+
+    fn push(&mut self, dialect: &Dialect, row: &[u8]) {
+        (self.visible.rows, self.visible.end) = (self.visible.rows + 1, self.visible.end + row.len());
+        self.visible.cols = self.visible.cols.max(dialect.count_cells(row));
+        self.longest = self.longest.max(lines::without_ending(row).len());
+    }
+
+    /// Takes in the lines of spaces above and below that are as long as it is wide, and the rows beyond those.
+    fn with_rows_of_spaces(mut self, dialect: &Dialect, bytes: &[u8]) -> Self {
+        let is_row = |block: &Self, line: &[u8]| {
+            dialect.spaces_in(line).is_some_and(|spaces| (block.visible.cols..=block.longest).contains(&spaces))
+        };
+        for line in lines::each(&bytes[self.visible.end..]) {
+            if !is_row(&self, line) && dialect.kind_at(line, 0) != Kind::Row {
+                break;
+            }
+            self.push(dialect, line);
         }
-        Self { visible, longest }
+        for line in bytes[..self.visible.start].split_inclusive(|&byte| byte == b'\n').rev() {
+            if !is_row(&self, line) {
+                break;
+            }
+            (self.visible.rows, self.visible.start) = (self.visible.rows + 1, self.visible.start - line.len());
+        }
+        self
     }
 
     /// Its extent at a width that the header states, if it can have one.

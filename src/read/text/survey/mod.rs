@@ -28,32 +28,32 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
     if sample.is_numeric && dialect.labels.is_none() {
         dialect.headers = headers::of_numeric(&sample, &dialect);
     }
-    if split == Split::Never {
-        dialect.blank_row_lens = sample.first_and_longest;
-    }
     dialect.has_blank_rows = dialect.is_trimmed() && !sample.is_numeric && opens_with_size(&sample);
     dialect
 }
 
 fn choose_legend(sample: &Sample, split: Split, options: &ReadOptions) -> Legend {
     let mut counts = sample.counts.clone();
-    counts.set(b' ', sample.rows.iter().map(|row| blank_cells(sample, row, split)).sum());
+    counts.set(b' ', sample.rows.iter().map(|row| blank_cells(sample, row, split, options)).sum());
     if sample.is_numeric {
-        Legend::of_numbers(&counts, options, split == Split::Either)
+        let legend = Legend::of_numbers(&counts, options, split == Split::Either);
+        if counts.has(' ') && matches!(split, Split::At(_)) { legend.with_blank_floor(&counts) } else { legend }
     } else {
         Legend::drawn(&counts, options)
     }
 }
 
 /// The spaces or empty fields of a row that are cells. Beside a visible floor, only spaces within the row can be.
-fn blank_cells(sample: &Sample, row: &[u8], split: Split) -> usize {
+fn blank_cells(sample: &Sample, row: &[u8], split: Split, options: &ReadOptions) -> usize {
     let has_floor = sample.counts.has_visible_floor();
     match split {
         Split::Never | Split::EverySecond(_) => {
             let cells = if has_floor { row.trim_ascii() } else { row };
             cells.iter().filter(|&&byte| byte == b' ').count()
         }
-        Split::At(delimiter) if !sample.is_numeric && !has_floor => {
+        Split::At(delimiter)
+            if !has_floor && (!sample.is_numeric || options.wall.values().any(|value| value == 1.0)) =>
+        {
             row.split(|&byte| byte == delimiter).filter(|field| lines::unquoted(field).trim_ascii().is_empty()).count()
         }
         _ => 0,

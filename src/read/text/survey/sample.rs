@@ -1,7 +1,7 @@
 //! Which lines at the start of a file are rows, and whether their cells are numbers or drawn.
 
 use crate::read::ReadOptions;
-use crate::read::legend::{Counts, is_mark, is_named, symbols};
+use crate::read::legend::{Counts, is_mark, is_named, is_usual_cell};
 use crate::read::text::SIZE_NUMBERS;
 use crate::read::text::labels::Labels;
 use crate::read::text::lines::{self, is_separator, words};
@@ -27,8 +27,6 @@ pub(super) struct Sample<'a> {
     pub is_numeric: bool,
     /// The characters of the rows.
     pub counts: Counts,
-    /// The lengths of the first drawn row and of the longest.
-    pub first_and_longest: [usize; 2],
 }
 
 impl<'a> Sample<'a> {
@@ -56,14 +54,12 @@ impl<'a> Sample<'a> {
         }
         let is_numeric = drawn.is_empty() || counts.are_digits(options);
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
-        let lengths = || drawn.iter().map(|row| if row.is_ascii() { row.len() } else { symbols(row).count() });
         Self {
             lines: starts(whole_lines),
             rows: starts(if is_numeric { whole_lines } else { &drawn }),
             is_partial: whole_lines.len() >= ENOUGH_LINES,
             is_numeric,
             counts,
-            first_and_longest: [lengths().next(), lengths().max()].map(Option::unwrap_or_default),
         }
     }
 }
@@ -120,11 +116,12 @@ fn is_comment(line: &[u8], options: &ReadOptions) -> bool {
         .is_some_and(|rest| !rest.iter().copied().any(is_drawn_cell) && rest.iter().any(|&byte| is_text(byte.into())))
 }
 
-/// Whether a line is all marks and characters that the user has named, however much like a word it looks.
+/// Whether a line is characters that the user has named and others that need no naming, however like a word it looks.
 fn is_lettered(line: &[u8], options: &ReadOptions) -> bool {
-    let cells = || line.iter().filter(|&&byte| !is_separator(byte)).map(|&byte| char::from(byte));
+    let cells = || line.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+    let is_usual = |symbol: char| is_usual_cell(symbol) || u8::try_from(symbol).is_ok_and(is_separator);
     cells().any(|symbol| is_named(symbol, options))
-        && cells().all(|symbol| is_named(symbol, options) || is_mark(symbol))
+        && cells().all(|symbol| is_named(symbol, options) || is_usual(symbol))
 }
 
 fn is_numbers(line: &[u8]) -> bool {
