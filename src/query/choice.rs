@@ -31,6 +31,13 @@ impl Map {
         const MOST: usize = 10 << 20;
         (QUERIES_PER_CELL * self.grid.open_cells()).clamp(LEAST, MOST)
     }
+
+    /// Whether so many queries are too little work to repay preparing the map, or even choosing a method.
+    pub fn is_brief(&self, queries: usize) -> bool {
+        const MOST_QUERIES: usize = 16;
+        const MOST_CELLS: usize = 1 << 14;
+        queries <= MOST_QUERIES && self.grid.area() <= MOST_CELLS
+    }
 }
 
 /// Answers one block, given as consecutive lists, on the current rayon pool.

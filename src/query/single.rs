@@ -43,6 +43,11 @@ impl Searcher {
         Self { solver: solver.clone(), jumps: JumpSearch::default() }
     }
 
+    /// A distance, found in this thread's buffers alone, so that nothing is allocated for the map.
+    pub fn search_unprepared(&mut self, map: &Map, Query { source, target }: Query) -> Answer {
+        self.solver.on_map(map.id).search(&map.grid, source, &[target], None)
+    }
+
     pub fn search(&mut self, map: &Map, Query { source, target }: Query, path: Option<&mut Vec<Direction>>) -> Answer {
         match self.solver.moves() {
             Moves::Octile(corners) if map.grid.is_open(source) && map.grid.is_open(target) => {

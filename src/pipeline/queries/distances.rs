@@ -33,8 +33,14 @@ pub(super) fn distances(solver: &Solver, block: &[Rows]) -> Result<Answers, Erro
     }
     let all = Answers::new(count);
     let answer_in_place = |searcher: &mut Searcher, runs: &[Run]| {
-        let (answers, places) = (answer_on_one_map(searcher, runs)?, runs.iter().flat_map(|run| run.places.clone()));
-        places.enumerate().for_each(|(i, place)| all.set(place, answers.get(i)));
+        let (map, places) = (runs[0].map, runs.iter().flat_map(|run| run.places.clone()));
+        if map.is_brief(runs.iter().map(|run| run.queries.len()).sum()) {
+            let queries = runs.iter().flat_map(|run| run.queries);
+            places.zip(queries).for_each(|(place, &query)| all.set(place, searcher.search_unprepared(map, query)));
+        } else {
+            let answers = answer_on_one_map(searcher, runs)?;
+            places.enumerate().for_each(|(i, place)| all.set(place, answers.get(i)));
+        }
         Ok::<(), Error>(())
     };
     by_map.into_par_iter().try_for_each_init(|| Searcher::new(solver), answer_in_place)?;
