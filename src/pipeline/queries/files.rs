@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::maps::Maps;
+use super::parsed::Parsed;
+use super::parts::Parts;
 use super::rows::Rows;
 use super::sizes::Sizes;
 use crate::error::Error;
@@ -27,14 +29,14 @@ impl QueryFiles {
     /// The queries of the file at `path`, on the mazes of `maps` or else on maps that they name.
     pub fn open(maps: &[PathBuf], path: &Path, options: &ReadOptions) -> Result<Self, Error> {
         refuse_other_ends(options)?;
-        Ok(Self::new(Maps::read(maps, options)?, vec![path.into()], QueryInput::open(path)?, options))
+        Ok(Self::new(Maps::open(maps, options)?, vec![path.into()], QueryInput::open(path)?, options))
     }
 
     /// The queries of `paths`, if the first is a Moving AI scenario.
     pub fn open_scenarios(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<Self>, Error> {
         let Some(first) = paths.first().and_then(|path| QueryInput::open_scenario(path)) else { return Ok(None) };
         refuse_other_ends(options)?;
-        Ok(Some(Self::new(Maps::read(&[], options)?, paths.into(), first?, options)))
+        Ok(Some(Self::new(Maps::open(&[], options)?, paths.into(), first?, options)))
     }
 
     fn new(maps: Maps, paths: Vec<PathBuf>, first: QueryInput, options: &ReadOptions) -> Self {
@@ -65,9 +67,12 @@ impl QueryFiles {
         let job_rows = self.options.job_bytes.map_or(sizes.job_rows, |bytes| bytes.div_ceil(USUAL_LINE_BYTES));
         // Queries that name no maze, among several mazes, take them in turn.
         let (mut next_id, mut in_turn) = (0, false);
+        let are_several = self.maps.given.total().is_none_or(|mazes| mazes > 1);
+        // Mazes that fit the window are all held from here on, whatever the order of the queries.
+        self.maps.given.move_to(0)?;
         for path in &self.paths {
             let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
-            if self.maps.given.is_empty() && !input.names_maps() {
+            if self.maps.given.total() == Some(0) && !input.names_maps() {
                 return Err(Error::Usage(format!("{} names no map; give the map as the input", path.display())));
             }
             while next_id < wanted.end {
@@ -78,36 +83,39 @@ impl QueryFiles {
                 }
                 let read: Vec<QueryRows> =
                     jobs.par_iter().map(|job| job.read(self.options.instruction_set)).collect::<Result<_, _>>()?;
-                in_turn |=
-                    self.maps.given.len() > 1 && read.iter().any(|rows| rows.has_valid_rows_on(&MapChoice::Unstated));
-                let first_ids = number(&read, &mut next_id);
-                if in_turn && next_id > self.maps.given.len() as u64 {
-                    return Err(self.unpaired(path, "more"));
+                in_turn |= are_several && read.iter().any(|rows| rows.has_valid_rows_on(&MapChoice::Unstated));
+                if in_turn {
+                    self.maps.given.only_forward();
                 }
-                let place = |((job, rows), first_id): ((_, QueryRows), u64)| {
-                    let row_of = |id: u64| id.saturating_sub(first_id).min(rows.queries.len() as u64) as usize;
-                    let wanted = row_of(wanted.start)..row_of(wanted.end);
-                    Rows::place(job, rows, wanted, first_id, &self.maps, path)
-                };
-                visit(jobs.into_par_iter().zip(read).zip(first_ids).map(place).collect::<Result<_, _>>()?)?;
+                let mut parts = Parts::of(jobs.into_iter().zip(read).map(|(job, rows)| {
+                    let first_id = next_id;
+                    next_id += rows.queries.len() as u64;
+                    Parsed::new(job, rows, first_id, &wanted)
+                }));
+                while let Some(part) = parts.next(&mut self.maps.given)? {
+                    if let Some(mazes) = self.maps.given.total().filter(|&mazes| in_turn && next_id > mazes) {
+                        return Err(unpaired(path, "more", mazes));
+                    }
+                    let place = |(job, rows)| Rows::place(job, rows, &self.maps, path);
+                    visit(part.into_par_iter().map(place).collect::<Result<_, _>>()?)?;
+                }
                 self.maps.forget_named();
             }
-            if in_turn && next_id < wanted.end.min(self.maps.given.len() as u64) {
-                return Err(self.unpaired(path, "fewer"));
-            }
         }
-        Ok(())
+        let mazes = self.maps.given.finish()?;
+        match self.paths.last().filter(|_| in_turn) {
+            Some(path) if next_id > mazes => Err(unpaired(path, "more", mazes)),
+            Some(path) if next_id < wanted.end.min(mazes) => Err(unpaired(path, "fewer", mazes)),
+            _ => Ok(()),
+        }
     }
+}
 
-    fn unpaired(&self, path: &Path, more_or_fewer: &str) -> Error {
-        let mazes = self.maps.given.len();
-        Error::unusable(
-            path.display(),
-            format!(
-                "there are {more_or_fewer} queries than the {mazes} mazes; give one for each, or add a maze column"
-            ),
-        )
-    }
+fn unpaired(path: &Path, more_or_fewer: &str, mazes: u64) -> Error {
+    Error::unusable(
+        path.display(),
+        format!("there are {more_or_fewer} queries than the {mazes} mazes; give one for each, or add a maze column"),
+    )
 }
 
 fn refuse_other_ends(options: &ReadOptions) -> Result<(), Error> {
@@ -115,9 +123,4 @@ fn refuse_other_ends(options: &ReadOptions) -> Result<(), Error> {
         return Err(Error::Usage("queries give their own ends; leave out --source and --target".into()));
     }
     Ok(())
-}
-
-/// The id of each job's first row. Moves `next_id` past them all.
-fn number(jobs: &[QueryRows], next_id: &mut u64) -> Vec<u64> {
-    jobs.iter().map(|rows| std::mem::replace(next_id, *next_id + rows.queries.len() as u64)).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::window::Window;
 use crate::error::Error;
 use crate::query::Map;
 use crate::read::{Input, ReadOptions};
@@ -13,7 +14,7 @@ pub(super) type Found = Result<Arc<Map>, String>;
 
 pub(in crate::pipeline) struct Maps {
     /// The mazes of the inputs, by id.
-    pub(super) given: Vec<Found>,
+    pub(super) given: Window,
     /// Maps that queries have named, by the path that they gave.
     named: Mutex<HashMap<String, Found>>,
     /// The file that the run will replace.
@@ -22,50 +23,23 @@ pub(in crate::pipeline) struct Maps {
 }
 
 impl Maps {
-    pub fn read(inputs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
+    pub fn open(inputs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
         let options = ReadOptions { grids_only: true, ..options.clone() };
-        let mut given = Vec::new();
-        for path in inputs {
-            let mut input = Input::open(path, &options)?;
-            while let Some(job) = input.next_job()? {
-                let mut records = job.records();
-                while let Some(record) = records.read() {
-                    given.push(match record {
-                        Ok(record) => Ok(Arc::new(Map::new(record.maze.grid.clone()))),
-                        // Finding a line takes a pass over the file, so only the first maze gets one.
-                        Err(fault) if given.is_empty() => Err(job.explain(&fault).to_string()),
-                        Err(fault) => Err(format!("maze {} of {}: {}", given.len(), job.input_name(), fault.cause)),
-                    });
-                }
-                job.check_intact()?;
-            }
-        }
-        match &given[..] {
-            [Err(cause)] => Err(Error::unusable("the map is invalid", cause)),
+        let given = Window::open(inputs, &options)?;
+        match given.only() {
+            Some(Err(cause)) => Err(Error::unusable("the map is invalid", cause)),
             _ => Ok(Self { given, named: Mutex::default(), output: None, options }),
         }
-    }
-
-    /// The first map, which stands for them all when sizes are chosen.
-    pub(super) fn typical(&self) -> Option<&Map> {
-        self.given.iter().find_map(|map| map.as_deref().ok())
-    }
-
-    pub(super) fn by_id(&self, id: u64) -> Found {
-        self.given.get(id as usize).cloned().unwrap_or_else(|| match self.given.len() {
-            0 => Err("this row names no map; give one in its map column".into()),
-            mazes => Err(format!("there is no maze {id}; the input has {mazes}, counted from 0")),
-        })
     }
 
     /// The map that the file of queries `beside` calls `stated`. Only a scenario states a `size`, and it is of no use
     /// without that very map, so there a wrong map ends the run.
     pub(super) fn named(&self, stated: &str, size: Option<(u32, u32)>, beside: &Path) -> Result<Found, Error> {
         let mut named = self.named.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = match (named.get(stated), &self.given[..]) {
+        let found = match (named.get(stated), self.given.only()) {
             (Some(found), _) => found.clone(),
             // A scenario names its map, but the user has the last word.
-            (None, [given]) if size.is_some() => given.clone(),
+            (None, Some(given)) if size.is_some() => given.clone(),
             (None, _) => {
                 let path = find(stated, size.is_some(), beside);
                 if let (Ok(path), Some(output)) = (&path, &self.output)

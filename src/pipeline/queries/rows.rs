@@ -1,77 +1,62 @@
-//! One job's queries, each on its map.
+//! Some of a job's queries, each on its map.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::maps::{Found, Maps};
+use super::parsed::Parsed;
 use crate::error::Error;
 use crate::grid::{Query, Question, Table};
 use crate::pipeline::Batch;
 use crate::query::Map;
-use crate::read::queries::{MapChoice, QueryJob, QueryRows, check_inside};
+use crate::read::queries::{MapChoice, check_inside};
 use crate::read::{Cause, Fault};
 use crate::write::Needs;
 
 pub(super) struct Rows {
-    pub job: QueryJob,
-    pub read: QueryRows,
-    /// The rows that the run wants.
-    pub wanted: Range<usize>,
+    pub parsed: Arc<Parsed>,
+    /// Which of its rows these are.
+    wanted: Range<usize>,
     /// Runs of those rows that are on one map. A row that is on none has a fault.
     pub runs: Vec<(Arc<Map>, Range<usize>)>,
+    /// Faults by row, in order.
+    faults: Vec<(usize, Fault)>,
 }
 
 impl Rows {
-    /// Finds each wanted row's map, and notes a fault where the row does not fit it. Row 0 has `first_id`.
-    pub fn place(
-        job: QueryJob,
-        read: QueryRows,
-        wanted: Range<usize>,
-        first_id: u64,
-        maps: &Maps,
-        path: &Path,
-    ) -> Result<Self, Error> {
-        let (mut runs, mut misfits) = (Vec::new(), Vec::new());
-        for (choice, run) in read.runs() {
-            let run = run.start.max(wanted.start)..run.end.min(wanted.end);
+    /// Finds each wanted row's map, and notes a fault where the row does not fit it.
+    pub fn place(parsed: Arc<Parsed>, wanted: Range<usize>, maps: &Maps, path: &Path) -> Result<Self, Error> {
+        let (mut runs, mut misfits, given) = (Vec::new(), Vec::new(), &maps.given);
+        for (choice, run) in parsed.runs(wanted.clone()) {
             let mut put = |map: Found, rows: Range<usize>| match map {
                 Ok(map) => runs.push((map, rows)),
                 Err(cause) => misfits.extend(rows.map(|row| (row, Cause::Other(cause.clone())))),
             };
             match choice {
-                _ if run.is_empty() => {}
-                MapChoice::Maze(id) => put(maps.by_id(*id), run),
-                MapChoice::Unstated if maps.given.len() == 1 => put(maps.by_id(0), run),
-                MapChoice::Unstated => run.for_each(|row| put(maps.by_id(first_id + row as u64), row..row + 1)),
+                MapChoice::Maze(id) => put(given.by_id(*id), run),
+                MapChoice::Unstated if given.only().is_some() => put(given.by_id(0), run),
+                MapChoice::Unstated => run.for_each(|row| put(given.by_id(parsed.first_id + row as u64), row..row + 1)),
                 MapChoice::File(stated, size) => put(maps.named(stated, *size, path)?, run),
             }
         }
         for (map, run) in &runs {
-            for (row, query) in run.clone().zip(&read.queries[run.clone()]) {
+            for (row, query) in run.clone().zip(&parsed.read.queries[run.clone()]) {
                 if !(map.grid.contains(query.source) & map.grid.contains(query.target)) {
                     misfits.extend(check_inside(&map.grid, *query).err().map(|cause| (row, cause)));
                 }
             }
         }
-        let mut rows = Self { job, read, wanted, runs };
-        rows.add_faults(misfits);
-        Ok(rows)
-    }
-
-    /// A row that could not be read keeps that fault.
-    fn add_faults(&mut self, misfits: Vec<(usize, Cause)>) {
-        if !misfits.is_empty() {
-            let offsets = self.job.offsets();
-            self.read.faults.extend(misfits.into_iter().map(|(row, cause)| (row, cause.at(offsets[row]))));
-            self.read.faults.sort_by_key(|fault| fault.0);
-            self.read.faults.dedup_by_key(|fault| fault.0);
-        }
-        self.read.faults.retain(|(row, _)| self.wanted.contains(row));
+        // A row that could not be read keeps that fault.
+        let mut faults = parsed.faults(wanted.clone()).to_vec();
+        faults.extend(misfits.into_iter().map(|(row, cause)| (row, cause.at(parsed.offset(row)))));
+        faults.sort_by_key(|fault| fault.0);
+        faults.dedup_by_key(|fault| fault.0);
+        Ok(Self { parsed, wanted, runs, faults })
     }
 
     pub fn queries(&self, rows: &Range<usize>) -> &[Query] {
-        &self.read.queries[rows.clone()]
+        &self.parsed.read.queries[rows.clone()]
     }
 
     /// The queries of each run, with their map.
@@ -80,11 +65,11 @@ impl Rows {
     }
 
     pub fn first_fault(&self) -> Option<&Fault> {
-        self.read.faults.first().map(|fault| &fault.1)
+        self.faults.first().map(|fault| &fault.1)
     }
 
     pub fn name(&self, row: usize) -> &[u8] {
-        if self.read.names.iter().len() > 0 { self.read.names.get(row) } else { &[] }
+        if self.parsed.read.names.iter().len() > 0 { self.parsed.read.names.get(row) } else { &[] }
     }
 
     /// Fills `batch`. `answer_run` appends the answers to a run, and their paths if those are needed.
@@ -95,8 +80,11 @@ impl Rows {
         check: bool,
         mut answer_run: impl FnMut(&Map, &[Query], &mut Table),
     ) {
-        batch.start(self.job.input_name(), self.job.input_bytes());
-        let (first, expected) = (self.wanted.start, |row: usize| self.read.expected.get(row).copied().flatten());
+        let job_bytes = self.parsed.job.input_bytes();
+        // A job's bytes are counted once, with its first rows.
+        let is_first = self.wanted.start == self.parsed.wanted.start;
+        batch.start(self.parsed.job.input_name(), if is_first { job_bytes } else { 0 });
+        let (first, expected) = (self.wanted.start, |row: usize| self.parsed.read.expected.get(row).copied().flatten());
         for (map, run) in &self.runs {
             pad(batch, run.start - first, needs);
             answer_run(map, self.queries(run), &mut batch.table);
@@ -113,20 +101,19 @@ impl Rows {
             batch.table.names.items.extend(self.name(row));
             batch.table.names.close();
         }
-        for (row, fault) in &self.read.faults {
+        for (row, fault) in &self.faults {
             batch.table.answers[row - first] = None;
             batch.table.questions.get_mut(row - first).map(Option::take);
             batch.note(fault.clone());
         }
-        if check && !self.read.expected.is_empty() {
-            let offsets = self.job.offsets();
+        if check && !self.parsed.read.expected.is_empty() {
             for row in self.wanted.clone() {
                 if let (Some(expected), Some(answer)) = (expected(row), batch.table.answers[row - first]) {
-                    batch.check(expected, answer, offsets[row]);
+                    batch.check(expected, answer, self.parsed.offset(row));
                 }
             }
         }
-        batch.finish(self.job.input_bytes(), move |offset, cause| self.job.problem_at(offset, cause));
+        batch.finish(job_bytes, move |offset, cause| self.parsed.job.problem_at(offset, cause));
     }
 }
 

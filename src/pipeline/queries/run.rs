@@ -22,7 +22,7 @@ pub fn solve(
     mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
     let (threads, needs) = (thread_count(options.threads), Needs::of(&options.columns));
-    let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.typical());
+    let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
     thread_pool(threads)?.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
         let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
@@ -52,13 +52,13 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, threads: Option<NonZero<usize>>)
     let mut records = Vec::new();
     let mut keep = |rows: Rows| {
         if let Some(fault) = rows.first_fault() {
-            return Err(rows.job.problem_at(fault.offset, fault.cause.to_string()).into());
+            return Err(rows.parsed.job.problem_at(fault.offset, fault.cause.to_string()).into());
         }
         for (map, run) in &rows.runs {
             records.extend(run.clone().zip(rows.queries(run)).map(|(row, query)| Record {
                 maze: Maze::new(map.grid.clone(), query.source, query.target),
                 name: String::from_utf8_lossy(rows.name(row)).into_owned(),
-                expected: rows.read.expected.get(row).copied().flatten(),
+                expected: rows.parsed.read.expected.get(row).copied().flatten(),
             }));
         }
         Ok(())
