@@ -70,6 +70,7 @@ impl Chunks {
         row_ends: RowEnds,
         job_end: impl Fn(&[u8], usize, bool) -> Result<Option<usize>, Fault>,
     ) -> io::Result<Option<Chunk>> {
+        let size = self.aligned(size);
         let (mut least, is_mapped) = (size + size / 16 + 1, self.len().is_some());
         let excess = loop {
             let bytes = match self.peek(least) {

@@ -85,6 +85,14 @@ impl Chunks {
         }
     }
 
+    /// Shortens a large piece of a mapping to end where its pages can be given back, so that no two threads share them.
+    pub(super) fn aligned(&self, size: usize) -> usize {
+        match self {
+            Self::Mapped { at, .. } if size >= RELEASE_BYTES => size - (at + size) % RELEASE_BYTES,
+            _ => size,
+        }
+    }
+
     /// The bytes that come next: at least `least` of them, unless the input ends first.
     pub fn peek(&mut self, least: usize) -> io::Result<&[u8]> {
         match self {

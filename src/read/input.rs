@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::boundary::Break;
 use super::chunks::Chunks;
 use super::format::{Draft, Format, Piece, Source};
+use super::mapping::RELEASE_BYTES;
 use super::{Fault, ReadOptions, detect, ends};
 use crate::error::{Error, Problem};
 use crate::grid::{Maze, Record};
 use crate::stream;
 
 const MIN_JOB_BYTES: usize = 64 << 10;
-const MAX_JOB_BYTES: usize = 4 << 20;
+/// Longer jobs were no faster, and each thread holds the pages of one.
+const MAX_JOB_BYTES: usize = RELEASE_BYTES;
 /// A short input is still cut into this many jobs, so that every thread gets some.
 const LEAST_JOBS: usize = 48;
 
@@ -68,7 +70,7 @@ impl Input {
         let source = detect::open(chunks, options).map_err(failure(&name))?;
         let suited = source
             .extent()
-            .map_or(MAX_JOB_BYTES / 4, |len| (len as usize / LEAST_JOBS).clamp(MIN_JOB_BYTES, MAX_JOB_BYTES));
+            .map_or(MAX_JOB_BYTES / 2, |len| (len as usize / LEAST_JOBS).clamp(MIN_JOB_BYTES, MAX_JOB_BYTES));
         let job_bytes = options.job_bytes.unwrap_or(suited).max(1);
         let without_ends = ReadOptions { source: None, target: None, ..options.clone() };
         Ok(Self { source, job_bytes, reader: Arc::new(Reader { name, options: options.clone(), without_ends }) })

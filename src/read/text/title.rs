@@ -52,9 +52,9 @@ fn is_split_row(line: &[u8]) -> bool {
         || words(line).all(|word| symbols(word).count() == 1 || parse_number(word).is_some())
 }
 
-/// Whether a line is 0s and 1s with a source and a target at most, like `S1011`.
+/// Whether a line is digits with a source and a target at most, like `S1011`.
 fn is_marked_digits(line: &[u8]) -> bool {
-    let mut others = line.iter().filter(|byte| !matches!(byte, b'0' | b'1'));
+    let mut others = line.iter().filter(|byte| !byte.is_ascii_digit());
     others.by_ref().take(2).all(|&byte| is_mark(byte.into())) && others.next().is_none()
 }
 
