@@ -91,8 +91,9 @@ impl Labeller {
         let field = self.solver.field(grid, &sample.maze.targets);
         if schema.has(Label::Field) && schema.moves.is_octile() {
             let plane = push_plane(&mut columns.octile_field, frame, -1.0, []);
-            for at in grid.points() {
-                plane[at.row as usize * frame[1] as usize + at.col as usize] = to_float(field.get(at));
+            let mut lengths = field.octile_lengths();
+            for row in plane.chunks_exact_mut(frame[1] as usize) {
+                row[..grid.cols() as usize].iter_mut().zip(&mut lengths).for_each(|(cell, length)| *cell = length);
             }
         } else if schema.has(Label::Field) {
             let rows = bytemuck::cast_slice(field.steps()).chunks_exact(grid.cols() as usize);

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use super::{Direction, Distance, Grid, Moves, Point, Preference};
 
 /// Every cell's distance to the nearest target.
@@ -27,6 +29,14 @@ impl Field {
     #[inline]
     pub fn steps(&self) -> &[u32] {
         &self.steps[..self.rows as usize * self.cols as usize]
+    }
+
+    /// The length of each cell's shortest path under octile moves, or -1, in reading order.
+    pub(crate) fn octile_lengths(&self) -> impl Iterator<Item = f64> {
+        self.steps().iter().zip(&self.diagonals).map(|(&steps, &diagonal)| {
+            let length = Distance { unit: steps.wrapping_sub(diagonal), diagonal }.to_f64();
+            select_unpredictable(steps == Self::NONE, -1.0, length)
+        })
     }
 
     /// Whether `direction` from `from` begins a shortest path. `grid` and `moves` are those that gave this field.

@@ -15,7 +15,7 @@ use super::options::{MovesArg, Rule};
 use super::results::{self, Length, Object};
 use super::watch::Running;
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Field, Grid, Point, Query};
+use crate::grid::{Answer, Direction, Field, Point, Query};
 use crate::query::{self, QueryOptions};
 use crate::solve::Convoy;
 
@@ -204,9 +204,9 @@ pub(super) fn fields<'py>(
     let call =
         Call { questions: Broadcast::new(grids, Ends::unused(), Ends::new("targets", targets)?)?, rule, running };
     let cells = match rule.moves.is_octile() {
-        false => fill(py, &call, |field, _, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))?,
-        true => fill(py, &call, |field, grid, out| {
-            out.iter_mut().zip(grid.points()).for_each(|(out, point)| *out = f64::of(field.get(point)));
+        false => fill(py, &call, |field, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))?,
+        true => fill(py, &call, |field, out| {
+            out.iter_mut().zip(field.octile_lengths()).for_each(|(out, length)| *out = length)
         })?,
     };
     let (questions, reshape) = (&call.questions, intern!(py, "reshape"));
@@ -227,7 +227,7 @@ pub(super) fn fields<'py>(
 fn fill<'py, T: Length>(
     py: Python<'py>,
     call: &Call,
-    write: impl Fn(&Field, &Grid, &mut [T]) + Sync,
+    write: impl Fn(&Field, &mut [T]) + Sync,
 ) -> PyResult<Object<'py>> {
     // Numpy's own function raises `MemoryError` where the `numpy` crate would panic.
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
@@ -240,7 +240,7 @@ fn fill<'py, T: Length>(
         for index in run {
             questions.load(index, loaded)?;
             let (grid, targets) = (&loaded.maze.grid, &loaded.maze.targets);
-            write(solver.field(grid, targets), grid, out.split_off_mut(..grid.area()).expect("the share has room"));
+            write(solver.field(grid, targets), out.split_off_mut(..grid.area()).expect("the share has room"));
         }
         Ok(())
     };

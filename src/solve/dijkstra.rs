@@ -95,7 +95,7 @@ fn settle_nearest(frame: &Frame, ranks: &mut [u64], buckets: &mut [&mut Bucket; 
         }
         let is_open = |offset: isize| frame.cells[here.wrapping_add_signed(offset)] != 0;
         let step = |direction: usize| {
-            let [vertical, horizontal] = offsets[direction];
+            let [vertical, horizontal] = offsets(direction);
             let passes = direction < 4 || corners.allow(is_open(vertical), is_open(horizontal));
             (here.wrapping_add_signed(vertical + horizontal), passes & is_open(vertical + horizontal))
         };

@@ -25,10 +25,14 @@ impl Frame {
         (point.row as usize + 1) * self.width + point.col as usize + 1
     }
 
-    /// How far the vertical and the horizontal part of each direction move a cell.
-    #[inline]
-    pub fn offsets(&self) -> [[isize; 2]; 8] {
-        Direction::ALL.map(Direction::offset).map(|(down, right)| [down as isize * self.width as isize, right as isize])
+    /// How far the vertical and the horizontal part of each of [`Direction::ALL`] move a cell.
+    #[inline(always)]
+    pub fn offsets(&self) -> impl Fn(usize) -> [isize; 2] + use<> {
+        let width = self.width as isize;
+        move |direction| {
+            let (down, right) = Direction::ALL[direction].offset();
+            [down as isize * width, right as isize]
+        }
     }
 
     /// The grid's own rows, of a list with an item for each of [`Self::cells`].

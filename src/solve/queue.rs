@@ -39,6 +39,7 @@ impl Queue {
         }
         match corners {
             None => self.search::<4>(seeds, Corners::Cut),
+            Some(Corners::Cut) => self.search::<8>(seeds, Corners::Cut),
             Some(corners) => self.search::<8>(seeds, corners),
         }
         field.reshape(grid, 0);
@@ -49,6 +50,7 @@ impl Queue {
     }
 
     /// One loop runs over all levels: those of a corridor maze hold a few cells each, and their ends would mispredict.
+    #[inline(always)]
     fn search<const MOVES: usize>(&mut self, seeds: usize, corners: Corners) {
         let offsets = self.frame.offsets();
         let (cells, queue, steps) = (&mut self.frame.cells[..], &mut self.queue[..], &mut self.steps[..]);
@@ -58,7 +60,8 @@ impl Queue {
             level_end = select_unpredictable(head == level_end, tail, level_end);
             let here = queue[head] as usize;
             (steps[here], head) = (level, head + 1);
-            for (direction, [vertical, horizontal]) in Direction::ALL[..MOVES].iter().zip(offsets) {
+            for (index, direction) in Direction::ALL[..MOVES].iter().enumerate() {
+                let [vertical, horizontal] = offsets(index);
                 let is_open = |offset: isize| cells[here.wrapping_add_signed(offset)] != 0;
                 let is_legal = !direction.is_diagonal() || corners.allow(is_open(vertical), is_open(horizontal));
                 let next = here.wrapping_add_signed(vertical + horizontal);

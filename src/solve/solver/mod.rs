@@ -1,0 +1,184 @@
+//! The reusable searcher, and its choice among the engines.
+
+mod steps;
+mod targets;
+
+use self::steps::BitEngines;
+use super::dijkstra::Dijkstra;
+use super::engine::Engine;
+use super::flood;
+use super::jump::{JumpMap, JumpSearch};
+use super::lattice::{Corridors, Lattice, Ways};
+use super::queue::Queue;
+use super::rule::with_rule;
+use super::sweep::Sweep;
+use super::trail::Trail;
+use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference};
+use crate::simd::InstructionSet;
+
+/// Finds shortest paths. It owns its buffers and reuses them, so keep one for each thread.
+///
+/// ```
+/// use mazemill::{Maze, Moves, Solver};
+///
+/// let maze: Maze = "S.#\n..T".parse()?;
+/// let mut solver = Solver::new(Moves::Four);
+/// assert_eq!(solver.solve(&maze).steps(), Some(3));
+///
+/// let mut path = Vec::new();
+/// solver.path(&maze, &mut path);
+/// assert_eq!(path.iter().map(|step| step.letter()).collect::<Vec<_>>(), b"DRR");
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Solver {
+    moves: Moves,
+    preference: Preference,
+    forced: Option<Engine>,
+    bits: BitEngines,
+    ways: Ways,
+    corridors: Corridors,
+    jump_map: JumpMap,
+    jumps: JumpSearch,
+    queue: Queue,
+    dijkstra: Dijkstra,
+    field: Field,
+}
+
+impl Solver {
+    /// A solver for this move rule, with the usual preference and the widest instruction set.
+    pub fn new(moves: Moves) -> Self {
+        let preference = Preference::default();
+        Self {
+            moves,
+            preference,
+            forced: None,
+            bits: BitEngines { set: InstructionSet::default(), sweep: Sweep::default(), trail: Trail::new(preference) },
+            ways: Ways::default(),
+            corridors: Corridors::default(),
+            jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
+            jumps: JumpSearch::default(),
+            queue: Queue::default(),
+            dijkstra: Dijkstra::default(),
+            field: Field::default(),
+        }
+    }
+
+    /// Settles ties among shortest paths by this order. With octile moves the path may be any shortest one.
+    #[must_use]
+    pub fn prefer(mut self, preference: Preference) -> Self {
+        (self.preference, self.bits.trail) = (preference, Trail::new(preference));
+        self
+    }
+
+    /// Uses this instruction set.
+    #[must_use]
+    pub fn using(mut self, set: InstructionSet) -> Self {
+        self.bits.set = set;
+        self
+    }
+
+    /// Uses this engine wherever it applies.
+    #[must_use]
+    pub fn force(mut self, engine: Engine) -> Self {
+        self.forced = Some(engine);
+        self
+    }
+
+    /// Promises that every search from now on is of the grid that goes by this `id`, which lets its layout be kept.
+    pub(crate) fn on_map(&mut self, id: u64) -> &mut Self {
+        self.bits.sweep.map = Some(id);
+        self
+    }
+
+    /// Whether small mazes may be searched side by side.
+    pub(super) fn takes_convoys(&self) -> bool {
+        self.forced.is_none() && !self.moves.is_octile()
+    }
+
+    /// The move rule.
+    pub fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    /// The order that settles ties.
+    pub fn preference(&self) -> Preference {
+        self.preference
+    }
+
+    /// The instruction set in use.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.bits.set
+    }
+
+    /// The distance from the source to the nearest target.
+    #[inline(always)]
+    pub fn solve(&mut self, maze: &Maze) -> Answer {
+        self.search(&maze.grid, maze.source, &maze.targets, None)
+    }
+
+    /// As [`Self::solve`], and appends the preferred shortest path, if there is one, to `path`.
+    #[inline(always)]
+    pub fn path(&mut self, maze: &Maze, path: &mut Vec<Direction>) -> Answer {
+        self.search(&maze.grid, maze.source, &maze.targets, Some(path))
+    }
+
+    /// As [`Self::solve`] or [`Self::path`], for any ends in a borrowed grid. Ends outside it count as walls.
+    #[inline(always)]
+    pub fn search(
+        &mut self,
+        grid: &Grid,
+        source: Point,
+        targets: &[Point],
+        path: Option<&mut Vec<Direction>>,
+    ) -> Answer {
+        let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
+        if !grid.is_open(source) {
+            return Answer::Blocked;
+        }
+        let (&[target], false) = (targets, engine == Engine::Queue) else {
+            return self.search_for_any(engine, grid, source, targets, path);
+        };
+        if !grid.is_open(target) {
+            return Answer::Blocked;
+        }
+        if self.moves.is_octile() && !self.has_only_straight_steps(grid) {
+            return self.jump(grid, source, target, path).map(Distance::from_rank).into();
+        }
+        let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
+        steps.map(Distance::from_steps).into()
+    }
+
+    /// Returns the rank of the distance, which comes back in a register.
+    fn jump(&mut self, grid: &Grid, source: Point, target: Point, path: Option<&mut Vec<Direction>>) -> Option<u64> {
+        self.jump_map.load(grid);
+        self.jumps.search(&self.jump_map, source, target, path).map(Distance::rank)
+    }
+
+    /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
+    pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
+        let is_straight = self.moves != Moves::Four && self.has_only_straight_steps(grid);
+        match if is_straight { Moves::Four } else { self.moves } {
+            Moves::Octile(corners) => self.dijkstra.field(self.bits.set, grid, corners, targets, &mut self.field),
+            moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
+                with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
+            }
+            moves => self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field),
+        }
+        if self.moves.is_octile() {
+            self.field.diagonals.resize(grid.area(), 0);
+        }
+        &self.field
+    }
+
+    /// Whether there are diagonals in a lattice maze. Each of its 2×2 squares has a post, so none avoids corners.
+    #[inline]
+    fn cuts_corners(&self) -> bool {
+        matches!(self.moves.corners(), Some(Corners::Cut | Corners::Graze))
+    }
+
+    /// Whether `grid` is a lattice maze, and has no diagonals under this rule.
+    fn has_only_straight_steps(&self, grid: &Grid) -> bool {
+        !self.cuts_corners() && Lattice::find(grid).is_some()
+    }
+}
