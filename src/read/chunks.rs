@@ -60,6 +60,11 @@ impl Chunks {
         })
     }
 
+    /// For text whose lines end in a carriage return alone.
+    pub fn with_returns_as_newlines(self) -> Self {
+        Self::stream(Newlines(Remainder(self)))
+    }
+
     /// All that is left, for a format that is not read in order.
     pub fn rest(mut self) -> io::Result<Chunk> {
         let length = self.peek(MAX_HELD_BYTES)?.len();
@@ -151,6 +156,16 @@ impl Read for Remainder {
             Chunks::Stream { ended: true, .. } => Ok(0),
             Chunks::Stream { reader, .. } => reader.read(buffer),
         }
+    }
+}
+
+struct Newlines(Remainder);
+
+impl Read for Newlines {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+        Ok(length)
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) fn open(mut chunks: Chunks, options: &ReadOptions) -> io::Result<Box<
                 "this is neither text nor a known format; give text, JSON, CSV, .npy, .npz, Parquet, PNG or PGM",
             ));
         }
+        _ if ends_lines_with_returns(&head[..head.len().min(HEAD_BYTES)]) => chunks = chunks.with_returns_as_newlines(),
         _ => {}
     }
     let format = text_format(&mut chunks, options)?;
@@ -41,13 +42,16 @@ pub(super) fn open(mut chunks: Chunks, options: &ReadOptions) -> io::Result<Box<
     Ok(Box::new(Lines { chunks, format }))
 }
 
+/// As Excel's "CSV (Macintosh)" does.
+fn ends_lines_with_returns(head: &[u8]) -> bool {
+    !head.contains(&b'\n') && head.trim_ascii().contains(&b'\r')
+}
+
 fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn Format>> {
     let head = chunks.peek(HEAD_BYTES)?;
     let head = &head[..head.len().min(HEAD_BYTES)];
     if let Some(json) = Json::new(head, options)? {
         return Ok(Arc::new(json));
-    } else if !head.contains(&b'\n') && head.trim_ascii().contains(&b'\r') {
-        return Err(unusable("lines end in a carriage return alone; save the file with LF or CRLF"));
     } else if let Some(tokens) = Tokens::new(head) {
         return Ok(Arc::new(tokens));
     } else if let Some(csv) = Csv::new(head, options) {

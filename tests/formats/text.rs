@@ -86,7 +86,7 @@ fn matrices_as_programs_write_them() {
     for first in ["about 1,1,0,1", "n/a,1,n/a,1", "１,１,０,１", "1 1 missing 1"] {
         solve(format!("{first}\n1,1,1,1\n1,1,1,1\n"), CORNERS).fails(3, "in:1:1: unknown cell");
     }
-    solve("1,1\r1,1\r", CORNERS).fails(1, "carriage return");
+    assert_rows("1,1\r1,1\r\r1,0\r0,1", CORNERS, "2;-1");
     solve("1,,0\n0,1,1", CORNERS).fails(3, "unknown cell");
 }
 

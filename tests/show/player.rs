@@ -41,12 +41,17 @@ fn open(browser: &mut Browser, maze: &str, options: &str) -> String {
 }
 
 /// Whether any pixel of the board has this red, green and blue.
-fn shows(browser: &mut Browser, colour: &str) -> bool {
-    browser.eval(&format!(
-        "{{ const board = document.getElementById('board'), wanted = new Uint8Array([{colour}, 255]);
+/// A script that tells whether the board has a pixel of this colour.
+fn has_pixel(colour: &str) -> String {
+    format!(
+        "(() => {{ const board = document.getElementById('board'), wanted = new Uint8Array([{colour}, 255]);
             const pixels = board.getContext('2d').getImageData(0, 0, board.width, board.height).data;
-            new Uint32Array(pixels.buffer).includes(new Uint32Array(wanted.buffer)[0]) }}"
-    )) == true
+            return new Uint32Array(pixels.buffer).includes(new Uint32Array(wanted.buffer)[0]) }})()"
+    )
+}
+
+fn shows(browser: &mut Browser, colour: &str) -> bool {
+    browser.eval(&has_pixel(colour)) == true
 }
 
 fn queue(browser: &mut Browser) -> serde_json::Value {
@@ -176,7 +181,6 @@ fn fits_a_phone_in_the_dark(browser: &mut Browser) {
     assert!(!shows(browser, DARK_FLOOR));
     browser
         .call("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]}));
-    browser.eval("requestAnimationFrame(() => (window.isRepainted = true))");
-    browser.wait_for("window.isRepainted");
-    assert!(shows(browser, DARK_FLOOR));
+    // The page may hear of the change some frames later.
+    browser.wait_for(&has_pixel(DARK_FLOOR));
 }
