@@ -316,3 +316,12 @@ fn sheets_and_contests_of_rarer_kinds() {
     assert_rows(",1,1,1\n,,,1\n1,1,,1\n1,1,,\n", &format!("{CORNERS} --wall 1"), "6");
     assert_rows("1 1\n1 4\n3 6\n%%%%%%\n%P  .%\n%%%%%%\n", "", "3");
 }
+
+#[test]
+fn a_block_is_as_wide_as_any_other_wall() {
+    for wall in ["#", "█"] {
+        assert_rows("S ##T\n  ## \n# ## \n        \n".replace('#', wall), "--columns rows,cols,distance", "3,5,-1");
+        solve("2 7\nS###T\n ####\n".replace('#', wall), "").fails(3, "the grid is 2x5");
+    }
+    solve("2 4\nS,,T\n#,#,\n", "").fails(3, "the grid is 2x3");
+}

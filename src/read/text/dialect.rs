@@ -119,6 +119,17 @@ impl Dialect {
         }
     }
 
+    /// As [`Self::count_cells`], with the floor that an editor might trim.
+    pub fn count_untrimmed_cells(&self, line: &[u8]) -> usize {
+        let line = lines::without_ending(line);
+        let characters = || if line.is_ascii() { line.len() } else { symbols(line).count() };
+        match self.split {
+            Split::Never => characters(),
+            Split::EverySecond(indent) => characters().saturating_sub(indent).div_ceil(2),
+            Split::Either | Split::AtSpaces | Split::At(_) => self.count_cells(line),
+        }
+    }
+
     pub fn count_cells(&self, line: &[u8]) -> usize {
         if self.split == Split::Never && line.is_ascii() {
             return lines::trim_end(line, |byte| self.is_gap(byte)).len();

@@ -39,7 +39,7 @@ impl Extent {
 struct Block {
     /// As far as their last wall or mark.
     visible: Extent,
-    /// The longest of them, with its spaces.
+    /// The cells of the longest of them, with its spaces.
     longest: usize,
 }
 
@@ -53,7 +53,7 @@ impl Block {
     fn push(&mut self, dialect: &Dialect, row: &[u8]) {
         (self.visible.rows, self.visible.end) = (self.visible.rows + 1, self.visible.end + row.len());
         self.visible.cols = self.visible.cols.max(dialect.count_cells(row));
-        self.longest = self.longest.max(lines::without_ending(row).len());
+        self.longest = self.longest.max(dialect.count_untrimmed_cells(row));
     }
 
     /// Takes in the lines of spaces above and below that are as long as it is wide, and the rows beyond those.
