@@ -116,7 +116,7 @@ fn a_query_can_go_back_in_a_pipe() {
     let queries = [119_999, 2, 60_000, 60_001, 1, 120_001, 120_000].map(|id| format!("0,0,0,2,{id}\n")).concat();
     let folder = Folder::with(&[("mazes", &mazes), ("q", &format!("{HEADER}{queries}"))]);
     let run = run_script(&folder, "cat mazes | \"$0\" solve - --queries q --threads 1 --columns distance");
-    let run = run.fails(3, "q:4:1: maze 60000 of <stdin>: unknown cell").fails(3, "the input has 120001");
+    let run = run.fails(3, "q:4:1: maze 60000, in <stdin>: unknown cell").fails(3, "the input has 120001");
     assert_eq!(run.out, "distance\n4\n-1\n\"\"\n2\n4\n\"\"\n-1\n");
 }
 

@@ -44,7 +44,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
         return Err(Error::unusable(stream.display(), "a benchmark reads its input many times; give a file"));
     }
     let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());
-    let plain = if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) }?;
+    let plain = median_of(time, || if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) })?;
     let summary = case.run(most, |batch| case.compare(&batch.table, &plain.answers))?;
     if let Some(problem) = summary.problems.first() {
         return Err(problem.clone().into());
@@ -60,6 +60,17 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
         checked: plain.answers.len() as u64,
         timings: case.timings(most, time)?,
     })
+}
+
+/// The middle one of a few runs. A slow search gets fewer, since it is too long for a cold start to matter.
+fn median_of(time: Duration, run: impl Fn() -> Result<Plain, Error>) -> Result<Plain, Error> {
+    const LONG_RUN: Duration = Duration::from_millis(50);
+    let (start, mut runs) = (Instant::now(), Vec::new());
+    while runs.is_empty() || runs.len() < LEAST_RUNS && start.elapsed() < LONG_RUN.max(time / 4) {
+        runs.push(run()?);
+    }
+    runs.sort_by(|a, b| a.seconds_per_row.total_cmp(&b.seconds_per_row));
+    Ok(runs.swap_remove((runs.len() - 1) / 2))
 }
 
 impl Case {

@@ -70,7 +70,7 @@ impl Suite {
         pipeline::generate_files(&generate, &destination, |_| {})?;
         let mut name = format!("{kind:?} {side}x{side}").to_lowercase();
         let queries = queries.map(scaled).map(|count| {
-            name += &format!(", {count} queries");
+            name += &format!(", {count} {}", if count == 1 { "query" } else { "queries" });
             self.write_queries(&input, count)
         });
         let (queries, solver) = (queries.transpose()?, Solver::new(moves).using(self.options.solver.instruction_set()));

@@ -36,7 +36,8 @@ fn row(case: &Measurement, old: Option<&Results>) -> Vec<String> {
         format!("{:.0}%", 100.0 * widest.spread),
     ]);
     row.extend(case.timings[1..].iter().map(|timing| format!("{:.2}x", case.timings[0].seconds / timing.seconds)));
-    row.push(format!("{:.1}x", case.plain_seconds / widest.seconds));
+    let over_plain = case.plain_seconds / widest.seconds;
+    row.push(format!("{over_plain:.0$}x", if over_plain < 1.0 { 3 } else { 1 }));
     row.extend(old.map(|old| match case.change_from(old) {
         None => "new".into(),
         Some(Change { is_beyond_noise: false, .. }) => "same".into(),

@@ -15,7 +15,7 @@ const QUESTION: [&str; 7] = ["queries", "moves", "corners", "source", "target", 
 
 /// Measure this machine's throughput
 ///
-/// Prints a table, or with -o writes .csv or .json. Each time is the median of at least five runs from file to CSV.
+/// Prints a table, or with -o writes .csv or .json. Each rate is the median of at least five runs from file to CSV.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mazemill bench -o before.json\n  mazemill bench --compare before.json\n  \
     mazemill bench mazes.txt --moves 8")]
@@ -56,7 +56,11 @@ impl Args {
         let (input, queries) = (self.inputs[index].clone(), self.queries.clone());
         let read = self.read.options(self.moves.instruction_set());
         let usual = Questions::open(std::slice::from_ref(&input), queries.as_deref(), &read)?.usual_moves();
-        Ok(Case { name: input.display().to_string(), input, queries, options: self.options(usual)? })
+        let name = match &queries {
+            Some(queries) => format!("{} on {}", queries.display(), input.display()),
+            None => input.display().to_string(),
+        };
+        Ok(Case { name, input, queries, options: self.options(usual)? })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::grid::MoveKind;
 use crate::read::{Endpoint, ReadOptions, Symbols};
@@ -85,6 +85,19 @@ pub(super) struct RunArgs {
     /// Show no progress and no summary
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+impl RunArgs {
+    /// The output of a command that writes only CSV. A name that promises another format is refused.
+    pub fn csv_output(&self) -> Result<Option<&Path>, Error> {
+        const OTHER_FORMATS: [&str; 12] =
+            ["json", "jsonl", "parquet", "npy", "npz", "tsv", "xlsx", "png", "html", "gz", "zst", "zip"];
+        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
+        match OTHER_FORMATS.iter().find(|other| extension.eq_ignore_ascii_case(other)) {
+            Some(other) => Err(Error::Usage(format!("-o: the results are plain CSV, not .{other}; name a .csv file"))),
+            None => Ok(self.output.as_deref()),
+        }
+    }
 }
 
 /// The inputs that were named, or else standard input unless that would sit waiting at a terminal.

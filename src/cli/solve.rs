@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
     let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let (output, read) = (args.run.output.as_deref(), args.read.options(args.moves.instruction_set()));
+    let (output, read) = (args.run.csv_output()?, args.read.options(args.moves.instruction_set()));
     let mut sink = Sink::create(output, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open(&inputs, args.queries.as_deref(), &read)?.writing_to(output);
     let noun = if questions.are_queries() { report::QUERIES } else { report::MAZES };

@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         read: args.read.options(args.moves.instruction_set()),
         threads: args.run.threads,
     };
-    let sink = Sink::create(args.run.output.as_deref(), &inputs)?;
+    let sink = Sink::create(args.run.csv_output()?, &inputs)?;
     if args.overlap.is_some() {
         compare(&inputs, &options, sink, args.run.quiet)
     } else {

@@ -73,7 +73,10 @@ impl QueryFiles {
         for path in &self.paths {
             let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
             if self.maps.given.total() == Some(0) && !input.names_maps() {
-                return Err(Error::Usage(format!("{} names no map; give the map as the input", path.display())));
+                return Err(Error::Usage(format!(
+                    "{} names no map; give the map as the input, or - for standard input",
+                    path.display()
+                )));
             }
             while next_id < wanted.end {
                 let jobs = std::iter::from_fn(|| input.next_job(job_rows).transpose()).take(sizes.block_jobs);

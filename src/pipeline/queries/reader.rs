@@ -77,7 +77,7 @@ impl Reader {
             map.map_err(|fault| match id {
                 // Finding a line takes a pass over the file, so only the first maze gets one.
                 0 => job.explain(&fault).to_string(),
-                _ => format!("maze {id} of {}: {}", job.input_name(), fault.cause),
+                _ => format!("maze {id}, in {}: {}", job.input_name(), fault.cause),
             })
         })
     }
