@@ -90,7 +90,7 @@ impl Chunks {
         }
     }
 
-    /// Shortens a large piece of a mapping to end where its pages can be given back, so that no two threads share them.
+    /// Shortens a large piece of a mapping to end where its pages can be given back, so that threads share few of them.
     pub(super) fn aligned(&self, size: usize) -> usize {
         match self {
             Self::Mapped { at, .. } if size >= RELEASE_BYTES => size - (at + size) % RELEASE_BYTES,
@@ -223,7 +223,10 @@ impl Chunk {
 
 impl Drop for Chunk {
     fn drop(&mut self) {
-        self.release(0..self.bytes().len());
+        // A long piece ends just inside the next one's pages. If that was done first, it has given them back already,
+        // and what this one mapped again would stay. If not, it loses only pages that it has passed.
+        let length = self.bytes().len();
+        self.release(0..if length > RELEASE_BYTES / 2 { length + RELEASE_BYTES } else { length });
     }
 }
 
@@ -241,5 +244,24 @@ impl Place {
         let starts = |bytes: &[u8]| bytes.iter().map(|byte| u8::from(!(0x80..0xc0).contains(byte))).sum::<u8>();
         let characters: usize = last_line.chunks(128).map(|bytes| usize::from(starts(bytes))).sum();
         Self { line: self.line + memchr_iter(b'\n', bytes).count() as u64, column: column + characters }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_page_stays_when_pieces_end_out_of_order() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&vec![b'.'; 2 * RELEASE_BYTES]).unwrap();
+        let mut chunks = Chunks::open(file.path()).unwrap();
+        let pieces = [chunks.take(RELEASE_BYTES + 100), chunks.take(RELEASE_BYTES - 100)];
+        for piece in pieces.into_iter().rev() {
+            assert!(!piece.bytes().contains(&b'#'));
+        }
+        let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
+        let mut lines = maps.lines().skip_while(|line| !line.ends_with(file.path().to_str().unwrap()));
+        assert!(lines.find(|line| line.starts_with("Rss:")).unwrap().ends_with(" 0 kB"));
     }
 }

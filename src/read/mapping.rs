@@ -28,7 +28,7 @@ impl Mapping {
 
     /// Gives back the pages that were passed in reading `range`, so that resident memory does not grow with the input.
     pub fn release(&self, range: Range<usize>) {
-        let [start, end] = [range.start, range.end].map(|at| at / RELEASE_BYTES * RELEASE_BYTES);
+        let [start, end] = [range.start, range.end].map(|at| (at / RELEASE_BYTES * RELEASE_BYTES).min(self.map.len()));
         #[cfg(unix)]
         if start < end {
             // SAFETY: the mapping is a read-only view of a file, so a page that is touched again reads the same.
