@@ -113,7 +113,7 @@ impl Pilot<'_> {
 }
 
 impl Solver {
-    /// As [`Self::solve`] for each maze. Small open mazes are searched side by side, up to twice as fast.
+    /// As [`Self::solve`] for each maze. Small open mazes are searched side by side, which is faster.
     ///
     /// ```
     /// use mazemill::{Maze, Moves, Solver};
