@@ -3,6 +3,9 @@
 #[path = "../tests/common/mazes.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod mazes;
+#[macro_use]
+#[path = "../tests/common/with.rs"]
+mod with;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -33,7 +36,7 @@ fn packing(criterion: &mut Criterion) {
     for side in [9, 32, 64, 1024] {
         let (file, bytes) = file_of(&workload(Kind::Noise(25), side));
         for instruction_set in InstructionSet::available() {
-            let options = ReadOptions { instruction_set, ..ReadOptions::default() };
+            let options = with!(ReadOptions::default(), instruction_set);
             group.throughput(bytes.clone()).bench_function(
                 BenchmarkId::new(instruction_set.to_string(), side),
                 |bench| {

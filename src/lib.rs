@@ -57,9 +57,12 @@
 mod bench;
 #[doc(hidden)]
 pub mod cli;
+mod context;
 pub mod dataset;
 mod error;
 mod grid;
+mod keyword;
+mod memory;
 pub mod pipeline;
 #[cfg(feature = "python")]
 mod python;
@@ -67,16 +70,17 @@ pub mod query;
 pub mod read;
 mod render;
 pub mod score;
+mod search;
 mod simd;
-mod solve;
 mod stream;
-mod threads;
 mod write;
 
-pub use error::{Error, Problem};
+pub use context::{Context, Progress, Unit};
+pub use error::{Cause, Error, Message, Place, Problem, Setting};
 pub use grid::{
-    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, Moves, Point, Preference, Query, Record,
-    TooLarge,
+    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, MoveKind, Moves, Point, Preference,
+    Query, Record, TooLarge,
 };
+pub use keyword::Keyword;
+pub use search::{Engine, Rules, Solver};
 pub use simd::InstructionSet;
-pub use solve::{Engine, Solver};

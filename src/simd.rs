@@ -39,6 +39,14 @@ impl InstructionSet {
     }
 }
 
+impl PartialEq for InstructionSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for InstructionSet {}
+
 impl Default for InstructionSet {
     fn default() -> Self {
         Self::available().next().expect("the baseline is always available")

@@ -1,5 +1,6 @@
 //! Once buffers have grown, a maze costs no allocation.
 
+#[macro_use]
 mod common;
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -64,12 +65,12 @@ fn a_file_costs_allocations_by_the_job_and_not_by_the_maze() {
     let headed = "Maze one\n2 3\nS.#\n..T\n".repeat(100);
     for hundred in [mazes::text_of(&mazes), json.repeat(100), spaced, headed] {
         let folder = Folder::with(&[("few", &hundred), ("many", &hundred.repeat(101))]);
-        let options = SolveOptions {
-            columns: vec![Column::Id, Column::Name, Column::Distance, Column::Path],
-            read: ReadOptions { job_bytes: Some(1 << 30), ..ReadOptions::default() },
-            threads: NonZero::new(1),
-            ..SolveOptions::default()
-        };
+        let options = with!(
+            SolveOptions::default(),
+            columns = vec![Column::Id, Column::Name, Column::Distance, Column::Path],
+            read = with!(ReadOptions::default(), job_bytes = Some(1 << 30)),
+            context = mazemill::Context::new().with_threads(NonZero::new(1))
+        );
         let [few, many] = ["few", "many"].map(|name| {
             allocations_of(|| {
                 assert!(pipeline::solve(&[folder.path(name)], &options, |_, _| Ok(())).unwrap().is_clean())

@@ -1,5 +1,6 @@
 //! Queries on more mazes than are held at once.
 
+#[macro_use]
 mod common;
 
 use std::num::NonZero;
@@ -10,7 +11,7 @@ use common::{mazes, oracle};
 use fastrand::Rng;
 use mazemill::pipeline::{Batch, Column, Questions, SolveOptions, Summary};
 use mazemill::read::ReadOptions;
-use mazemill::{Corners, Error, Maze, Moves, Preference, Solver};
+use mazemill::{Corners, Error, Maze, Moves, Preference};
 
 const HEADER: &str = "source_row,source_col,target_row,target_col,maze\n";
 const COUNT: usize = 150;
@@ -26,7 +27,7 @@ fn two_files(rng: &mut Rng) -> (Vec<Maze>, Folder) {
 
 /// The rows and the summary. Tiny jobs make a tiny window.
 fn solve(folder: &Folder, options: &SolveOptions, job_bytes: Option<usize>) -> Result<(String, Summary), Error> {
-    let (read, mut csv) = (ReadOptions { job_bytes, ..ReadOptions::default() }, Vec::<u8>::new());
+    let (read, mut csv) = (with!(ReadOptions::default(), job_bytes), Vec::<u8>::new());
     let keep = |batch: &Batch, _: &Summary| {
         csv.extend(&batch.csv);
         Ok(())
@@ -69,12 +70,14 @@ fn every_order_agrees_with_the_oracle() {
                 format!("{id},{value},{}\n", answer.status())
             };
             let expected = String::from_iter(asked.iter().enumerate().map(row));
-            let options = |threads, shard: &str| SolveOptions {
-                solver: Solver::new(moves),
-                columns: vec![Column::Id, column, Column::Status],
-                threads: NonZero::new(threads),
-                shard: shard.parse().ok(),
-                ..SolveOptions::default()
+            let options = |threads, shard: &str| {
+                with!(
+                    SolveOptions::default(),
+                    rules = moves.into(),
+                    columns = vec![Column::Id, column, Column::Status],
+                    context = mazemill::Context::new().with_threads(NonZero::new(threads)),
+                    shard = shard.parse().ok()
+                )
             };
             let whole = solve(&folder, &options(2, ""), None).unwrap();
             assert_eq!(whole.0, expected);

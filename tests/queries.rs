@@ -1,5 +1,6 @@
 //! Many queries on one map: the engines against the oracle, and the files that hold the queries.
 
+#[macro_use]
 mod common;
 
 use std::num::NonZero;
@@ -11,7 +12,7 @@ use fastrand::Rng;
 use mazemill::pipeline::{Batch, Column, Questions, SolveOptions, Summary};
 use mazemill::query::{self, Method, QueryOptions};
 use mazemill::read::ReadOptions;
-use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query, Solver};
+use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -31,8 +32,9 @@ fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answ
 fn check(grid: &Grid, moves: Moves, queries: &[Query], expected: &[Answer], methods: &[Option<Method>]) {
     for (set, threads) in InstructionSet::available().zip([2, 1, 3]) {
         for &method in methods {
-            let (solver, threads) = (Solver::new(moves).using(set), NonZero::new(threads));
-            let options = QueryOptions { solver, threads, method, ..QueryOptions::default() };
+            let (rules, context) =
+                (mazemill::Rules::new(moves).using(set), mazemill::Context::new().with_threads(NonZero::new(threads)));
+            let options = with!(QueryOptions::default(), rules, context, method);
             let answers = query::answer(grid, queries, &options).unwrap();
             let wrong =
                 (0..queries.len()).find(|&i| answers[i] != expected[i]).map(|i| (queries[i], answers[i], expected[i]));
@@ -99,12 +101,9 @@ fn a_run_stops_when_asked() {
     let (grid, query) =
         (Grid::from_fn(9, 9, |_| true).unwrap(), Query { source: Point::new(0, 0), target: Point::new(8, 8) });
     for method in [Method::Single, Method::Separators] {
-        let (threads, method) = (NonZero::new(2), Some(method));
-        let run = query::answer(
-            &grid,
-            &[query],
-            &QueryOptions { threads, method, keep_going: &|| false, ..QueryOptions::default() },
-        );
+        let (context, method) = (mazemill::Context::new().with_threads(NonZero::new(2)), Some(method));
+        context.stop();
+        let run = query::answer(&grid, &[query], &with!(QueryOptions::default(), context, method));
         assert!(matches!(run, Err(Error::Stopped)));
     }
 }
@@ -263,9 +262,8 @@ fn where_jobs_are_cut_changes_nothing() {
         String::from("name,source_row,source_col,target_row,target_col\r\n") + &String::from_iter((0..300).map(row));
     let folder = Folder::with(&[("map", &MAP), ("q", &queries)]);
     let [whole, cut] = [None, Some(1)].map(|job_bytes| {
-        let read = ReadOptions { job_bytes, ..ReadOptions::default() };
-        let options =
-            SolveOptions { read, columns: vec![Column::Id, Column::Name, Column::Distance], ..SolveOptions::default() };
+        let read = with!(ReadOptions::default(), job_bytes);
+        let options = with!(SolveOptions::default(), read, columns = vec![Column::Id, Column::Name, Column::Distance]);
         let mut csv = Vec::<u8>::new();
         let keep = |batch: &Batch, _: &Summary| {
             csv.extend(&batch.csv);

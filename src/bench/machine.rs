@@ -2,8 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::context::Context;
 use crate::simd::InstructionSet;
-use crate::threads::thread_count;
 
 /// What a measurement ran on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl Machine {
         let model = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
         Self {
             cpu: model.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).into(),
-            cores: thread_count(None),
+            cores: Context::new().threads(),
             system: std::env::consts::OS.into(),
             instruction_set: set.to_string(),
             version: env!("CARGO_PKG_VERSION").into(),

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::plain::PlainSearch;
 use super::{Measurement, Timing};
+use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Answer, Moves, Table};
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::{Batch, Questions, SolveOptions, Summary};
 use crate::read::{Input, Job};
 use crate::stream::is_stream;
-use crate::threads::thread_count;
 
 const LEAST_RUNS: usize = 5;
 /// A plain search of every query could take hours, so it gets this many and its time is scaled up.
@@ -43,7 +43,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
     if let Some(stream) = std::iter::once(&case.input).chain(&case.queries).find(|path| is_stream(path)) {
         return Err(Error::unusable(stream.display(), "a benchmark reads its input many times; give a file"));
     }
-    let (most, has_queries) = (thread_count(case.options.threads), case.open()?.are_queries());
+    let (most, has_queries) = (case.options.context.threads(), case.open()?.are_queries());
     let plain = median_of(time, || if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) })?;
     let summary = case.run(most, |batch| case.compare(&batch.table, &plain.answers))?;
     if let Some(problem) = summary.problems.first() {
@@ -51,7 +51,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
     }
     Ok(Measurement {
         case: case.name.clone(),
-        moves: case.options.solver.moves().to_string(),
+        moves: case.options.rules.moves.to_string(),
         unit: if has_queries { "queries" } else { "mazes" }.into(),
         rows: summary.rows(),
         cells: plain.cells,
@@ -79,7 +79,7 @@ impl Case {
     }
 
     fn run(&self, threads: usize, mut emit: impl FnMut(&Batch) -> Result<(), Error> + Send) -> Result<Summary, Error> {
-        let options = SolveOptions { threads: NonZero::new(threads), ..self.options.clone() };
+        let options = SolveOptions { context: self.on(threads), ..self.options.clone() };
         self.open()?.solve(&options, |batch, _| emit(batch))
     }
 
@@ -108,6 +108,10 @@ impl Case {
         Ok(runs.into_iter().map(|(threads, seconds)| Timing::of(threads, seconds)).collect())
     }
 
+    fn on(&self, threads: usize) -> Context {
+        self.options.context.clone().with_threads(NonZero::new(threads))
+    }
+
     /// The plain search gets our own reader, and as many threads.
     fn plain_mazes(&self, threads: usize) -> Result<Plain, Error> {
         let (start, mut answers, mut cells) = (Instant::now(), Vec::new(), 0);
@@ -117,20 +121,20 @@ impl Case {
             cells += std::mem::take(more_cells);
             Ok(ControlFlow::Continue(()))
         };
-        ordered::run(threads, &PlainWork(self.options.solver.moves()), || input.next_job(), |_| {}, gather)?;
+        ordered::run(&self.on(threads), &PlainWork(self.options.rules.moves), || input.next_job(), |_| {}, gather)?;
         let rows = answers.len() as f64;
         Ok(Plain { answers, cells: Some(cells), seconds_per_row: start.elapsed().as_secs_f64() / rows })
     }
 
     /// The plain search runs on one thread, and is credited with perfect scaling.
     fn plain_queries(&self, threads: usize) -> Result<Plain, Error> {
-        let records = self.open()?.pick_queries(0..PLAIN_QUERIES, self.options.threads)?;
+        let records = self.open()?.pick_queries(0..PLAIN_QUERIES, &self.options.context)?;
         if records.is_empty() {
             return Err(Error::unusable(&self.name, "there is no query to time"));
         }
         let (start, mut search) = (Instant::now(), PlainSearch::default());
         let answers: Vec<_> =
-            records.iter().map(|record| Some(search.solve(&record.maze, self.options.solver.moves()))).collect();
+            records.iter().map(|record| Some(search.solve(&record.maze, self.options.rules.moves))).collect();
         Ok(Plain {
             answers,
             cells: None,

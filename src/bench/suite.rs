@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::grid::{Corners, Moves};
 use crate::pipeline::{self, Destination, GenerateOptions, SolveOptions};
 use crate::read::Input;
-use crate::solve::Solver;
+use crate::search::Rules;
 
 const SEED: u64 = 1;
 const EIGHT: Moves = Moves::Eight(Corners::Cut);
@@ -58,14 +58,14 @@ impl Suite {
         let scaled = |count: u64| (count as f64 * self.scale).ceil() as u64;
         let recipe = Recipe {
             kind,
-            size: Size::square(side..=side).map_err(Error::Usage)?,
+            size: Size::square(side..=side).map_err(Error::usage)?,
             walls: Share::new(0.25).filter(|_| kind == Kind::Noise),
             ..Recipe::default()
         };
         let count = if queries.is_some() { 1 } else { scaled(FILE_BYTES / u64::from(side * side)) };
-        let (input, threads) = (self.folder.path().join("mazes.txt"), self.options.threads);
+        let (input, context) = (self.folder.path().join("mazes.txt"), self.options.context.clone());
         let generate =
-            GenerateOptions { recipe, count: Some(count), seed: SEED, threads, ..GenerateOptions::default() };
+            GenerateOptions { recipe, count: Some(count), seed: SEED, context, ..GenerateOptions::default() };
         let destination = Destination { path: Some(input.clone()), ..Destination::default() };
         pipeline::generate_files(&generate, &destination, |_| {})?;
         let mut name = format!("{kind:?} {side}x{side}").to_lowercase();
@@ -73,8 +73,8 @@ impl Suite {
             name += &format!(", {count} {}", if count == 1 { "query" } else { "queries" });
             self.write_queries(&input, count)
         });
-        let (queries, solver) = (queries.transpose()?, Solver::new(moves).using(self.options.solver.instruction_set()));
-        Ok(Case { name, input, queries, options: SolveOptions { solver, ..self.options.clone() } })
+        let (queries, rules) = (queries.transpose()?, Rules::new(moves).using(self.options.rules.instruction_set));
+        Ok(Case { name, input, queries, options: SolveOptions { rules, ..self.options.clone() } })
     }
 
     fn write_queries(&self, map: &Path, count: u64) -> Result<PathBuf, Error> {

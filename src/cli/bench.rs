@@ -8,10 +8,11 @@ use super::{Status, report};
 use crate::bench::{self, Case, Machine, Results, Suite};
 use crate::pipeline::{Questions, SolveOptions};
 use crate::write::Sink;
-use crate::{Error, Moves};
+use crate::{Context, Error, Moves};
 
 /// The options that the suite sets for itself.
-const QUESTION: [&str; 7] = ["queries", "moves", "corners", "source", "target", "open", "wall"];
+const QUESTION: [&str; 10] =
+    ["queries", "moves", "corners", "source", "target", "open", "wall", "input_format", "delimiter", "header"];
 
 /// Measure this machine's throughput
 ///
@@ -47,8 +48,13 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn options(&self, usual: Moves) -> Result<SolveOptions, Error> {
-        let (solver, read) = (self.moves.solver(usual)?, self.read.options(self.moves.instruction_set()));
-        Ok(SolveOptions { solver, read, threads: self.run.threads, ..SolveOptions::default() })
+        let (rules, read) = (self.moves.rules(usual)?, self.read.options(self.moves.instruction_set()));
+        Ok(SolveOptions {
+            rules,
+            read,
+            context: Context::new().with_threads(self.run.threads),
+            ..SolveOptions::default()
+        })
     }
 
     /// The case that times the input at `index`.
@@ -99,6 +105,6 @@ fn encoder_for(output: Option<&Path>) -> Result<Option<Encoder>, Error> {
         Some("json") => Ok(Some(Results::to_json)),
         Some("csv") => Ok(Some(Results::to_csv)),
         Some("txt") | None => Ok(None),
-        Some(other) => Err(Error::Usage(format!("bench writes .json, .csv or .txt, but not .{other}"))),
+        Some(other) => Err(Error::usage(format!("bench writes .json, .csv or .txt, but not .{other}"))),
     }
 }

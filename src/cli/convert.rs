@@ -33,15 +33,15 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     let inputs = options::inputs_or_stdin(args.inputs)?;
-    let destination = args.dataset.destination(args.run.output)?;
+    let destination = args.dataset.destination(args.run.output.clone())?;
     let options = ConvertOptions {
         read: args.read.options(args.moves.instruction_set()),
-        solver: args.moves.solver(destination.usual_moves())?,
+        rules: args.moves.rules(destination.usual_moves())?,
         labels: args.dataset.labels,
         splits: args.dataset.split.unwrap_or_default(),
         relabel: args.relabel,
         drop_names: args.drop_names,
-        threads: args.run.threads,
+        context: args.run.context(),
     };
     let bar = report::progress_in_bytes(&inputs, args.run.quiet);
     let written = convert(&inputs, &options, &destination, |written| bar.set_position(written.input_bytes))?;
@@ -51,7 +51,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
             let dropped = report::counted(written.dropped_distances, ["stated distance", "stated distances"]);
             report::say(format_args!("left out {dropped}; .npz, .parquet, .jsonl and .csv hold them"));
         }
-        dataset::summary(&written, &options.splits, options.solver.moves(), "", start.elapsed());
+        dataset::summary(&written, &options.splits, options.rules.moves, "", start.elapsed());
     }
     Ok(Status::Done)
 }

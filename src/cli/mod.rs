@@ -12,6 +12,7 @@ mod solve;
 mod verify;
 
 use std::ffi::OsString;
+use std::io::ErrorKind;
 
 use clap::{Parser, Subcommand};
 
@@ -66,8 +67,10 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Command::Bench(args) => bench::run(args),
         Command::Completions(args) => completions::run(args),
     };
+    report::clear_progress();
     result.unwrap_or_else(|error| {
-        if error.is_closed_pipe() {
+        // The reader of the output went away, as `head` does.
+        if matches!(&error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
             return Status::Done;
         }
         report::error(&error);

@@ -1,21 +1,46 @@
 //! Options that several commands share, and their typed values.
 
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
+use std::marker::PhantomData;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
+
+use super::report;
 use crate::grid::MoveKind;
-use crate::read::{Endpoint, ReadOptions, Symbols};
-use crate::{Corners, Error, InstructionSet, Moves, Preference, Solver};
+use crate::read::{Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
+use crate::{Context, Corners, Error, InstructionSet, Keyword, Moves, Preference, Rules};
+
+/// Reads a [`Keyword`], and lists its choices in the help and for completion.
+pub(super) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
+    #[derive(Clone)]
+    struct Parser<K>(PhantomData<K>);
+
+    impl<K: Keyword + Send + Sync> TypedValueParser for Parser<K> {
+        type Value = K;
+
+        fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, word: &OsStr) -> Result<K, clap::Error> {
+            K::from_str.parse_ref(command, arg, word)
+        }
+
+        fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
+            Some(Box::new(K::CHOICES.iter().map(|&(_, word, help)| PossibleValue::new(word).help(help))))
+        }
+    }
+
+    Parser(PhantomData)
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moves")]
 pub(super) struct MoveArgs {
     /// Which steps are legal [default: 4]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = keyword::<MoveKind>())]
     moves: Option<MoveKind>,
     /// What a diagonal needs of the two cells beside it [default: cut for 8, avoid for octile]
-    #[arg(long, value_name = "RULE", ignore_case = true)]
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Corners>())]
     corners: Option<Corners>,
     /// The order of directions that settles ties among shortest paths
     #[arg(long, value_name = "LETTERS", default_value_t)]
@@ -26,11 +51,11 @@ pub(super) struct MoveArgs {
 }
 
 impl MoveArgs {
-    /// The solver for these options. `usual` is the move rule to use if none was named.
-    pub fn solver(&self, usual: Moves) -> Result<Solver, Error> {
-        let moves = self.moves.map_or(usual, MoveKind::with_usual_corners).with_corners(self.corners);
-        let moves = moves.ok_or_else(|| Error::Usage("--corners needs --moves 8 or --moves octile".into()))?;
-        Ok(Solver::new(moves).prefer(self.prefer).using(self.instruction_set()))
+    /// The rules that these options give. `default` is the move rule to use if none was named.
+    pub fn rules(&self, default: Moves) -> Result<Rules, Error> {
+        let moves = self.moves.map_or(default, MoveKind::with_default_corners).with_corners(self.corners);
+        let moves = moves.ok_or_else(|| Error::usage("--corners needs --moves 8 or --moves octile"))?;
+        Ok(Rules::new(moves).prefer(self.prefer).using(self.instruction_set()))
     }
 
     /// Whether `--moves` was given.
@@ -58,11 +83,56 @@ pub(super) struct ReadArgs {
     /// Characters or values that are wall
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<Symbols>,
+    /// The format of INPUT, or of the table that is given beside it [default: told from the content]
+    #[arg(long, value_name = "NAME", value_parser = keyword::<InputFormat>(), hide_possible_values = true)]
+    input_format: Option<InputFormat>,
+    /// What divides its cells or fields: a character, tab, space or none [default: told from the content]
+    #[arg(long, value_name = "CHAR")]
+    delimiter: Option<Delimiter>,
+    /// Whether it has a header [default: told from the content]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+}
+
+/// For a command that can read a table beside the mazes. The plain options then describe that table.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct MapArgs {
+    /// Beside a table, the format of the mazes
+    #[arg(long, value_name = "NAME", value_parser = keyword::<InputFormat>(), hide_possible_values = true)]
+    map_format: Option<InputFormat>,
+    /// Beside a table, what divides the cells of the mazes
+    #[arg(long, value_name = "CHAR")]
+    map_delimiter: Option<Delimiter>,
+    /// Beside a table, whether the mazes have headers
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    map_header: Option<bool>,
+}
+
+impl MapArgs {
+    /// Divides `read` into the options for the mazes and those for the table, which `has_table` says is there.
+    pub fn divide(&self, read: ReadOptions, has_table: bool) -> Result<[ReadOptions; 2], Error> {
+        let Self { map_format: format, map_delimiter: delimiter, map_header: header } = *self;
+        let plain = ReadOptions { instruction_set: read.instruction_set, ..ReadOptions::default() };
+        if has_table {
+            let table = ReadOptions { format: read.format, delimiter: read.delimiter, header: read.header, ..plain };
+            Ok([ReadOptions { format, delimiter, header, ..read }, table])
+        } else if format.is_some() || delimiter.is_some() || header.is_some() {
+            Err(Error::usage(
+                "the --map- options need a table beside the mazes; give --input-format, --delimiter or --header",
+            ))
+        } else {
+            Ok([read, plain])
+        }
+    }
 }
 
 impl ReadArgs {
     pub fn options(&self, instruction_set: InstructionSet) -> ReadOptions {
         ReadOptions {
+            format: self.input_format,
+            delimiter: self.delimiter,
+            header: self.header,
             source: self.source,
             target: self.target,
             open: self.open.clone().unwrap_or_default(),
@@ -88,13 +158,19 @@ pub(super) struct RunArgs {
 }
 
 impl RunArgs {
+    /// The context of a run. Unless the run is quiet, it draws a progress bar.
+    pub fn context(&self) -> Context {
+        let context = Context::new().with_threads(self.threads);
+        if self.quiet { context } else { report::with_progress_bar(context) }
+    }
+
     /// The output of a command that writes only CSV. A name that promises another format is refused.
     pub fn csv_output(&self) -> Result<Option<&Path>, Error> {
         const OTHER_FORMATS: [&str; 12] =
             ["json", "jsonl", "parquet", "npy", "npz", "tsv", "xlsx", "png", "html", "gz", "zst", "zip"];
         let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
         match OTHER_FORMATS.iter().find(|other| extension.eq_ignore_ascii_case(other)) {
-            Some(other) => Err(Error::Usage(format!("-o: the results are plain CSV, not .{other}; name a .csv file"))),
+            Some(other) => Err(Error::usage(format!("-o: the results are plain CSV, not .{other}; name a .csv file"))),
             None => Ok(self.output.as_deref()),
         }
     }
@@ -104,12 +180,12 @@ impl RunArgs {
 pub(super) fn inputs_or_stdin(named: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
     match named.is_empty() {
         false => Ok(named),
-        true if io::stdin().is_terminal() => Err(Error::Usage("no input; name a file of mazes, or pipe one in".into())),
+        true if io::stdin().is_terminal() => Err(Error::usage("no input; name a file of mazes, or pipe one in")),
         true => Ok(vec!["-".into()]),
     }
 }
 
 /// A `--check` that compared nothing must not pass for one that found no difference.
 pub(super) fn nothing_to_check() -> Error {
-    Error::Usage("--check found no stated distance to compare with".into())
+    Error::usage("--check found no stated distance to compare with")
 }

@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::pipeline::Summary;
-use crate::{Error, Moves, stream};
+use crate::{Context, Error, Message, Moves, Progress, Setting, Unit, stream};
 
 /// The singular and the plural of what is counted.
 pub(super) type Noun = [&'static str; 2];
@@ -18,12 +19,42 @@ pub(super) const QUERIES: Noun = ["query", "queries"];
 
 /// Prints a line. A closed standard error is no reason to fail.
 pub(super) fn say(line: impl Display) {
+    clear_progress();
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 pub(super) fn error(error: &Error) {
     const RED: Style = AnsiColor::Red.on_default().bold();
-    say(format_args!("{RED}error:{RED:#} {error}"));
+    say(format_args!("{RED}error:{RED:#} {}", worded(&error.message())));
+}
+
+/// `message`, with its settings as flags.
+pub(super) fn worded(message: &Message) -> String {
+    message.worded(|setting, value| {
+        let flag = if setting == Setting::Output { "-o".into() } else { format!("--{setting}").replace('_', "-") };
+        value.map_or(flag.clone(), |value| format!("{flag} {value}"))
+    })
+}
+
+/// The bar of the run, from its first progress until anything else is said.
+static BAR: OnceLock<ProgressBar> = OnceLock::new();
+
+/// Draws the progress of the runs that have `context`, if standard error is a terminal.
+pub(super) fn with_progress_bar(context: Context) -> Context {
+    context.on_progress(|Progress { done, total, unit }| {
+        let template = || match (unit, total) {
+            (Unit::Bytes, Some(_)) => "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left".into(),
+            (Unit::Bytes, None) => "{spinner} {bytes} {bytes_per_sec}".into(),
+            (_, Some(_)) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
+            (_, None) => format!("{{spinner}} {{human_pos}} {unit}"),
+        };
+        BAR.get_or_init(|| progress(total, &template(), false)).set_position(done);
+    })
+}
+
+/// Takes the bar off the terminal.
+pub(super) fn clear_progress() {
+    BAR.get().inspect(|bar| bar.finish_and_clear());
 }
 
 /// A bar over the bytes of `inputs`, or a spinner if their size is unknown. It clears itself when dropped.
@@ -48,7 +79,7 @@ pub(super) fn progress(total: Option<u64>, template: &str, quiet: bool) -> Progr
 
 /// The first few problems, then how many there were.
 pub(super) fn problems(summary: &Summary) {
-    summary.problems.iter().for_each(say);
+    summary.problems.iter().for_each(|problem| say(worded(&problem.message())));
     if summary.invalid > 0 {
         say(format_args!("{} invalid", counted(summary.invalid, ["record is", "records are"])));
     }

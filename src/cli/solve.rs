@@ -4,6 +4,7 @@ use std::time::Instant;
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::Error;
+use crate::cli::options::keyword;
 use crate::pipeline::{Questions, Shard, SolveOptions};
 use crate::write::{Column, Sink};
 
@@ -19,7 +20,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
     /// The columns to write [default: id,distance,status, and file if there are several inputs]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<Column>())]
     columns: Vec<Column>,
     /// Compare with the distances that the input states, and exit with 3 if any differs
     #[arg(long)]
@@ -45,12 +46,12 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let noun = if questions.are_queries() { report::QUERIES } else { report::MAZES };
     let columns = if args.columns.is_empty() { questions.usual_columns() } else { args.columns };
     let options = SolveOptions {
-        solver: args.moves.solver(questions.usual_moves())?,
+        rules: args.moves.rules(questions.usual_moves())?,
         read,
         columns,
         check: args.check,
         shard: args.shard,
-        threads: args.run.threads,
+        context: args.run.context(),
         ..SolveOptions::default()
     };
     let bar = report::progress_in_bytes(questions.row_files(), args.run.quiet);
@@ -66,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     sink.finish()?;
     report::problems(&summary);
     if !args.run.quiet {
-        report::summary(&summary, noun, options.solver.moves(), start.elapsed());
+        report::summary(&summary, noun, options.rules.moves, start.elapsed());
     }
     Ok(if summary.is_clean() { Status::Done } else { Status::Flawed })
 }

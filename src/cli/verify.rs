@@ -38,12 +38,12 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let mazes = options::inputs_or_stdin(Vec::from_iter(args.mazes))?.remove(0);
     let inputs = [mazes, args.predictions.or(args.overlap.clone()).expect("clap requires one of them")];
     if inputs.iter().all(|input| stream::is_standard(input)) {
-        return Err(Error::Usage("only one of the two inputs can be standard input; name a file".into()));
+        return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
     }
     let options = VerifyOptions {
-        solver: args.moves.solver(Moves::Four)?,
+        rules: args.moves.rules(Moves::Four)?,
         read: args.read.options(args.moves.instruction_set()),
-        threads: args.run.threads,
+        context: args.run.context(),
     };
     let sink = Sink::create(args.run.csv_output()?, &inputs)?;
     if args.overlap.is_some() {
@@ -63,7 +63,7 @@ fn score(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: 
     sink.finish()?;
     report::problems(&scores.mazes);
     if !quiet {
-        summarise(&scores, options.solver.moves(), start);
+        summarise(&scores, options.rules.moves, start);
     }
     Ok(if scores.mazes.is_clean() { Status::Done } else { Status::Flawed })
 }
@@ -82,9 +82,8 @@ fn summarise(scores: &Scores, moves: Moves, start: Instant) {
 }
 
 fn compare(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
-    let bar = report::progress_in_bytes(inputs, quiet);
-    let overlaps = pipeline::overlap([&inputs[0], &inputs[1]], &options.read, options.threads, |bytes| bar.inc(bytes))?;
-    drop(bar);
+    let overlaps = pipeline::overlap([&inputs[0], &inputs[1]], &options.read, &options.context)?;
+    report::clear_progress();
     sink.put(&verdicts::overlap_table(inputs, overlaps))?;
     sink.finish()?;
     if !quiet {

@@ -2,8 +2,8 @@
 
 use super::{Kind, Random};
 use crate::grid::{Distance, Field, Grid, Point};
+use crate::search::Solver;
 use crate::simd::{InstructionSet, with_simd};
-use crate::solve::Solver;
 
 /// Any open cell, each equally likely. In a perfect maze it is a node, since some layouts cannot name a door.
 pub(super) fn any_cell(kind: Kind, grid: &Grid, random: &mut Random) -> Option<Point> {

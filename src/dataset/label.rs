@@ -4,24 +4,26 @@ use super::ties::Ties;
 use super::{Columns, Sample, Schema};
 use crate::grid::push_cells;
 use crate::grid::{Direction, Distance};
-use crate::solve::Solver;
+use crate::keyword::keywords;
+use crate::search::Solver;
 
-/// An array that a dataset can have beside its grids, endpoints and distances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Label {
-    /// The preferred shortest path, a letter a step
-    Directions,
-    /// The cells of that path
-    Mask,
-    /// Every cell's distance to the target
-    Field,
-    /// Every cell's optimal moves, a bit each in the order UDLRQEZC
-    Policy,
-    /// The cells on any shortest path
-    Optimal,
-    /// The number of shortest paths
-    #[value(name = "path_count", alias = "path-count")]
-    PathCount,
+keywords! {
+    /// An array that a dataset can have beside its grids, endpoints and distances.
+    #[derive(PartialOrd, Ord)]
+    pub enum Label {
+        /// The preferred shortest path, a letter a step
+        Directions = "directions",
+        /// The cells of that path
+        Mask = "mask",
+        /// Every cell's distance to the target
+        Field = "field",
+        /// Every cell's optimal moves, a bit each in the order UDLRQEZC
+        Policy = "policy",
+        /// The cells on any shortest path
+        Optimal = "optimal",
+        /// The number of shortest paths
+        PathCount = "path_count",
+    }
 }
 
 impl Label {

@@ -3,7 +3,7 @@
 use super::carve::Carver;
 use super::{Endpoints, Random, Recipe, endpoints};
 use crate::grid::{Direction, Distance, Field, Maze, Moves, Point};
-use crate::solve::Solver;
+use crate::search::Solver;
 
 /// Random endpoints are drawn this many times before a grid is given up: a search costs far less than new walls.
 const ENDPOINT_DRAWS: usize = 8;

@@ -6,27 +6,34 @@ use std::str::FromStr;
 
 use super::Size;
 use crate::error::Error;
+use crate::keyword::keywords;
 
-/// How the walls are laid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
-    /// A perfect maze of long, winding corridors
-    #[default]
-    Dfs,
-    /// A perfect maze with many short dead ends
-    Kruskal,
-    /// A perfect maze that radiates from one cell
-    Prim,
-    /// A perfect maze, each one equally likely
-    Wilson,
-    /// A perfect maze of long, straight walls
-    Division,
-    /// Walls scattered at random
-    Noise,
-    /// Noise, smoothed into caverns
-    Cave,
-    /// Open rooms, joined by doors
-    Rooms,
+keywords! {
+    /// How the walls are laid.
+    pub enum Kind {
+        /// A perfect maze of long, winding corridors
+        Dfs = "dfs",
+        /// A perfect maze with many short dead ends
+        Kruskal = "kruskal",
+        /// A perfect maze that radiates from one cell
+        Prim = "prim",
+        /// A perfect maze, each one equally likely
+        Wilson = "wilson",
+        /// A perfect maze of long, straight walls
+        Division = "division",
+        /// Walls scattered at random
+        Noise = "noise",
+        /// Noise, smoothed into caverns
+        Cave = "cave",
+        /// Open rooms, joined by doors
+        Rooms = "rooms",
+    }
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self::Dfs
+    }
 }
 
 impl Kind {
@@ -41,16 +48,22 @@ impl Kind {
     }
 }
 
-/// Where the source and the target go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Endpoints {
-    /// Any two open cells
-    #[default]
-    Random,
-    /// The open cells nearest the top left and the bottom right
-    Corners,
-    /// The cell farthest from a random one, and the cell farthest from that
-    Farthest,
+keywords! {
+    /// Where the source and the target go.
+    pub enum Endpoints {
+        /// Any two open cells
+        Random = "random",
+        /// The open cells nearest the top left and the bottom right
+        Corners = "corners",
+        /// The cell farthest from a random one, and the cell farthest from that
+        Farthest = "farthest",
+    }
+}
+
+impl Default for Endpoints {
+    fn default() -> Self {
+        Self::Random
+    }
 }
 
 /// A fraction from 0 to 1, written `0.25` or `25%`.

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::{Direction, Grid, Point};
+use crate::keyword::keywords;
 
 /// Which steps are legal, and what they cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,21 +15,21 @@ pub enum Moves {
     Octile(Corners),
 }
 
-/// A move rule as users name it, without its corner rule.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum MoveKind {
-    /// Up, down, left and right
-    #[value(name = "4")]
-    Four,
-    /// Diagonals too, each one step
-    #[value(name = "8")]
-    Eight,
-    /// Diagonals too, each costing √2
-    Octile,
+keywords! {
+    /// A move rule as users name it, without its corner rule.
+    pub enum MoveKind {
+        /// Up, down, left and right
+        Four = "4",
+        /// Diagonals too, each one step
+        Eight = "8",
+        /// Diagonals too, each costing √2
+        Octile = "octile",
+    }
 }
 
 impl MoveKind {
-    pub fn with_usual_corners(self) -> Moves {
+    /// This rule with its default corners: cut for 8 moves, and avoid for octile.
+    pub fn with_default_corners(self) -> Moves {
         match self {
             Self::Four => Moves::Four,
             Self::Eight => Moves::Eight(Corners::Cut),
@@ -37,15 +38,16 @@ impl MoveKind {
     }
 }
 
-/// How many of the two cells beside a diagonal step must be open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Corners {
-    /// Neither side cell need be open.
-    Cut = 0,
-    /// One side cell must be open.
-    Graze = 1,
-    /// Both side cells must be open.
-    Avoid = 2,
+keywords! {
+    /// How many of the two cells beside a diagonal step must be open.
+    pub enum Corners {
+        /// Neither side cell need be open.
+        Cut = "cut",
+        /// One side cell must be open.
+        Graze = "graze",
+        /// Both side cells must be open.
+        Avoid = "avoid",
+    }
 }
 
 impl Corners {
@@ -55,6 +57,7 @@ impl Corners {
     /// Whether a diagonal may pass between two side cells, given whether each is open.
     #[inline]
     pub const fn allow(self, one_side: bool, other_side: bool) -> bool {
+        // The rules are declared in order of how many open cells they need.
         one_side as u8 + other_side as u8 >= self as u8
     }
 }
@@ -75,7 +78,7 @@ impl Moves {
     }
 
     /// This rule with other corners, if any are given. Nothing, if they are given for a rule with no diagonals.
-    pub(crate) fn with_corners(self, corners: Option<Corners>) -> Option<Self> {
+    pub fn with_corners(self, corners: Option<Corners>) -> Option<Self> {
         match (self, corners) {
             (_, None) => Some(self),
             (Self::Four, Some(_)) => None,
@@ -114,11 +117,5 @@ impl fmt::Display for Moves {
             Self::Eight(corners) => write!(f, "8 moves, {corners} corners"),
             Self::Octile(corners) => write!(f, "octile moves, {corners} corners"),
         }
-    }
-}
-
-impl fmt::Display for Corners {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["cut", "graze", "avoid"][*self as usize])
     }
 }

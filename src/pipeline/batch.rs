@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use super::Summary;
 use super::ordered::{self, Work};
+use crate::context::Context;
 use crate::error::{Error, Problem};
 use crate::grid::{Answer, Expected, Table};
 use crate::read::{Cause, Fault};
 use crate::write::{Needs, ResultsCsv};
 
 /// Turns a byte offset and a cause into a problem with a line and column.
-type Locate = Box<dyn Fn(usize, String) -> Problem + Send>;
+type Locate = Box<dyn Fn(usize, Cause) -> Problem + Send>;
 
 /// The results of one job.
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Batch {
     }
 
     /// Counts the rows. `locate` is kept only if there are faults, since it holds `held_bytes` of input.
-    pub(super) fn finish(&mut self, held_bytes: u64, locate: impl Fn(usize, String) -> Problem + Send + 'static) {
+    pub(super) fn finish(&mut self, held_bytes: u64, locate: impl Fn(usize, Cause) -> Problem + Send + 'static) {
         self.counts.count(&self.table.answers);
         self.locate = (!self.faults.is_empty()).then(|| (Box::new(locate) as Locate, held_bytes));
     }
@@ -94,7 +95,7 @@ impl Tally {
     /// emitted even if there is no job.
     pub fn run<W: Work<Batch = Batch>>(
         &mut self,
-        threads: usize,
+        context: &Context,
         work: &W,
         next_job: impl FnMut() -> Result<Option<W::Job>, Error> + Send,
         mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
@@ -104,11 +105,11 @@ impl Tally {
             (batch.table.first_id, batch.is_first) = (*next_id, !std::mem::replace(started, true));
             *next_id += batch.table.answers.len() as u64;
         };
-        ordered::run(threads, work, next_job, number, |batch| {
+        ordered::run(context, work, next_job, number, |batch| {
             summary.add_counts(&batch.counts);
             if let Some((locate, _)) = batch.locate.take() {
                 for fault in &batch.faults {
-                    summary.report(fault.cause.to_string(), |cause| locate(fault.offset, cause));
+                    summary.report(&fault.cause, || locate(fault.offset, fault.cause.clone()));
                 }
             }
             emit(batch, summary).map(ControlFlow::Continue)

@@ -13,8 +13,8 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use crate::context::{Context, thread_pool};
 use crate::error::Error;
-use crate::threads::thread_pool;
 
 /// No job starts while finished ones hold this much memory, waiting for a slow job or a slow reader.
 const MAX_WAITING_BYTES: usize = 24 << 20;
@@ -37,9 +37,9 @@ pub(crate) trait Work: Sync {
     fn bytes(batch: &Self::Batch) -> usize;
 }
 
-/// Runs on `threads` threads, this one included, until the jobs end, `emit` breaks or a step fails.
+/// Runs on the context's threads, this one included, until the jobs end, `emit` breaks, a step fails or it is stopped.
 pub(crate) fn run<W: Work>(
-    threads: usize,
+    context: &Context,
     work: &W,
     mut next_job: impl FnMut() -> Result<Option<W::Job>, Error> + Send,
     mut number: impl FnMut(&mut W::Batch) + Send,
@@ -56,6 +56,7 @@ pub(crate) fn run<W: Work>(
         sleepers: 0,
         outcome: None,
     };
+    let (threads, mut next_job) = (context.threads(), || context.check().and_then(|()| next_job()));
     let jobs = Mutex::new(Some((0, &mut next_job as NextJob<W>)));
     let pipeline = Pipeline { work, jobs, state: Mutex::new(state), changed: Condvar::new() };
     if threads > 1 {

@@ -1,16 +1,15 @@
 //! Picking mazes out of inputs by id.
 
-use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use super::Shard;
 use super::ordered::{self, Work};
 use super::shard_jobs::{Jobs, count_records};
+use crate::context::{Context, Progress, Unit};
 use crate::error::{Error, Problem};
 use crate::grid::Record;
 use crate::read::{Job, ReadOptions};
-use crate::threads::thread_count;
 
 /// The records that have the wanted ids.
 #[derive(Debug, Default)]
@@ -23,13 +22,13 @@ pub struct Picked {
 
 /// Finds the mazes that [`solve`](super::solve()) would give these `ids`, and reads no further than the last.
 ///
-/// Earlier mazes are counted in parallel and not solved. `progress` hears how many bytes have been read.
+/// Earlier mazes are counted in parallel and not solved.
 ///
 /// ```
-/// use mazemill::pipeline;
+/// use mazemill::{Context, pipeline};
 /// use mazemill::read::ReadOptions;
 ///
-/// let mut picked = pipeline::pick(&["data/sample.txt"], &ReadOptions::default(), 1..2, None, |_bytes| {})?;
+/// let mut picked = pipeline::pick(&["data/sample.txt"], &ReadOptions::default(), 1..2, &Context::new())?;
 /// assert_eq!(picked.records.remove(0)?.maze.grid.cols(), 9);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
@@ -37,8 +36,7 @@ pub fn pick(
     inputs: &[impl AsRef<Path> + Sync],
     options: &ReadOptions,
     ids: Range<u64>,
-    threads: Option<NonZero<usize>>,
-    mut progress: impl FnMut(u64) + Send,
+    context: &Context,
 ) -> Result<Picked, Error> {
     let mut jobs = Jobs::of(inputs, options, Shard::WHOLE)?;
     let (mut picked, mut next_id, mut bytes) = (Picked::default(), 0, 0);
@@ -48,12 +46,12 @@ pub fn pick(
     };
     let gather = |part: &mut Part| {
         bytes += part.input_bytes;
-        progress(bytes);
+        context.report(Progress { done: bytes, total: None, unit: Unit::Bytes })?;
         picked.records.append(&mut part.records);
         picked.passed += part.count;
         Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
-    ordered::run(thread_count(threads), &Picking { ids: ids.clone() }, || jobs.next(), number, gather)?;
+    ordered::run(context, &Picking { ids: ids.clone() }, || jobs.next(), number, gather)?;
     Ok(picked)
 }
 

@@ -1,9 +1,9 @@
-use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::queries::{self, QueryFiles};
 use super::{Batch, SolveOptions, Summary};
+use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
 use crate::read::ReadOptions;
@@ -86,10 +86,10 @@ impl Questions {
     }
 
     /// The queries with these ids, each as its map with the query's ends. Files of mazes have none.
-    pub(crate) fn pick_queries(self, ids: Range<u64>, threads: Option<NonZero<usize>>) -> Result<Vec<Record>, Error> {
+    pub(crate) fn pick_queries(self, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
         match self.0 {
             Kind::Mazes(_) => Ok(Vec::new()),
-            Kind::Queries(files) => queries::pick(*files, ids, threads),
+            Kind::Queries(files) => queries::pick(*files, ids, context),
         }
     }
 }

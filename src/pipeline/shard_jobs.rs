@@ -3,16 +3,16 @@
 //! The inputs lie end to end by their sizes on disk, and each shard has an equal stretch. Every shard cuts the same
 //! jobs, and a job belongs to the stretch in which it starts. Passing over a job of a mapped file reads only its end.
 
-use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use super::Shard;
 use super::ordered::{self, Work};
+use crate::context::Context;
 use crate::error::Error;
+use crate::error::message;
 use crate::read::{Input, Job, ReadOptions};
 use crate::stream;
-use crate::threads::thread_count;
 
 /// A shard is cut into at least this many jobs, so that shards are even.
 const LEAST_JOBS: u64 = 32;
@@ -22,11 +22,12 @@ const LEAST_JOBS: u64 = 32;
 /// The counts of the shards before a shard add up to its [`first_id`](super::SolveOptions::first_id).
 ///
 /// ```
+/// use mazemill::Context;
 /// use mazemill::pipeline::{self, Shard};
 /// use mazemill::read::ReadOptions;
 ///
 /// let read = ReadOptions::default();
-/// let count = |index| pipeline::count(&["data/sample.txt"], &read, Shard::new(index, 2).unwrap(), None);
+/// let count = |index| pipeline::count(&["data/sample.txt"], &read, Shard::new(index, 2).unwrap(), &Context::new());
 /// assert_eq!(count(0)? + count(1)?, 3);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
@@ -34,9 +35,9 @@ pub fn count(
     inputs: &[impl AsRef<Path> + Sync],
     options: &ReadOptions,
     shard: Shard,
-    threads: Option<NonZero<usize>>,
+    context: &Context,
 ) -> Result<u64, Error> {
-    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(thread_count(threads))
+    Jobs::of(inputs, &ReadOptions { drawings: true, ..options.clone() }, shard)?.count(context)
 }
 
 pub(super) struct Jobs<'a, P> {
@@ -103,13 +104,13 @@ impl<'a, P: AsRef<Path> + Sync> Jobs<'a, P> {
         }
     }
 
-    pub fn count(mut self, threads: usize) -> Result<u64, Error> {
+    pub fn count(mut self, context: &Context) -> Result<u64, Error> {
         let mut total = 0;
         let add = |count: &mut u64| {
             total += *count;
             Ok(ControlFlow::Continue(()))
         };
-        ordered::run(threads, &Counting, || self.next(), |_| {}, add)?;
+        ordered::run(context, &Counting, || self.next(), |_| {}, add)?;
         Ok(total)
     }
 }
@@ -120,7 +121,9 @@ fn size_of(path: &Path) -> Result<u64, Error> {
         path.metadata().map_err(Error::io(path.display()))?;
     }
     stream::file_size(path).map(|size| size.max(1)).ok_or_else(|| {
-        Error::Usage(format!("--shard needs files, but {} has no size; save it to a file", path.display()))
+        Error::Usage(
+            message! { [Shard] " needs files, but " (path.display().to_string()) " has no size; save it to a file" },
+        )
     })
 }
 

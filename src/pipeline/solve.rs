@@ -1,25 +1,24 @@
 //! Solving files of mazes.
 
-use std::num::NonZero;
 use std::path::Path;
 
 use super::batch::{Batch, Tally};
 use super::shard_jobs::Jobs;
 use super::solving::Solving;
 use super::{Shard, Summary};
+use crate::context::Context;
 use crate::error::Error;
-use crate::grid::Moves;
 use crate::read::ReadOptions;
-use crate::solve::Solver;
+use crate::search::Rules;
 use crate::stream;
-use crate::threads::thread_count;
 use crate::write::{Column, ResultsCsv};
 
 /// How to solve whole inputs.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct SolveOptions {
-    /// Each thread gets a copy.
-    pub solver: Solver,
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
     /// How to read the inputs.
     pub read: ReadOptions,
     /// What to compute.
@@ -32,28 +31,28 @@ pub struct SolveOptions {
     pub shard: Option<Shard>,
     /// The id of the first row. If it is given, a shard is solved without reading the records before it.
     pub first_id: Option<u64>,
-    /// The most threads to use. The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
         Self {
-            solver: Solver::new(Moves::Four),
+            rules: Rules::default(),
             read: ReadOptions::default(),
             columns: vec![Column::Id, Column::Distance, Column::Status],
             csv: true,
             check: false,
             shard: None,
             first_id: None,
-            threads: None,
+            context: Context::default(),
         }
     }
 }
 
 impl SolveOptions {
     pub(super) fn csv_writer(&self) -> Option<ResultsCsv> {
-        self.csv.then(|| ResultsCsv::new(&self.columns, self.solver.moves()))
+        self.csv.then(|| ResultsCsv::new(&self.columns, self.rules.moves))
     }
 }
 
@@ -75,25 +74,27 @@ pub fn solve(
     options: &SolveOptions,
     emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
-    let (threads, shard) = (threads_for(inputs, options.threads), options.shard.unwrap_or(Shard::WHOLE));
+    let (context, shard) = (&context_for(inputs, &options.context), options.shard.unwrap_or(Shard::WHOLE));
     let read = ReadOptions { drawings: true, ..options.read.clone() };
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
-        None => Jobs::before(inputs, &read, shard)?.count(threads)?,
+        None => Jobs::before(inputs, &read, shard)?.count(context)?,
     };
     let mut jobs = Jobs::of(inputs, &read, shard)?;
     let work = Solving::new(options);
     let mut tally = Tally::starting_at(first_id);
-    tally.run(threads, &work, || jobs.next(), emit)?;
+    tally.run(context, &work, || jobs.next(), emit)?;
     Ok(tally.summary)
 }
 
 /// Starting a thread takes longer than solving one small file.
-fn threads_for(inputs: &[impl AsRef<Path>], most: Option<NonZero<usize>>) -> usize {
+fn context_for(inputs: &[impl AsRef<Path>], context: &Context) -> Context {
     const SMALL_FILE_BYTES: u64 = 4096;
     match inputs {
-        [only] if stream::file_size(only.as_ref()).is_some_and(|bytes| bytes <= SMALL_FILE_BYTES) => 1,
-        _ => thread_count(most),
+        [only] if stream::file_size(only.as_ref()).is_some_and(|bytes| bytes <= SMALL_FILE_BYTES) => {
+            context.for_jobs(1)
+        }
+        _ => context.clone(),
     }
 }

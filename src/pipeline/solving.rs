@@ -4,9 +4,10 @@ use super::SolveOptions;
 use super::batch::Batch;
 use super::ordered::Work;
 use crate::error::Error;
+use crate::error::message;
 use crate::grid::{Answer, Direction, Maze, Moves, Point, Question, Record, Table};
 use crate::read::Job;
-use crate::solve::{Convoy, Solver};
+use crate::search::{Convoy, Solver};
 use crate::write::{Needs, ResultsCsv};
 
 pub(super) struct Solving<'a> {
@@ -22,7 +23,7 @@ impl Work for Solving<'_> {
     type Worker = (Solver, Vec<Direction>);
 
     fn worker(&self) -> Self::Worker {
-        (self.options.solver.clone(), Vec::new())
+        (Solver::new(self.options.rules), Vec::new())
     }
 
     fn work(&self, (solver, spare_path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
@@ -112,7 +113,10 @@ impl<'a> Solving<'a> {
         batch: &mut Batch,
     ) -> Result<(), Error> {
         if solver.moves() != Moves::Four {
-            return Err(Error::unusable(job.input_name(), "a drawing has no diagonal steps; use --moves 4"));
+            return Err(Error::unusable(
+                job.input_name(),
+                message! { "a drawing has no diagonal steps; use " [Moves = 4] },
+            ));
         }
         let (mut records, halve) = (job.records(), |point: Point| Point::new(point.row / 2, point.col / 2));
         while let Some(record) = records.read() {

@@ -1,8 +1,8 @@
-use crate::error::Problem;
+use crate::error::{Cause, Problem};
 use crate::grid::Answer;
 
 /// What a run has done so far.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// Rows with a path.
     pub found: u64,
@@ -66,9 +66,9 @@ impl Summary {
     }
 
     /// Keeps a problem if there is room and its cause is new. Only then is it located, since that counts lines.
-    pub(super) fn report(&mut self, cause: String, locate: impl FnOnce(String) -> Problem) {
-        if self.problems.len() < Self::MAX_PROBLEMS && self.problems.iter().all(|known| known.cause != cause) {
-            self.problems.push(locate(cause));
+    pub(super) fn report(&mut self, cause: &Cause, locate: impl FnOnce() -> Problem) {
+        if self.problems.len() < Self::MAX_PROBLEMS && self.problems.iter().all(|known| known.cause != *cause) {
+            self.problems.push(locate());
         }
     }
 }

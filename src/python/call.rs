@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use super::broadcast::{Broadcast, Loaded};
 use super::options::Rule;
 use super::watch::Running;
+use crate::context::Context;
 use crate::error::Error;
 use crate::pipeline::ordered::{self, Work};
-use crate::solve::Solver;
-use crate::threads::thread_count;
+use crate::search::Solver;
 
 /// The arguments of a call, checked.
 pub(super) struct Call {

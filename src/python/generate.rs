@@ -51,7 +51,7 @@ impl Dataset {
     ) -> PyResult<Self> {
         let share = |name: &str, fraction: f64| {
             Share::new(fraction)
-                .ok_or_else(|| Error::Usage(format!("{name} is {fraction}; give a fraction from 0 to 1")))
+                .ok_or_else(|| Error::usage(format!("{name} is {fraction}; give a fraction from 0 to 1")))
         };
         let recipe = Recipe {
             kind: choice("kind", kind)?,
@@ -65,8 +65,8 @@ impl Dataset {
             unique_path,
         };
         recipe.check()?;
-        let splits = split.map(Splits::new).transpose().map_err(|cause| Error::Usage(format!("split: {cause}")))?;
-        let count = count.map(u64::try_from).transpose().map_err(|_| Error::Usage("count is negative".into()))?;
+        let splits = split.map(Splits::new).transpose().map_err(|cause| Error::usage(format!("split: {cause}")))?;
+        let count = count.map(u64::try_from).transpose().map_err(|_| Error::usage("count is negative"))?;
         Ok(Self(GenerateOptions {
             recipe,
             count,
@@ -100,8 +100,7 @@ impl Dataset {
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let running = Running::new(threads, progress)?;
         let options = GenerateOptions { threads: running.threads, ..self.0.clone() };
-        let counts =
-            options.counts().ok_or_else(|| Error::Usage("give count, or batch_size for an iterator".into()))?;
+        let counts = options.counts().ok_or_else(|| Error::usage("give count, or batch_size for an iterator"))?;
         let mut splits = counts.iter().map(|&count| self.room_for(count as usize)).collect::<PyResult<Vec<_>>>()?;
         let mut made = 0;
         running.watch(py, Some(counts.iter().sum()), |watch| {

@@ -27,7 +27,7 @@ impl fmt::Display for Place {
 
 impl Place {
     pub fn error(self, cause: impl fmt::Display) -> Error {
-        Error::Usage(format!("{self}: {cause}"))
+        Error::usage(format!("{self}: {cause}"))
     }
 
     /// `numpy.asarray(object)`, whose complaint about ragged rows gets this place.

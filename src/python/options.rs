@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::error::Error;
 use crate::grid::{MoveKind, Moves, Preference};
 use crate::pipeline::Shard;
-use crate::solve::Solver;
+use crate::search::Solver;
 
 /// The `moves` argument: 4, 8 or `"octile"`, each with its usual corner rule.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +20,8 @@ impl FromPyObject<'_, '_> for MovesArg {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match MoveKind::from_str(&object.str()?.to_cow()?, false) {
-            Ok(kind) => Ok(Self(kind.with_usual_corners())),
-            Err(_) => Err(Error::Usage(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?)).into()),
+            Ok(kind) => Ok(Self(kind.with_default_corners())),
+            Err(_) => Err(Error::usage(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?)).into()),
         }
     }
 }
@@ -47,7 +47,7 @@ impl Rule {
 
 /// The argument `name`, as the command reads its option.
 fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T, Error> {
-    text.parse().map_err(|cause| Error::Usage(format!("{name}: {cause}")))
+    text.parse().map_err(|cause| Error::usage(format!("{name}: {cause}")))
 }
 
 /// As [`parse`], for an argument that may also be two numbers, which the command takes with `sign` between them.
@@ -64,12 +64,12 @@ pub(super) fn choice<T: ValueEnum>(name: &str, word: &str) -> Result<T, Error> {
     T::from_str(word, true).map_err(|_| {
         let words =
             T::value_variants().iter().filter_map(|value| Some(value.to_possible_value()?.get_name().to_owned()));
-        Error::Usage(format!("{name}: {word:?} is not one of {}", Vec::from_iter(words).join(", ")))
+        Error::usage(format!("{name}: {word:?} is not one of {}", Vec::from_iter(words).join(", ")))
     })
 }
 
 /// The `shard` argument: part I, from 1, of N.
 pub(super) fn shard_of((part, count): (u32, u32)) -> Result<Shard, Error> {
     let shard = part.checked_sub(1).and_then(|index| Shard::new(index, count));
-    shard.ok_or_else(|| Error::Usage(format!("shard is ({part}, {count}); give (I, N), where I is from 1 to N")))
+    shard.ok_or_else(|| Error::usage(format!("shard is ({part}, {count}); give (I, N), where I is from 1 to N")))
 }

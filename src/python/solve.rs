@@ -17,7 +17,7 @@ use super::watch::Running;
 use crate::error::Error;
 use crate::grid::{Answer, Direction, Field, Point, Query};
 use crate::query::{self, QueryOptions};
-use crate::solve::Convoy;
+use crate::search::Convoy;
 
 /// Room for this many steps a path spares most jobs from growing their buffer.
 const USUAL_STEPS: usize = 128;
@@ -176,7 +176,7 @@ pub(super) fn paths<'py>(
 #[pyfunction]
 pub(super) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>) -> PyResult<Object<'py>> {
     let steps: Option<Vec<_>> = letters.as_array().iter().map(|&letter| Direction::from_letter(letter)).collect();
-    let steps = steps.ok_or_else(|| Error::Usage("directions are letters from UDLRQEZC".into()))?;
+    let steps = steps.ok_or_else(|| Error::usage("directions are letters from UDLRQEZC"))?;
     Ok(results::path(letters.py(), true, Point::new(row, col), &steps))
 }
 

@@ -92,5 +92,5 @@ impl Running {
 
 pub(super) fn positive(name: &str, count: i64) -> Result<NonZero<usize>, Error> {
     let positive = usize::try_from(count).ok().and_then(NonZero::new);
-    positive.ok_or_else(|| Error::Usage(format!("{name} is {count}; give 1 or more")))
+    positive.ok_or_else(|| Error::usage(format!("{name} is {count}; give 1 or more")))
 }

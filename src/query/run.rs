@@ -1,32 +1,23 @@
 //! Answering a list of queries that is in memory.
 
-use std::num::NonZero;
-
 use rayon::prelude::*;
 
 use super::{KeepGoing, LIST_QUERIES, Map, Method, Searcher, answer_lists};
+use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Answer, Grid, Moves, Query};
-use crate::solve::Solver;
-use crate::threads::{thread_count, thread_pool};
+use crate::grid::{Answer, Grid, Query};
+use crate::search::{Rules, Solver};
 
 /// How to [`answer`] queries.
-#[derive(Clone)]
-pub struct QueryOptions<'a> {
-    /// Gives the move rule. Each thread gets a copy.
-    pub solver: Solver,
-    /// The most threads to use. The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct QueryOptions {
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
     /// The method to use. The default is whichever will be sooner.
     pub method: Option<Method>,
-    /// Lets the caller stop the run. The default never does.
-    pub keep_going: KeepGoing<'a>,
-}
-
-impl Default for QueryOptions<'_> {
-    fn default() -> Self {
-        Self { solver: Solver::new(Moves::Four), threads: None, method: None, keep_going: &|| true }
-    }
 }
 
 /// Answers every query on one map, in order. Ends outside the grid count as walls.
@@ -44,12 +35,13 @@ impl Default for QueryOptions<'_> {
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub fn answer(grid: &Grid, queries: &[Query], options: &QueryOptions) -> Result<Vec<Answer>, Error> {
-    let QueryOptions { solver, threads, method, keep_going } = options;
+    let QueryOptions { rules, context, method } = options;
+    let (solver, keep_going): (_, KeepGoing) = (&Solver::new(*rules), &|| context.check().is_ok());
     let (map, mut all) = (Map::new(grid.clone()), Vec::with_capacity(queries.len()));
-    thread_pool(thread_count(*threads))?.install(|| {
+    context.install(|| {
         for block in queries.chunks(map.block_queries()) {
             let lists: Vec<&[Query]> = block.chunks(LIST_QUERIES).collect();
-            let answers = answer_lists(*method, &mut Searcher::new(solver), &map, &lists, *keep_going)?;
+            let answers = answer_lists(*method, &mut Searcher::new(solver), &map, &lists, keep_going)?;
             all.par_extend((0..block.len()).into_par_iter().with_min_len(LIST_QUERIES).map(|i| answers.get(i)));
         }
         Ok(all)

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::components::Components;
 use crate::grid::{Answer, Corners, Direction, Grid, Moves, Query};
-use crate::solve::{JumpMap, JumpSearch, Solver};
+use crate::search::{JumpMap, JumpSearch, Solver};
 
 /// A grid, with what octile searches of it share. One map serves one move rule.
 pub(crate) struct Map {

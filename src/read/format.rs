@@ -7,6 +7,7 @@ use super::Fault;
 use super::boundary::RowEnds;
 use super::chunks::{Chunk, Chunks};
 use super::text::Mould;
+use crate::error::Message;
 use crate::grid::{Point, Record};
 
 /// A way of writing many mazes, one after another.
@@ -161,9 +162,14 @@ impl Source for Lines {
     }
 }
 
+/// An input that cannot be used, for a reason that names settings.
+pub(super) fn refusal(cause: Message) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause)
+}
+
 /// The failure of an input as a whole.
 pub(super) fn unusable(cause: impl ToString) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
+    refusal(cause.to_string().into())
 }
 
 pub(super) fn cut_off() -> io::Error {

@@ -8,7 +8,7 @@ use super::chunks::Chunks;
 use super::format::{Draft, Format, Piece, Source};
 use super::mapping::RELEASE_BYTES;
 use super::{Fault, ReadOptions, detect, ends};
-use crate::error::{Error, Problem};
+use crate::error::{Cause, Error, Message, Place, Problem};
 use crate::grid::{Maze, Record};
 use crate::stream;
 
@@ -107,13 +107,17 @@ impl Input {
 }
 
 /// Tells a fault in an input's content from one in reading it.
-fn failure(name: &str) -> impl FnOnce(io::Error) -> Error {
+pub(super) fn failure(name: &str) -> impl FnOnce(io::Error) -> Error {
     move |error| match error.kind() {
         io::ErrorKind::InvalidData => match error.downcast() {
-            Ok(Break { line, column, cause }) => Error::unusable(format_args!("{name}:{line}:{column}"), cause),
-            Err(error) => Error::unusable(name, error),
+            Ok(Break { line, column, cause }) => {
+                Error::Unusable { place: Place::Text { name: name.into(), line, column }, cause: cause.into() }
+            }
+            Err(error) => {
+                Error::unusable(name, error.downcast().unwrap_or_else(|other| Message::from(other.to_string())))
+            }
         },
-        io::ErrorKind::UnexpectedEof => Error::unusable(name, super::format::cut_off()),
+        io::ErrorKind::UnexpectedEof => Error::unusable(name, super::format::cut_off().to_string()),
         _ => Error::io(name)(error),
     }
 }
@@ -165,19 +169,19 @@ impl Job {
 
     /// Finds the line and column of a fault in one of this job's records. That may read all earlier input.
     pub fn explain(&self, fault: &Fault) -> Problem {
-        self.problem_at(fault.offset, fault.cause.to_string())
+        self.problem_at(fault.offset, fault.cause.clone())
     }
 
-    pub(crate) fn problem_at(&self, offset: usize, cause: String) -> Problem {
+    pub(crate) fn problem_at(&self, offset: usize, cause: Cause) -> Problem {
         if let Some(first) = self.piece.first_index {
             let (mut records, mut index) = (self.records(), first);
             while records.read().is_some() && records.offset() < offset {
                 index += 1;
             }
-            return Problem { place: format!("{}[{index}]", self.reader.name), cause };
+            return Problem { place: Place::Record { name: self.reader.name.clone(), index }, cause };
         }
         let (line, column) = self.piece.chunk.line_and_column(offset);
-        Problem { place: format!("{}:{line}:{column}", self.reader.name), cause }
+        Problem { place: Place::Text { name: self.reader.name.clone(), line, column }, cause }
     }
 }
 

@@ -21,6 +21,7 @@ mod pack;
 pub(crate) mod predictions;
 pub(crate) mod queries;
 mod stencil;
+mod syntax;
 mod table;
 mod text;
 mod values;
@@ -28,7 +29,10 @@ mod values;
 #[cfg_attr(not(feature = "python"), allow(unused_imports))]
 pub(crate) use bytes::pack_bytes;
 pub use ends::NO_SOURCE;
-pub use fault::{Cause, Fault};
+pub use fault::Fault;
 pub(crate) use input::name_of;
 pub use input::{Input, Job, Records};
 pub use options::{Endpoint, ReadOptions, Symbols};
+pub use syntax::{Delimiter, InputFormat};
+
+pub use crate::error::Cause;

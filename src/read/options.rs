@@ -1,11 +1,19 @@
 use std::str::FromStr;
 
+use super::syntax::{Delimiter, InputFormat};
 use crate::grid::{Grid, Point};
 use crate::simd::InstructionSet;
 
 /// What the user says about the inputs, beyond what they say themselves.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ReadOptions {
+    /// The format, if it is not to be told from the content.
+    pub format: Option<InputFormat>,
+    /// What divides cells or fields, if it is not to be told from the content.
+    pub delimiter: Option<Delimiter>,
+    /// Whether a header comes before the rows, if that is not to be told from the content.
+    pub header: Option<bool>,
     /// Overrides each maze's source.
     pub source: Option<Endpoint>,
     /// Overrides each maze's targets.

@@ -1,7 +1,7 @@
 use super::trace::Tracer;
 use super::{Reason, Verdict};
 use crate::grid::{Answer, Direction, Distance, Grid, Maze, Moves, Point};
-use crate::solve::Solver;
+use crate::search::Solver;
 
 /// A predicted path. An empty one claims that there is no path, unless it is the directions from a cell to itself.
 #[derive(Clone, Copy, Debug)]

@@ -1,43 +1,43 @@
-use clap::ValueEnum;
+use crate::keyword::keywords;
 
-/// A column of the results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub enum Column {
-    /// The row's number, from 0.
-    Id,
-    /// The input that it came from.
-    File,
-    /// The title of the maze or query.
-    Name,
-    /// The height of the grid.
-    Rows,
-    /// The width of the grid.
-    Cols,
-    /// The source's row.
-    SourceRow,
-    /// The source's column.
-    SourceCol,
-    /// The target's row.
-    TargetRow,
-    /// The target's column.
-    TargetCol,
-    /// The length of a shortest path, or -1.
-    Distance,
-    /// found, unreachable, blocked or invalid.
-    Status,
-    /// The distance that the input states.
-    Expected,
-    /// Every cell of the path, both ends included.
-    Path,
-    /// A letter for each step: U D L R, and Q E Z C for diagonals.
-    Directions,
+keywords! {
+    /// A column of the results.
+    pub enum Column {
+        /// The row's number, from 0.
+        Id = "id",
+        /// The input that it came from.
+        File = "file",
+        /// The title of the maze or query.
+        Name = "name",
+        /// The height of the grid.
+        Rows = "rows",
+        /// The width of the grid.
+        Cols = "cols",
+        /// The source's row.
+        SourceRow = "source_row",
+        /// The source's column.
+        SourceCol = "source_col",
+        /// The target's row.
+        TargetRow = "target_row",
+        /// The target's column.
+        TargetCol = "target_col",
+        /// The length of a shortest path, or -1.
+        Distance = "distance",
+        /// found, unreachable, blocked or invalid.
+        Status = "status",
+        /// The distance that the input states.
+        Expected = "expected",
+        /// Every cell of the path, both ends included.
+        Path = "path",
+        /// A letter for each step: U D L R, and Q E Z C for diagonals.
+        Directions = "directions",
+    }
 }
 
 impl Column {
     /// The column's name in the header.
     pub fn name(self) -> String {
-        self.to_possible_value().expect("no column is hidden").get_name().into()
+        self.to_string()
     }
 }
 

@@ -6,6 +6,7 @@ use same_file::Handle;
 
 use super::staged::Staged;
 use crate::error::Error;
+use crate::error::message;
 use crate::stream;
 
 /// Where output goes. A file is written beside its place and renamed by [`Sink::finish`], so a run that fails leaves
@@ -32,7 +33,10 @@ impl Sink {
             output.as_ref().is_some_and(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
         let input = |path: &Path| if stream::is_standard(path) { Handle::stdin().ok() } else { handle_of(path) };
         if is_file && inputs.iter().any(|path| input(path.as_ref()) == output) {
-            return Err(Error::unusable(name, "the output is also an input; give -o another name"));
+            return Err(Error::unusable(
+                name,
+                message! { "the output is also an input; give " [Output] " another name" },
+            ));
         }
         let Some(path) = path else { return Ok(Self { name, place: Place::Stdout(io::stdout()) }) };
         let place = Place::open(path).map_err(Error::io(&name))?;

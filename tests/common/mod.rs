@@ -4,6 +4,8 @@
 pub mod command;
 pub mod mazes;
 pub mod oracle;
+#[macro_use]
+mod with;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -163,7 +163,7 @@ fn matrices_and_pictures_of_many_sizes() {
             (png(cols, rows, Rgba, &cells(&[255, 0, 0, 9], &[255, 0, 0, 255])), "", ""),
         ] {
             let (open, wall) = (open.into(), wall.into());
-            let options = ReadOptions { open, wall, grids_only: true, instruction_set, ..ReadOptions::default() };
+            let options = with!(ReadOptions::default(), open, wall, grids_only = true, instruction_set);
             let read = property::outcomes(&input, &options).unwrap().remove(0).unwrap();
             assert_eq!(read.maze.grid, grid, "{shape} with {instruction_set}");
         }

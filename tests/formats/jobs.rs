@@ -47,7 +47,7 @@ fn every_spelling_gives_the_same_mazes_at_any_job_size() {
     let mazes = mazes::mixed(60, 140, &mut Rng::with_seed(1));
     for (spelling, text) in spellings(&mazes).iter().enumerate() {
         for (instruction_set, job_bytes) in InstructionSet::available().zip([None, Some(1), Some(5000)]) {
-            let options = ReadOptions { open: "1".into(), job_bytes, instruction_set, ..ReadOptions::default() };
+            let options = with!(ReadOptions::default(), open = "1".into(), job_bytes, instruction_set);
             let read = property::outcomes(text.as_bytes(), &options).unwrap();
             for (record, maze) in read.iter().zip(&mazes) {
                 assert_eq!(record.as_ref().map(|record| &record.maze), Ok(maze), "{spelling} with {instruction_set}");
@@ -72,7 +72,7 @@ fn runs_of_every_small_size() {
             [2, rng.u32(3..64), 64, 65].into_iter().zip(InstructionSet::available().collect::<Vec<_>>().repeat(4))
         {
             let (mazes, text) = run_of_one_size(rows, cols, ending, rng);
-            let read = property::outcomes(text.as_bytes(), &ReadOptions { instruction_set, ..ReadOptions::default() });
+            let read = property::outcomes(text.as_bytes(), &with!(ReadOptions::default(), instruction_set));
             let read: Vec<_> = read.unwrap().into_iter().map(|record| record.unwrap().maze).collect();
             assert_eq!(read, mazes, "{rows}x{cols} with {instruction_set}");
         }
@@ -95,7 +95,7 @@ fn any_wrong_byte_in_a_run_of_one_size() {
 #[test]
 fn titles_as_long_as_rows_do_not_make_one_job_of_a_file() {
     let text = "The maze of the day\nS.................T\n...................\n".repeat(100);
-    let options = ReadOptions { job_bytes: Some(200), ..ReadOptions::default() };
+    let options = with!(ReadOptions::default(), job_bytes = Some(200));
     let mut input = Input::from_reader("in", std::io::Cursor::new(text), &options).unwrap();
     assert!(std::iter::from_fn(|| input.next_job().unwrap()).count() > 10);
 }
@@ -158,7 +158,7 @@ fn no_slip_of_one_bracket_or_quote_moves_a_record_to_another_id() {
                 let mut bytes = text.clone();
                 bytes.splice(at..at + removed, added);
                 let [whole, cut] = [None, Some(1)].map(|job_bytes| {
-                    property::outcomes(&bytes, &ReadOptions { grids_only: true, job_bytes, ..ReadOptions::default() })
+                    property::outcomes(&bytes, &with!(ReadOptions::default(), grids_only = true, job_bytes))
                 });
                 assert_eq!(whole, cut, "{}", bytes.escape_ascii());
                 let Ok(records) = whole else { continue };
@@ -200,16 +200,13 @@ fn shards_join_into_the_whole_run() {
     folder.run_with_input("solve - --shard 1/2", "ST").fails(2, "--shard needs files");
 
     let (inputs, shard) = ([folder.path("a")], Shard::new(1, 2));
-    let summary = pipeline::solve(
-        &inputs,
-        &SolveOptions { shard, first_id: Some(1000), ..SolveOptions::default() },
-        |batch, summary| {
+    let summary =
+        pipeline::solve(&inputs, &with!(SolveOptions::default(), shard, first_id = Some(1000)), |batch, summary| {
             assert_eq!(batch.table.first_id + batch.table.answers.len() as u64, 1000 + summary.rows());
             Ok(())
-        },
-    );
+        });
     assert_eq!(
         summary.unwrap().rows(),
-        pipeline::count(&inputs, &ReadOptions::default(), shard.unwrap(), None).unwrap()
+        pipeline::count(&inputs, &ReadOptions::default(), shard.unwrap(), &mazemill::Context::new()).unwrap()
     );
 }

@@ -61,7 +61,7 @@ fn records_that_cannot_be_told_apart_fail_the_run_at_any_job_size() {
     ] {
         solve(text, "").fails(1, problem);
         for job_bytes in 1..text.len() {
-            let options = ReadOptions { job_bytes: Some(job_bytes), ..ReadOptions::default() };
+            let options = with!(ReadOptions::default(), job_bytes = Some(job_bytes));
             let failure = property::outcomes(text.as_bytes(), &options).unwrap_err();
             assert!(failure.starts_with(problem), "{text} in jobs of {job_bytes}: {failure}");
         }
@@ -85,7 +85,7 @@ fn a_broken_line_of_json_lines_spoils_no_other() {
 
 #[test]
 fn a_column_counts_from_the_start_of_its_line_and_not_of_its_job() {
-    let options = ReadOptions { job_bytes: Some(1), ..ReadOptions::default() };
+    let options = with!(ReadOptions::default(), job_bytes = Some(1));
     let outcomes = property::outcomes(br#"[["ST"],["ST"],["S?"]]"#, &options).unwrap();
     assert!(outcomes[2].as_ref().is_err_and(|problem| problem.starts_with("in:1:17: ")), "{outcomes:?}");
 }

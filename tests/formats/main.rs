@@ -1,8 +1,10 @@
 //! Every input format, and what happens when inputs and outputs go wrong.
 
-mod arrays;
+#[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
+
+mod arrays;
 #[cfg(unix)]
 mod faults;
 mod jobs;

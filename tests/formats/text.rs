@@ -282,8 +282,7 @@ fn rows_of_named_wide_characters_are_not_titles() {
     let rng = &mut Rng::with_seed(1);
     for [wall, floor] in [["⬛", "⬜"], ["#", "·"], ["■", "□"], ["墙", "路"], ["🧱", "⬜"], ["口", "."], ["X", "0"]]
     {
-        let options =
-            ReadOptions { wall: wall.into(), open: floor.trim_matches(['.', '0']).into(), ..ReadOptions::default() };
+        let options = with!(ReadOptions::default(), wall = wall.into(), open = floor.trim_matches(['.', '0']).into());
         for _ in 0..40 {
             let maze = mazes::marked(Kind::Noise(40), rng.u32(3..12), rng.u32(4..20), rng);
             let text = mazes::rows_of(&maze).join("\n").replace('#', wall).replace('.', floor);

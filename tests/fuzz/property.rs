@@ -22,15 +22,15 @@ pub fn outcomes(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Result<Record
 /// Reading never panics, and depends neither on where jobs are cut nor on the instruction set.
 pub fn check(bytes: &[u8], choice: u8) {
     let is_chosen = |bit: u8| choice >> bit & 1 == 1;
-    let options = ReadOptions {
-        open: if is_chosen(0) { "0" } else { "" }.into(),
-        source: (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
-        grids_only: true,
-        drawings: true,
-        ..ReadOptions::default()
-    };
+    let options = with!(
+        ReadOptions::default(),
+        open = if is_chosen(0) { "0" } else { "" }.into(),
+        source = (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
+        grids_only = true,
+        drawings = true
+    );
     let instruction_set = InstructionSet::available().last().unwrap();
-    let tiny = ReadOptions { job_bytes: Some(usize::from(choice >> 3) + 1), instruction_set, ..options.clone() };
+    let tiny = with!(options.clone(), job_bytes = Some(usize::from(choice >> 3) + 1), instruction_set);
     // An archive with two faults may show either first.
     assert_eq!(outcomes(bytes, &options).ok(), outcomes(bytes, &tiny).ok(), "{choice}: b\"{}\"", bytes.escape_ascii());
 }

@@ -1,8 +1,8 @@
 //! Labels against the oracle, for every move rule and instruction set.
 
-use clap::ValueEnum;
+use mazemill::Keyword;
 use mazemill::dataset::{Endpoints, Kind, Label, Share};
-use mazemill::{Direction, Distance, InstructionSet, Moves, Point, Preference, Solver};
+use mazemill::{Direction, Distance, InstructionSet, Moves, Point, Preference};
 
 use crate::common::command::Folder;
 use crate::common::oracle::{Field, is_legal, measure};
@@ -52,8 +52,8 @@ fn every_label_agrees_with_the_oracle() {
         {
             let mut options = request(kind, size, 8);
             options.recipe.unsolvable = Share::new(0.125).unwrap();
-            options.labels = Label::value_variants().to_vec();
-            options.solver = Solver::new(moves).prefer(preference).using(set);
+            options.labels = Label::CHOICES.iter().map(|choice| choice.0).collect();
+            options.rules = mazemill::Rules::new(moves).prefer(preference).using(set);
             rows(&options).iter().for_each(|row| check(row, options.recipe.sizes().most(), moves, preference));
         }
     }

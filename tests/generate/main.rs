@@ -1,7 +1,9 @@
 //! `generate` and `convert`: the mazes, their labels, the promises about a whole dataset, and every format.
 
+#[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
+
 mod convert;
 mod labels;
 mod layouts;
@@ -30,7 +32,7 @@ impl Row {
 
 fn request(kind: Kind, size: &str, count: u64) -> GenerateOptions {
     let recipe = Recipe { kind, size: size.parse().unwrap(), ..Recipe::default() };
-    GenerateOptions { recipe, count: Some(count), seed: 1, ..GenerateOptions::default() }
+    with!(GenerateOptions::default(), recipe, count = Some(count), seed = 1)
 }
 
 fn rows(options: &GenerateOptions) -> Vec<Row> {

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use clap::ValueEnum;
+use mazemill::Keyword;
 use mazemill::dataset::{Endpoints, Kind, Label, Share};
-use mazemill::{Direction, Grid, Moves, Point, Solver};
+use mazemill::{Direction, Grid, Moves, Point};
 
 use crate::common::oracle::Field;
 use crate::{open_cells, request, rows};
@@ -20,7 +20,7 @@ fn is_connected(grid: &Grid, from: Point) -> bool {
 }
 
 fn perfect_kinds() -> impl Iterator<Item = Kind> {
-    Kind::value_variants().iter().copied().filter(|kind| kind.is_perfect())
+    Kind::CHOICES.iter().map(|choice| &choice.0).copied().filter(|kind| kind.is_perfect())
 }
 
 #[test]
@@ -102,11 +102,11 @@ fn rooms_are_connected_and_open() {
 
 #[test]
 fn ends_are_distinct_and_open_and_exactly_the_asked_share_has_no_path() {
-    for &kind in Kind::value_variants() {
-        for (&endpoints, moves) in Endpoints::value_variants().iter().cycle().zip(Moves::all()) {
+    for &(kind, ..) in Kind::CHOICES {
+        for (&endpoints, moves) in Endpoints::CHOICES.iter().map(|choice| &choice.0).cycle().zip(Moves::all()) {
             let mut options = request(kind, "11-17", 20);
             (options.recipe.endpoints, options.recipe.unsolvable) = (endpoints, Share::new(0.25).unwrap());
-            options.solver = Solver::new(moves);
+            options.rules = moves.into();
             let rows = rows(&options);
             assert_eq!((rows.len(), rows.iter().filter(|row| row.distance() < 0.0).count()), (20, 5));
             for row in rows {
@@ -159,7 +159,7 @@ fn filters_hold_and_never_shrink_the_count() {
     for moves in Moves::all() {
         let mut options = request(Kind::Noise, "12x12", 40);
         (options.recipe.min_length, options.recipe.max_length, options.recipe.unique_path) = (Some(8), Some(10), true);
-        (options.labels, options.solver) = (vec![Label::PathCount], Solver::new(moves));
+        (options.labels, options.rules) = (vec![Label::PathCount], moves.into());
         let rows = rows(&options);
         assert_eq!(rows.len(), 40);
         assert!(rows.iter().all(|row| (8.0..=10.0).contains(&row.distance()) && row.arrays["path_count"] == [1.0]));

@@ -56,8 +56,8 @@ fn bytes_do_not_depend_on_threads_or_instruction_set() {
 
 #[test]
 fn neighbouring_seeds_and_shards_share_no_maze() {
-    let seeds = [42, 43].map(|seed| GenerateOptions { seed, ..request(Kind::Dfs, "15", 300) });
-    let shards = [0, 1].map(|index| GenerateOptions { shard: Shard::new(index, 2).unwrap(), ..seeds[0].clone() });
+    let seeds = [42, 43].map(|seed| with!(request(Kind::Dfs, "15", 300), seed));
+    let shards = [0, 1].map(|index| with!(seeds[0].clone(), shard = Shard::new(index, 2).unwrap()));
     assert_eq!(seeds.iter().chain(&shards).flat_map(distinct).collect::<HashSet<_>>().len(), 900);
 }
 
@@ -98,7 +98,7 @@ fn splits_are_exact_and_share_no_layout_across_seeds_and_shards() {
 
 #[test]
 fn an_endless_run_keeps_its_share_of_unsolvable_mazes_and_can_be_stopped() {
-    let mut options = GenerateOptions { count: None, ..request(Kind::Noise, "6x6", 0) };
+    let mut options = with!(request(Kind::Noise, "6x6", 0), count = None);
     options.recipe.unsolvable = Share::new(0.5).unwrap();
     let mut mazes = 0;
     let report = generate(&options, |columns| {

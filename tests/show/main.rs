@@ -1,5 +1,6 @@
 //! `mazemill show`: its text, its images, typed entry, and the player in a browser.
 
+#[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
 

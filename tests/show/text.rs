@@ -49,9 +49,9 @@ proptest! {
     ) {
         let all = mazes::mixed(60, 12, &mut Rng::with_seed(seed));
         let folder = Folder::with(&[("a", &mazes::text_of(&all[..25])), ("b", &mazes::text_of(&all[25..]))]);
-        let options = ReadOptions { job_bytes: Some(job_bytes), ..ReadOptions::default() };
+        let options = with!(ReadOptions::default(), job_bytes = Some(job_bytes));
         let (inputs, ids) = (["a", "b"].map(|name| folder.path(name)), first as u64..(first + count) as u64);
-        let picked = pick(&inputs, &options, ids, threads.try_into().ok(), drop).unwrap();
+        let picked = pick(&inputs, &options, ids, &mazemill::Context::new().with_threads(threads.try_into().ok())).unwrap();
         let picked: Vec<_> = picked.records.into_iter().map(|record| record.unwrap().maze).collect();
         prop_assert_eq!(picked, all.into_iter().skip(first).take(count).collect::<Vec<_>>());
     }
@@ -60,9 +60,12 @@ proptest! {
 #[test]
 fn picking_reads_no_further_than_it_must() {
     let folder = Folder::with(&[("mazes", &format!("{SMALL}\n").repeat(10_000))]);
-    let (options, mut read) = (ReadOptions { job_bytes: Some(1000), ..ReadOptions::default() }, 0);
+    let options = with!(ReadOptions::default(), job_bytes = Some(1000));
+    let (progress, reports) = std::sync::mpsc::channel();
+    let context = mazemill::Context::new().on_progress(move |so_far| progress.send(so_far.done).unwrap());
     let inputs = [folder.path("mazes"), folder.path("missing")];
-    let picked = pick(&inputs, &options, 100..101, None, |bytes| read = bytes).unwrap();
+    let picked = pick(&inputs, &options, 100..101, &context).unwrap();
+    let read = reports.try_iter().last().unwrap();
     assert!(picked.records.len() == 1 && (2500..5000).contains(&read), "{read}");
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 
+use crate::cli::options::keyword;
 use crate::cli::report;
 use crate::dataset::{Label, Splits};
 use crate::pipeline::{Destination, FileFormat, Histogram, Layout, Report};
@@ -18,13 +19,13 @@ pub(in crate::cli) struct DatasetArgs {
     #[arg(long, value_name = "NAME=SHARE,...")]
     pub split: Option<Splits>,
     /// Arrays to add to the grid, source, target and distance
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<Label>())]
     pub labels: Vec<Label>,
     /// Write what another project's training code loads
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = keyword::<Layout>())]
     layout: Option<Layout>,
     /// The format [default: the extension of -o, or txt]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = keyword::<FileFormat>())]
     format: Option<FileFormat>,
 }
 
@@ -32,7 +33,7 @@ impl DatasetArgs {
     pub fn destination(&self, path: Option<PathBuf>) -> Result<Destination, Error> {
         let is_text = matches!(self.format, None | Some(FileFormat::Txt | FileFormat::Jsonl | FileFormat::Csv));
         if !is_text && path.is_none() && io::stdout().is_terminal() {
-            return Err(Error::Usage("this format is not for a terminal; name a file with -o".into()));
+            return Err(Error::usage("this format is not for a terminal; name a file with -o"));
         }
         Ok(Destination { path, format: self.format, layout: self.layout })
     }

@@ -10,6 +10,7 @@ use self::dataset::DatasetArgs;
 use super::options::{MoveArgs, RunArgs};
 use super::{Status, report};
 use crate::Error;
+use crate::cli::options::keyword;
 use crate::dataset::{Endpoints, Kind, Recipe, Share, Size};
 use crate::pipeline::{GenerateOptions, Shard, arguments_in_manifest, generate_files};
 
@@ -43,7 +44,7 @@ struct Request {
 #[command(next_help_heading = "Mazes")]
 struct MazeArgs {
     /// How the walls are laid
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, default_value_t, value_parser = keyword::<Kind>())]
     kind: Kind,
     /// The size of the grid, walls included, or a range: 11-31 for squares, or 11-21x31-41
     #[arg(long, value_name = "ROWSxCOLS", default_value_t)]
@@ -61,7 +62,7 @@ struct MazeArgs {
     #[arg(long, value_name = "P", default_value_t)]
     loops: Share,
     /// Where the source and the target go
-    #[arg(long, value_name = "RULE", value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = keyword::<Endpoints>())]
     endpoints: Endpoints,
     /// Wall off every path in exactly this share of the mazes
     #[arg(long, value_name = "SHARE", default_value_t)]
@@ -96,7 +97,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
     let (start, instruction_set) = (Instant::now(), request.moves.instruction_set());
     let Request { mazes, dataset, moves } = manifest.map_or(Ok(request), |path| Request::recorded_in(&path))?;
     let MazeArgs { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path, .. } = mazes;
-    let destination = dataset.destination(run.output)?;
+    let destination = dataset.destination(run.output.clone())?;
     let options = GenerateOptions {
         recipe: Recipe { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path },
         count: mazes.count.or_else(|| dataset.split.as_ref()?.count()).or(Some(1)),
@@ -105,8 +106,8 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
         labels: dataset.labels,
         shard: mazes.shard.unwrap_or(Shard::WHOLE),
         allow_repeats: mazes.allow_repeats,
-        solver: moves.solver(destination.usual_moves())?.using(instruction_set),
-        threads: run.threads,
+        rules: moves.rules(destination.usual_moves())?.using(instruction_set),
+        context: run.context(),
     };
     if mazes.seed.is_none() {
         // Even a quiet run says this, since nothing else may record it.
@@ -122,7 +123,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
             (candidates, 0) => format!(", from {candidates} candidates"),
             (candidates, repeats) => format!(", from {candidates} candidates, {} repeated", HumanCount(repeats)),
         };
-        dataset::summary(&made, &options.splits, options.solver.moves(), &origin, start.elapsed());
+        dataset::summary(&made, &options.splits, options.rules.moves, &origin, start.elapsed());
     }
     Ok(Status::Done)
 }

@@ -62,7 +62,7 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
         return Err(options::nothing_to_check());
     }
 
-    let mut flaws: Vec<String> = problems.iter().map(ToString::to_string).collect();
+    let mut flaws: Vec<String> = problems.iter().map(|problem| report::worded(&problem.message())).collect();
     let (mut outcome, mut typed_path) = (String::new(), Vec::new());
     let drawn = |scene: &Scene| {
         outcome = format!("id {}: distance {}", scene.id, scene.distance());

@@ -25,13 +25,13 @@ impl Subjects {
         let (ids, read) = (args.id.clone(), args.read.options(args.moves.instruction_set()));
         let questions =
             Questions::open(&args.inputs, args.queries.as_deref(), &read)?.writing_to(args.run.output.as_deref());
-        let solver = args.moves.solver(questions.usual_moves())?;
+        let solver = Solver::new(args.moves.rules(questions.usual_moves())?);
         let (found, noun, extent) = if questions.are_queries() {
-            let records = questions.pick_queries(ids.clone(), args.run.threads)?;
+            let records = questions.pick_queries(ids.clone(), &args.run.context())?;
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
-            let bar = report::progress_in_bytes(&args.inputs, args.run.quiet);
-            let picked = pick(&args.inputs, &read, ids.clone(), args.run.threads, |at| bar.set_position(at))?;
+            let picked = pick(&args.inputs, &read, ids.clone(), &args.run.context())?;
+            report::clear_progress();
             (picked.records, MAZES, report::counted(picked.passed, MAZES))
         };
 
@@ -44,7 +44,7 @@ impl Subjects {
         }
         if records.is_empty() {
             let past_end = format!("there is no id {}; the input has {extent}, counted from 0", args.id.start);
-            return Err(problems.into_iter().next().map_or(Error::Usage(past_end), Error::Invalid));
+            return Err(problems.into_iter().next().map_or(Error::usage(past_end), Error::from));
         }
         // Like solve, it gives a cause that repeats only once.
         problems.dedup_by(|later, earlier| later.cause == earlier.cause);

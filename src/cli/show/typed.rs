@@ -2,8 +2,6 @@
 
 use std::io::{self, BufRead, Write};
 
-use clap::ValueEnum;
-
 use crate::cli::options::MoveArgs;
 use crate::cli::report;
 use crate::grid::MoveKind;
@@ -12,7 +10,7 @@ use crate::{Error, Grid, Maze, Moves, Point, Solver};
 
 /// Asks for the size, the moves unless `--moves` gave them, and the rows.
 pub(super) fn ask_for_maze(moves: &MoveArgs, options: &ReadOptions) -> Result<(Maze, Solver), Error> {
-    let named = moves.are_named().then(|| moves.solver(Moves::Four)).transpose()?;
+    let named = moves.are_named().then(|| moves.rules(Moves::Four).map(Solver::new)).transpose()?;
 
     report::say("Type a maze, or press Ctrl-D to stop.");
     let rows = ask("Rows", side)?;
@@ -55,9 +53,9 @@ fn side(text: &str) -> Result<u32, String> {
 }
 
 fn solver_for(text: &str, args: &MoveArgs) -> Result<Solver, String> {
-    let kind = if text.is_empty() { Ok(MoveKind::Four) } else { MoveKind::from_str(text, true) };
+    let kind = if text.is_empty() { Ok(MoveKind::Four) } else { text.parse() };
     let kind = kind.map_err(|_| format!("{text:?} is not a move rule; type 4, 8 or octile"))?;
-    args.solver(kind.with_usual_corners()).map_err(|error| error.to_string())
+    args.rules(kind.with_default_corners()).map(Solver::new).map_err(|error| error.to_string())
 }
 
 /// The cells that an option gives for this `end`, or else those that were marked, or else one that is asked for.

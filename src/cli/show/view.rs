@@ -22,7 +22,7 @@ impl View {
     /// The view that `output` names, for one maze or for several. With no file it is text for standard output.
     pub fn new(output: Option<&Path>, several: bool) -> Result<Self, Error> {
         let Some(path) = output else { return Ok(Self::Text(stdout_style())) };
-        let refuse = |cause: &str| Err(Error::Usage(format!("{}: {cause}", path.display())));
+        let refuse = |cause: &str| Err(Error::usage(format!("{}: {cause}", path.display())));
         match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
             "txt" => Ok(Self::Text(TextStyle::default())),
             "png" => Ok(if several { Self::Sheet } else { Self::Png }),

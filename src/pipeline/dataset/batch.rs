@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::dataset::{Columns, Labeller, Sample, Samples, Schema};
 use crate::error::Error;
-use crate::solve::Solver;
+use crate::search::{Rules, Solver};
 use crate::write::dataset::{Encoded, Format};
 
 /// A job has about this many cells: enough to hide its overhead, and few enough to stay in a core's cache.
@@ -31,14 +31,14 @@ pub(super) struct Encoder<'a> {
     schema: &'a Schema,
     /// Without one, only the columns are made.
     format: Option<Format>,
-    solver: &'a Solver,
+    rules: Rules,
     splits: usize,
     idle: Mutex<Vec<Labeller>>,
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(schema: &'a Schema, format: Option<Format>, solver: &'a Solver, splits: usize) -> Self {
-        Self { schema, format, solver, splits, idle: Mutex::default() }
+    pub fn new(schema: &'a Schema, format: Option<Format>, rules: Rules, splits: usize) -> Self {
+        Self { schema, format, rules, splits, idle: Mutex::default() }
     }
 
     /// Sets [`Batch::bytes`].
@@ -54,7 +54,7 @@ impl<'a> Encoder<'a> {
 
     pub fn encode(&self, Batch { samples, parts, .. }: &mut Batch) -> Result<(), Error> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut labeller = idle().pop().unwrap_or_else(|| Labeller::new(self.solver.clone()));
+        let mut labeller = idle().pop().unwrap_or_else(|| Labeller::new(Solver::new(self.rules)));
         parts.extend((parts.len()..self.splits).map(|split| (Columns::new(self.schema, split), Encoded::default())));
         for (split, (columns, encoded)) in parts.iter_mut().enumerate() {
             let own = || samples.iter().filter(move |sample| sample.split == split);
@@ -63,7 +63,7 @@ impl<'a> Encoder<'a> {
                 own().for_each(|sample| labeller.push(self.schema, sample, columns));
             }
             if let Some(format) = self.format.filter(|_| own().next().is_some()) {
-                format.encode(self.schema, self.solver, own(), columns, encoded).map_err(Error::io("the output"))?;
+                format.encode(self.schema, self.rules, own(), columns, encoded).map_err(Error::io("the output"))?;
             }
         }
         idle().push(labeller);

@@ -1,29 +1,30 @@
 //! Rewriting mazes in another format.
 
 use std::io::Cursor;
-use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::Report;
 use super::batch::{Batch, Encoder, JOB_CELLS};
 use super::source::Sources;
+use crate::context::Context;
 use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
-use crate::error::Error;
-use crate::grid::{Moves, Record};
+use crate::error::message;
+use crate::error::{Error, Message};
+use crate::grid::Record;
 use crate::pipeline::ordered::{self, Work};
 use crate::read::{Cause, Input, Job, ReadOptions};
-use crate::solve::Solver;
-use crate::threads::thread_count;
+use crate::search::{Rules, Solver};
 use crate::write::dataset::{Destination, Format, Output};
 
 /// How to rewrite mazes.
-#[derive(Clone)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ConvertOptions {
     /// How to read the inputs.
     pub read: ReadOptions,
-    /// The move rule and the preference, for distances and labels. Each thread gets a copy.
-    pub solver: Solver,
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
     /// The arrays to add.
     pub labels: Vec<Label>,
     /// How to divide the mazes. Each goes where its layout belongs, so the shares are met only roughly.
@@ -32,22 +33,8 @@ pub struct ConvertOptions {
     pub relabel: bool,
     /// Whether to leave out the mazes' names.
     pub drop_names: bool,
-    /// The most threads to use. The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
-}
-
-impl Default for ConvertOptions {
-    fn default() -> Self {
-        Self {
-            read: ReadOptions::default(),
-            solver: Solver::new(Moves::Four),
-            labels: Vec::new(),
-            splits: Splits::default(),
-            relabel: false,
-            drop_names: false,
-            threads: None,
-        }
-    }
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
 }
 
 /// Writes every maze of `inputs` to `destination`. The first that is invalid, or that the format cannot hold as it is,
@@ -60,7 +47,7 @@ pub fn convert(
 ) -> Result<Report, Error> {
     let (format, mut sources) = (destination.resolve()?, Sources::new(inputs));
     let mut read = ReadOptions { grids_only: true, ..options.read.clone() };
-    let (moves, labels) = (options.solver.moves(), options.labels.clone());
+    let (moves, labels) = (options.rules.moves, options.labels.clone());
     let mut schema = Schema { moves, labels, has_names: true, ..Schema::default() };
     let mut survey = Survey::new(&options.splits);
     if format.plans_ahead() {
@@ -81,7 +68,7 @@ pub fn convert(
     read.job_bytes = read.job_bytes.or(Some(survey.job_bytes(&schema)));
     let mut output = Output::create(destination, &schema, &options.splits, &survey.counts, inputs)?;
     let mut report = Report::new(&options.splits);
-    let encoder = Encoder::new(&schema, Some(format), &options.solver, report.counts.len());
+    let encoder = Encoder::new(&schema, Some(format), options.rules, report.counts.len());
     Converting { options, format, writing: Some((&schema, encoder)) }.run(&sources, &read, |job| {
         report.add(&job.batch.samples);
         report.dropped_distances += if format.is_table() { 0 } else { job.stated_distances };
@@ -146,7 +133,7 @@ impl Work for Converting<'_> {
     type Worker = (Solver, Splitter);
 
     fn worker(&self) -> Self::Worker {
-        (self.options.solver.clone(), Splitter::default())
+        (Solver::new(self.options.rules), Splitter::default())
     }
 
     fn work(&self, (solver, splitter): &mut Self::Worker, job: Job, out: &mut Converted) -> Result<(), Error> {
@@ -157,7 +144,7 @@ impl Work for Converting<'_> {
             let sample = samples.draft();
             let record = record.map_err(|fault| job.explain(&fault))?;
             out.stated_distances += u64::from(record.expected.is_some());
-            self.take(solver, record, sample).map_err(|cause| job.problem_at(records.offset(), cause))?;
+            self.take(solver, record, sample).map_err(|cause| job.problem_at(records.offset(), Cause::other(cause)))?;
             sample.split = splitter.split_of(&self.options.splits, &sample.maze.grid);
             samples.keep();
         }
@@ -194,22 +181,27 @@ impl Converting<'_> {
         read: &ReadOptions,
         mut emit: impl FnMut(&Converted) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
-        let threads = thread_count(self.options.threads);
-        ordered::run(threads, self, sources.jobs(read), |_| {}, |out| emit(out).map(ControlFlow::Continue))
+        ordered::run(
+            &self.options.context,
+            self,
+            sources.jobs(read),
+            |_| {},
+            |out| emit(out).map(ControlFlow::Continue),
+        )
     }
 
     /// Copies `record` into `sample` and solves it, or says why it cannot be written.
-    fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), String> {
+    fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), Message> {
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
         let Some((schema, _)) = self.writing else { return Ok(()) };
         let (maze, [rows, cols]) = (&sample.maze, sample.size());
         if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
-            return Err(Cause::NoEnd("source").to_string());
+            return Err(Cause::NoEnd("source").into());
         } else if maze.targets.is_empty() && !schema.labels.is_empty() {
-            return Err(Cause::NoEnd("target").to_string());
+            return Err(Cause::NoEnd("target").into());
         } else if let Some(refusal) = self.format.refusal(sample) {
-            return Err(refusal);
+            return Err(refusal.into());
         } else if self.format.plans_ahead() && (rows > schema.frame[0] || cols > schema.frame[1]) {
             return Err(CHANGED.into());
         }
@@ -218,11 +210,12 @@ impl Converting<'_> {
         let ConvertOptions { relabel, read, .. } = self.options;
         let must_agree = self.format.is_table() && !relabel && read.source.is_none() && read.target.is_none();
         match record.expected {
-            Some(expected) if must_agree && !expected.matches(answer) => Err(format!(
-                "{} with {}; give the --moves that it was made with, or --relabel to replace it",
-                Cause::Mismatch { expected, answer },
-                schema.moves
-            )),
+            Some(expected) if must_agree && !expected.matches(answer) => {
+                let (mismatch, moves) = (Cause::Mismatch { expected, answer }, schema.moves);
+                Err(
+                    message! { "{mismatch} with {moves}; give the " [Moves] " that it was made with, or " [Relabel] " to replace it" },
+                )
+            }
             _ => Ok(()),
         }
     }

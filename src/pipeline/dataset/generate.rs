@@ -1,25 +1,24 @@
 //! Making datasets.
 
-use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 
 use super::batch::{Batch, Encoder, JOB_CELLS};
 use super::quota::Quota;
 use super::selection::{Candidates, Selection};
 use super::{Report, manifest};
+use crate::context::Context;
 use crate::dataset::{Columns, Label, Maker, Random, Recipe, Schema, Splits, Splitter, maze_hash};
 use crate::error::Error;
-use crate::grid::Moves;
 use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
-use crate::solve::Solver;
-use crate::threads::thread_count;
+use crate::search::{Rules, Solver};
 use crate::write::dataset::{Destination, Format, Output};
 
 const MAX_JOB_CANDIDATES: usize = 1024;
 
-/// What dataset to make. The result depends on everything here but the threads and the solver's instruction set.
-#[derive(Clone)]
+/// What dataset to make. The result depends on everything here but the context and the instruction set.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct GenerateOptions {
     /// What each maze is like.
     pub recipe: Recipe,
@@ -36,10 +35,10 @@ pub struct GenerateOptions {
     pub shard: Shard,
     /// Whether the same walls may come again with the same ends.
     pub allow_repeats: bool,
-    /// The move rule and the preference. Each thread gets a copy.
-    pub solver: Solver,
-    /// The most threads to use. The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
 }
 
 impl Default for GenerateOptions {
@@ -52,8 +51,8 @@ impl Default for GenerateOptions {
             labels: Vec::new(),
             shard: Shard::WHOLE,
             allow_repeats: false,
-            solver: Solver::new(Moves::Four),
-            threads: None,
+            rules: Rules::default(),
+            context: Context::default(),
         }
     }
 }
@@ -61,7 +60,9 @@ impl Default for GenerateOptions {
 impl GenerateOptions {
     /// A seed from the system. It is below 2^53, so that it survives any JSON parser.
     pub(crate) fn fresh_seed() -> Result<u64, Error> {
-        getrandom::u64().map(|seed| seed >> 11).map_err(|cause| Error::unusable("cannot draw a seed", cause))
+        getrandom::u64()
+            .map(|seed| seed >> 11)
+            .map_err(|cause| Error::unusable("cannot draw a seed", cause.to_string()))
     }
 
     /// The mazes that this shard makes for each split, unless the run is endless.
@@ -75,7 +76,7 @@ impl GenerateOptions {
     }
 
     fn schema(&self) -> Schema {
-        let (sizes, moves, labels) = (self.recipe.sizes(), self.solver.moves(), self.labels.clone());
+        let (sizes, moves, labels) = (self.recipe.sizes(), self.rules.moves, self.labels.clone());
         let has_sizes = sizes.least() != sizes.most();
         Schema { moves, labels, frame: sizes.most(), is_padded: true, has_sizes, has_names: false }
     }
@@ -139,7 +140,7 @@ pub fn generate_files(
         let needs = "--layout tokens needs odd sides, and --kind dfs, kruskal, prim, wilson or division";
         return Err(Error::Usage(needs.into()));
     }
-    let counts = options.counts().ok_or_else(|| Error::Usage("a file needs a count".into()))?;
+    let counts = options.counts().ok_or_else(|| Error::usage("a file needs a count"))?;
     let selection = Selection::new(options)?;
     let mut output = Output::create(destination, &schema, &options.splits, &counts, &[])?;
     let mut report = run(options, selection, &schema, Some(format), |batch, report| {
@@ -161,8 +162,8 @@ fn run(
     let job_size = ((JOB_CELLS / schema.frame_area()).clamp(1, MAX_JOB_CANDIDATES)) as u64;
     // Threads beyond the jobs that a short run needs would only make mazes to throw away.
     let jobs_needed = if options.recipe.has_filter() { u64::MAX } else { selection.wanted().div_ceil(job_size) };
-    let threads = (thread_count(options.threads) as u64).min(jobs_needed).max(1) as usize;
-    let work = Generating { options, encoder: Encoder::new(schema, format, &options.solver, report.counts.len()) };
+    let context = &options.context.for_jobs(jobs_needed.try_into().unwrap_or(usize::MAX));
+    let work = Generating { options, encoder: Encoder::new(schema, format, options.rules, report.counts.len()) };
     let mut jobs = (0..).map(|job| job * job_size..(job + 1) * job_size);
     let select = |job: &mut Candidates| selection.select(job);
     let gather = |job: &mut Candidates| {
@@ -170,7 +171,7 @@ fn run(
         (report.candidates, report.repeats) = (job.drawn, job.repeats);
         emit(&job.batch, &report).map(|flow| if job.is_last { ControlFlow::Break(()) } else { flow })
     };
-    ordered::run(threads, &work, || Ok(jobs.next()), select, gather)?;
+    ordered::run(context, &work, || Ok(jobs.next()), select, gather)?;
     Ok(report)
 }
 
@@ -186,7 +187,7 @@ impl<'a> Work for Generating<'a> {
     type Worker = (Maker<'a>, Splitter);
 
     fn worker(&self) -> Self::Worker {
-        (Maker::new(&self.options.recipe, self.options.solver.clone()), Splitter::default())
+        (Maker::new(&self.options.recipe, Solver::new(self.options.rules)), Splitter::default())
     }
 
     fn work(

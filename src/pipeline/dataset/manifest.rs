@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{GenerateOptions, Report};
 use crate::error::Error;
 use crate::grid::Moves;
+use crate::keyword::Keyword;
 use crate::pipeline::Shard;
 use crate::write::dataset::Destination;
 
@@ -62,7 +62,7 @@ pub(super) fn describe(options: &GenerateOptions, destination: &Destination, rep
 
 /// The options that decide the bytes, as the command line spells them. A switch has an empty value.
 fn named_options(options: &GenerateOptions, destination: &Destination) -> Vec<(&'static str, String)> {
-    let (recipe, moves) = (&options.recipe, options.solver.moves());
+    let (recipe, moves) = (&options.recipe, options.rules.moves);
     let labels: Vec<_> = options.labels.iter().filter_map(word).collect();
     let rule = match moves {
         Moves::Four => "4",
@@ -86,7 +86,7 @@ fn named_options(options: &GenerateOptions, destination: &Destination) -> Vec<(&
         ("shard", (options.shard != Shard::WHOLE).then(|| options.shard.to_string())),
         ("moves", Some(rule.into())),
         ("corners", moves.corners().as_ref().and_then(word)),
-        ("prefer", Some(options.solver.preference().to_string())),
+        ("prefer", Some(options.rules.preference.to_string())),
         ("labels", (!labels.is_empty()).then(|| labels.join(","))),
         ("layout", destination.layout.as_ref().and_then(word)),
         ("format", destination.format.as_ref().and_then(word)),
@@ -94,8 +94,8 @@ fn named_options(options: &GenerateOptions, destination: &Destination) -> Vec<(&
     named.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-fn word(value: &impl ValueEnum) -> Option<String> {
-    Some(value.to_possible_value()?.get_name().into())
+fn word(value: &impl Keyword) -> Option<String> {
+    Some(value.to_string())
 }
 
 fn argument(name: &str, value: &str) -> String {

@@ -67,7 +67,7 @@ impl<'a> Selection<'a> {
             seen: Seen::new(options.count.is_none()),
             tally: Tally::default(),
             rejected: Default::default(),
-            patience: (PATIENCE / Maker::effort(recipe, options.solver.moves())).max(LEAST_CANDIDATES),
+            patience: (PATIENCE / Maker::effort(recipe, options.rules.moves)).max(LEAST_CANDIDATES),
             drawn_when_kept: 0,
             checkpoint: Tally::default(),
         };
@@ -76,7 +76,7 @@ impl<'a> Selection<'a> {
             let exist = format!("at most {} different mazes have this size and these endpoints", HumanCount(variety));
             return Err(selection.failure(format!("{exist}, so no more candidates can pass; {MORE_VARIETY}")));
         }
-        let longest_step = if options.solver.moves().is_octile() { 2 } else { 1 };
+        let longest_step = if options.rules.moves.is_octile() { 2 } else { 1 };
         if let Some(least) = recipe.min_length.filter(|&least| u64::from(least) >= longest_step * rows * cols) {
             let cause = format!("no candidate can pass, since no path in a {rows}x{cols} grid is {least} long");
             return Err(selection.failure(format!("{cause}; lower --min-length or raise --size")));

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use crate::error::Error;
 use crate::grid::Query;
 use crate::query::{self, Answers, LIST_QUERIES, Map, Searcher};
-use crate::solve::Solver;
+use crate::search::Solver;
 
 /// Consecutive queries on one map.
 struct Run<'a> {

@@ -11,6 +11,7 @@ use super::parts::Parts;
 use super::rows::Rows;
 use super::sizes::Sizes;
 use crate::error::Error;
+use crate::error::message;
 use crate::query::LIST_QUERIES;
 use crate::read::ReadOptions;
 use crate::read::queries::{MapChoice, QueryInput, QueryRows, USUAL_LINE_BYTES};
@@ -48,7 +49,7 @@ impl QueryFiles {
         let mut count = 0;
         for path in &self.paths {
             if stream::is_stream(path) {
-                return Err(Error::Usage("--shard reads the queries twice; give them as a file".into()));
+                return Err(Error::Usage(message! { [Shard] " reads the queries twice; give them as a file" }));
             }
             let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);
             let jobs = std::iter::from_fn(|| input.next_job(LIST_QUERIES).transpose()).par_bridge();
@@ -73,7 +74,7 @@ impl QueryFiles {
         for path in &self.paths {
             let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
             if self.maps.given.total() == Some(0) && !input.names_maps() {
-                return Err(Error::Usage(format!(
+                return Err(Error::usage(format!(
                     "{} names no map; give the map as the input, or - for standard input",
                     path.display()
                 )));
@@ -123,7 +124,7 @@ fn unpaired(path: &Path, more_or_fewer: &str, mazes: u64) -> Error {
 
 fn refuse_other_ends(options: &ReadOptions) -> Result<(), Error> {
     if options.source.is_some() || options.target.is_some() {
-        return Err(Error::Usage("queries give their own ends; leave out --source and --target".into()));
+        return Err(Error::Usage(message! { "queries give their own ends; leave out " [Source] " and " [Target] }));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::window::Window;
 use crate::error::Error;
+use crate::error::message;
 use crate::query::Map;
 use crate::read::{Input, ReadOptions};
 
@@ -27,7 +28,7 @@ impl Maps {
         let options = ReadOptions { grids_only: true, ..options.clone() };
         let given = Window::open(inputs, &options)?;
         match given.only() {
-            Some(Err(cause)) => Err(Error::unusable("the map is invalid", cause)),
+            Some(Err(cause)) => Err(Error::unusable("the map is invalid", cause.as_str())),
             _ => Ok(Self { given, named: Mutex::default(), output: None, options }),
         }
     }
@@ -45,7 +46,10 @@ impl Maps {
                 if let (Ok(path), Some(output)) = (&path, &self.output)
                     && same_file::is_same_file(path, output).unwrap_or(false)
                 {
-                    return Err(Error::unusable(output.display(), "the output is also a map; give -o another name"));
+                    return Err(Error::unusable(
+                        output.display(),
+                        message! { "the output is also a map; give " [Output] " another name" },
+                    ));
                 }
                 named.entry(stated.into()).or_insert(path.and_then(|path| self.read_one(&path))).clone()
             }

@@ -31,7 +31,7 @@ impl Rows {
         for (choice, run) in parsed.runs(wanted.clone()) {
             let mut put = |map: Found, rows: Range<usize>| match map {
                 Ok(map) => runs.push((map, rows)),
-                Err(cause) => misfits.extend(rows.map(|row| (row, Cause::Other(cause.clone())))),
+                Err(cause) => misfits.extend(rows.map(|row| (row, Cause::other(cause.as_str())))),
             };
             match choice {
                 MapChoice::Maze(id) => put(given.by_id(*id), run),

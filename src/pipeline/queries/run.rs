@@ -1,19 +1,19 @@
 //! Solving the queries of some files, or picking some of them out.
 
-use std::num::NonZero;
 use std::ops::Range;
 
 use super::distances::distances;
 use super::files::QueryFiles;
 use super::rows::Rows;
 use super::sizes::Sizes;
+use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Maze, Record};
 use crate::pipeline::batch::Tally;
 use crate::pipeline::ordered::Work;
 use crate::pipeline::{Batch, SolveOptions, Summary};
 use crate::query::{Answers, Searcher, SharedEnds};
-use crate::threads::{thread_count, thread_pool};
+use crate::search::Solver;
 use crate::write::{Needs, ResultsCsv};
 
 pub fn solve(
@@ -21,25 +21,25 @@ pub fn solve(
     options: &SolveOptions,
     mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
-    let (threads, needs) = (thread_count(options.threads), Needs::of(&options.columns));
+    let (context, needs) = (&options.context, Needs::of(&options.columns));
     let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
-    thread_pool(threads)?.install(|| {
+    context.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
         let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
         let mut answer_block = |block: Vec<Rows>| {
             let plan = if needs.paths {
                 let runs = block.iter().flat_map(Rows::queries_by_map);
-                Plan::Paths(SharedEnds::among(runs, options.solver.moves()))
+                Plan::Paths(SharedEnds::among(runs, options.rules.moves))
             } else {
-                Plan::Distances(distances(&options.solver, &block)?)
+                Plan::Distances(distances(&Solver::new(options.rules), &block)?)
             };
-            let (threads, mut next_answer) = (threads.min(block.len()), 0);
+            let (context, mut next_answer) = (&context.for_jobs(block.len()), 0);
             let mut jobs = block.into_iter().map(|rows| {
                 let first_answer = next_answer;
                 next_answer += rows.runs.iter().map(|(_, run)| run.len()).sum::<usize>();
                 (rows, first_answer)
             });
-            tally.run(threads, &Answering { options, needs, csv: csv.as_ref(), plan }, || Ok(jobs.next()), &mut emit)
+            tally.run(context, &Answering { options, needs, csv: csv.as_ref(), plan }, || Ok(jobs.next()), &mut emit)
         };
         files.each(wanted, sizes, &mut answer_block)?;
         // A file with no rows still gets its header.
@@ -48,11 +48,11 @@ pub fn solve(
     })
 }
 
-pub fn pick(files: QueryFiles, ids: Range<u64>, threads: Option<NonZero<usize>>) -> Result<Vec<Record>, Error> {
+pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
     let mut keep = |rows: Rows| {
         if let Some(fault) = rows.first_fault() {
-            return Err(rows.parsed.job.problem_at(fault.offset, fault.cause.to_string()).into());
+            return Err(rows.parsed.job.problem_at(fault.offset, fault.cause.clone()).into());
         }
         for (map, run) in &rows.runs {
             records.extend(run.clone().zip(rows.queries(run)).map(|(row, query)| Record {
@@ -64,7 +64,7 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, threads: Option<NonZero<usize>>)
         Ok(())
     };
     let read = || files.each(ids, Sizes::FOR_PICKING, |block| block.into_iter().try_for_each(&mut keep));
-    thread_pool(thread_count(threads))?.install(read)?;
+    context.install(read)?;
     Ok(records)
 }
 
@@ -88,7 +88,7 @@ impl Work for Answering<'_> {
     type Worker = Searcher;
 
     fn worker(&self) -> Searcher {
-        Searcher::new(&self.options.solver)
+        Searcher::new(&Solver::new(self.options.rules))
     }
 
     fn work(&self, searcher: &mut Searcher, (rows, mut next): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {

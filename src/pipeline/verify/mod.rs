@@ -3,28 +3,21 @@
 mod overlap;
 mod predictions;
 
-use std::num::NonZero;
-
 pub use overlap::overlap;
 pub use predictions::{Scores, verify};
 
-use crate::grid::Moves;
+use crate::context::Context;
 use crate::read::ReadOptions;
-use crate::solve::Solver;
+use crate::search::Rules;
 
 /// How to [`verify`] predictions.
-#[derive(Clone)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct VerifyOptions {
-    /// Gives the move rule and the preferred path.
-    pub solver: Solver,
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
     /// How to read the mazes.
     pub read: ReadOptions,
-    /// The most threads to use. The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
-}
-
-impl Default for VerifyOptions {
-    fn default() -> Self {
-        Self { solver: Solver::new(Moves::Four), read: ReadOptions::default(), threads: None }
-    }
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
 }

@@ -1,41 +1,37 @@
-use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use crate::context::{Context, Progress, Unit};
 use crate::dataset::LayoutScratch;
 use crate::error::Error;
 use crate::pipeline::ordered::{self, Work};
 use crate::read::{Input, Job, ReadOptions};
 use crate::score::{Fingerprints, Overlap};
-use crate::threads::thread_count;
 
-/// Counts what each of two datasets repeats, and what it shares with the other. `progress` gets the bytes of input
-/// that each job has read. An invalid record is an error, since the counts would be wrong without it.
+/// Counts what each of two datasets repeats, and what it shares with the other.
+/// An invalid record is an error, since the counts would be wrong without it.
 ///
 /// ```
-/// use mazemill::pipeline;
+/// use mazemill::{Context, pipeline};
 /// use mazemill::read::ReadOptions;
 ///
 /// let datasets = ["data/sample.txt".as_ref(), "data/campus.txt".as_ref()];
-/// let [sample, campus] = pipeline::overlap(datasets, &ReadOptions::default(), None, |_bytes| {})?;
+/// let [sample, campus] = pipeline::overlap(datasets, &ReadOptions::default(), &Context::new())?;
 /// assert_eq!((sample.mazes, campus.mazes, campus.shared_layouts), (3, 1, 0));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
-pub fn overlap(
-    datasets: [&Path; 2],
-    read: &ReadOptions,
-    threads: Option<NonZero<usize>>,
-    mut progress: impl FnMut(u64) + Send,
-) -> Result<[Overlap; 2], Error> {
+pub fn overlap(datasets: [&Path; 2], read: &ReadOptions, context: &Context) -> Result<[Overlap; 2], Error> {
     let read = &ReadOptions { grids_only: true, ..read.clone() };
+    let mut done = 0;
     let mut fingerprints_of = |path: &Path| {
         let (mut input, mut all) = (Input::open(path, read)?, Fingerprints::default());
         let gather = |(batch, input_bytes): &mut (Fingerprints, u64)| {
             all.append(batch);
-            progress(*input_bytes);
+            done += *input_bytes;
+            context.report(Progress { done, total: None, unit: Unit::Bytes })?;
             Ok(ControlFlow::Continue(()))
         };
-        ordered::run(thread_count(threads), &Hashing, || input.next_job(), |_| {}, gather)?;
+        ordered::run(context, &Hashing, || input.next_job(), |_| {}, gather)?;
         Ok::<_, Error>(all)
     };
     Ok(fingerprints_of(datasets[0])?.compare(fingerprints_of(datasets[1])?))

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::VerifyOptions;
 use crate::error::Error;
+use crate::error::message;
 use crate::pipeline::Summary;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::shard_jobs::count_records;
 use crate::read::predictions::{self, Entry, Lookup, Store};
 use crate::read::{Cause, Fault, Input, Job};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
-use crate::threads::thread_count;
+use crate::search::Solver;
 use crate::write::verdicts::{HEADER, push_rows};
 
 /// What a run of [`verify`] has found so far.
@@ -60,7 +61,7 @@ pub fn verify(
         scores.add(batch);
         emit(&batch.csv, &scores).map(ControlFlow::Continue)
     };
-    ordered::run(thread_count(options.threads), &work, || input.next_job(), number, gather)?;
+    ordered::run(&options.context, &work, || input.next_job(), number, gather)?;
     work.store.check_fit(scores.mazes.rows())?;
     Ok(scores)
 }
@@ -71,8 +72,10 @@ impl Scores {
         self.mazes.input_bytes += job.input_bytes();
         self.mazes.mismatched += batch.mismatches.len() as u64;
         if let Some(fault) = batch.mismatches.first().filter(|_| self.mazes.problems.is_empty()) {
-            let cause = format!("{}; give the --moves and --corners that it was made with", fault.cause);
-            self.mazes.report(cause, |cause| job.problem_at(fault.offset, cause));
+            let cause = Cause::Other(
+                message! { (&fault.cause) "; give the " [Moves] " and " [Corners] " that it was made with" },
+            );
+            self.mazes.report(&cause, || job.problem_at(fault.offset, cause.clone()));
         }
         for verdict in &batch.verdicts {
             self.mazes.count(&[verdict.as_ref().ok().map(|verdict| verdict.answer)]);
@@ -85,7 +88,7 @@ impl Scores {
                         *self.reasons.entry(reason.kind()).or_default() += 1;
                     }
                 }
-                Err(fault) => self.mazes.report(fault.cause.to_string(), |_| job.explain(fault)),
+                Err(fault) => self.mazes.report(&fault.cause, || job.explain(fault)),
             }
         }
     }
@@ -127,7 +130,7 @@ impl Work for Scoring<'_> {
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
         let Batch { job, first_id, verdicts, mismatches, csv, scorer, lookup, cells, .. } = batch;
-        let scorer = scorer.get_or_insert_with(|| Scorer::new(self.options.solver.clone()));
+        let scorer = scorer.get_or_insert_with(|| Scorer::new(Solver::new(self.options.rules)));
         let job = job.as_ref().expect("a batch has its job until it is emitted");
         let mut records = job.records();
         verdicts.clear();
@@ -143,7 +146,7 @@ impl Work for Scoring<'_> {
             verdicts.push(scored.map(|(verdict, _)| verdict));
         }
         csv.clear();
-        push_rows(*first_id, verdicts, self.options.solver.moves().is_octile(), csv);
+        push_rows(*first_id, verdicts, self.options.rules.moves.is_octile(), csv);
         job.check_intact()
     }
 

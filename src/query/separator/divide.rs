@@ -14,8 +14,8 @@ use super::table::Table;
 use crate::error::Error;
 use crate::grid::{Answer, Distance, Grid, Moves, Query};
 use crate::query::{Answers, KeepGoing};
+use crate::search::Solver;
 use crate::simd::InstructionSet;
-use crate::solve::Solver;
 
 /// A region's pairs, in lists that threads can take one each.
 type Pairs<L> = Vec<Vec<Pair<L>>>;

@@ -44,7 +44,9 @@ fn read_masks(bytes: Remainder, writer: &mut Writer) -> Result<(), Error> {
     while let Some(job) = input.next_job()? {
         let mut records = job.records();
         while let Some(record) = records.read() {
-            writer.push_mask(&record.map_err(|fault| job.problem_at(fault.offset, advise(&fault.cause)))?.maze.grid)?;
+            writer.push_mask(
+                &record.map_err(|fault| job.problem_at(fault.offset, Cause::other(advise(&fault.cause))))?.maze.grid,
+            )?;
         }
     }
     Ok(())

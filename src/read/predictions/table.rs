@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::path::whole_number;
 use super::{Form, Writer};
-use crate::error::{Error, Problem};
+use crate::error::{Cause, Error, Place, Problem};
 
 const NO_PREDICTION: &str = "expected directions or path, beside an id";
 
@@ -15,7 +15,7 @@ pub(super) fn read_csv(bytes: impl Read, head: &[u8], writer: &mut Writer) -> Re
     let delimiter = head.iter().copied().find(|byte| b",;\t\n".contains(byte)).filter(|&byte| byte != b'\n');
     let mut reader = csv::ReaderBuilder::new().delimiter(delimiter.unwrap_or(b',')).flexible(true).from_reader(bytes);
     let name = writer.name().to_owned();
-    let header = reader.byte_headers().map_err(|error| Error::unusable(&name, error))?.clone();
+    let header = reader.byte_headers().map_err(|error| Error::unusable(&name, error.to_string()))?.clone();
     let column =
         |wanted: &str| header.iter().position(|name| name.trim_ascii().eq_ignore_ascii_case(wanted.as_bytes()));
     let (id, directions, path) = (column("id"), column("directions"), column("path"));
@@ -23,7 +23,7 @@ pub(super) fn read_csv(bytes: impl Read, head: &[u8], writer: &mut Writer) -> Re
         return Err(problem(&name, 1, 1, format_args!("{NO_PREDICTION}, in the header")));
     }
     let mut row = csv::ByteRecord::new();
-    while reader.read_byte_record(&mut row).map_err(|error| Error::unusable(&name, error))? {
+    while reader.read_byte_record(&mut row).map_err(|error| Error::unusable(&name, error.to_string()))? {
         let line = row.position().map_or(0, csv::Position::line);
         if id.is_some() && row.iter().all(|field| field.trim_ascii().is_empty()) {
             continue;
@@ -109,5 +109,5 @@ fn parse_id(text: &[u8], name: &str, line: u64) -> Result<u64, Error> {
 }
 
 fn problem(name: &str, line: u64, column: usize, cause: impl ToString) -> Error {
-    Problem { place: format!("{name}:{line}:{column}"), cause: cause.to_string() }.into()
+    Problem { place: Place::Text { name: name.into(), line, column }, cause: Cause::other(cause.to_string()) }.into()
 }

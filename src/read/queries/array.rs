@@ -30,7 +30,7 @@ pub(super) fn read(element: Element, bytes: &[u8], rows: &mut QueryRows) {
                 rows.queries.push(Query { source: Point::new(a, b), target: Point::new(c, d) })
             }
             _ => rows
-                .push_fault(Cause::Other(format!("the row is {values:?}; give whole numbers, counted from 0")).at(row)),
+                .push_fault(Cause::other(format!("the row is {values:?}; give whole numbers, counted from 0")).at(row)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::fields::Fields;
 use super::layout::{self, Layout};
 use super::{MapChoice, QueryRows, array, lines, plain};
-use crate::error::{Error, Problem};
+use crate::error::{Cause, Error, Place, Problem};
 use crate::read::chunks::{Chunk, Chunks};
 use crate::read::format::unusable;
 use crate::read::name_of;
@@ -168,12 +168,14 @@ impl QueryJob {
         }
     }
 
-    pub fn problem_at(&self, offset: usize, cause: String) -> Problem {
+    pub fn problem_at(&self, offset: usize, cause: Cause) -> Problem {
         let place = match &self.part {
-            Part::Array { first_row, .. } => format!("{}[{}]", self.name, first_row + offset as u64),
+            Part::Array { first_row, .. } => {
+                Place::Record { name: self.name.to_string(), index: first_row + offset as u64 }
+            }
             Part::Text(_) => {
                 let (line, column) = self.chunk.line_and_column(offset);
-                format!("{}:{line}:{column}", self.name)
+                Place::Text { name: self.name.to_string(), line, column }
             }
         };
         Problem { place, cause }

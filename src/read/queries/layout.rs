@@ -117,7 +117,7 @@ impl Layout {
 
     /// Adds the row that `fields` holds, whose line starts at `offset`.
     pub fn read(&self, fields: &Fields, offset: usize, rows: &mut QueryRows) {
-        let fault = |(column, cause): WrongField| Cause::Other(cause).at(offset + fields.offset(column));
+        let fault = |(column, cause): WrongField| Cause::other(cause).at(offset + fields.offset(column));
         match self.query(fields, rows).map_err(fault) {
             Ok((query, expected)) => {
                 rows.queries.push(query);

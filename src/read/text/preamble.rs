@@ -3,6 +3,7 @@
 use super::dialect::{Dialect, Split};
 use super::kind::Kind;
 use super::lines::{self, line_at};
+use crate::error::message;
 use crate::grid::Grid;
 use crate::read::Cause;
 use crate::read::legend::symbols;
@@ -117,9 +118,12 @@ impl<'a> Preamble<'a> {
     /// What is wrong if the input ends here, with no row.
     pub fn without_grid(&self) -> Cause {
         Cause::other(if self.header.count > 0 {
-            "no grid follows these numbers; add its rows or, if they are endpoints, move them to --source and --target"
+            message! {
+                "no grid follows these numbers; add its rows or, if they are endpoints, move them to "
+                [Source] " and " [Target]
+            }
         } else {
-            "no grid follows this text; if it is the grid, name its cells with --wall and --open"
+            message! { "no grid follows this text; if it is the grid, name its cells with " [Wall] " and " [Open] }
         })
     }
 

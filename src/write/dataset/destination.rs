@@ -2,43 +2,44 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::Format;
 use crate::error::Error;
 use crate::grid::{Corners, Moves};
+use crate::keyword::keywords;
 use crate::stream;
 
-/// One of mazemill's own formats. Each is named for its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum FileFormat {
-    /// Rows of S, T, . and #
-    Txt,
-    /// A JSON object on each line
-    Jsonl,
-    /// A maze in each row
-    Csv,
-    /// Named numpy arrays
-    Npz,
-    /// A maze in each row, in typed columns
-    Parquet,
-    /// A numpy array of packed mazes, a bit a cell
-    Npy,
-    /// One maze, a pixel a cell
-    Png,
+keywords! {
+    /// One of mazemill's own formats. Each is named for its extension.
+    pub enum FileFormat {
+        /// Rows of S, T, . and #
+        Txt = "txt",
+        /// A JSON object on each line
+        Jsonl = "jsonl",
+        /// A maze in each row
+        Csv = "csv",
+        /// Named numpy arrays
+        Npz = "npz",
+        /// A maze in each row, in typed columns
+        Parquet = "parquet",
+        /// A numpy array of packed mazes, a bit a cell
+        Npy = "npy",
+        /// One maze, a pixel a cell
+        Png = "png",
+    }
 }
 
-/// The form that another project's training code loads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Layout {
-    /// HRM and TinyRecursiveModels: a folder of token arrays, or their CSV
-    Hrm,
-    /// easy-to-hard-data: folders of images
-    EasyToHard,
-    /// Neural A*: one .npz of maps, goals, policies and distances
-    NeuralAstar,
-    /// The maze-dataset package: a line of tokens for each maze
-    Tokens,
+keywords! {
+    /// The form that another project's training code loads.
+    pub enum Layout {
+        /// HRM and TinyRecursiveModels: a folder of token arrays, or their CSV
+        Hrm = "hrm",
+        /// easy-to-hard-data: folders of images
+        EasyToHard = "easy-to-hard",
+        /// Neural A*: one .npz of maps, goals, policies and distances
+        NeuralAstar = "neural-astar",
+        /// The maze-dataset package: a line of tokens for each maze
+        Tokens = "tokens",
+    }
 }
 
 /// Where a dataset goes, and in what form.
@@ -73,7 +74,7 @@ impl Destination {
     pub(crate) fn resolve(&self) -> Result<Format, Error> {
         use FileFormat::{Csv, Jsonl, Npy, Npz, Parquet, Png, Txt};
         let extension = self.file().and_then(Path::extension).map(|extension| extension.to_string_lossy());
-        let named = self.format.or_else(|| FileFormat::from_str(extension.as_deref()?, true).ok());
+        let named = self.format.or_else(|| extension.as_deref()?.parse().ok());
         let cause = match (self.layout, named, &extension) {
             (None, None, Some(extension)) => format!(
                 "-o: .{extension} is not a format for mazes; use .txt, .jsonl, .csv, .npz, .parquet, .npy or .png, or \
@@ -96,6 +97,6 @@ impl Destination {
             (Some(Layout::Tokens), None | Some(Txt), _) => return Ok(Format::Tokens),
             (Some(Layout::Tokens), ..) => "--layout tokens writes lines of text; give -o a .txt".into(),
         };
-        Err(Error::Usage(cause))
+        Err(Error::usage(cause))
     }
 }

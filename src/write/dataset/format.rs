@@ -4,7 +4,7 @@ use super::{easy_to_hard, hrm, neural_astar, packed, parquet, picture, table, te
 use crate::dataset::{Columns, Label, Sample, Schema};
 use crate::error::Error;
 use crate::grid::{Corners, Moves};
-use crate::solve::Solver;
+use crate::search::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -79,7 +79,7 @@ impl Format {
 
     /// Fits the user's `schema` to this format, or says why it cannot be.
     pub fn adapt(self, schema: &mut Schema) -> Result<(), Error> {
-        let needs = |what: &str| Err(Error::Usage(format!("{} {what}", self.name())));
+        let needs = |what: &str| Err(Error::usage(format!("{} {what}", self.name())));
         let (is_square, is_uniform) = (schema.frame[0] == schema.frame[1], !schema.has_sizes);
         match self {
             _ if !self.is_table() && !schema.labels.is_empty() => {
@@ -141,12 +141,12 @@ impl Format {
     pub fn encode<'a>(
         self,
         schema: &Schema,
-        solver: &Solver,
+        rules: Rules,
         samples: impl Iterator<Item = &'a Sample>,
         columns: &Columns,
         out: &mut Encoded,
     ) -> std::io::Result<()> {
-        let set = solver.instruction_set();
+        let set = rules.instruction_set;
         match self {
             Self::Text => text::encode(set, samples, out.start()),
             Self::JsonLines => table::encode_json(schema, samples, columns, out.start()),
@@ -159,7 +159,7 @@ impl Format {
             Self::Hrm => hrm::encode_folder(samples, columns, out.start()),
             Self::HrmCsv => hrm::encode_csv(samples, columns, out.start()),
             Self::EasyToHard => easy_to_hard::encode(samples, columns, out.start()),
-            Self::NeuralAstar => neural_astar::encode(schema.frame, solver.preference(), samples, columns, out.start()),
+            Self::NeuralAstar => neural_astar::encode(schema.frame, rules.preference, samples, columns, out.start()),
             Self::Tokens => tokens::encode(samples, columns, out.start()),
         }
         Ok(())

@@ -60,7 +60,7 @@ impl<'a> Output<'a> {
         match format {
             Format::NeuralAstar => output.add_neural_astar(path, parts)?,
             _ if splits.are_named() && !can_name_parts => {
-                return Err(Error::Usage("--split writes a file for each split; name them with -o FILE".into()));
+                return Err(Error::usage("--split writes a file for each split; name them with -o FILE"));
             }
             _ => {
                 for (name, count) in parts {
@@ -109,7 +109,7 @@ impl<'a> Output<'a> {
         let header = match self.format {
             Format::Npz => return self.archive(path, archive::members(self.schema, count)),
             Format::Png if count != 1 => {
-                return Err(Error::Usage(format!("a PNG holds one maze, not {count}; write another format")));
+                return Err(Error::usage(format!("a PNG holds one maze, not {count}; write another format")));
             }
             Format::Packed => packed::header(self.schema.frame, count),
             format => format.header(self.schema),
@@ -146,7 +146,7 @@ impl<'a> Output<'a> {
 
     fn hrm(&mut self, root: &Path, split: &str, count: usize) -> Result<Store, Error> {
         if i32::try_from(count).is_err() {
-            return Err(Error::Usage("--layout hrm numbers its mazes in 32 bits; ask for fewer".into()));
+            return Err(Error::usage("--layout hrm numbers its mazes in 32 bits; ask for fewer"));
         }
         let (folder, header) = (root.join(split), npy::header(npy::U8, &[count, self.schema.frame_area()]));
         let arrays = hrm::ARRAYS.map(|name| (folder.join(name), header.clone()));
@@ -225,7 +225,7 @@ fn with_suffix(path: &Path, split: &str) -> PathBuf {
 }
 
 fn place_among(known: &[&str], split: &str) -> Result<usize, Error> {
-    let unknown = || Error::Usage(format!("this layout has no split called {split}; use {}", known.join(", ")));
+    let unknown = || Error::usage(format!("this layout has no split called {split}; use {}", known.join(", ")));
     known.iter().position(|&name| name == split).ok_or_else(unknown)
 }
 

@@ -1,6 +1,10 @@
 //! Arrays and packed mazes.
 #![no_main]
 
+#[macro_use]
+#[path = "../../common/with.rs"]
+mod with;
+
 #[path = "../property.rs"]
 mod property;
 

@@ -1,6 +1,10 @@
 //! JSON in each of its layouts.
 #![no_main]
 
+#[macro_use]
+#[path = "../../common/with.rs"]
+mod with;
+
 #[path = "../property.rs"]
 mod property;
 

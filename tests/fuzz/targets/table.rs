@@ -1,6 +1,10 @@
 //! Tables in CSV, and lines of tokens.
 #![no_main]
 
+#[macro_use]
+#[path = "../../common/with.rs"]
+mod with;
+
 #[path = "../property.rs"]
 mod property;
 

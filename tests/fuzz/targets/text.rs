@@ -1,6 +1,10 @@
 //! Text grids, drawings, Moving AI maps and tokens.
 #![no_main]
 
+#[macro_use]
+#[path = "../../common/with.rs"]
+mod with;
+
 #[path = "../property.rs"]
 mod property;
 

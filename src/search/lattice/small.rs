@@ -13,9 +13,9 @@ use fearless_simd::{Simd, u32x16, u64x8};
 
 use super::shrink::Lattice;
 use crate::grid::Point;
+use crate::search::board::{Board, Cells, Lanes, set_operators};
+use crate::search::rule::{Doors, Four, Rule};
 use crate::simd::{InstructionSet, with_simd};
-use crate::solve::board::{Board, Cells, Lanes, set_operators};
-use crate::solve::rule::{Doors, Four, Rule};
 
 impl Lattice<'_> {
     /// For distinct open cells of a grid up to 64×64, with four moves.

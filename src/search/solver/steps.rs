@@ -4,14 +4,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
 use crate::grid::{Direction, Grid, Point};
+use crate::search::engine::Engine;
+use crate::search::flood;
+use crate::search::lattice::{Corridors, Ends, Lattice};
+use crate::search::rule::{Doors, Rule, with_rule};
+use crate::search::sweep::Sweep;
+use crate::search::task::{Route, Task};
+use crate::search::trail::Trail;
 use crate::simd::InstructionSet;
-use crate::solve::engine::Engine;
-use crate::solve::flood;
-use crate::solve::lattice::{Corridors, Ends, Lattice};
-use crate::solve::rule::{Doors, Rule, with_rule};
-use crate::solve::sweep::Sweep;
-use crate::solve::task::{Route, Task};
-use crate::solve::trail::Trail;
 
 /// Rooms that fit a 32×32 board are flooded sooner than they could be counted.
 const MAX_UNSURVEYED_SIDE: u32 = 32;

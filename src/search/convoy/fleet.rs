@@ -6,9 +6,9 @@ use fearless_simd::{Simd, u32x16, u64x8};
 use super::detours::{Detours, MAX_STRAGGLERS, Plane, Progress};
 use super::turn::{self, Ends};
 use crate::grid::{Corners, Grid, Point};
+use crate::search::board::Lanes;
+use crate::search::rule::{Rule, with_rule};
 use crate::simd::{InstructionSet, Line, with_simd};
-use crate::solve::board::Lanes;
-use crate::solve::rule::{Rule, with_rule};
 
 pub(super) struct Fleet<const LANES: usize> {
     /// Lanes and rows that hold no maze are walls.

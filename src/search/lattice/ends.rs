@@ -3,7 +3,7 @@
 use super::shrink::Lattice;
 use super::ways::Ways;
 use crate::grid::{Direction, Point, Preference};
-use crate::solve::task::{Route, Task};
+use crate::search::task::{Route, Task};
 
 /// One end of the path, as the rooms that it leads to. If there is only one, it is here twice.
 #[derive(Clone, Copy)]

@@ -28,7 +28,7 @@ macro_rules! with_rule {
     (@ $corners:expr, $rule:ident => $body:expr; $($case:pat => $name:ident),*) => {
         match $corners {
             $($case => {
-                type $rule = $crate::solve::rule::$name;
+                type $rule = $crate::search::rule::$name;
                 $body
             })*
         }

@@ -11,6 +11,7 @@ use super::jump::{JumpMap, JumpSearch};
 use super::lattice::{Corridors, Lattice, Ways};
 use super::queue::Queue;
 use super::rule::with_rule;
+use super::rules::Rules;
 use super::sweep::Sweep;
 use super::trail::Trail;
 use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference};
@@ -46,14 +47,14 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver for this move rule, with the usual preference and the widest instruction set.
-    pub fn new(moves: Moves) -> Self {
-        let preference = Preference::default();
+    /// A solver for these [`Rules`], or for plain [`Moves`].
+    pub fn new(rules: impl Into<Rules>) -> Self {
+        let Rules { moves, preference, instruction_set: set } = rules.into();
         Self {
             moves,
             preference,
             forced: None,
-            bits: BitEngines { set: InstructionSet::default(), sweep: Sweep::default(), trail: Trail::new(preference) },
+            bits: BitEngines { set, sweep: Sweep::default(), trail: Trail::new(preference) },
             ways: Ways::default(),
             corridors: Corridors::default(),
             jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
@@ -94,6 +95,11 @@ impl Solver {
     /// Whether small mazes may be searched side by side.
     pub(super) fn takes_convoys(&self) -> bool {
         self.forced.is_none() && !self.moves.is_octile()
+    }
+
+    /// The settings that this solver has.
+    pub fn rules(&self) -> Rules {
+        Rules { moves: self.moves, preference: self.preference, instruction_set: self.bits.set }
     }
 
     /// The move rule.

@@ -3,8 +3,8 @@
 
 use fearless_simd::prelude::*;
 
+use crate::search::board::Lanes;
 use crate::simd::Line;
-use crate::solve::board::Lanes;
 
 /// The ends of every maze, one in each lane. The source comes first.
 #[derive(Clone, Copy)]

@@ -17,9 +17,9 @@ use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::turn::Ends;
+use crate::search::board::{Board, Lanes};
+use crate::search::rule::Rule;
 use crate::simd::Line;
-use crate::solve::board::{Board, Lanes};
-use crate::solve::rule::Rule;
 
 /// By now a flood of each maze that is left costs less than going on.
 const MAX_PASSES: u32 = 24;

@@ -1,0 +1,103 @@
+//! The ways in which a record can be wrong.
+
+use std::fmt;
+
+use super::message::{Message, Setting, message};
+use crate::grid::{Answer, Expected, Point, TooLarge};
+
+/// How a record is wrong.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each has its message")]
+pub enum Cause {
+    UnknownCell(char),
+    UnknownWord(String),
+    UnknownValue(String),
+    WhichIsOpen,
+    NotAPoint,
+    RaggedRow { found: usize, expected: usize },
+    WrongHeader { stated: (u64, u64), found: (u32, u32) },
+    ShortHeader,
+    NoCells,
+    TooLarge(TooLarge),
+    NoEnd(&'static str),
+    NoEnds,
+    SecondSource(Point),
+    Outside { end: &'static str, point: Point, rows: u32, cols: u32 },
+    Json(String),
+    Other(Message),
+    Mismatch { expected: Expected, answer: Answer },
+}
+
+impl Cause {
+    pub(crate) fn other(words: impl Into<Message>) -> Self {
+        Self::Other(words.into())
+    }
+}
+
+impl From<&Cause> for Message {
+    fn from(cause: &Cause) -> Self {
+        let unknown = |what: fmt::Arguments| message! { "unknown cell {what}; name it with " [Wall] " or " [Open] };
+        match cause {
+            Cause::UnknownCell(cell) => unknown(format_args!("{cell:?}")),
+            Cause::UnknownWord(word) => unknown(format_args!("{word:?}")),
+            Cause::UnknownValue(value) => unknown(format_args!("value {value}")),
+            Cause::WhichIsOpen => message! {
+                "a grid of numbers with marks in it does not say which value is open; give " [Open = 0] " or " [Open = 1]
+            },
+            Cause::NotAPoint => "an endpoint must be two whole numbers, row and col, counted from 0".into(),
+            Cause::RaggedRow { found, expected } => {
+                message!("this row has {found} cells, but the first has {expected}; make them equal")
+            }
+            Cause::WrongHeader { stated: (first, second), found: (rows, cols) } => {
+                message!("the header says {first}x{second}, but the grid is {rows}x{cols}; correct one of them")
+            }
+            Cause::ShortHeader => "a header needs the rows and the columns; give both or neither".into(),
+            Cause::NoCells => "the grid has no cells; add its rows".into(),
+            Cause::TooLarge(size) => message!("{size}"),
+            Cause::NoEnd(end) => {
+                let setting = if *end == "source" { Setting::Source } else { Setting::Target };
+                message! { "no {end}; mark one in the maze, or give " (setting) }
+            }
+            Cause::NoEnds => {
+                message! { "no source or target; mark them in the maze, or give " [Source] " and " [Target] }
+            }
+            Cause::SecondSource(point) => {
+                message!("a second source, at {point}; if two mazes ran together, put a blank line between them")
+            }
+            Cause::Outside { end, point, rows, cols } => {
+                let advice = match point.col < *rows && point.row < *cols {
+                    true => "it would fit as x,y, but coordinates are row,col",
+                    false => "rows and columns count from 0",
+                };
+                message!("the {end} {point} is outside the {rows}x{cols} grid; {advice}")
+            }
+            Cause::Json(words) => words.as_str().into(),
+            Cause::Other(words) => words.clone(),
+            Cause::Mismatch { expected, answer } => {
+                let found = answer.distance().map_or(-1.0, |found| (found.to_f64() * 1e6).round() / 1e6);
+                message!("the input states {expected}, but the distance is {found}")
+            }
+        }
+    }
+}
+
+impl From<Cause> for Message {
+    fn from(cause: Cause) -> Self {
+        (&cause).into()
+    }
+}
+
+impl From<TooLarge> for Cause {
+    fn from(size: TooLarge) -> Self {
+        Self::TooLarge(size)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Message::from(self).fmt(f)
+    }
+}
+
+impl std::error::Error for Cause {}
