@@ -64,8 +64,6 @@ mod grid;
 mod keyword;
 mod memory;
 pub mod pipeline;
-#[cfg(feature = "python")]
-mod python;
 pub mod query;
 pub mod read;
 mod render;

@@ -16,6 +16,7 @@
 
 mod batch;
 mod dataset;
+mod in_order;
 pub(crate) mod ordered;
 mod pick;
 mod queries;
@@ -30,6 +31,7 @@ mod verify;
 pub use batch::Batch;
 pub(crate) use dataset::arguments_in_manifest;
 pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
+pub use in_order::in_order;
 pub use pick::{Picked, pick};
 pub use questions::Questions;
 pub use shard::Shard;

@@ -4,30 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::dense::{self, Bits};
-use crate::grid::{Grid, TooLarge};
+use crate::grid::Grid;
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// How far ahead of the row being packed to ask for memory, so that it arrives while a maze is being solved.
 pub(super) const PREFETCH_BYTES: usize = 4096;
-
-/// Packs a row-major matrix into `grid`: 0 is wall and all else is open. Returns whether every byte was 0 or 1.
-///
-/// `bytes` may go on past the matrix, and packing is a little faster if it does.
-///
-/// # Panics
-/// If `bytes` is shorter than the matrix.
-#[cfg_attr(not(feature = "python"), allow(dead_code))]
-pub(crate) fn pack_bytes(
-    set: InstructionSet,
-    bytes: &[u8],
-    rows: usize,
-    cols: usize,
-    grid: &mut Grid,
-) -> Result<bool, TooLarge> {
-    grid.reshape(rows as u64, cols as u64)?;
-    assert!(bytes.len() >= grid.area(), "the matrix is shorter than its shape");
-    Ok(Matrix { bytes, pitch: cols, wall: 0, floor: 1 }.pack(set, grid))
-}
 
 /// Rows of one byte a cell, whose starts are `pitch` bytes apart.
 #[derive(Clone, Copy)]

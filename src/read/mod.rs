@@ -1,5 +1,6 @@
 //! From bytes to mazes: mapping an input, cutting it into jobs, and packing each job's records.
 
+mod array_reader;
 mod boundary;
 mod bytes;
 mod chunks;
@@ -26,8 +27,7 @@ mod table;
 mod text;
 mod values;
 
-#[cfg_attr(not(feature = "python"), allow(unused_imports))]
-pub(crate) use bytes::pack_bytes;
+pub use array_reader::ArrayReader;
 pub use ends::NO_SOURCE;
 pub use fault::Fault;
 pub(crate) use input::name_of;

@@ -167,7 +167,7 @@ pub(in crate::read) struct Element {
 impl Element {
     pub const BYTE: Self = Self { kind: TypeChar::Uint, bytes: 1, is_big_endian: false };
 
-    fn of(name: &TypeStr) -> Option<Self> {
+    pub fn of(name: &TypeStr) -> Option<Self> {
         let (kind, bytes) = (name.type_char(), name.num_bytes()?);
         let is_known = matches!(
             (kind, bytes),

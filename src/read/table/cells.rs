@@ -10,7 +10,7 @@ use crate::read::{Cause, ReadOptions};
 use crate::simd::{InstructionSet, with_simd};
 
 #[derive(Clone)]
-pub(super) struct Cells {
+pub(in crate::read) struct Cells {
     element: Element,
     values: Values,
     /// The usual wall and floor, if vectors can look for them.

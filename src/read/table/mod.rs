@@ -14,6 +14,7 @@ use std::io;
 use std::sync::Arc;
 
 pub(super) use self::array::{Array, Element};
+pub(super) use self::cells::Cells;
 pub(super) use self::numpy::{npy, npz};
 pub(super) use self::parquet::parquet;
 use super::chunks::Chunk;

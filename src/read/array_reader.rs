@@ -1,0 +1,83 @@
+//! Grids from matrices of numbers that are already in memory.
+
+use std::mem;
+
+use super::ReadOptions;
+use super::format::Draft;
+use super::table::{Cells, Element};
+use crate::error::{Cause, Error};
+use crate::grid::{Grid, Point};
+
+/// Packs matrices of numbers into grids, as those of a `.npy` file are packed: 1 is open and 0 is wall, unless the
+/// options name other values. It owns its buffers, so keep one for each thread.
+///
+/// ```
+/// use mazemill::Grid;
+/// use mazemill::read::{ArrayReader, ReadOptions};
+///
+/// let (mut reader, mut grid) = (ArrayReader::new("|u1", &ReadOptions::default())?, Grid::default());
+/// assert!(reader.read(&[1, 1, 0, 0, 1, 1], [2, 3], &mut grid).is_ok());
+/// assert_eq!(grid.open_cells(), 4);
+/// assert_eq!(reader.read(&[1, 7], [1, 2], &mut grid).unwrap_err().0.col, 1);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+pub struct ArrayReader {
+    cells: Cells,
+    item_bytes: usize,
+    holds_bools: bool,
+    draft: Draft,
+}
+
+impl ArrayReader {
+    /// A reader of bools, integers or floats, whose type is written as numpy writes it: `|b1`, `<i8` or `>f4`.
+    pub fn new(dtype: &str, options: &ReadOptions) -> Result<Self, Error> {
+        let element = dtype.parse().ok().and_then(|name| Element::of(&name));
+        let element =
+            element.ok_or_else(|| Error::usage(format!("{dtype} is not a type of bool, integer or float")))?;
+        let cells = Cells::new(element, options);
+        Ok(Self { cells, item_bytes: element.bytes, holds_bools: dtype.ends_with("b1"), draft: Draft::default() })
+    }
+
+    /// Fills `grid` from the first rows × columns numbers of `items`, in reading order. Fails with the first cell that
+    /// cannot be read, and why.
+    ///
+    /// # Panics
+    /// If `items` is shorter than the matrix.
+    #[inline]
+    pub fn read(&mut self, items: &[u8], size: [usize; 2], grid: &mut Grid) -> Result<(), (Point, Cause)> {
+        self.pack(items, size, grid).or_else(|cause| self.read_again(items, size, grid, cause))
+    }
+
+    #[inline]
+    fn pack(&mut self, items: &[u8], [rows, cols]: [usize; 2], grid: &mut Grid) -> Result<(), Cause> {
+        Grid::check_size(rows as u64, cols as u64)?;
+        assert!(items.len() >= rows * cols * self.item_bytes, "the matrix is shorter than its size");
+        self.draft.clear();
+        mem::swap(grid, &mut self.draft.record.maze.grid);
+        let packed = self.cells.read(items, (rows as u64, cols as u64), cols, &mut self.draft);
+        mem::swap(grid, &mut self.draft.record.maze.grid);
+        packed
+    }
+
+    #[cold]
+    fn read_again(
+        &mut self,
+        items: &[u8],
+        size @ [rows, cols]: [usize; 2],
+        grid: &mut Grid,
+        cause: Cause,
+    ) -> Result<(), (Point, Cause)> {
+        if matches!(cause, Cause::TooLarge(_) | Cause::NoCells) {
+            return Err((Point::default(), cause));
+        }
+        let items = &items[..rows * cols * self.item_bytes];
+        // Any byte but 0 is a true bool, and Pillow's are 255.
+        if self.holds_bools {
+            let ones = Vec::from_iter(items.iter().map(|&item| item.min(1)));
+            return self.pack(&ones, size, grid).map_err(|cause| (Point::default(), cause));
+        }
+        let index =
+            items.chunks_exact(self.item_bytes).position(|item| self.pack(item, [1, 1], grid).is_err()).unwrap_or(0);
+        Err((Point::new((index / cols) as u32, (index % cols) as u32), cause))
+    }
+}
