@@ -67,7 +67,7 @@ impl Suite {
         let generate =
             GenerateOptions { recipe, count: Some(count), seed: SEED, context, ..GenerateOptions::default() };
         let destination = Destination { path: Some(input.clone()), ..Destination::default() };
-        pipeline::generate_files(&generate, &destination, |_| {})?;
+        pipeline::generate_files(&generate, &destination)?;
         let mut name = format!("{kind:?} {side}x{side}").to_lowercase();
         let queries = queries.map(scaled).map(|count| {
             name += &format!(", {count} {}", if count == 1 { "query" } else { "queries" });

@@ -8,12 +8,18 @@ use crate::simd::{InstructionSet, with_simd};
 /// Any open cell, each equally likely. In a perfect maze it is a node, since some layouts cannot name a door.
 pub(super) fn any_cell(kind: Kind, grid: &Grid, random: &mut Random) -> Option<Point> {
     const GUESSES: usize = 16;
-    let mut below = |bound: u32| random.below(bound as usize) as u32;
     if kind.is_perfect() {
-        return Some(Point::new(2 * below((grid.rows() - 1) / 2) + 1, 2 * below((grid.cols() - 1) / 2) + 1));
+        return Some(any_node(grid, random));
     }
+    let mut below = |bound: u32| random.below(bound as usize) as u32;
     let mut guesses = (0..GUESSES).map(|_| Point::new(below(grid.rows()), below(grid.cols())));
     guesses.find(|&cell| grid.is_open(cell)).or_else(|| nth_open_cell(grid, below(open_cells(grid))))
+}
+
+/// Any cell in an odd row and an odd column of a lattice.
+pub(super) fn any_node(grid: &Grid, random: &mut Random) -> Point {
+    let mut odd = |side: u32| 2 * random.below((side as usize - 1) / 2) as u32 + 1;
+    Point::new(odd(grid.rows()), odd(grid.cols()))
 }
 
 fn nth_open_cell(grid: &Grid, mut skipped: u32) -> Option<Point> {
@@ -32,11 +38,22 @@ fn open_cells(grid: &Grid) -> u32 {
     grid.words().iter().map(|word| word.count_ones()).sum()
 }
 
-/// The open cells nearest the top left and the bottom right. In noise, the corners themselves are opened.
-pub(super) fn corners(kind: Kind, grid: &mut Grid) -> Option<[Point; 2]> {
+/// A pair of opposite corners.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Diagonal {
+    /// The top left and the bottom right.
+    Falling,
+    /// The bottom left and the top right.
+    Rising,
+}
+
+/// The open cells nearest the two corners of `diagonal`. In noise, the corners themselves are opened.
+pub(super) fn corners(kind: Kind, grid: &mut Grid, diagonal: Diagonal) -> Option<[Point; 2]> {
+    let last_row = grid.rows() - 1;
+    let flip = |row: u32| if diagonal == Diagonal::Rising { last_row - row } else { row };
     if kind == Kind::Noise {
-        grid.set_open(Point::new(0, 0), true);
-        grid.set_open(Point::new(grid.rows() - 1, grid.cols() - 1), true);
+        grid.set_open(Point::new(flip(0), 0), true);
+        grid.set_open(Point::new(flip(last_row), grid.cols() - 1), true);
     }
     let first_in = |row: u32| {
         let index = grid.row(row).iter().position(|&word| word != 0)?;
@@ -46,9 +63,9 @@ pub(super) fn corners(kind: Kind, grid: &mut Grid) -> Option<[Point; 2]> {
         let index = grid.row(row).iter().rposition(|&word| word != 0)?;
         Some(Point::new(row, 64 * index as u32 + grid.row(row)[index].ilog2()))
     };
-    let diagonal = |cell: &Point| cell.row + cell.col;
-    let rows = 0..grid.rows();
-    Some([rows.clone().filter_map(first_in).min_by_key(diagonal)?, rows.filter_map(last_in).max_by_key(diagonal)?])
+    let along = |cell: &Point| flip(cell.row) + cell.col;
+    let rows = (0..=last_row).map(flip);
+    Some([rows.clone().filter_map(first_in).min_by_key(along)?, rows.filter_map(last_in).max_by_key(along)?])
 }
 
 /// The cell farthest from a random one, the cell farthest from that, and the distance between them. In a perfect maze
@@ -62,25 +79,23 @@ pub(super) fn farthest(
     /// A start may be shut in a pocket, so others are tried until one reaches half of the open cells.
     const STARTS: usize = 4;
     let set = solver.instruction_set();
-    // Only a loop can make a door the farthest cell, and then the nodes on its two sides are equally far.
-    let settle = |cell: Point| if kind.is_perfect() { Point::new(cell.row | 1, cell.col | 1) } else { cell };
     let (open, mut source, mut most) = (with_simd!(set, _simd => open_cells(grid)), Point::default(), 0);
     for _ in 0..STARTS {
-        let (end, reached) = far_end(set, grid, solver.field(grid, &[any_cell(kind, grid, random)?]));
+        let (end, reached) = far_end(kind, set, grid, solver.field(grid, &[any_cell(kind, grid, random)?]));
         if reached > most {
-            (source, most) = (settle(end), reached);
+            (source, most) = (end, reached);
         }
         if most >= open.div_ceil(2) {
             break;
         }
     }
     let field = solver.field(grid, &[source]);
-    let target = settle(far_end(set, grid, field).0);
+    let target = far_end(kind, set, grid, field).0;
     Some(([source, target], field.get(target)?))
 }
 
 /// The first cell of those with the most steps, and how many cells have a path.
-fn far_end(set: InstructionSet, grid: &Grid, field: &Field) -> (Point, u32) {
+pub(super) fn far_end(kind: Kind, set: InstructionSet, grid: &Grid, field: &Field) -> (Point, u32) {
     const BLOCK: usize = 64;
     let steps: &[i32] = bytemuck::cast_slice(field.steps());
     let (index, reached) = with_simd!(set, _simd => {
@@ -97,5 +112,7 @@ fn far_end(set: InstructionSet, grid: &Grid, field: &Field) -> (Point, u32) {
         }
         (start + steps[start..].iter().take_while(|&&steps| steps != most).count(), reached)
     });
-    (Point::new(index as u32 / grid.cols(), index as u32 % grid.cols()), reached)
+    // Only a loop can make a door the farthest cell, and then the nodes on its two sides are equally far.
+    let to_node = u32::from(kind.is_perfect());
+    (Point::new((index as u32 / grid.cols()) | to_node, (index as u32 % grid.cols()) | to_node), reached)
 }

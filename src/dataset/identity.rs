@@ -36,10 +36,10 @@ pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
         std::cmp::Ordering::Equal => (grid, Some(&*transposed)),
         std::cmp::Ordering::Greater => (&*transposed, None),
     };
-    let mut least = Image { grid: first, flipped: false, mirrored: false };
+    let mut least = Orientation { grid: first, flipped: false, mirrored: false };
     for grid in [first].into_iter().chain(second) {
         for (flipped, mirrored) in [(false, false), (false, true), (true, false), (true, true)] {
-            let image = Image { grid, flipped, mirrored };
+            let image = Orientation { grid, flipped, mirrored };
             if image != least && image.sorts_before(least) {
                 least = image;
             }
@@ -54,11 +54,17 @@ pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
 
 /// A hash of the walls and the endpoints of `maze`, as they stand.
 pub fn maze_hash(maze: &Maze) -> u128 {
-    let Maze { grid, source, targets } = maze;
-    let walls = XxHash3_128::oneshot_with_seed(pair(grid.rows(), grid.cols()), bytemuck::cast_slice(grid.words()));
-    let with_end =
-        |hash: u128, end: &Point| XxHash3_128::oneshot_with_seed(pair(end.row, end.col), &hash.to_le_bytes());
-    targets.iter().fold(with_end(walls, source), with_end)
+    maze.targets.iter().fold(with_end(walls_hash(&maze.grid), &maze.source), with_end)
+}
+
+/// The first step of [`maze_hash`].
+pub(super) fn walls_hash(grid: &Grid) -> u128 {
+    XxHash3_128::oneshot_with_seed(pair(grid.rows(), grid.cols()), bytemuck::cast_slice(grid.words()))
+}
+
+/// Each further step of [`maze_hash`].
+pub(super) fn with_end(hash: u128, end: &Point) -> u128 {
+    XxHash3_128::oneshot_with_seed(pair(end.row, end.col), &hash.to_le_bytes())
 }
 
 fn pair(high: u32, low: u32) -> u64 {
@@ -67,19 +73,19 @@ fn pair(high: u32, low: u32) -> u64 {
 
 /// A grid seen upside down, right to left, or both. Images differ within a few words, so only the least is built.
 #[derive(Clone, Copy)]
-struct Image<'a> {
+struct Orientation<'a> {
     grid: &'a Grid,
     flipped: bool,
     mirrored: bool,
 }
 
-impl PartialEq for Image<'_> {
+impl PartialEq for Orientation<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.grid, other.grid) && (self.flipped, self.mirrored) == (other.flipped, other.mirrored)
     }
 }
 
-impl Image<'_> {
+impl Orientation<'_> {
     #[inline(always)]
     fn word(self, row: u32, index: usize) -> u64 {
         let words = self.grid.row(if self.flipped { self.grid.rows() - 1 - row } else { row });

@@ -10,10 +10,8 @@ pub(crate) struct Random(Pcg64Mcg);
 
 impl Random {
     /// The numbers for one key. It is hashed, so those of neighbouring keys are unrelated.
-    pub fn new([seed, stream, index]: [u64; 3]) -> Self {
-        Self(Pcg64Mcg::new(XxHash3_128::oneshot(
-            [seed.to_le_bytes(), stream.to_le_bytes(), index.to_le_bytes()].as_flattened(),
-        )))
+    pub fn new<const N: usize>(key: [u64; N]) -> Self {
+        Self(Pcg64Mcg::new(XxHash3_128::oneshot(key.map(u64::to_le_bytes).as_flattened())))
     }
 
     #[inline(always)]

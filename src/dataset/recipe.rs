@@ -1,11 +1,7 @@
 //! What mazes to make.
 
-use std::f64::consts::PI;
-use std::fmt;
-use std::str::FromStr;
-
-use super::Size;
-use crate::error::Error;
+use super::{Share, Size};
+use crate::error::{Error, message};
 use crate::keyword::keywords;
 
 keywords! {
@@ -43,7 +39,7 @@ impl Kind {
     }
 
     /// Whether walls stand only in even rows and columns, with a border all round.
-    pub(super) fn is_on_lattice(self) -> bool {
+    pub(crate) fn is_on_lattice(self) -> bool {
         !matches!(self, Self::Noise | Self::Cave)
     }
 }
@@ -66,58 +62,32 @@ impl Default for Endpoints {
     }
 }
 
-/// A fraction from 0 to 1, written `0.25` or `25%`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub struct Share(f64);
-
-impl Share {
-    /// The share, if `fraction` is from 0 to 1.
-    pub fn new(fraction: f64) -> Option<Self> {
-        (0.0..=1.0).contains(&fraction).then_some(Self(fraction))
-    }
-
-    /// The fraction.
-    pub fn get(self) -> f64 {
-        self.0
-    }
-
-    /// This share of `whole`, to the nearest.
-    #[inline]
-    pub(crate) fn of(self, whole: u64) -> u64 {
-        ((self.0 * whole as f64 + 0.5) as u64).min(whole)
-    }
-}
-
-impl FromStr for Share {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-        let share = number.trim().parse().ok().and_then(|number: f64| Self::new(number / whole));
-        share.ok_or("give a fraction from 0 to 1, such as 0.25, or a percentage such as 25%")
-    }
-}
-
-impl fmt::Display for Share {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// What each maze of a dataset is like.
+///
+/// ```
+/// use mazemill::dataset::{Kind, Recipe};
+///
+/// let mut recipe = Recipe::default();
+/// (recipe.size, recipe.walls) = ("20x30".parse()?, Some("40%".parse()?));
+/// assert!(recipe.check().is_err(), "a perfect maze has no share of walls");
+/// recipe.kind = Kind::Noise;
+/// recipe.check()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Recipe {
     /// How the walls are laid.
     pub kind: Kind,
     /// The size of the grid, walls included.
     pub size: Size,
-    /// For noise and caves: each cell's chance to start as a wall, if not the usual one.
+    /// For noise and caves: each cell's chance to start as a wall, if not the default.
     pub walls: Option<Share>,
     /// For the other kinds: each closed door's chance to be opened.
     pub loops: Share,
     /// Where the source and the target go.
     pub endpoints: Endpoints,
-    /// The share of mazes whose every path is then walled off.
+    /// The share of mazes that have no path.
     pub unsolvable: Share,
     /// The least distance.
     pub min_length: Option<u32>,
@@ -125,14 +95,16 @@ pub struct Recipe {
     pub max_length: Option<u32>,
     /// Whether there must be only one shortest path.
     pub unique_path: bool,
+    /// Whether the target must lie in the largest component. The layout for Neural A* sets this itself.
+    pub largest_component: bool,
 }
 
 impl Recipe {
     /// The chance of a wall, for the kinds that have one.
     pub(crate) fn wall_share(&self) -> Option<Share> {
         match self.kind {
-            Kind::Noise => self.walls.or(Some(Share(0.35))),
-            Kind::Cave => self.walls.or(Some(Share(0.45))),
+            Kind::Noise => self.walls.or(Share::new(0.35)),
+            Kind::Cave => self.walls.or(Share::new(0.45)),
             _ => None,
         }
     }
@@ -142,43 +114,37 @@ impl Recipe {
         if self.kind.is_on_lattice() { self.size.odd() } else { self.size }
     }
 
+    /// Whether candidates are chosen by their paths.
     pub(crate) fn has_filter(&self) -> bool {
-        self.min_length.is_some() || self.max_length.is_some() || self.unique_path
+        self.min_length.is_some() || self.max_length.is_some() || self.unique_path || self.has_unsolvable()
     }
 
-    /// Refuses options that contradict each other.
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn has_unsolvable(&self) -> bool {
+        self.unsolvable.get() > 0.0
+    }
+
+    /// Whether a target can lie in a pocket, and must be kept out of it.
+    pub(crate) fn avoids_pockets(&self) -> bool {
+        self.largest_component && !self.kind.is_on_lattice()
+    }
+
+    /// Refuses settings that contradict each other.
+    pub fn check(&self) -> Result<(), Error> {
         let (lattice, [rows, cols]) = (self.kind.is_on_lattice(), self.sizes().least());
-        let cause = if lattice && self.walls.is_some() {
-            "--walls is for noise and cave; use --loops to open up this kind"
+        Err(Error::Usage(if lattice && self.walls.is_some() {
+            message! { [Walls] " is for noise and cave; use " [Loops] " to open up this kind" }
         } else if !lattice && self.loops.get() > 0.0 {
-            "--loops is not for noise or cave; use --walls"
+            message! { [Loops] " is not for noise or cave; use " [Walls] }
         } else if lattice && (rows.min(cols) < 3 || rows.max(cols) < 5) {
-            "--size counts the walls too, so this kind needs at least 3x5"
+            message! { [Size] " counts the walls too, so this kind needs at least 3x5" }
         } else if rows.max(cols) < 2 {
-            "--size must leave room for two cells"
+            message! { [Size] " must leave room for two cells" }
         } else if self.min_length.zip(self.max_length).is_some_and(|(least, most)| least > most) {
-            "--min-length is above --max-length"
+            message! { [MinLength] " is above " [MaxLength] }
+        } else if self.largest_component && self.has_unsolvable() {
+            message! { "goals in the largest component, as Neural A* needs them, always have a path; leave out " [Unsolvable] }
         } else {
             return Ok(());
-        };
-        Err(Error::Usage(cause.into()))
-    }
-
-    /// A bound on how many different mazes there are, where one is known and small enough to matter.
-    pub(crate) fn variety(&self) -> Option<u64> {
-        /// Past this there are more mazes than any run could ask for.
-        const MOST_NODES: u32 = 25;
-        let [rows, cols] = self.sizes().most().map(|side| (side - 1) / 2);
-        let is_tree = self.kind.is_perfect() && self.loops.get() + self.unsolvable.get() == 0.0;
-        if !is_tree || self.sizes().least() != self.sizes().most() || rows * cols > MOST_NODES {
-            return None;
-        }
-        // Kirchhoff: the spanning trees number the product of the Laplacian's other eigenvalues, over the nodes.
-        let wave = |index: u32, side: u32| 2.0 - 2.0 * (PI * f64::from(index) / f64::from(side)).cos();
-        let nodes = rows * cols;
-        let product: f64 = (1..nodes).map(|node| wave(node / cols, rows) + wave(node % cols, cols)).product();
-        let pairs = if self.endpoints == Endpoints::Corners { 1 } else { nodes * (nodes - 1) };
-        Some((product / f64::from(nodes)).round() as u64 * u64::from(pairs))
+        }))
     }
 }

@@ -1,3 +1,5 @@
+//! The sizes of generated grids.
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -54,6 +56,16 @@ impl Size {
         [self.rows.most, self.cols.unwrap_or(self.rows).most]
     }
 
+    /// How many different sizes there are.
+    pub(crate) fn choices(self) -> u64 {
+        self.rows.choices() as u64 * self.cols.map_or(1, Side::choices) as u64
+    }
+
+    /// The remainder of rows plus columns over 2, if it is the same for every size.
+    pub(crate) fn parity(self) -> Option<u32> {
+        (self.cols.is_none() || self.choices() == 1).then(|| self.least().iter().sum::<u32>() % 2)
+    }
+
     /// Leaves the even sides out of each range.
     pub(super) fn odd(self) -> Self {
         let odd = |side: Side| match side.least < side.most {
@@ -64,9 +76,9 @@ impl Size {
     }
 
     pub(super) fn draw(self, random: &mut Random) -> [u32; 2] {
-        let mut draw = |Side { least, most, step }| match least < most {
-            true => least + step * random.below(((most - least) / step + 1) as usize) as u32,
-            false => least,
+        let mut draw = |side: Side| match side.choices() {
+            1 => side.least,
+            choices => side.least + side.step * random.below(choices) as u32,
         };
         let rows = draw(self.rows);
         [rows, self.cols.map_or(rows, draw)]
@@ -74,6 +86,10 @@ impl Size {
 }
 
 impl Side {
+    fn choices(self) -> usize {
+        if self.least < self.most { ((self.most - self.least) / self.step + 1) as usize } else { 1 }
+    }
+
     fn new(range: RangeInclusive<u32>) -> Result<Self, String> {
         match range.into_inner() {
             (0, _) => Err("a side must be 1 or more".into()),

@@ -44,12 +44,12 @@ impl Splits {
     }
 
     /// The mazes that these add up to, if they are given as counts and not as shares.
-    pub(crate) fn count(&self) -> Option<u64> {
+    pub fn count(&self) -> Option<u64> {
         Some(self.0.iter().map(|split| split.weight).sum::<f64>().round() as u64).filter(|&total| total > 1)
     }
 
     /// Whether these are more than the default.
-    pub(crate) fn are_named(&self) -> bool {
+    pub fn are_named(&self) -> bool {
         !self.0[0].name.is_empty()
     }
 
@@ -116,11 +116,11 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub fn split_of(&mut self, splits: &Splits, grid: &Grid) -> usize {
-        const TICKETS: u64 = 1 << 48;
+        const BUCKETS: u64 = 1 << 48;
         if splits.0.len() == 1 {
             return 0;
         }
-        let ticket = layout_hash(grid, &mut self.scratch) as u64 % TICKETS;
-        splits.ranges(TICKETS).position(|[start, end]| (start..end).contains(&ticket)).expect("the ranges tile")
+        let bucket = layout_hash(grid, &mut self.scratch) as u64 % BUCKETS;
+        splits.ranges(BUCKETS).position(|[start, end]| (start..end).contains(&bucket)).expect("the ranges tile")
     }
 }

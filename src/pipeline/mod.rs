@@ -29,8 +29,8 @@ mod summary;
 mod verify;
 
 pub use batch::Batch;
-pub(crate) use dataset::arguments_in_manifest;
 pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
+pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings};
 pub use in_order::in_order;
 pub use pick::{Picked, pick};
 pub use questions::Questions;

@@ -2,7 +2,7 @@
 
 use crate::grid::{Corners, Grid, Point};
 
-pub(super) struct Components {
+pub(crate) struct Components {
     /// For each word of the grid, the cells that start a run, and how many runs start before it.
     starts: Vec<(u64, u32)>,
     /// For each run, the first run of its component.
@@ -47,9 +47,18 @@ impl Components {
 
     /// For open cells.
     pub fn connects(&self, a: Point, b: Point) -> bool {
-        let root =
-            |cell: Point| self.roots[self.run_at(64 * cell.row as usize * self.stride + cell.col as usize) as usize];
-        root(a) == root(b)
+        self.root(a) == self.root(b)
+    }
+
+    /// Whether no component of `grid` has more cells than that of the open `cell`.
+    pub fn is_in_largest(&self, grid: &Grid, cell: Point) -> bool {
+        let mut sizes = vec![0_u32; self.roots.len()];
+        grid.for_each_open(|open| sizes[self.root(open) as usize] += 1);
+        sizes.iter().all(|&size| size <= sizes[self.root(cell) as usize])
+    }
+
+    fn root(&self, cell: Point) -> u32 {
+        self.roots[self.run_at(64 * cell.row as usize * self.stride + cell.col as usize) as usize]
     }
 
     fn run_at(&self, bit: usize) -> u32 {

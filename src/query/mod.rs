@@ -14,6 +14,7 @@ mod single;
 pub(crate) use answers::Answers;
 pub use choice::Method;
 pub(crate) use choice::{LIST_QUERIES, answer_lists};
+pub(crate) use components::Components;
 pub use run::{QueryOptions, answer};
 pub(crate) use shared::SharedEnds;
 pub(crate) use single::{Map, Searcher};

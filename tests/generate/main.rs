@@ -7,8 +7,10 @@ mod common;
 mod convert;
 mod labels;
 mod layouts;
+mod manifests;
 mod mazes;
 mod promises;
+mod unsolvable;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -31,7 +33,7 @@ impl Row {
 }
 
 fn request(kind: Kind, size: &str, count: u64) -> GenerateOptions {
-    let recipe = Recipe { kind, size: size.parse().unwrap(), ..Recipe::default() };
+    let recipe = with!(Recipe::default(), kind, size = size.parse().unwrap());
     with!(GenerateOptions::default(), recipe, count = Some(count), seed = 1)
 }
 
@@ -51,7 +53,7 @@ fn rows(options: &GenerateOptions) -> Vec<Row> {
                 };
                 arrays.insert(array.name, numbers);
             }
-            let side = |name, usual| arrays.get(name).map_or(usual, |side: &Vec<f64>| side[0] as u32);
+            let side = |name, default| arrays.get(name).map_or(default, |side: &Vec<f64>| side[0] as u32);
             let is_open = |at: Point| arrays["grid"][(at.row * frame[1] + at.col) as usize] == 1.0;
             let grid = Grid::from_fn(side("rows", frame[0]), side("cols", frame[1]), is_open).unwrap();
             let end = |name| Point::new(arrays[name][0] as u32, arrays[name][1] as u32);

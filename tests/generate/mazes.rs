@@ -6,6 +6,7 @@ use mazemill::Keyword;
 use mazemill::dataset::{Endpoints, Kind, Label, Share};
 use mazemill::{Direction, Grid, Moves, Point};
 
+use crate::common::command::Folder;
 use crate::common::oracle::Field;
 use crate::{open_cells, request, rows};
 
@@ -164,4 +165,29 @@ fn filters_hold_and_never_shrink_the_count() {
         assert_eq!(rows.len(), 40);
         assert!(rows.iter().all(|row| (8.0..=10.0).contains(&row.distance()) && row.arrays["path_count"] == [1.0]));
     }
+}
+
+#[test]
+fn neural_astar_goals_lie_in_the_largest_component() {
+    let folder = Folder::with(&[]);
+    let goals_in_pockets = |words: &str| {
+        let mazes =
+            folder.run(&format!("generate --kind noise --walls 0.6 --size 12 --count 60 --seed 1 {words}")).ok();
+        let is_in_pocket = |maze: &mazemill::Maze| {
+            let size = |cell| {
+                let field = Field::new(&maze.grid, Moves::Eight(mazemill::Corners::Cut), &[cell]);
+                open_cells(&maze.grid).filter(|&other| field.get(other).is_some()).count()
+            };
+            Some(size(maze.targets[0])) < open_cells(&maze.grid).map(size).max()
+        };
+        mazes.split_terminator("\n\n").filter(|maze| is_in_pocket(&maze.parse().unwrap())).count()
+    };
+    assert!(goals_in_pockets("--moves 8") > 0);
+    assert_eq!(goals_in_pockets("--moves 8 --largest-component -o -"), 0);
+
+    goals_in_pockets("--layout neural-astar -o generated.npz");
+    goals_in_pockets("--moves 8 --largest-component -o m.txt");
+    folder.run("convert m.txt --layout neural-astar -o converted.npz").ok();
+    let bytes = |name| std::fs::read(folder.path(name)).unwrap();
+    assert!(bytes("generated.npz") == bytes("converted.npz"));
 }

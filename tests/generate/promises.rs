@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
-use mazemill::InstructionSet;
 use mazemill::dataset::{Endpoints, Kind, LayoutScratch, Share, layout_hash};
 use mazemill::pipeline::{GenerateOptions, Shard, generate};
+use mazemill::{Context, Error, InstructionSet, Keyword};
 use twox_hash::XxHash3_128;
 
 use crate::common::command::Folder;
@@ -30,6 +31,9 @@ fn a_seed_always_gives_the_same_mazes() {
         ("--kind cave --shard 2/3", 0x6a69_443b),
         ("--kind rooms --split a=1,b=1", 0x364e_5af2),
         ("--layout tokens", 0xa39d_c0bb),
+        ("--kind rooms --unsolvable 0.5 --endpoints corners", 1),
+        ("--kind cave --min-length 9 --moves 8 --largest-component", 2),
+        ("--kind noise --walls 0 --shard 2/3", 3),
     ];
     let made = golden.map(|(words, _)| {
         let folder = Folder::with(&[]);
@@ -59,6 +63,80 @@ fn neighbouring_seeds_and_shards_share_no_maze() {
     let seeds = [42, 43].map(|seed| with!(request(Kind::Dfs, "15", 300), seed));
     let shards = [0, 1].map(|index| with!(seeds[0].clone(), shard = Shard::new(index, 2).unwrap()));
     assert_eq!(seeds.iter().chain(&shards).flat_map(distinct).collect::<HashSet<_>>().len(), 900);
+}
+
+#[test]
+fn runs_that_select_differently_share_no_layout() {
+    let layouts = |words: &str| -> HashSet<String> {
+        let mazes = Folder::with(&[]).run(&format!("generate --size 21 --count 200 --seed 1 {words}")).ok();
+        mazes.replace(['S', 'T'], ".").split_terminator("\n\n").map(String::from).collect()
+    };
+    let filters = [
+        "",
+        "--max-length 60",
+        "--min-length 62",
+        "--min-length 64",
+        "--min-length 64 --moves 8",
+        "--min-length 64 --endpoints farthest",
+        "--unique-path",
+        "--unsolvable 0.1",
+        "--unsolvable 0.2",
+    ];
+    assert_eq!(filters.into_iter().flat_map(layouts).collect::<HashSet<_>>().len(), 200 * filters.len());
+    assert!(layouts("--max-length 60 --shared-stream").intersection(&layouts("")).count() > 150);
+}
+
+#[test]
+fn shards_share_no_maze_where_there_are_few() {
+    let folder = Folder::with(&[]);
+    let kinds = Kind::CHOICES.iter().map(|(kind, ..)| format!("--kind {kind} --size 9 --count 2000"));
+    let others = [
+        "--size 9 --count 20000",
+        "--kind wilson --size 7 --endpoints corners --count 120",
+        "--size 9 --endpoints farthest --count 1000",
+        "--size 7 --unsolvable 0.5 --count 2000",
+        "--size 21 --loops 1 --count 2000",
+        "--size 5-9 --max-length 2 --count 2000",
+        "--kind noise --size 15 --walls 0 --count 2000",
+        "--kind cave --size 15 --walls 0.1 --count 2000",
+    ];
+    for words in kinds.chain(others.map(String::from)) {
+        let shard = |part| folder.run(&format!("generate {words} --seed 1 --shard {part}/4")).ok();
+        let all: String = (1..=4).map(shard).collect();
+        let mazes: HashSet<_> = all.split_terminator("\n\n").collect();
+        assert!(words.ends_with(&format!("--count {}", mazes.len())), "{words}: {}", mazes.len());
+    }
+    let run = folder.run("generate --kind wilson --size 7 --endpoints corners --count 400 --shard 1/4");
+    run.fails(1, "at most 192 different mazes").fails(1, "the shards need 400");
+}
+
+#[test]
+fn a_length_of_the_wrong_parity_is_named() {
+    let folder = Folder::with(&[]);
+    let run = |words: &str| folder.run(&format!("generate --seed 1 {words}"));
+    run("--min-length 11 --max-length 11").fails(1, "parity").fails(1, "is even").fails(1, "--max-length 12");
+    run("--max-length 1").fails(1, "is even");
+    run("--kind noise --size 5x6 --endpoints corners --min-length 10 --max-length 10").fails(1, "is odd");
+    run("--kind noise --size 5x6 --endpoints corners --min-length 11 --max-length 11").ok();
+    run("--min-length 11 --max-length 11 --moves 8").ok();
+    run("--min-length 11 --max-length 11 --kind rooms").ok();
+}
+
+#[test]
+fn a_run_reports_its_progress_and_stops_when_asked() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let listener = heard.clone();
+    let context = Context::new().on_progress(move |progress| listener.lock().unwrap().push(progress));
+    rows(&with!(request(Kind::Dfs, "31", 600), context));
+    let heard = heard.lock().unwrap();
+    assert!(heard.len() > 1 && heard.last().is_some_and(|last| (last.done, last.total) == (600, Some(600))));
+
+    let endless = with!(request(Kind::Dfs, "31", 0), count = None);
+    let stop = |_: &_| {
+        endless.context.stop();
+        Ok(ControlFlow::Continue(()))
+    };
+    assert!(matches!(generate(&endless, stop), Err(Error::Stopped)));
 }
 
 #[test]
@@ -109,24 +187,6 @@ fn an_endless_run_keeps_its_share_of_unsolvable_mazes_and_can_be_stopped() {
 }
 
 #[test]
-fn a_manifest_makes_its_dataset_again() {
-    let (first, second) = (Folder::with(&[]), Folder::with(&[]));
-    let words = "generate --kind cave --size 12-20x15 --count 50 --split x=0.9,y=0.1 --min-length 4 --unique-path \
-                 --moves 8 --corners graze --prefer C --labels mask --shard 1/2 --unsolvable 20% -q -o m.jsonl";
-    let run = first.run(words);
-    let manifest: serde_json::Value = serde_json::from_str(&first.read("m-x.jsonl.manifest.json")).unwrap();
-    assert_eq!(run.err, format!("seed {}\n", manifest["seed"]));
-    let lengths: u64 = manifest["lengths"].as_object().unwrap().values().filter_map(|count| count.as_u64()).sum();
-    assert_eq!((&manifest["count"], lengths + manifest["unsolvable"].as_u64().unwrap()), (&25.into(), 25));
-    second.run(manifest["command"].as_str().unwrap().trim_start_matches("mazemill")).ok();
-    assert!(first.names().iter().all(|name| first.read(name) == second.read(name)));
-    first.run("generate --manifest m-y.jsonl.manifest.json -o again.jsonl").ok();
-    assert_eq!(first.read("again-x.jsonl"), first.read("m-x.jsonl"));
-    first.run("generate --manifest m-y.jsonl.manifest.json --seed 2").fails(2, "cannot be used with");
-    first.run("generate --manifest m-x.jsonl").fails(1, "name the .manifest.json");
-}
-
-#[test]
 fn a_request_that_cannot_be_met_says_why_and_leaves_the_old_output() {
     let folder = Folder::with(&[("m.npz", &"old")]);
     let run = folder.run("generate --kind noise --walls 0 --size 200 --endpoints corners --max-length 9 -o m.npz");
@@ -162,6 +222,7 @@ fn options_that_make_no_sense_are_wrong_usage() {
         ("--layout tokens --kind noise", "needs odd sides"),
         ("--layout easy-to-hard --split train=1,dev=1 -o d", "no split called dev"),
         ("--layout neural-astar --moves 4 -o m.npz", "8 moves"),
+        ("--layout neural-astar --unsolvable 0.5 -o m.npz", "leave out --unsolvable"),
     ] {
         folder.run(&format!("generate {words}")).fails(2, message);
     }
@@ -175,13 +236,6 @@ fn the_summary_has_a_histogram_of_lengths() {
     let histogram =
         format!("lengths 2 to 6, mean 3.3\n    2 {} 24\n    4 {}▊ 16\n    6 {}▍ 8\n", bar(40), bar(26), bar(13));
     assert!(run.err.starts_with(&histogram), "{}", run.err);
-}
-
-#[test]
-fn the_number_of_walls_does_not_tell_an_unsolvable_maze() {
-    let mut options = request(Kind::Dfs, "15x15", 300);
-    options.recipe.unsolvable = Share::new(0.5).unwrap();
-    assert!(rows(&options).iter().all(|row| row.maze.grid.open_cells() == 97));
 }
 
 #[test]
@@ -202,9 +256,6 @@ fn nothing_stale_is_left_to_mislead() {
     folder.run("generate --size 9 --split train=5,test=5 --seed 1 --layout hrm -o h").ok();
     folder.run("generate --size 9 --count 10 --seed 1 --layout hrm -o h").fails(1, "another run left this split");
     folder.run("generate --seed 1 -o m.npz").ok();
-    let older = folder.read("m.npz.manifest.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1");
-    fs::write(folder.path("older.json"), older).unwrap();
-    folder.run("generate --manifest older.json").fails(1, "version 0.0.1 made this");
     folder.run("convert other.txt -o m.npz").ok();
     assert!(!folder.path("m.npz.manifest.json").exists());
 }

@@ -1,18 +1,20 @@
-pub(super) mod dataset;
+//! `mazemill generate`.
 
-use std::path::{Path, PathBuf};
+pub(super) mod dataset;
+mod manifest;
+
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Parser;
 use indicatif::HumanCount;
 
 use self::dataset::DatasetArgs;
-use super::options::{MoveArgs, RunArgs};
+use super::options::{MoveArgs, RunArgs, keyword};
 use super::{Status, report};
 use crate::Error;
-use crate::cli::options::keyword;
 use crate::dataset::{Endpoints, Kind, Recipe, Share, Size};
-use crate::pipeline::{GenerateOptions, Shard, arguments_in_manifest, generate_files};
+use crate::pipeline::{GenerateOptions, Recorded, Shard, generate_files_by_command};
 
 /// Make a seeded, labelled dataset with no repeats
 #[derive(clap::Args)]
@@ -64,7 +66,7 @@ struct MazeArgs {
     /// Where the source and the target go
     #[arg(long, value_name = "RULE", default_value_t, value_parser = keyword::<Endpoints>())]
     endpoints: Endpoints,
-    /// Wall off every path in exactly this share of the mazes
+    /// Exactly this share of the mazes has no path
     #[arg(long, value_name = "SHARE", default_value_t)]
     unsolvable: Share,
     /// Keep only mazes with at least this distance
@@ -76,47 +78,62 @@ struct MazeArgs {
     /// Keep only mazes with one shortest path
     #[arg(long)]
     unique_path: bool,
+    /// Keep only mazes whose target is in the largest component, as --layout neural-astar does
+    #[arg(long)]
+    largest_component: bool,
+    /// Filter the candidates of the unfiltered run, as version 0.1.0 did; runs with one seed then share layouts
+    #[arg(long, hide_short_help = true)]
+    shared_stream: bool,
     /// Let the same walls come again with the same endpoints
     #[arg(long)]
     allow_repeats: bool,
-    /// Make part I, from 1, of N, from a random stream of its own
+    /// Make part I, from 1, of N; the parts share no maze
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }
 
-impl Request {
-    fn recorded_in(manifest: &Path) -> Result<Self, Error> {
-        Self::try_parse_from(arguments_in_manifest(manifest)?).map_err(|error| {
-            let message = error.to_string();
-            Error::unusable(manifest.display(), message.lines().next().unwrap_or("").trim_start_matches("error: "))
-        })
+impl MazeArgs {
+    fn recipe(&self) -> Recipe {
+        let Self { kind, size, walls, loops, endpoints, unsolvable, .. } = *self;
+        let Self { min_length, max_length, unique_path, largest_component, .. } = *self;
+        Recipe {
+            kind,
+            size,
+            walls,
+            loops,
+            endpoints,
+            unsolvable,
+            min_length,
+            max_length,
+            unique_path,
+            largest_component,
+        }
     }
 }
 
 pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error> {
     let (start, instruction_set) = (Instant::now(), request.moves.instruction_set());
-    let Request { mazes, dataset, moves } = manifest.map_or(Ok(request), |path| Request::recorded_in(&path))?;
-    let MazeArgs { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path, .. } = mazes;
+    let recorded = manifest.as_deref().map(Recorded::read).transpose()?;
+    let Request { mazes, dataset, moves } = recorded.as_ref().map_or(Ok(request), manifest::parse)?;
     let destination = dataset.destination(run.output.clone())?;
     let options = GenerateOptions {
-        recipe: Recipe { kind, size, walls, loops, endpoints, unsolvable, min_length, max_length, unique_path },
+        recipe: mazes.recipe(),
         count: mazes.count.or_else(|| dataset.split.as_ref()?.count()).or(Some(1)),
         seed: mazes.seed.map_or_else(GenerateOptions::fresh_seed, Ok)?,
         splits: dataset.split.unwrap_or_default(),
         labels: dataset.labels,
         shard: mazes.shard.unwrap_or(Shard::WHOLE),
         allow_repeats: mazes.allow_repeats,
+        shared_stream: mazes.shared_stream,
         rules: moves.rules(destination.usual_moves())?.using(instruction_set),
         context: run.context(),
     };
+    recorded.map_or(Ok(()), |recorded| recorded.check(&options, &destination))?;
     if mazes.seed.is_none() {
         // Even a quiet run says this, since nothing else may record it.
         report::say(format_args!("seed {}", options.seed));
     }
-    let total = options.counts().map(|counts| counts.iter().sum());
-    let bar = report::progress(total, "{wide_bar} {human_pos}/{human_len} mazes, {eta} left", run.quiet);
-    let made = generate_files(&options, &destination, |made| bar.set_position(made.mazes()))?;
-    drop(bar);
+    let made = generate_files_by_command(&options, &destination, Some(&manifest::command(&options, &destination)))?;
     if !run.quiet {
         let origin = match (HumanCount(made.candidates), made.repeats) {
             _ if made.candidates == made.mazes() => String::new(),

@@ -6,14 +6,14 @@ mod noise;
 mod trees;
 
 use self::lattice::Lattice;
-use self::trees::Forester;
+use self::trees::TreeCarver;
 use super::{Kind, Random, Recipe};
 use crate::grid::Grid;
 
-/// The buffers of every generator.
+/// The buffers of every carving algorithm.
 #[derive(Default)]
 pub(super) struct Carver {
-    forester: Forester,
+    trees: TreeCarver,
     regions: Vec<division::Region>,
     sums: Vec<[u64; 2]>,
 }
@@ -31,10 +31,10 @@ impl Carver {
         }
         let mut lattice = Lattice::closed(grid);
         match recipe.kind {
-            Kind::Dfs => self.forester.depth_first(&mut lattice, random),
-            Kind::Kruskal => self.forester.kruskal(&mut lattice, random),
-            Kind::Prim => self.forester.prim(&mut lattice, random),
-            Kind::Wilson => self.forester.wilson(&mut lattice, random),
+            Kind::Dfs => self.trees.depth_first(&mut lattice, random),
+            Kind::Kruskal => self.trees.kruskal(&mut lattice, random),
+            Kind::Prim => self.trees.prim(&mut lattice, random),
+            Kind::Wilson => self.trees.wilson(&mut lattice, random),
             Kind::Division => division::corridors(&mut lattice, &mut self.regions, random),
             Kind::Rooms => division::rooms(&mut lattice, &mut self.regions, random),
             Kind::Noise | Kind::Cave => unreachable!("these have a share of walls"),

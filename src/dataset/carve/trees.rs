@@ -8,7 +8,7 @@ use crate::dataset::Random;
 /// The states of a node. They are four bits apart, so that [`neighbours`] finds both kinds with one sum.
 const FREE: u8 = 1;
 const IN_TREE: u8 = 1 << 4;
-/// The margin, and nodes that are spoken for.
+/// The margin, and nodes that are already on Prim's frontier.
 const TAKEN: u8 = 0;
 
 /// The bits of a set of directions.
@@ -17,32 +17,33 @@ const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 
+/// The buffers of the spanning-tree algorithms.
 #[derive(Default)]
-pub(super) struct Forester {
+pub(super) struct TreeCarver {
     states: Vec<u8>,
-    /// Nodes or doors that wait their turn.
+    /// The stack of depth-first search, Prim's frontier, or Kruskal's doors.
     pending: Vec<u32>,
     /// For each node, its parent or the next node of a walk.
     links: Vec<u32>,
-    compass: Compass,
+    steps: Steps,
 }
 
 /// The steps from a node to its neighbours, as numbers to add.
 #[derive(Default)]
-struct Compass {
-    steps: [usize; 4],
-    /// For each throw of a die and each set of directions, a step in one of them. Twelve faces divide evenly among one,
-    /// two, three or four.
+struct Steps {
+    offsets: [usize; 4],
+    /// For each random number below 12 and each set of directions, the offset of one of them. Twelve divides evenly
+    /// among one, two, three or four directions.
     picks: [[usize; 16]; 12],
 }
 
-impl Compass {
+impl Steps {
     fn fit(&mut self, lattice: &Lattice) -> &Self {
-        let steps = [lattice.pitch.wrapping_neg(), lattice.pitch, usize::MAX, 1];
-        if std::mem::replace(&mut self.steps, steps) != steps {
+        let offsets = [lattice.pitch.wrapping_neg(), lattice.pitch, usize::MAX, 1];
+        if std::mem::replace(&mut self.offsets, offsets) != offsets {
             for set in 1..16 {
                 let directions = (0..4).filter(|direction| set >> direction & 1 == 1).cycle();
-                self.picks.iter_mut().zip(directions).for_each(|(picks, direction)| picks[set] = steps[direction]);
+                self.picks.iter_mut().zip(directions).for_each(|(picks, direction)| picks[set] = offsets[direction]);
             }
         }
         self
@@ -91,10 +92,10 @@ fn all_ways<'a>(ways: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
     ways
 }
 
-impl Forester {
+impl TreeCarver {
     /// Walks on to a free neighbour while there is one, and otherwise backs up.
     pub fn depth_first(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (ways, compass) = (all_ways(&mut self.states, lattice), self.compass.fit(lattice));
+        let (ways, steps) = (all_ways(&mut self.states, lattice), self.steps.fit(lattice));
         let (forks, mut depth) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
         let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
         for _ in 1..lattice.rows * lattice.cols {
@@ -111,7 +112,7 @@ impl Forester {
             // Only a node with another way out is worth coming back to.
             forks[depth] = node as u32;
             depth += usize::from(free & (free - 1) != 0);
-            let next = compass.pick(node, free, random);
+            let next = steps.pick(node, free, random);
             lattice.join(node, next);
             node = next;
         }
@@ -119,12 +120,12 @@ impl Forester {
 
     /// Joins a random node beside the tree to a random neighbour in it, again and again.
     pub fn prim(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, compass) = (all_free(&mut self.states, lattice), self.compass.fit(lattice));
+        let (states, steps) = (all_free(&mut self.states, lattice), self.steps.fit(lattice));
         let (frontier, mut waiting) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
         let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
         for _ in 1..lattice.rows * lattice.cols {
             states[node] = IN_TREE;
-            for step in compass.steps {
+            for step in steps.offsets {
                 let next = node.wrapping_add(step);
                 frontier[waiting] = next as u32;
                 waiting += usize::from(states[next] & FREE);
@@ -135,7 +136,7 @@ impl Forester {
             node = frontier[chosen] as usize;
             frontier[chosen] = frontier[waiting];
             let (_, parents) = neighbours(states, node, pitch);
-            lattice.join(node, compass.pick(node, parents, random));
+            lattice.join(node, steps.pick(node, parents, random));
         }
     }
 
@@ -165,7 +166,7 @@ impl Forester {
     /// Walks at random from each free node until it meets the tree, and adds the walk without its loops. Every spanning
     /// tree is equally likely, whatever the root; one in the middle is met soonest.
     pub fn wilson(&mut self, lattice: &mut Lattice, random: &mut Random) {
-        let (states, steps) = (all_free(&mut self.states, lattice), self.compass.fit(lattice).steps);
+        let (states, steps) = (all_free(&mut self.states, lattice), self.steps.fit(lattice).offsets);
         let exits = at_least(&mut self.links, lattice.span());
         states[lattice.node(lattice.rows / 2, lattice.cols / 2)] = IN_TREE;
         for row in 0..lattice.rows {
@@ -201,7 +202,7 @@ fn walk_to_tree(states: &[u8], exits: &mut [u32], steps: [usize; 4], mut node: u
     }
 }
 
-/// The root of a node's set. Most are within three hops, which cost less than finding out.
+/// The root of a node's set. Most are within three hops, and taking those blindly costs less than a branch.
 #[inline(always)]
 fn root(parents: &mut [u32], node: usize) -> u32 {
     let parent = parents[node] as usize;

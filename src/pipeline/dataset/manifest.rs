@@ -1,4 +1,6 @@
 //! The small file beside a dataset that says what is in it, and makes it again.
+//!
+//! It outlives the version that wrote it, because it names the algorithms that decided the mazes.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -7,12 +9,47 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{GenerateOptions, Report};
-use crate::error::Error;
-use crate::grid::Moves;
-use crate::keyword::Keyword;
+use super::options::GenerateOptions;
+use super::report::Report;
+use crate::error::{Error, Message, Setting, message};
+use crate::grid::{MoveKind, Moves};
+use crate::keyword::{Keyword, keywords};
 use crate::pipeline::Shard;
 use crate::write::dataset::Destination;
+
+keywords! {
+    /// A step that decides which mazes a run makes. A change to its results must give it a new number.
+    enum Algorithm {
+        Carving = "carving-1",
+        FilteredStream = "filtered-stream-1",
+        Unsolvable = "unsolvable-2",
+        ShardPortions = "shard-portions-1",
+        LargestComponent = "largest-component-1",
+    }
+}
+
+impl Algorithm {
+    fn used_by(options: &GenerateOptions) -> Vec<Self> {
+        let all = [
+            (Self::Carving, true),
+            (Self::FilteredStream, options.has_own_stream()),
+            (Self::Unsolvable, options.recipe.has_unsolvable()),
+            (Self::ShardPortions, options.portion().is_some()),
+            (Self::LargestComponent, options.recipe.avoids_pockets()),
+        ];
+        all.into_iter().filter_map(|(algorithm, is_used)| is_used.then_some(algorithm)).collect()
+    }
+
+    /// What was wrong with the datasets that were made without this.
+    fn fault_mended(self) -> &'static str {
+        match self {
+            Self::Carving | Self::FilteredStream => "it drew its mazes in another way",
+            Self::Unsolvable => "the walls of its unsolvable mazes gave their label away",
+            Self::ShardPortions => "its shards could repeat each other's mazes",
+            Self::LargestComponent => "its goals could lie in small pockets, which Neural A* cannot load",
+        }
+    }
+}
 
 /// Lengths are exact unless there could be more different ones than this.
 const MAX_BINS: u64 = 512;
@@ -20,9 +57,11 @@ const MAX_BINS: u64 = 512;
 #[derive(Serialize)]
 struct Manifest<'a> {
     version: &'a str,
-    command: String,
+    algorithms: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<&'a str>,
     #[serde(serialize_with = "as_map")]
-    options: Vec<(&'a str, String)>,
+    options: Vec<(String, String)>,
     seed: u64,
     count: u64,
     #[serde(serialize_with = "as_map")]
@@ -38,17 +77,20 @@ fn as_map<S: Serializer>(pairs: &[(impl Serialize, impl Serialize)], serializer:
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
-pub(super) fn describe(options: &GenerateOptions, destination: &Destination, report: &Report) -> String {
-    let named = named_options(options, destination);
-    let words: Vec<_> = named.iter().map(|(name, value)| argument(name, value)).collect();
-    let file = destination.file().and_then(Path::file_name).map_or(".".into(), |name| name.to_string_lossy());
+pub(super) fn describe(
+    options: &GenerateOptions,
+    destination: &Destination,
+    command: Option<&str>,
+    report: &Report,
+) -> String {
     let bin = |([first, last], count): ([u64; 2], u64)| {
         (if first == last { format!("{first}") } else { format!("{first}-{last}") }, count)
     };
     let manifest = Manifest {
         version: env!("CARGO_PKG_VERSION"),
-        command: format!("mazemill generate {} --output={}", words.join(" "), quoted(&file)),
-        options: named,
+        algorithms: Algorithm::used_by(options).into_iter().map(Algorithm::word).collect(),
+        command,
+        options: recorded_settings(options, destination),
         seed: options.seed,
         count: report.mazes(),
         splits: options.splits.names().zip(report.counts.clone()).filter(|(name, _)| !name.is_empty()).collect(),
@@ -60,71 +102,97 @@ pub(super) fn describe(options: &GenerateOptions, destination: &Destination, rep
     serde_json::to_string_pretty(&manifest).expect("every key is text") + "\n"
 }
 
-/// The options that decide the bytes, as the command line spells them. A switch has an empty value.
-fn named_options(options: &GenerateOptions, destination: &Destination) -> Vec<(&'static str, String)> {
+/// The name and the value of each setting that decides the bytes. A switch has an empty value.
+pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destination) -> Vec<(String, String)> {
+    fn text(value: impl ToString) -> Option<String> {
+        Some(value.to_string())
+    }
     let (recipe, moves) = (&options.recipe, options.rules.moves);
-    let labels: Vec<_> = options.labels.iter().filter_map(word).collect();
-    let rule = match moves {
-        Moves::Four => "4",
-        Moves::Eight(_) => "8",
-        Moves::Octile(_) => "octile",
+    let labels = Vec::from_iter(options.labels.iter().map(|label| label.word())).join(",");
+    let switch = |is_on: bool| is_on.then(String::new);
+    let move_kind = match moves {
+        Moves::Four => MoveKind::Four,
+        Moves::Eight(_) => MoveKind::Eight,
+        Moves::Octile(_) => MoveKind::Octile,
     };
-    let named = [
-        ("kind", word(&recipe.kind)),
-        ("size", Some(recipe.size.to_string())),
-        ("count", options.count.map(|count| count.to_string())),
-        ("seed", Some(options.seed.to_string())),
-        ("walls", recipe.wall_share().map(|walls| walls.to_string())),
-        ("loops", (recipe.loops.get() > 0.0).then(|| recipe.loops.to_string())),
-        ("endpoints", word(&recipe.endpoints)),
-        ("unsolvable", (recipe.unsolvable.get() > 0.0).then(|| recipe.unsolvable.to_string())),
-        ("min-length", recipe.min_length.map(|length| length.to_string())),
-        ("max-length", recipe.max_length.map(|length| length.to_string())),
-        ("unique-path", recipe.unique_path.then(String::new)),
-        ("allow-repeats", options.allow_repeats.then(String::new)),
-        ("split", options.splits.are_named().then(|| options.splits.to_string())),
-        ("shard", (options.shard != Shard::WHOLE).then(|| options.shard.to_string())),
-        ("moves", Some(rule.into())),
-        ("corners", moves.corners().as_ref().and_then(word)),
-        ("prefer", Some(options.rules.preference.to_string())),
-        ("labels", (!labels.is_empty()).then(|| labels.join(","))),
-        ("layout", destination.layout.as_ref().and_then(word)),
-        ("format", destination.format.as_ref().and_then(word)),
+    let settings = [
+        (Setting::Kind, text(recipe.kind)),
+        (Setting::Size, text(recipe.size)),
+        (Setting::Count, options.count.and_then(text)),
+        (Setting::Seed, text(options.seed)),
+        (Setting::Walls, recipe.wall_share().and_then(text)),
+        (Setting::Loops, text(recipe.loops).filter(|_| recipe.loops.get() > 0.0)),
+        (Setting::Endpoints, text(recipe.endpoints)),
+        (Setting::Unsolvable, text(recipe.unsolvable).filter(|_| recipe.has_unsolvable())),
+        (Setting::MinLength, recipe.min_length.and_then(text)),
+        (Setting::MaxLength, recipe.max_length.and_then(text)),
+        (Setting::UniquePath, switch(recipe.unique_path)),
+        (Setting::LargestComponent, switch(recipe.largest_component)),
+        (Setting::AllowRepeats, switch(options.allow_repeats)),
+        (Setting::SharedStream, switch(options.shared_stream && recipe.has_filter())),
+        (Setting::Split, text(&options.splits).filter(|_| options.splits.are_named())),
+        (Setting::Shard, text(options.shard).filter(|_| options.shard != Shard::WHOLE)),
+        (Setting::Moves, text(move_kind)),
+        (Setting::Corners, moves.corners().and_then(text)),
+        (Setting::Prefer, text(options.rules.preference)),
+        (Setting::Labels, Some(labels).filter(|labels| !labels.is_empty())),
+        (Setting::Layout, destination.layout.and_then(text)),
+        (Setting::Format, destination.format.and_then(text)),
     ];
-    named.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    settings.into_iter().filter_map(|(setting, value)| Some((name_of(setting), value?))).collect()
 }
 
-fn word(value: &impl Keyword) -> Option<String> {
-    Some(value.to_string())
+fn name_of(setting: Setting) -> String {
+    setting.word().replace('_', "-")
 }
 
-fn argument(name: &str, value: &str) -> String {
-    if value.is_empty() { format!("--{name}") } else { format!("--{name}={value}") }
+/// What a manifest says about how its dataset was made.
+#[derive(Deserialize)]
+pub(crate) struct Recorded {
+    #[serde(skip)]
+    pub name: String,
+    version: String,
+    #[serde(default)]
+    algorithms: Vec<String>,
+    /// As [`recorded_settings`] gave them.
+    pub options: BTreeMap<String, String>,
 }
 
-/// As one word for a shell.
-fn quoted(text: &str) -> String {
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
-/// The arguments of `mazemill generate` that the manifest at `path` records.
-pub(crate) fn arguments_in_manifest(path: &Path) -> Result<Vec<String>, Error> {
-    #[derive(Deserialize)]
-    struct Recorded {
-        version: String,
-        options: BTreeMap<String, String>,
+impl Recorded {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let file = BufReader::new(File::open(path).map_err(Error::io(&name))?);
+        let not_one =
+            |cause| Error::unusable(&name, format!("{cause}; name the .manifest.json that lies beside a dataset"));
+        let mut recorded: Self = serde_json::from_reader(file).map_err(not_one)?;
+        recorded.name = name;
+        // That version named no algorithms, and had one stream for all filters.
+        if recorded.version == "0.1.0" && recorded.algorithms.is_empty() {
+            recorded.algorithms.push(Algorithm::Carving.to_string());
+            recorded.options.insert(name_of(Setting::SharedStream), String::new());
+        }
+        match recorded.algorithms.iter().find(|name| name.parse::<Algorithm>().is_err()) {
+            Some(unknown) => Err(recorded.refusal(message!("this version lacks its algorithm {unknown}"))),
+            None => Ok(recorded),
+        }
     }
-    let file = BufReader::new(File::open(path).map_err(Error::io(path.display()))?);
-    let Recorded { version, options } = serde_json::from_reader(file).map_err(|cause| {
-        Error::unusable(path.display(), format!("{cause}; name the .manifest.json that lies beside a dataset"))
-    })?;
-    if version != env!("CARGO_PKG_VERSION") {
-        let cause = format!(
-            "version {version} made this, and only it is sure to make the same bytes; \
-             to use this version, run its command"
-        );
-        return Err(Error::unusable(path.display(), cause));
+
+    /// Fails unless this version, given the recorded settings, makes the recorded mazes.
+    pub fn check(&self, options: &GenerateOptions, destination: &Destination) -> Result<(), Error> {
+        let used = Algorithm::used_by(&options.for_layout(destination.layout));
+        match used.iter().find(|algorithm| !self.algorithms.contains(&algorithm.to_string())) {
+            Some(newer) => Err(self.refusal(newer.fault_mended().into())),
+            None if used.len() < self.algorithms.len() => Err(self.refusal(Algorithm::Carving.fault_mended().into())),
+            None => Ok(()),
+        }
     }
-    Ok(options.iter().map(|(name, value)| argument(name, value)).collect())
+
+    fn refusal(&self, reason: Message) -> Error {
+        let version = &self.version;
+        let cause = message! {
+            "version {version} made this, and " (reason) "; only that version makes the same mazes, "
+            "but the command in this file makes a new dataset of the same kind"
+        };
+        Error::unusable(&self.name, cause)
+    }
 }

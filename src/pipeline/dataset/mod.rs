@@ -9,6 +9,7 @@ mod batch;
 mod convert;
 mod generate;
 mod manifest;
+mod options;
 mod quota;
 mod report;
 mod seen;
@@ -16,6 +17,8 @@ mod selection;
 mod source;
 
 pub use convert::{ConvertOptions, convert};
-pub use generate::{GenerateOptions, generate, generate_files};
-pub(crate) use manifest::arguments_in_manifest;
+pub(crate) use generate::generate_files_by_command;
+pub use generate::{generate, generate_files};
+pub(crate) use manifest::{Recorded, recorded_settings};
+pub use options::GenerateOptions;
 pub use report::{Histogram, Report};

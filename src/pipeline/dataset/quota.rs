@@ -1,9 +1,10 @@
 //! How many mazes each split is still to get, with a path and without.
 
-use super::GenerateOptions;
+use crate::dataset::{Share, Splits};
+use crate::pipeline::Shard;
 
-/// One class may run this many mazes ahead of its share. Any more, and the class that passes the filters more easily
-/// would bunch at the start of the file; any fewer wastes candidates.
+/// The solvable or the unsolvable class may run this many mazes ahead of its share. Any more, and the class that passes
+/// more easily would bunch at the start of the file; any fewer wastes candidates.
 const MAX_LEAD: f64 = 4.0;
 
 /// Each pair is for solvable mazes, then unsolvable ones.
@@ -14,21 +15,20 @@ pub(super) struct Quota {
 }
 
 impl Quota {
-    /// One for each split. The whole run's mazes are lined up by split and class, and dealt to the shards like cards.
-    pub fn of_run(options: &GenerateOptions) -> Vec<Self> {
-        let (unsolvable, shard) = (options.recipe.unsolvable, options.shard);
-        let Some(count) = options.count else {
+    /// One for each split. The whole run's mazes are sorted by split and class, and go to the shards in turn.
+    pub fn of_splits(splits: &Splits, count: Option<u64>, unsolvable: Share, shard: Shard) -> Vec<Self> {
+        let Some(count) = count else {
             let shares = [1.0 - unsolvable.get(), unsolvable.get()];
-            return options.splits.names().map(|_| Self { wanted: [u64::MAX; 2], taken: [0; 2], shares }).collect();
+            return splits.names().map(|_| Self { wanted: [u64::MAX; 2], taken: [0; 2], shares }).collect();
         };
-        let dealt = |cards: u64| cards.saturating_sub(shard.index().into()).div_ceil(shard.count().into());
+        let own = |mazes: u64| mazes.saturating_sub(shard.index().into()).div_ceil(shard.count().into());
         let quota = |[start, end]: [u64; 2]| {
             let middle = end - (unsolvable.of(end) - unsolvable.of(start)).min(end - start);
-            let wanted = [dealt(middle) - dealt(start), dealt(end) - dealt(middle)];
+            let wanted = [own(middle) - own(start), own(end) - own(middle)];
             let shares = wanted.map(|class| class as f64 / (wanted[0] + wanted[1]).max(1) as f64);
             Self { wanted, taken: [0; 2], shares }
         };
-        options.splits.ranges(count).map(quota).collect()
+        splits.ranges(count).map(quota).collect()
     }
 
     pub fn wanted(&self) -> u64 {

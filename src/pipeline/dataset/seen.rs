@@ -1,8 +1,10 @@
+//! The set of mazes that a run has kept.
+
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
 /// An endless run remembers between this many mazes and twice as many. It is the most that fits a table of 2^22 slots.
-const WINDOW: usize = 7 << 19;
+pub(super) const WINDOW: usize = 7 << 19;
 
 type Hashes = HashSet<u64, BuildHasherDefault<Unchanged>>;
 

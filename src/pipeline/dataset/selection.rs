@@ -2,23 +2,22 @@
 //!
 //! Everything here counts candidates, never seconds, so a request that fails does so on every machine.
 
-use indicatif::HumanCount;
-
-use super::GenerateOptions;
 use super::batch::Batch;
+use super::options::GenerateOptions;
 use super::quota::Quota;
 use super::seen::Seen;
-use crate::dataset::{Maker, Rejection};
-use crate::error::Error;
+use crate::dataset::{Endpoints, Generator, Kind, Rejection};
+use crate::error::{Error, Message, message};
+use crate::grid::Moves;
 
-/// A run gives up after this much [`Maker::effort`] with no maze kept, or this many candidates if that is more.
+/// A run gives up after this much [`Generator::effort`] with no maze kept, or this many candidates if that is more.
 const PATIENCE: u64 = 2_000_000_000;
 const LEAST_CANDIDATES: u64 = 16;
 /// It also waits this many times the mean gap so far. By chance alone, one gap in 10^13 is that long.
 const PATIENCE_GAPS: u64 = 30;
-/// It gives up on a kind that is running dry: when no more than one candidate in this many is new, and even at that
-/// rate the rest would take this many times its patience.
-const DRY: u64 = 50;
+/// It also gives up when no more than one candidate in this many is new, and even at that rate the rest would take
+/// this many times [`PATIENCE`].
+const REPEATS_PER_NEW: u64 = 50;
 
 /// What one job made.
 #[derive(Default)]
@@ -37,7 +36,7 @@ pub(super) struct Candidates {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Counts {
     drawn: u64,
     passed: u64,
     repeats: u64,
@@ -48,40 +47,69 @@ pub(super) struct Selection<'a> {
     options: &'a GenerateOptions,
     quotas: Vec<Quota>,
     seen: Seen,
-    tally: Tally,
+    counts: Counts,
     rejected: [u64; Rejection::ALL.len()],
     patience: u64,
     /// The candidates up to the last one kept.
     drawn_when_kept: u64,
-    /// The tally when the rate of repeats was last looked at.
-    checkpoint: Tally,
+    /// The counts when the rate of repeats was last looked at.
+    checkpoint: Counts,
 }
 
 impl<'a> Selection<'a> {
-    /// Refuses a request that plainly cannot be met.
+    /// Fails for a request that plainly cannot be met.
     pub fn new(options: &'a GenerateOptions) -> Result<Self, Error> {
-        let (recipe, [rows, cols]) = (&options.recipe, options.recipe.sizes().most().map(u64::from));
         let selection = Self {
             options,
-            quotas: Quota::of_run(options),
+            quotas: options.quotas(),
             seen: Seen::new(options.count.is_none()),
-            tally: Tally::default(),
+            counts: Counts::default(),
             rejected: Default::default(),
-            patience: (PATIENCE / Maker::effort(recipe, options.rules.moves)).max(LEAST_CANDIDATES),
+            patience: (PATIENCE / Generator::effort(&options.recipe, options.rules.moves)).max(LEAST_CANDIDATES),
             drawn_when_kept: 0,
-            checkpoint: Tally::default(),
+            checkpoint: Counts::default(),
         };
-        let variety = recipe.variety().filter(|_| options.count.is_some() && !options.allow_repeats);
-        if let Some(variety) = variety.filter(|&variety| variety < selection.wanted()) {
-            let exist = format!("at most {} different mazes have this size and these endpoints", HumanCount(variety));
-            return Err(selection.failure(format!("{exist}, so no more candidates can pass; {MORE_VARIETY}")));
+        match selection.too_few_mazes().or_else(|| selection.impossible_length()) {
+            Some(cause) => Err(selection.failure(cause)),
+            None => Ok(selection),
         }
-        let longest_step = if options.rules.moves.is_octile() { 2 } else { 1 };
-        if let Some(least) = recipe.min_length.filter(|&least| u64::from(least) >= longest_step * rows * cols) {
-            let cause = format!("no candidate can pass, since no path in a {rows}x{cols} grid is {least} long");
-            return Err(selection.failure(format!("{cause}; lower --min-length or raise --size")));
+    }
+
+    fn too_few_mazes(&self) -> Option<Message> {
+        let count = self.options.count.filter(|_| !self.options.allow_repeats)?;
+        let variety = grouped(self.options.recipe.variety().filter(|&variety| variety < count)?);
+        let all =
+            if count == self.wanted() { String::new() } else { format!(" and the shards need {}", grouped(count)) };
+        Some(message! {
+            "at most {variety} different mazes have this size and these endpoints{all}, "
+            "so no more candidates can pass; " (more_variety())
+        })
+    }
+
+    fn impossible_length(&self) -> Option<Message> {
+        let (recipe, moves) = (&self.options.recipe, self.options.rules.moves);
+        let (least, [rows, cols]) = (recipe.min_length.unwrap_or(0).max(1), recipe.sizes().most().map(u64::from));
+        let longest_step = if moves.is_octile() { 2 } else { 1 };
+        if u64::from(least) >= longest_step * rows * cols {
+            return Some(message! {
+                "no candidate can pass, since no path in a {rows}x{cols} grid is {least} long; "
+                "lower " [MinLength] " or raise " [Size]
+            });
         }
-        Ok(selection)
+        // Each of four moves changes the parity of row plus column, so the ends can decide that of the distance.
+        let (parity, ends) = match (recipe.kind, recipe.endpoints) {
+            _ if moves != Moves::Four || recipe.max_length != Some(least) => return None,
+            (Kind::Noise, Endpoints::Corners) => (recipe.sizes().parity()?, "opposite corners of this size"),
+            (Kind::Rooms, Endpoints::Corners) => (0, "the corners of this kind"),
+            (kind, _) => (kind.is_perfect().then_some(0)?, "the nodes of a perfect maze"),
+        };
+        let (word, next) = (["even", "odd"][parity as usize], u64::from(least) + 1);
+        (least % 2 != parity).then(|| {
+            message! {
+                "no candidate can pass, because of parity: with 4 moves every distance between {ends} is {word}, "
+                "and {least} is not; give " [MaxLength = next]
+            }
+        })
     }
 
     pub fn wanted(&self) -> u64 {
@@ -93,15 +121,15 @@ impl<'a> Selection<'a> {
         let (wanted, checks_repeats) = (self.wanted(), !self.options.allow_repeats);
         job.batch.samples.retain(|index, sample| {
             let (number, hash) = job.tags[index];
-            if self.tally.kept == wanted {
+            if self.counts.kept == wanted {
                 return false;
             }
             let is_repeat = checks_repeats && self.seen.contains(hash);
             let is_kept = !is_repeat && self.quotas[sample.split].take(sample.distance.is_none());
-            self.tally.passed += 1;
-            self.tally.repeats += u64::from(is_repeat);
+            self.counts.passed += 1;
+            self.counts.repeats += u64::from(is_repeat);
             if is_kept {
-                (self.tally.kept, self.drawn_when_kept) = (self.tally.kept + 1, number + 1);
+                (self.counts.kept, self.drawn_when_kept) = (self.counts.kept + 1, number + 1);
                 if checks_repeats {
                     self.seen.insert(hash);
                 }
@@ -109,69 +137,94 @@ impl<'a> Selection<'a> {
             is_kept
         });
         self.rejected.iter_mut().zip(job.rejected).for_each(|(total, count)| *total += count);
-        job.is_last = self.tally.kept == wanted;
-        self.tally.drawn = if job.is_last { self.drawn_when_kept } else { job.drawn };
-        (job.drawn, job.repeats) = (self.tally.drawn, self.tally.repeats);
-        job.failure = (!job.is_last && (self.has_stalled() || self.is_running_dry())).then(|| self.explain());
+        job.is_last = self.counts.kept == wanted;
+        self.counts.drawn = if job.is_last { self.drawn_when_kept } else { job.drawn };
+        (job.drawn, job.repeats) = (self.counts.drawn, self.counts.repeats);
+        job.failure = (!job.is_last && (self.has_stalled() || self.is_mostly_repeats())).then(|| self.explain());
     }
 
     fn has_stalled(&self) -> bool {
-        let mean_gap = self.drawn_when_kept / self.tally.kept.max(1);
+        let mean_gap = self.drawn_when_kept / self.counts.kept.max(1);
         // Once some splits are full, only the share of candidates that falls in the others can be kept.
         let still_open: u64 =
             self.quotas.iter().filter(|quota| !quota.is_met()).map(Quota::wanted).fold(0, u64::saturating_add);
         let gap = mean_gap.saturating_mul(self.wanted().div_ceil(still_open.max(1)));
-        self.tally.drawn - self.drawn_when_kept > self.patience.max(gap.saturating_mul(PATIENCE_GAPS))
+        self.counts.drawn - self.drawn_when_kept > self.patience.max(gap.saturating_mul(PATIENCE_GAPS))
     }
 
-    fn is_running_dry(&mut self) -> bool {
-        if self.tally.drawn - self.checkpoint.drawn < self.patience {
+    fn is_mostly_repeats(&mut self) -> bool {
+        if self.counts.drawn - self.checkpoint.drawn < self.patience {
             return false;
         }
-        let (now, before) = (self.tally, std::mem::replace(&mut self.checkpoint, self.tally));
+        let (now, before) = (self.counts, std::mem::replace(&mut self.checkpoint, self.counts));
         let (passed, repeats) = (now.passed - before.passed, now.repeats - before.repeats);
         let new = passed - repeats;
-        repeats > DRY * new.max(1) && self.wanted() - now.kept > DRY * new.max(1)
+        repeats > REPEATS_PER_NEW * new.max(1) && self.wanted() - now.kept > REPEATS_PER_NEW * new.max(1)
     }
 
     fn explain(&self) -> Error {
-        let Tally { drawn, passed, repeats, kept } = self.tally;
-        let filters = Rejection::ALL.into_iter().zip(self.rejected).map(|(why, count)| (count, words_for(why)));
+        let Counts { drawn, passed, repeats, kept } = self.counts;
         let splits = self.options.splits.names().zip(&self.quotas);
-        let short: Vec<_> = splits.filter(|(name, quota)| !name.is_empty() && !quota.is_met()).collect();
-        let short = short.iter().map(|(name, _)| format!("; {name} is not full")).collect::<String>();
+        let short = splits.filter(|(name, quota)| !name.is_empty() && !quota.is_met());
+        let short: String = short.map(|(name, _)| format!("; {name} is not full")).collect();
+        let rejected = Rejection::ALL.into_iter().zip(self.rejected).map(|(why, count)| (count, self.words_for(why)));
+        let surplus = message! { "raise " [Size] ", or change " [Split] " or " [Unsolvable] };
         let later = [
-            (repeats, ["were repeats", MORE_VARIETY]),
-            (
-                passed - repeats - kept,
-                ["fell where the quota was full", "raise --size, or change --split or --unsolvable"],
-            ),
+            (repeats, ("were repeats", Some(more_variety()))),
+            (passed - repeats - kept, ("fell where the quota was full", Some(surplus))),
         ];
-        let mut losses: Vec<_> = filters.chain(later).filter(|(count, _)| *count > 0).collect();
+        let mut losses: Vec<_> = rejected.chain(later).filter(|(count, _)| *count > 0).collect();
         losses.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-        let counts: Vec<_> = losses.iter().map(|(count, [what, _])| format!("{} {what}", HumanCount(*count))).collect();
+        let list =
+            Vec::from_iter(losses.iter().map(|(count, (what, _))| format!("{} {what}", grouped(*count)))).join(", ");
         // Where most of what passes is a repeat, the filters are not what stops the run.
-        let advice = losses.first().filter(|_| 2 * repeats <= passed).map_or(MORE_VARIETY, |(_, [_, advice])| advice);
-        let [drawn, passed, kept] = [drawn, passed, kept].map(HumanCount);
-        let counts = counts.join(", ");
-        self.failure(format!("of {drawn} candidates, {passed} passed and {kept} were kept ({counts}){short}; {advice}"))
+        let advice = losses.into_iter().find_map(|(_, (_, advice))| advice).filter(|_| 2 * repeats <= passed);
+        let [drawn, passed, kept] = [drawn, passed, kept].map(grouped);
+        self.failure(message! {
+            "of {drawn} candidates, {passed} passed and {kept} were kept ({list}){short}; "
+            (advice.unwrap_or_else(more_variety))
+        })
     }
 
-    fn failure(&self, cause: String) -> Error {
-        let count = self.options.count.map_or("more".into(), |_| HumanCount(self.wanted()).to_string());
+    /// What such candidates were, and what to do about it.
+    fn words_for(&self, rejection: Rejection) -> (&'static str, Option<Message>) {
+        let is_lattice = self.options.recipe.kind.is_on_lattice();
+        let what = match rejection {
+            Rejection::OtherShard => "belonged to other shards",
+            Rejection::NoPath => "had no path between two cells",
+            Rejection::TooShort => "were too short",
+            Rejection::TooLong => "were too long",
+            Rejection::Tied => "had several shortest paths",
+            Rejection::InPocket => "had the target outside the largest component",
+            Rejection::Connected => "could not be unsolvable",
+        };
+        let advice = match rejection {
+            Rejection::OtherShard => return (what, None),
+            Rejection::NoPath | Rejection::Connected if is_lattice => {
+                message! { "raise " [Size] ", or leave out " [Unsolvable] }
+            }
+            Rejection::NoPath | Rejection::InPocket => message! { "lower " [Walls] ", or choose other " [Endpoints] },
+            Rejection::TooShort => {
+                message! { "lower " [MinLength] ", raise " [Size] ", or give " [Endpoints = "farthest"] }
+            }
+            Rejection::TooLong => message! { "raise " [MaxLength] ", or choose other " [Endpoints] },
+            Rejection::Tied => message! { "leave out " [UniquePath] ", or choose a perfect " [Kind] },
+            Rejection::Connected => message! { "raise " [Walls] " or " [Size] ", or leave out " [Unsolvable] },
+        };
+        (what, Some(advice))
+    }
+
+    fn failure(&self, cause: Message) -> Error {
+        let count = self.options.count.map_or("more".into(), |_| grouped(self.wanted()));
         Error::unusable(format!("cannot make {count} maze{}", if self.wanted() == 1 { "" } else { "s" }), cause)
     }
 }
 
-const MORE_VARIETY: &str = "raise --size, lower --count, or give --allow-repeats";
+fn more_variety() -> Message {
+    message! { "raise " [Size] ", lower " [Count] ", or give " [AllowRepeats] }
+}
 
-/// What such candidates were, and what to do about it.
-fn words_for(rejection: Rejection) -> [&'static str; 2] {
-    match rejection {
-        Rejection::NoPath => ["had no path between two cells", "lower --walls, or choose other --endpoints"],
-        Rejection::TooShort => ["were too short", "lower --min-length, raise --size, or give --endpoints farthest"],
-        Rejection::TooLong => ["were too long", "raise --max-length, or choose other --endpoints"],
-        Rejection::Tied => ["had several shortest paths", "leave out --unique-path, or choose a perfect --kind"],
-        Rejection::Inseparable => ["had ends too close to wall apart", "raise --size or leave out --unsolvable"],
-    }
+/// `1,234,567`.
+fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

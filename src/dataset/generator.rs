@@ -1,0 +1,223 @@
+//! One candidate for a dataset: its walls, its endpoints, and the filters that it must pass.
+
+use super::carve::Carver;
+use super::endpoints::{self, Diagonal};
+use super::identity::{maze_hash, walls_hash, with_end};
+use super::unsolvable::Disconnector;
+use super::{Endpoints, Random, Recipe};
+use crate::grid::{Distance, Grid, Maze, Moves, Point};
+use crate::query::Components;
+use crate::search::{Rules, Solver};
+
+/// Random endpoints are searched this many times before a grid is given up: a search costs far less than new walls.
+const SEARCHES: usize = 8;
+/// For each search, this many pairs may be drawn to find one in this shard's portion: a hash costs less still.
+const DRAWS_PER_SEARCH: usize = 32;
+
+/// Why a candidate was not kept, in the order of the tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rejection {
+    OtherShard,
+    NoPath,
+    TooShort,
+    TooLong,
+    Tied,
+    InPocket,
+    Connected,
+}
+
+impl Rejection {
+    pub const ALL: [Self; 7] =
+        [Self::OtherShard, Self::NoPath, Self::TooShort, Self::TooLong, Self::Tied, Self::InPocket, Self::Connected];
+}
+
+/// One of `count` disjoint portions of all possible mazes, told apart by their hashes.
+#[derive(Clone, Copy)]
+pub(crate) struct Portion {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Portion {
+    /// The low half of a hash is left for the set of mazes seen, which needs it evenly spread.
+    fn holds(self, maze_hash: u128) -> bool {
+        (maze_hash >> 64) as u64 % u64::from(self.count) == u64::from(self.index)
+    }
+}
+
+/// Makes candidates. It owns its buffers, so keep one for each thread.
+pub(crate) struct Generator<'a> {
+    recipe: &'a Recipe,
+    /// The only mazes to make, if shards divide them.
+    portion: Option<Portion>,
+    solver: Solver,
+    carver: Carver,
+    disconnector: Disconnector,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(recipe: &'a Recipe, rules: Rules, portion: Option<Portion>) -> Self {
+        let disconnector = Disconnector::new(recipe.kind, rules);
+        Self { recipe, portion, solver: Solver::new(rules), carver: Carver::default(), disconnector }
+    }
+
+    /// About the most work that a candidate can take, in nanoseconds of a typical core.
+    pub fn effort(recipe: &Recipe, moves: Moves) -> u64 {
+        const LEAST: u64 = 1000;
+        // For each cell: laying walls, a search on bits, a whole field, and a whole field in octile moves.
+        const CARVE: f64 = 4.0;
+        const SEARCH: f64 = 0.25;
+        const FIELD: f64 = 2.0;
+        const OCTILE: f64 = 40.0;
+        let (search, field) = if moves.is_octile() { (OCTILE, OCTILE) } else { (SEARCH, FIELD) };
+        let filter = if recipe.unique_path { field } else { 0.0 };
+        let ends = match recipe.endpoints {
+            Endpoints::Random => SEARCHES as f64 * (search + filter),
+            Endpoints::Corners => search + filter,
+            Endpoints::Farthest => 2.0 * field + filter,
+        };
+        let [rows, cols] = recipe.sizes().most().map(f64::from);
+        ((rows * cols * (CARVE + ends)) as u64).max(LEAST)
+    }
+
+    /// Fills `maze` and returns its distance, or nothing if it is one of the unsolvable share.
+    pub fn make(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+        self.carver.carve(self.recipe, random, &mut maze.grid);
+        let distance = match (self.recipe.has_unsolvable(), self.recipe.endpoints) {
+            (false, _) => Some(self.place_ends(random, maze)?),
+            (true, Endpoints::Corners) => self.label_by_walls(random, maze)?,
+            (true, _) => self.label_by_ends(random, maze)?,
+        };
+        match self.portion {
+            Some(portion) if !portion.holds(maze_hash(maze)) => Err(Rejection::OtherShard),
+            _ => Ok(distance),
+        }
+    }
+
+    /// Every maze gets two or more components, and ends that pass the filters. Only then does its label matter: an
+    /// unsolvable one has an end moved. So the walls say nothing about the label.
+    fn label_by_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+        let is_lattice = self.recipe.kind.is_on_lattice();
+        if is_lattice && !self.disconnector.divide(&mut maze.grid, random) {
+            return Err(Rejection::Connected);
+        }
+        let distance = self.place_ends(random, maze)?;
+        if !is_lattice && !self.disconnector.has_other_component(&maze.grid, maze.source) {
+            return Err(Rejection::Connected);
+        }
+        if !random.happens(self.recipe.unsolvable) {
+            return Ok(Some(distance));
+        }
+        self.disconnector.move_an_end(maze, self.recipe.endpoints, random);
+        Ok(None)
+    }
+
+    /// Every maze has a path that passes the filters between two opposite corners, and none between the other two. Its
+    /// label says which pair has the ends. So the walls of one label are mirror images of those of the other.
+    fn label_by_walls(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+        let mut corners = |diagonal| endpoints::corners(self.recipe.kind, &mut maze.grid, diagonal);
+        let (ends, others) = corners(Diagonal::Falling).zip(corners(Diagonal::Rising)).ok_or(Rejection::NoPath)?;
+        let is_solvable = !random.happens(self.recipe.unsolvable);
+        let (joined, apart) = if is_solvable { (ends, others) } else { (others, ends) };
+        if !self.disconnector.disconnect(&mut maze.grid, apart, random) {
+            return Err(Rejection::Connected);
+        }
+        let distance = self.try_ends(maze, joined, None)?;
+        set_ends(maze, ends);
+        Ok(is_solvable.then_some(distance))
+    }
+
+    /// Gives `maze` ends that have a path and pass the filters.
+    fn place_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Distance, Rejection> {
+        let (kind, grid) = (self.recipe.kind, &mut maze.grid);
+        match self.recipe.endpoints {
+            Endpoints::Random => {
+                // The draw that came closest says most about why the grid failed.
+                let mut closest = Rejection::OtherShard;
+                for _ in 0..SEARCHES {
+                    match self.draw_ends(&maze.grid, random).and_then(|ends| self.try_ends(maze, ends, None)) {
+                        Ok(distance) => return Ok(distance),
+                        Err(rejection) => closest = closest.max(rejection),
+                    }
+                }
+                Err(closest)
+            }
+            Endpoints::Corners => {
+                let ends = endpoints::corners(kind, grid, Diagonal::Falling).ok_or(Rejection::NoPath)?;
+                self.try_ends(maze, ends, None)
+            }
+            Endpoints::Farthest => {
+                let found = endpoints::farthest(kind, grid, &mut self.solver, random);
+                let (ends, distance) = found.ok_or(Rejection::NoPath)?;
+                self.try_ends(maze, ends, Some(distance))
+            }
+        }
+    }
+
+    /// Two random cells that make a maze of this shard's portion.
+    fn draw_ends(&self, grid: &Grid, random: &mut Random) -> Result<[Point; 2], Rejection> {
+        let mut cell = || endpoints::any_cell(self.recipe.kind, grid, random).ok_or(Rejection::NoPath);
+        // An end that may yet be moved decides nothing about the portion.
+        let Some(portion) = self.portion.filter(|_| !self.recipe.has_unsolvable()) else {
+            return Ok([cell()?, cell()?]);
+        };
+        let walls = walls_hash(grid);
+        for _ in 0..DRAWS_PER_SEARCH {
+            let ends = [cell()?, cell()?];
+            if portion.holds(ends.iter().fold(walls, with_end)) {
+                return Ok(ends);
+            }
+        }
+        Err(Rejection::OtherShard)
+    }
+
+    /// Gives `maze` these ends, and applies the filters. They are searched unless their `distance` is known.
+    fn try_ends(
+        &mut self,
+        maze: &mut Maze,
+        ends: [Point; 2],
+        distance: Option<Distance>,
+    ) -> Result<Distance, Rejection> {
+        let Recipe { min_length, max_length, unique_path, .. } = *self.recipe;
+        set_ends(maze, ends);
+        let distance = distance.or_else(|| self.solver.solve(maze).distance());
+        let distance = distance.filter(|_| ends[0] != ends[1]).ok_or(Rejection::NoPath)?;
+        if min_length.is_some_and(|least| distance < Distance::from_steps(least)) {
+            Err(Rejection::TooShort)
+        } else if max_length.is_some_and(|most| distance > Distance::from_steps(most)) {
+            Err(Rejection::TooLong)
+        } else if unique_path && self.has_tie(maze) {
+            Err(Rejection::Tied)
+        } else if self.recipe.avoids_pockets() && !self.is_in_largest_component(&maze.grid, ends[1]) {
+            Err(Rejection::InPocket)
+        } else {
+            Ok(distance)
+        }
+    }
+
+    fn is_in_largest_component(&self, grid: &Grid, cell: Point) -> bool {
+        Components::new(grid, self.solver.moves().corners()).is_in_largest(grid, cell)
+    }
+
+    /// Whether some cell of a shortest path has two optimal moves.
+    fn has_tie(&mut self, maze: &Maze) -> bool {
+        let moves = self.solver.moves();
+        if self.recipe.kind.is_perfect() && self.recipe.loops.get() == 0.0 && moves == Moves::Four {
+            return false;
+        }
+        let (field, mut at) = (self.solver.field(&maze.grid, &maze.targets), maze.source);
+        loop {
+            let mut optimal = moves.directions().iter().filter(|&&to| field.leads_closer(&maze.grid, moves, at, to));
+            match (optimal.next(), optimal.next()) {
+                (Some(&only), None) => at = at.step(only),
+                (_, second) => return second.is_some(),
+            }
+        }
+    }
+}
+
+fn set_ends(maze: &mut Maze, [source, target]: [Point; 2]) {
+    maze.source = source;
+    maze.targets.clear();
+    maze.targets.push(target);
+}
