@@ -25,15 +25,16 @@ pub(super) fn install() {
 /// Dies of the signal after all, so that a shell's loop stops too.
 #[cfg(unix)]
 extern "C" fn stop(number: i32) {
-    crate::write::remove_unfinished();
-    let _ = signal_hook::low_level::emulate_default_handler(number);
+    if crate::write::prepare_to_end(number) {
+        let _ = signal_hook::low_level::emulate_default_handler(number);
+    }
 }
 
 /// A mapped page that its file no longer has was touched.
 #[cfg(unix)]
 extern "C" fn lost_page(_: i32) {
     const MESSAGE: &str = "error: an input was cut short while it was being read; run again once it is complete\n";
-    crate::write::remove_unfinished();
+    crate::write::prepare_to_end(libc::SIGBUS);
     // SAFETY: the pointer and the length are those of a constant.
     unsafe { libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len()) };
     signal_hook::low_level::exit(super::Status::Failed as i32);

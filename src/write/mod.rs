@@ -2,6 +2,7 @@
 
 mod column;
 pub mod dataset;
+mod interrupt;
 pub(crate) mod number;
 pub(crate) mod results;
 mod sink;
@@ -13,4 +14,4 @@ pub use column::{Column, Needs};
 pub use results::ResultsCsv;
 pub use sink::Sink;
 #[cfg(unix)]
-pub(crate) use staged::remove_unfinished;
+pub(crate) use interrupt::prepare_to_end;

@@ -1,10 +1,10 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::staged::Staged;
+use super::staged::{self, Staged};
 use crate::error::Error;
 use crate::error::message;
 use crate::stream;
@@ -49,12 +49,21 @@ impl Sink {
     }
 
     /// Puts the complete output in its place.
-    pub fn finish(mut self) -> Result<(), Error> {
-        self.flush().map_err(Error::io(&self.name))?;
-        if let Place::Staged(staged) = self.place {
-            staged.finish().map_err(Error::io(&self.name))?;
+    pub fn finish(self) -> Result<(), Error> {
+        Self::finish_together([self], &[])
+    }
+
+    /// Puts outputs that belong together in their places, and removes any of `stale` that exist. However the process
+    /// ends, old and new files never stand together.
+    pub fn finish_together(sinks: impl IntoIterator<Item = Self>, stale: &[PathBuf]) -> Result<(), Error> {
+        let mut files = Vec::new();
+        for mut sink in sinks {
+            sink.flush().map_err(Error::io(&sink.name))?;
+            if let Place::Staged(staged) = sink.place {
+                files.push(staged);
+            }
         }
-        Ok(())
+        staged::replace_together(files, stale)
     }
 
     /// The name that messages give this output.
@@ -102,14 +111,29 @@ impl Place {
         if stream::is_opened_by_shell(path) {
             return File::options().append(true).open(path).map(Self::Special);
         }
-        // A link keeps pointing at the file that it named.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let staged = Staged::create(path)?;
+        let staged = Staged::create(follow_links(path)?)?;
         if let Some(old) = old {
+            // Renaming over a file takes no right to write it, so that is tried here.
+            if old.permissions().readonly() || File::options().write(true).open(path).is_err() {
+                let cause = "the file is read-only; remove it, or write elsewhere";
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+            }
             staged.file.set_permissions(old.permissions())?;
         }
         Ok(Self::Staged(staged))
     }
+}
+
+/// The absolute path of the file that `path` leads to, which need not exist yet. A link then keeps pointing at it.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    while let Ok(target) = fs::read_link(&path) {
+        // The system reports a circle of links.
+        fs::exists(&path)?;
+        path.pop();
+        path.push(target);
+    }
+    Ok(path)
 }
 
 /// Nothing, unless `path` is a file: opening a named pipe just to compare it would wait for its other end.

@@ -1,30 +1,20 @@
 //! A file that takes its name only once it is complete.
 //!
 //! On Linux it has no name at all until then, so nothing stays even after a kill. Elsewhere, and on file systems that
-//! cannot do that, it has a hidden name that [`remove_unfinished`] knows.
+//! cannot do that, it has a hidden name that a signal removes.
 
-use std::ffi::CString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempPath;
 
-static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());
-
-/// Removes every output that is not complete. It is safe to call in a signal handler.
-#[cfg(unix)]
-pub(crate) fn remove_unfinished() {
-    for path in UNFINISHED.try_lock().iter().flat_map(|paths| paths.iter()) {
-        // SAFETY: the path is a C string, and the lock keeps it alive.
-        unsafe { libc::unlink(path.as_ptr()) };
-    }
-}
+use super::interrupt::{Unfinished, Uninterrupted};
+use crate::error::Error;
 
 pub(super) struct Staged {
     pub file: File,
-    hidden: Option<Hidden>,
+    hidden: Option<Unfinished>,
     path: PathBuf,
 }
 
@@ -35,42 +25,86 @@ impl Staged {
             return Ok(Self { file, hidden: None, path });
         }
         // Created like any other file, since tempfile's own are private to their owner.
-        let (file, hidden) = Hidden::beside(&path, |path| File::create_new(path))?;
-        Ok(Self { file, hidden: Some(hidden), path })
+        let (file, hidden) = beside(&path, ".part", |hidden| File::create_new(hidden))?;
+        Ok(Self { file, hidden: Some(Unfinished::new(hidden)?), path })
     }
 
-    /// Replaces whatever has the file's name, in one step.
-    pub fn finish(self) -> io::Result<()> {
-        let mut hidden = match self.hidden {
-            Some(hidden) => hidden,
-            None => Hidden::beside(&self.path, |path| link(&self.file, path))?.1,
+    /// The hidden name of the complete file, and the name that it is to take.
+    fn name_beside(self) -> Result<(TempPath, PathBuf), Error> {
+        let hidden = match self.hidden {
+            Some(hidden) => Ok(hidden.finish()),
+            None => beside(&self.path, ".part", |hidden| link(&self.file, hidden)).map(|((), hidden)| hidden),
         };
-        hidden.path.take().map_or(Ok(()), |hidden| Ok(hidden.persist(&self.path)?))
+        Ok((hidden.map_err(Error::io(self.path.display()))?, self.path))
     }
 }
 
-/// A name that is removed on a drop or a signal.
-struct Hidden {
-    path: Option<TempPath>,
-    listed: CString,
+/// Gives `files` their names and removes `stale`, so that at no moment do an old and a new file both have theirs.
+///
+/// ```text
+///   1. name the new files     a b .a.part .b.part
+///   2. set old ones aside     a   .a.part .b.part .b.old
+///   3. rename                 A B                 .b.old
+/// ```
+///
+/// The first file is replaced in one step, so its name is never missing.
+pub(super) fn replace_together(files: Vec<Staged>, stale: &[PathBuf]) -> Result<(), Error> {
+    if files.iter().any(|staged| staged.path.exists()) {
+        // A power cut could otherwise leave the new name on the disk without the new data.
+        files.iter().try_for_each(|staged| staged.file.sync_data().map_err(Error::io(staged.path.display())))?;
+    }
+    let _until_all_have_their_names = Uninterrupted::begin()?;
+    let new = files.into_iter().map(Staged::name_beside).collect::<Result<Vec<_>, _>>()?;
+    let mut old = SetAside::default();
+    new.iter().skip(1).map(|(_, path)| path).chain(stale).try_for_each(|path| old.add(path))?;
+    let mut new = new.into_iter();
+    while let Some((hidden, path)) = new.next() {
+        if let Err(mut failure) = hidden.persist(&path) {
+            if old.are_replaced {
+                // There is no way back, so the new data stays beside its names.
+                failure.path.disable_cleanup(true);
+                new.for_each(|(mut hidden, _)| hidden.disable_cleanup(true));
+            }
+            return Err(Error::io(path.display())(failure.error));
+        }
+        old.are_replaced = true;
+    }
+    old.are_replaced = true;
+    Ok(())
 }
 
-impl Hidden {
-    fn beside<T>(path: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
-        let folder = path.parent().unwrap_or(path);
-        let (made, path) =
-            tempfile::Builder::new().prefix(".mazemill-").suffix(".part").make_in(folder, make)?.into_parts();
-        let listed = CString::new(path.as_os_str().as_encoded_bytes())?;
-        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).push(listed.clone());
-        Ok((made, Self { path: Some(path), listed }))
+/// Old files under hidden names. On a drop they are removed if they have been replaced, and otherwise put back.
+#[derive(Default)]
+struct SetAside {
+    files: Vec<(TempPath, PathBuf)>,
+    are_replaced: bool,
+}
+
+impl SetAside {
+    fn add(&mut self, path: &Path) -> Result<(), Error> {
+        if path.is_file() {
+            let moved = beside(path, ".old", |hidden| fs::rename(path, hidden)).map_err(Error::io(path.display()))?;
+            self.files.push((moved.1, path.to_owned()));
+        }
+        Ok(())
     }
 }
 
-impl Drop for Hidden {
+impl Drop for SetAside {
     fn drop(&mut self) {
-        self.path = None;
-        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).retain(|path| *path != self.listed);
+        for (mut hidden, path) in self.files.drain(..).filter(|_| !self.are_replaced) {
+            hidden.disable_cleanup(true);
+            let _ = fs::rename(&hidden, path);
+        }
     }
+}
+
+/// Has `make` create a hidden name such as `.mazes.npz.x7Qa2c.part` beside `path`.
+fn beside<T>(path: &Path, suffix: &str, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    // Cut short, since a name has at most 255 bytes.
+    let prefix = format!(".{:.56}.", path.file_name().unwrap_or_default().to_string_lossy());
+    let folder = path.parent().unwrap_or(path);
+    Ok(tempfile::Builder::new().prefix(&prefix).suffix(suffix).make_in(folder, make)?.into_parts())
 }
 
 cfg_select! {
@@ -85,6 +119,7 @@ cfg_select! {
         }
 
         fn link(file: &File, path: &Path) -> io::Result<()> {
+            use std::ffi::CString;
             use std::os::fd::AsRawFd;
             let from = CString::new(format!("{OPEN_FILES}/{}", file.as_raw_fd()))?;
             let to = CString::new(path.as_os_str().as_encoded_bytes())?;

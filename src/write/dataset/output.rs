@@ -208,12 +208,9 @@ impl<'a> Output<'a> {
             }
             paths.push(path);
         }
-        sinks.into_iter().try_for_each(Sink::finish)?;
-        // An old manifest describes what was just replaced.
-        for path in paths.iter().filter(|_| manifest.is_none()) {
-            let _ = fs::remove_file(path.with_added_extension(MANIFEST_EXTENSION));
-        }
-        Ok(paths)
+        // An old manifest describes what is being replaced.
+        let stale = paths.iter().filter(|_| manifest.is_none()).map(|path| path.with_added_extension(MANIFEST_EXTENSION));
+        Sink::finish_together(sinks, &Vec::from_iter(stale)).map(|()| paths)
     }
 }
 

@@ -1,0 +1,85 @@
+//! What a signal does to output: it removes unfinished files, but waits while finished ones take their names.
+
+use std::ffi::CString;
+use std::io;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+use crate::error::Error;
+
+static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());
+
+/// One of the three values below, or the number of a signal that waits for the renaming to end.
+static PHASE: AtomicI32 = AtomicI32::new(WRITING);
+const WRITING: i32 = 0;
+const RENAMING: i32 = -1;
+#[cfg(unix)]
+const ENDING: i32 = -2;
+
+/// For the handler of a signal that ends the process, and safe to call there. If it returns true, every unfinished
+/// file has been removed. If not, the handler must return, and the signal is raised again a moment later.
+#[cfg(unix)]
+pub(crate) fn prepare_to_end(signal: i32) -> bool {
+    let is_writing = |phase| matches!(phase, WRITING | ENDING);
+    let before = PHASE.update(SeqCst, SeqCst, |phase| if is_writing(phase) { ENDING } else { signal });
+    if is_writing(before) {
+        for path in UNFINISHED.try_lock().iter().flat_map(|paths| paths.iter()) {
+            // SAFETY: the path is a C string, and the lock keeps it alive.
+            unsafe { libc::unlink(path.as_ptr()) };
+        }
+    }
+    is_writing(before)
+}
+
+/// While this lives, [`prepare_to_end`] puts signals off.
+pub(super) struct Uninterrupted {
+    _one_at_a_time: MutexGuard<'static, ()>,
+}
+
+impl Uninterrupted {
+    /// Fails if a signal is ending the process already.
+    pub fn begin() -> Result<Self, Error> {
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        PHASE.compare_exchange(WRITING, RENAMING, SeqCst, SeqCst).map_err(|_| Error::Stopped)?;
+        Ok(Self { _one_at_a_time: turn })
+    }
+}
+
+impl Drop for Uninterrupted {
+    fn drop(&mut self) {
+        if let signal @ 1.. = PHASE.swap(WRITING, SeqCst) {
+            // SAFETY: this only runs the handler that put the signal off.
+            unsafe { libc::raise(signal) };
+        }
+    }
+}
+
+/// The name of a file that is removed on a drop or a signal.
+pub(super) struct Unfinished {
+    path: TempPath,
+    _listed: Listed,
+}
+
+impl Unfinished {
+    pub fn new(path: TempPath) -> io::Result<Self> {
+        let listed = CString::new(path.as_os_str().as_encoded_bytes())?;
+        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).push(listed.clone());
+        Ok(Self { path, _listed: Listed(listed) })
+    }
+
+    /// From here on, a signal leaves the file alone.
+    pub fn finish(self) -> TempPath {
+        self.path
+    }
+}
+
+struct Listed(CString);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).retain(|path| *path != self.0);
+    }
+}
