@@ -217,3 +217,6 @@ impl<W: Work> Drop for StopOnPanic<'_, '_, W> {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests;
