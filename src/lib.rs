@@ -54,7 +54,6 @@
 //! A maze with no path has an [`Answer`] like any other. A malformed record is a [`Problem`], which a run of
 //! [`pipeline::solve`] counts and goes past. An [`Error`] ends the run. The library never prints.
 
-mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod context;

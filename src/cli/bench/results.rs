@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Machine;
+use super::machine::Machine;
 use crate::error::Error;
 use crate::write::text_field::Quoter;
 

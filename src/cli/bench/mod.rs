@@ -1,11 +1,24 @@
+//! Measuring this machine's throughput, beside a plain queue BFS whose answers are checked.
+
+mod machine;
+mod measure;
+mod plain;
+mod results;
+mod suite;
+mod table;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ArgGroup;
 
+use self::machine::Machine;
+use self::measure::{Case, measure};
+use self::results::Results;
+use self::suite::Suite;
+use self::table::table;
 use super::options::{MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::bench::{self, Case, Machine, Results, Suite};
 use crate::pipeline::{Questions, SolveOptions};
 use crate::write::Sink;
 use crate::{Context, Error, Moves};
@@ -83,11 +96,11 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     for index in 0..cases {
         let case = suite.as_ref().map_or_else(|| args.case(index), |suite| suite.case(index))?;
         bar.set_message(case.name.clone());
-        results.measurements.push(bench::measure(&case, TIME_PER_CASE.mul_f64(args.scale))?);
+        results.measurements.push(measure(&case, TIME_PER_CASE.mul_f64(args.scale))?);
         bar.inc(1);
     }
     drop(bar);
-    let table = bench::table(&results, old.as_ref());
+    let table = table(&results, old.as_ref());
     let data = encode.map(|encode| encode(&results));
     sink.put(data.as_deref().unwrap_or(table.as_bytes()))?;
     sink.finish()?;

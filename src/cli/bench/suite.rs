@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Case;
+use super::measure::Case;
 use crate::dataset::{Kind, Random, Recipe, Share, Size};
 use crate::error::Error;
 use crate::grid::{Corners, Moves};

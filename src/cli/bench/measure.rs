@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::plain::PlainSearch;
-use super::{Measurement, Timing};
+use super::results::{Measurement, Timing};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Answer, Moves, Table};

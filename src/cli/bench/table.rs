@@ -1,6 +1,6 @@
 //! Results as a table for people to read.
 
-use super::{Change, Measurement, Results};
+use super::results::{Change, Measurement, Results};
 
 /// The machine, then a row for each case. With `old` results, a last column says what has changed.
 pub fn table(results: &Results, old: Option<&Results>) -> String {
