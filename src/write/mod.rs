@@ -11,7 +11,7 @@ pub(crate) mod text_field;
 pub(crate) mod verdicts;
 
 pub use column::{Column, Needs};
-pub use results::ResultsCsv;
-pub use sink::Sink;
 #[cfg(unix)]
 pub(crate) use interrupt::prepare_to_end;
+pub use results::ResultsCsv;
+pub use sink::Sink;

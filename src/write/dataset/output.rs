@@ -209,7 +209,8 @@ impl<'a> Output<'a> {
             paths.push(path);
         }
         // An old manifest describes what is being replaced.
-        let stale = paths.iter().filter(|_| manifest.is_none()).map(|path| path.with_added_extension(MANIFEST_EXTENSION));
+        let stale =
+            paths.iter().filter(|_| manifest.is_none()).map(|path| path.with_added_extension(MANIFEST_EXTENSION));
         Sink::finish_together(sinks, &Vec::from_iter(stale)).map(|()| paths)
     }
 }
