@@ -72,9 +72,9 @@ fn engines(criterion: &mut Criterion) {
     }
 }
 
-fn convoys(criterion: &mut Criterion) {
+fn batches(criterion: &mut Criterion) {
     for side in [9, 32, 64] {
-        let (mut group, mazes) = (criterion.benchmark_group(format!("Convoy {side}")), workload(Kind::Noise(25), side));
+        let (mut group, mazes) = (criterion.benchmark_group(format!("Batch {side}")), workload(Kind::Noise(25), side));
         time_each_way(&mut group, &mazes, |solver| solver, |solver| solver.solve_all(&mazes).len());
     }
 }
@@ -108,6 +108,6 @@ fn file_to_csv(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = packing, engines, convoys, file_to_csv
+    targets = packing, engines, batches, file_to_csv
 }
 criterion_main!(benches);

@@ -41,7 +41,7 @@
 //! | To | In memory | With files |
 //! |---|---|---|
 //! | Solve mazes | [`Solver`] | [`pipeline::solve`] |
-//! | Answer many queries on one map | [`query::answer`] | [`pipeline::Questions`] |
+//! | Answer many queries on one map | [`Map`] | [`pipeline::Questions`] |
 //! | Make a dataset | [`pipeline::generate`] | [`pipeline::generate_files`] |
 //! | Score predicted paths | [`score::Scorer`] | [`pipeline::verify`] |
 //! | Find mazes that repeat | [`dataset::layout_hash`] | [`pipeline::overlap`] |
@@ -75,9 +75,12 @@ mod write;
 pub use context::{Context, Progress, Unit};
 pub use error::{Cause, Error, Message, Place, Problem, Setting};
 pub use grid::{
-    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, MoveKind, Moves, Point, Preference,
-    Query, Record, TooLarge,
+    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, MoveKind, Moves, Path, Paths, Point,
+    Preference, Query, Record, TooLarge,
 };
 pub use keyword::Keyword;
-pub use search::{Engine, Rules, Solver};
+pub use query::{Map, Matrix};
+#[doc(hidden)]
+pub use search::Engine;
+pub use search::{BatchSolver, Rules, Solver};
 pub use simd::InstructionSet;

@@ -13,36 +13,52 @@ use proptest::sample::select;
 const SIDES: [u32; 20] = [1, 2, 3, 8, 9, 15, 16, 17, 24, 31, 32, 33, 47, 48, 49, 63, 64, 65, 67, 70];
 const LONG_SIDES: [u32; 10] = [3, 20, 127, 128, 129, 130, 200, 257, 330, 520];
 
-fn any_preference(rng: &mut Rng) -> Preference {
-    let mut letters = *b"UDLRQEZC";
-    let shuffled = rng.choice([0, 4, 8]).unwrap();
-    rng.shuffle(&mut letters[..shuffled]);
-    str::from_utf8(&letters).unwrap().parse().unwrap()
+/// Whether every other cell of every other row is a wall, with a room beside the first.
+fn is_lattice(grid: &Grid) -> bool {
+    let has_posts = |first_room: Point| {
+        let is_post = |at: &Point| (at.row ^ first_room.row) & (at.col ^ first_room.col) & 1 == 1;
+        grid.contains(first_room) && grid.points().filter(is_post).all(|post| !grid.is_open(post))
+    };
+    [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().any(|(row, col)| has_posts(Point::new(row, col)))
+}
+
+/// Whether `engine` must be the one to answer when it is forced. The corridor engine has a test of its own.
+fn applies(engine: Engine, maze: &Maze, moves: Moves, answer: Answer) -> bool {
+    let (grid, side) = (&maze.grid, maze.grid.rows().max(maze.grid.cols()));
+    let is_searched = maze.targets.len() == 1 && answer.steps() > Some(0);
+    let has_rooms = || matches!(moves.corners(), None | Some(Corners::Avoid)) && is_lattice(grid);
+    is_searched
+        && match engine {
+            Engine::Queue => true,
+            Engine::JumpPoints => moves.is_octile() && !has_rooms(),
+            Engine::Flood => !moves.is_octile() && side <= 64,
+            Engine::Sweep => !moves.is_octile(),
+            Engine::RoomFlood => has_rooms() && side <= 128,
+            Engine::RoomSweep => has_rooms(),
+            Engine::Corridors => false,
+        }
 }
 
 /// Each solver answers all the mazes in turn, so that stale buffers would show.
 fn check(mazes: &[Maze], moves: Moves, preference: Preference) {
+    use Engine::*;
     let expected: Vec<_> = mazes.iter().map(|maze| oracle::solve(maze, moves, preference)).collect();
     let chooser = Solver::new(moves).prefer(preference);
-    let vector_engines = Engine::ALL.into_iter().filter(|&engine| engine != Engine::Queue && !moves.is_octile());
-    let forced = vector_engines.flat_map(|engine| InstructionSet::available().map(move |set| (Some(engine), set)));
-    for (engine, set) in
-        [None, Some(Engine::Queue)].map(|engine| (engine, InstructionSet::default())).into_iter().chain(forced)
+    let engines = if moves.is_octile() { &[JumpPoints][..] } else { &[Flood, Sweep, RoomFlood, RoomSweep, Corridors] };
+    let forced = engines.iter().flat_map(|&engine| InstructionSet::available().map(move |set| (Some(engine), set)));
+    for (engine, set) in [None, Some(Queue)].map(|engine| (engine, InstructionSet::default())).into_iter().chain(forced)
     {
         let mut solver = engine.into_iter().fold(chooser.clone().using(set), Solver::force);
         for (maze, (answer, preferred)) in mazes.iter().zip(&expected) {
             let case = || format!("{moves}, {preference}, {engine:?}, {set}, {maze:?}");
+            let must_answer = engine.is_some_and(|engine| applies(engine, maze, moves, *answer));
             assert_eq!(solver.solve(maze), *answer, "{}", case());
+            assert!(!must_answer || solver.last_engine() == engine, "{:?}, {}", solver.last_engine(), case());
             // Paths are appended, so what is there already must stay.
             let mut path = preferred.clone();
             assert_eq!(solver.path(maze, &mut path), *answer, "{}", case());
-            let (before, path) = path.split_at(preferred.len());
-            assert_eq!(before, preferred);
-            if moves.is_octile() && !preferred.is_empty() {
-                assert_eq!(oracle::measure(maze, moves, path), answer.distance(), "{}", case());
-            } else {
-                assert_eq!(path, preferred, "{}", case());
-            }
+            assert!(!must_answer || solver.last_engine() == engine, "{:?}, {}", solver.last_engine(), case());
+            assert_eq!(path, preferred.repeat(2), "{}", case());
         }
     }
 }
@@ -51,7 +67,7 @@ fn check_every_kind(rows: u32, cols: u32, moves: Moves, seed: u64) {
     let rng = &mut Rng::with_seed(seed);
     let mazes = KINDS
         .map(|kind| if rng.bool() { mazes::maze(kind, rows, cols, rng) } else { mazes::maze(kind, cols, rows, rng) });
-    check(&mazes, moves, any_preference(rng));
+    check(&mazes, moves, mazes::preference(rng));
 }
 
 fn any_moves() -> impl Strategy<Value = Moves> {
@@ -80,7 +96,7 @@ proptest! {
                 prop_assert!(maze.grid.points().all(|cell| field.get(cell) == expected.get(cell)), "{set} {maze:?}");
             }
         }
-        check(&[maze], moves, any_preference(rng));
+        check(&[maze], moves, mazes::preference(rng));
     }
 }
 
@@ -96,7 +112,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(300))]
 
-    /// Runs of one kind fill whole vectors, mixed ones share them among sizes, and corridors are left to stragglers.
+    /// Runs of one kind fill whole vectors, mixed ones share them among sizes, and corridors are left to be solved alone.
     #[test]
     fn runs_of_small_mazes(most in select(&SIDES[..]), count in 0..80_usize, moves in any_moves(), seed: u64) {
         let rng = &mut Rng::with_seed(seed);
@@ -106,6 +122,21 @@ proptest! {
         let expected: Vec<_> = mazes.iter().map(|maze| oracle::solve(maze, moves, Preference::default()).0).collect();
         for set in InstructionSet::available() {
             prop_assert_eq!(&Solver::new(moves).using(set).solve_all(&mazes), &expected, "{}", set);
+        }
+    }
+}
+
+#[test]
+fn the_corridor_engine_answers_every_maze_without_loops() {
+    let rng = &mut Rng::with_seed(3);
+    for (moves, set) in Moves::all().flat_map(|moves| InstructionSet::available().map(move |set| (moves, set))) {
+        let mut solver = Solver::new(moves).using(set).force(Engine::Corridors);
+        for _ in 0..20 * usize::from(!moves.is_octile() || moves.corners() == Some(Corners::Avoid)) {
+            let grid = mazes::grid(Kind::Tree, rng.u32(5..90), rng.u32(17..90), rng);
+            let ends = rng.choose_multiple(grid.points().filter(|&cell| grid.is_open(cell)), 2);
+            let (maze, mut path) = (Maze::new(grid, ends[0], ends[1]), Vec::new());
+            assert_eq!((solver.path(&maze, &mut path), path), oracle::solve(&maze, moves, Preference::default()));
+            assert_eq!(solver.last_engine(), Some(Engine::Corridors), "{moves} {maze:?}");
         }
     }
 }

@@ -1,112 +1,15 @@
-//! Many queries on one map: the engines against the oracle, and the files that hold the queries.
+//! The files that hold many queries on one map.
 
 #[macro_use]
 mod common;
 
-use std::num::NonZero;
-
 use common::command::{Folder, Run};
-use common::mazes::{self, KINDS, Kind};
-use common::{oracle, seeded};
+use common::mazes::{self, Kind};
+use common::oracle;
 use fastrand::Rng;
 use mazemill::pipeline::{Batch, Column, Questions, SolveOptions, Summary};
-use mazemill::query::{self, Method, QueryOptions};
 use mazemill::read::ReadOptions;
-use mazemill::{Answer, Corners, Error, Grid, InstructionSet, Maze, Moves, Point, Preference, Query};
-use proptest::prelude::*;
-use proptest::sample::select;
-
-/// Queries among `ends`, with the oracle's answers: one field serves every query to its end.
-fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answer>) {
-    let mut pairs = Vec::new();
-    for &target in ends {
-        let field = oracle::Field::new(grid, moves, &[target]);
-        let answer = |source| {
-            if grid.is_open(source) && grid.is_open(target) { field.get(source).into() } else { Answer::Blocked }
-        };
-        pairs.extend(ends.iter().map(|&source| (Query { source, target }, answer(source))));
-    }
-    pairs.into_iter().unzip()
-}
-
-fn check(grid: &Grid, moves: Moves, queries: &[Query], expected: &[Answer], methods: &[Option<Method>]) {
-    for (set, threads) in InstructionSet::available().zip([2, 1, 3]) {
-        for &method in methods {
-            let (rules, context) =
-                (mazemill::Rules::new(moves).using(set), mazemill::Context::new().with_threads(NonZero::new(threads)));
-            let options = with!(QueryOptions::default(), rules, context, method);
-            let answers = query::answer(grid, queries, &options).unwrap();
-            let wrong =
-                (0..queries.len()).find(|&i| answers[i] != expected[i]).map(|i| (queries[i], answers[i], expected[i]));
-            assert_eq!(wrong, None, "{moves}, {method:?}, {set}, {grid:?}");
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn every_method_agrees_with_the_oracle(
-        kind in select(&KINDS[..]), rows in 1..70_u32, cols in 1..70_u32, moves in select(Moves::all().collect::<Vec<_>>()),
-        ends in select(&[2, 30, 120][..]), seed: u64,
-    ) {
-        let rng = &mut Rng::with_seed(seed);
-        let grid = mazes::grid(kind, rows, cols, rng);
-        let (queries, expected) = all_pairs(&grid, moves, &Vec::from_iter((0..ends).map(|_| mazes::point(&grid, rng))));
-        check(&grid, moves, &queries, &expected, &[None, Some(Method::Separators)]);
-        let few = queries.len().min(500);
-        check(&grid, moves, &queries[..few], &expected[..few], &[Some(Method::Single)]);
-    }
-}
-
-/// A search from the last cell gives the depth of the map. In the second, that cell is midway along the corridor, so
-/// the depth fits narrow lanes and the longest distances do not.
-#[test]
-fn distances_too_long_for_narrow_lanes() {
-    let rng = &mut Rng::with_seed(1);
-    let from_the_middle = |side: u32| {
-        let half = mazes::grid(Kind::Serpentine(2), side, side / 2, &mut Rng::with_seed(0));
-        Grid::from_fn(side, side + 1, |at| {
-            at.row == side - 1 || half.is_open(Point::new(at.row, at.col.min(side - at.col)))
-        })
-        .unwrap()
-    };
-    for grid in [mazes::grid(Kind::Serpentine(2), 401, 401, rng), from_the_middle(351)] {
-        let corners = [Point::new(0, 0), Point::new(0, grid.cols() - 1), Point::new(grid.rows() - 1, 0)];
-        let ends = Vec::from_iter(corners.into_iter().chain((0..35).map(|_| mazes::point(&grid, rng))));
-        for moves in [Moves::Four, Moves::Eight(Corners::Cut), Moves::Octile(Corners::Graze)] {
-            let (queries, expected) = all_pairs(&grid, moves, &ends);
-            assert!(expected.iter().any(|answer| answer.steps() > Some(50_000)));
-            check(&grid, moves, &queries, &expected, &[Some(Method::Separators)]);
-        }
-    }
-}
-
-/// One solver answers them all, and keeps the map's layout from one to the next.
-#[test]
-fn single_searches_of_a_large_map() {
-    let rng = &mut Rng::with_seed(2);
-    for (kind, moves) in
-        [(Kind::Noise(35), Moves::Four), (Kind::Doors(60), Moves::Four), (Kind::FewLoops, Moves::Eight(Corners::Cut))]
-    {
-        let grid = mazes::grid(kind, 150, 400, rng);
-        let (queries, expected) = all_pairs(&grid, moves, &Vec::from_iter((0..12).map(|_| mazes::point(&grid, rng))));
-        check(&grid, moves, &queries, &expected, &[Some(Method::Single)]);
-    }
-}
-
-#[test]
-fn a_run_stops_when_asked() {
-    let (grid, query) =
-        (Grid::from_fn(9, 9, |_| true).unwrap(), Query { source: Point::new(0, 0), target: Point::new(8, 8) });
-    for method in [Method::Single, Method::Separators] {
-        let (context, method) = (mazemill::Context::new().with_threads(NonZero::new(2)), Some(method));
-        context.stop();
-        let run = query::answer(&grid, &[query], &with!(QueryOptions::default(), context, method));
-        assert!(matches!(run, Err(Error::Stopped)));
-    }
-}
+use mazemill::{Answer, Maze, Moves, Preference, Query};
 
 const MAP: &str = "...#\n.#..\n";
 const MOVING_AI: &str = "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.G.@\r\nST..\r\n";
@@ -227,7 +130,7 @@ fn long_lists_give_the_same_bytes_on_any_threads_and_in_shards() {
     let rng = &mut Rng::with_seed(5);
     let maze = mazes::marked(Kind::Noise(30), 40, 130, rng);
     let (queries, answers) =
-        all_pairs(&maze.grid, Moves::Four, &Vec::from_iter((0..300).map(|_| mazes::point(&maze.grid, rng))));
+        oracle::all_pairs(&maze.grid, Moves::Four, &Vec::from_iter((0..300).map(|_| mazes::point(&maze.grid, rng))));
     let text: String = queries.iter().map(|query| format!("{},{}\n", query.source, query.target)).collect();
     let row =
         |(id, answer): (usize, &Answer)| format!("{id},{},{}\n", answer.steps().map_or(-1, i64::from), answer.status());

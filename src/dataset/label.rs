@@ -71,7 +71,7 @@ impl Labeller {
 
     fn push_path(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], columns: &mut Columns) {
         self.path.clear();
-        let is_found = self.solver.path(&sample.maze, &mut self.path).distance().is_some();
+        let is_found = self.solver.any_path(&sample.maze, &mut self.path).distance().is_some();
         if schema.has(Label::Directions) {
             columns.directions.items.extend(self.path.iter().map(|step| step.letter()));
             columns.directions.close();

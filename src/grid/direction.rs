@@ -73,7 +73,7 @@ impl Direction {
 
 /// The order of directions that settles ties among shortest paths: the path that sorts first wins.
 ///
-/// Directions that the text leaves out follow in the usual order.
+/// Directions that the text leaves out follow in the default order.
 ///
 /// ```
 /// let preference: mazemill::Preference = "rd".parse()?;
@@ -88,6 +88,11 @@ impl Preference {
     #[inline]
     pub const fn order(self) -> [Direction; 8] {
         self.0
+    }
+
+    /// Whether all four straight steps come before the diagonal ones.
+    pub(crate) fn puts_straight_steps_first(self) -> bool {
+        !self.0[..4].iter().any(|step| step.is_diagonal())
     }
 
     /// The place of `direction` in the order, from 0.

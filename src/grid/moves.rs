@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Direction, Grid, Point};
+use super::{Direction, Distance, Grid, Point};
 use crate::keyword::keywords;
 
 /// Which steps are legal, and what they cost.
@@ -97,6 +97,17 @@ impl Moves {
     #[inline]
     pub fn directions(self) -> &'static [Direction] {
         &Direction::ALL[..if self == Self::Four { 4 } else { 8 }]
+    }
+
+    /// The distance between two cells of a grid that has no walls.
+    #[inline(always)]
+    pub fn distance_without_walls(self, from: Point, to: Point) -> Distance {
+        let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
+        match self {
+            Self::Four => Distance::from_steps(rows + cols),
+            Self::Eight(_) => Distance::from_steps(rows.max(cols)),
+            Self::Octile(_) => Distance { unit: rows.abs_diff(cols), diagonal: rows.min(cols) },
+        }
     }
 
     /// Whether the step from `from` in `direction` is legal in `grid`.

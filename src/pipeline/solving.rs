@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::error::message;
 use crate::grid::{Answer, Direction, Maze, Moves, Point, Question, Record, Table};
 use crate::read::Job;
-use crate::search::{Convoy, Solver};
+use crate::search::{BatchSolver, Solver};
 use crate::write::{Needs, ResultsCsv};
 
 pub(super) struct Solving<'a> {
@@ -54,7 +54,7 @@ impl<'a> Solving<'a> {
     }
 
     fn solve_grids(&self, solver: &mut Solver, spare_path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
-        let (mut records, mut convoy) = (job.records(), Convoy::new(solver));
+        let (mut records, mut solving) = (job.records(), BatchSolver::new(solver));
         let wants_only_answers = self.needs == Needs::default() && !self.options.check;
         while let Some(record) = records.read() {
             let record = match record {
@@ -66,9 +66,9 @@ impl<'a> Solving<'a> {
             };
             let stated = record.expected.filter(|_| self.options.check);
             if wants_only_answers {
-                convoy.push(&record.maze, &mut batch.table.answers);
+                solving.push(&record.maze, &mut batch.table.answers);
             } else {
-                self.push_row(&mut convoy, spare_path, record, &mut batch.table);
+                self.push_row(&mut solving, spare_path, record, &mut batch.table);
             }
             let answer = batch.table.answers.last().copied().flatten();
             if answer == Some(Answer::Blocked) {
@@ -78,11 +78,11 @@ impl<'a> Solving<'a> {
                 batch.check(stated, answer, records.offset());
             }
         }
-        convoy.finish(&mut batch.table.answers);
+        solving.finish(&mut batch.table.answers);
     }
 
     #[inline(never)]
-    fn push_row(&self, convoy: &mut Convoy, spare_path: &mut Vec<Direction>, record: &Record, table: &mut Table) {
+    fn push_row(&self, solving: &mut BatchSolver, spare_path: &mut Vec<Direction>, record: &Record, table: &mut Table) {
         let (maze, needs) = (&record.maze, self.needs);
         // Only the path tells which of several targets is the nearest.
         let finds_target = needs.questions && maze.targets.len() > 1;
@@ -90,15 +90,15 @@ impl<'a> Solving<'a> {
         if needs.paths || finds_target {
             spare_path.clear();
             let path = if needs.paths { &mut table.paths.items } else { spare_path };
-            let (start, answer) = (path.len(), convoy.solver().path(maze, path));
+            let (start, answer) = (path.len(), solving.solver().path(maze, path));
             if finds_target {
                 target = reached_target(maze, answer, &path[start..]);
             }
             table.answers.push(Some(answer));
         } else if self.options.check {
-            table.answers.push(Some(convoy.solver().solve(maze)));
+            table.answers.push(Some(solving.solver().solve(maze)));
         } else {
-            convoy.push(maze, &mut table.answers);
+            solving.push(maze, &mut table.answers);
         }
         let (rows, cols) = (maze.grid.rows(), maze.grid.cols());
         self.close_row(table, Question { rows, cols, source: maze.source, target, expected: record.expected }, record);

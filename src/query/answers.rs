@@ -1,24 +1,23 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use crate::grid::{Answer, Distance};
 
-const UNREACHABLE: u64 = u64::MAX;
-const BLOCKED: u64 = u64::MAX - 1;
+/// A distance is kept with its bits flipped, so that fresh memory holds this.
+const UNREACHABLE: u64 = 0;
+const BLOCKED: u64 = 1;
 
 /// A place for each query's answer, which any thread may fill. Each starts as unreachable.
 pub(crate) struct Answers(Vec<AtomicU64>);
 
 impl Answers {
     pub fn new(count: usize) -> Self {
-        Self((0..count).into_par_iter().with_min_len(1 << 16).map(|_| AtomicU64::new(UNREACHABLE)).collect())
+        Self(vec![UNREACHABLE; count].into_iter().map(AtomicU64::new).collect())
     }
 
     #[inline(always)]
     pub fn set(&self, index: usize, answer: Answer) {
         let word = match answer {
-            Answer::Found(Distance { unit, diagonal }) => u64::from(diagonal) << 32 | u64::from(unit),
+            Answer::Found(Distance { unit, diagonal }) => !(u64::from(diagonal) << 32 | u64::from(unit)),
             Answer::Unreachable => UNREACHABLE,
             Answer::Blocked => BLOCKED,
         };
@@ -30,7 +29,7 @@ impl Answers {
         match self.0[index].load(Relaxed) {
             UNREACHABLE => Answer::Unreachable,
             BLOCKED => Answer::Blocked,
-            word => Answer::Found(Distance { unit: word as u32, diagonal: (word >> 32) as u32 }),
+            word => Answer::Found(Distance { unit: !word as u32, diagonal: (!word >> 32) as u32 }),
         }
     }
 }

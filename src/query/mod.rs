@@ -1,23 +1,26 @@
-//! Many queries on one map.
+//! Many questions about one grid, which a [`Map`] answers.
 //!
-//! All the queries are known in advance, so no index is kept. [`answer`] searches a short list a query at a time, and
-//! answers a long one all at once, by dividing the map at separators.
+//! A map starts by searching for each query, and counts the work that this takes. Where the count shows that another
+//! method would be sooner, and that method fits in memory, it changes over. Every method gives the same answers.
 
 mod answers;
-mod choice;
+mod block;
 mod components;
+mod map;
+mod matrix;
+mod plan;
+mod prepared;
 mod run;
+mod searcher;
 mod separator;
 mod shared;
-mod single;
+mod sight;
 
 pub(crate) use answers::Answers;
-pub use choice::Method;
-pub(crate) use choice::{LIST_QUERIES, answer_lists};
+pub(crate) use block::LIST_QUERIES;
 pub(crate) use components::Components;
-pub use run::{QueryOptions, answer};
-pub(crate) use shared::SharedEnds;
-pub(crate) use single::{Map, Searcher};
-
-/// Asked now and then during a long run, which ends with [`Error::Stopped`](crate::Error::Stopped) if it says no.
-pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
+pub use map::{Map, QueryOptions, answer};
+pub use matrix::Matrix;
+#[doc(hidden)]
+pub use prepared::Method;
+pub(crate) use searcher::Searcher;

@@ -1,7 +1,7 @@
 //! Seeded grids of every kind that an engine treats differently.
 
 use fastrand::Rng;
-use mazemill::{Direction, Grid, Maze, Point};
+use mazemill::{Direction, Grid, Maze, Point, Preference};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
@@ -110,6 +110,14 @@ fn spiral(rows: u32, cols: u32) -> Grid {
 pub fn point(grid: &Grid, rng: &mut Rng) -> Point {
     let mut draws = std::iter::repeat_with(|| Point::new(rng.u32(..grid.rows()), rng.u32(..grid.cols())));
     draws.by_ref().take(4).find(|&point| grid.is_open(point)).or_else(|| draws.next()).unwrap()
+}
+
+/// The default order, or one that shuffles the straight steps, or one that shuffles them all.
+pub fn preference(rng: &mut Rng) -> Preference {
+    let mut letters = *b"UDLRQEZC";
+    let shuffled = rng.choice([0, 4, 8]).unwrap();
+    rng.shuffle(&mut letters[..shuffled]);
+    str::from_utf8(&letters).unwrap().parse().unwrap()
 }
 
 pub fn maze(kind: Kind, rows: u32, cols: u32, rng: &mut Rng) -> Maze {

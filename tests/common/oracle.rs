@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use mazemill::{Answer, Corners, Direction, Distance, Grid, Maze, Moves, Point, Preference};
+use mazemill::{Answer, Corners, Direction, Distance, Grid, Maze, Moves, Point, Preference, Query};
 
 pub fn is_legal(grid: &Grid, moves: Moves, from: Point, direction: Direction) -> bool {
     let to = from.step(direction);
@@ -101,4 +101,17 @@ pub fn measure(maze: &Maze, moves: Moves, path: &[Direction]) -> Option<Distance
         (at, length) = (at.step(step), after_step(length, moves, step));
     }
     maze.targets.contains(&at).then_some(length)
+}
+
+/// Every query among `ends`, with its answer: one field serves all the queries to an end.
+pub fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answer>) {
+    let mut pairs = Vec::new();
+    for &target in ends {
+        let field = Field::new(grid, moves, &[target]);
+        let answer = |source| {
+            if grid.is_open(source) && grid.is_open(target) { field.get(source).into() } else { Answer::Blocked }
+        };
+        pairs.extend(ends.iter().map(|&source| (Query { source, target }, answer(source))));
+    }
+    pairs.into_iter().unzip()
 }

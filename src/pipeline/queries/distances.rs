@@ -6,10 +6,11 @@ use std::ptr;
 use rayon::prelude::*;
 
 use super::rows::Rows;
+use crate::context::Context;
 use crate::error::Error;
 use crate::grid::Query;
-use crate::query::{self, Answers, LIST_QUERIES, Map, Searcher};
-use crate::search::Solver;
+use crate::query::{Answers, LIST_QUERIES, Map, Searcher};
+use crate::search::Rules;
 
 /// Consecutive queries on one map.
 struct Run<'a> {
@@ -20,7 +21,7 @@ struct Run<'a> {
 }
 
 /// A block's answers, in the order of its runs.
-pub(super) fn distances(solver: &Solver, block: &[Rows]) -> Result<Answers, Error> {
+pub(super) fn distances(rules: Rules, block: &[Rows], context: &Context) -> Result<Answers, Error> {
     let (mut runs, mut count) = (Vec::new(), 0);
     for (map, queries) in block.iter().flat_map(Rows::queries_by_map) {
         runs.push(Run { map, queries, places: count..count + queries.len() });
@@ -29,25 +30,35 @@ pub(super) fn distances(solver: &Solver, block: &[Rows]) -> Result<Answers, Erro
     runs.sort_by_key(|run| ptr::from_ref(run.map));
     let by_map: Vec<_> = runs.chunk_by(|a, b| ptr::eq(a.map, b.map)).collect();
     if let [only] = by_map[..] {
-        return answer_on_one_map(&mut Searcher::new(solver), only);
+        return answer_on_one_map(&mut Searcher::new(rules), only, context);
     }
     let all = Answers::new(count);
     let answer_in_place = |searcher: &mut Searcher, runs: &[Run]| {
         let (map, places) = (runs[0].map, runs.iter().flat_map(|run| run.places.clone()));
         if map.is_brief(runs.iter().map(|run| run.queries.len()).sum()) {
             let queries = runs.iter().flat_map(|run| run.queries);
-            places.zip(queries).for_each(|(place, &query)| all.set(place, searcher.search_unprepared(map, query)));
+            places.zip(queries).for_each(|(place, &query)| all.set(place, map.answer(searcher, query)));
         } else {
-            let answers = answer_on_one_map(searcher, runs)?;
+            let answers = answer_on_one_map(searcher, runs, context)?;
             places.enumerate().for_each(|(i, place)| all.set(place, answers.get(i)));
         }
         Ok::<(), Error>(())
     };
-    by_map.into_par_iter().try_for_each_init(|| Searcher::new(solver), answer_in_place)?;
+    by_map.into_par_iter().try_for_each_init(|| Searcher::new(rules), answer_in_place)?;
     Ok(all)
 }
 
-fn answer_on_one_map(searcher: &mut Searcher, runs: &[Run]) -> Result<Answers, Error> {
+/// Prepares each map of a block for its paths.
+pub(super) fn prepare_paths(rules: Rules, block: &[Rows], context: &Context) -> Result<(), Error> {
+    let mut runs = Vec::from_iter(block.iter().flat_map(Rows::queries_by_map));
+    runs.sort_by_key(|run| ptr::from_ref(run.0));
+    let prepare = |searcher: &mut Searcher, runs: &[(&Map, &[Query])]| {
+        runs[0].0.prepare_paths(searcher, &Vec::from_iter(runs.iter().map(|run| run.1)), context).map(drop)
+    };
+    runs.par_chunk_by(|a, b| ptr::eq(a.0, b.0)).try_for_each_init(|| Searcher::new(rules), prepare)
+}
+
+fn answer_on_one_map(searcher: &mut Searcher, runs: &[Run], context: &Context) -> Result<Answers, Error> {
     /// The engine works a list at a time, so lists whose mean length is less than this are joined first.
     const LEAST_LIST: usize = 1 << 10;
     let joined: Vec<Query>;
@@ -56,5 +67,5 @@ fn answer_on_one_map(searcher: &mut Searcher, runs: &[Run]) -> Result<Answers, E
         joined = lists.concat();
         lists = joined.chunks(LIST_QUERIES).collect();
     }
-    query::answer_lists(None, searcher, runs[0].map, &lists, &|| true)
+    runs[0].map.answer_lists(searcher, &lists, context)
 }

@@ -56,7 +56,7 @@ impl Maps {
         };
         let Some((height, width)) = size else { return Ok(found) };
         let map = found.map_err(|cause| Error::unusable(beside.display(), cause))?;
-        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+        let (rows, cols) = (map.grid().rows(), map.grid().cols());
         if (rows, cols) != (height, width) {
             let sizes =
                 format!("{stated} should be {width} wide and {height} high, but is {cols} wide and {rows} high");
@@ -69,7 +69,7 @@ impl Maps {
         let records = Input::open(path, &self.options).and_then(Input::read_all).map_err(|error| error.to_string())?;
         let [record] = <[_; 1]>::try_from(records)
             .map_err(|all| format!("a map is one grid, but {} has {}", path.display(), all.len()))?;
-        Ok(Arc::new(Map::new(record.maze.grid)))
+        Ok(Arc::new(Map::new(record.maze.grid, self.given.rules())))
     }
 
     /// Lets go of the named maps, so that memory does not grow with their number.

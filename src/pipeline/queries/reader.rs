@@ -9,6 +9,7 @@ use super::maps::Found;
 use crate::error::Error;
 use crate::query::Map;
 use crate::read::{Fault, Input, Job, ReadOptions};
+use crate::search::Rules;
 
 /// Jobs are short, since a small maze takes many times more memory as a map than in its file.
 const JOB_BYTES: u64 = 128 << 10;
@@ -16,6 +17,7 @@ const JOB_BYTES: u64 = 128 << 10;
 pub(super) struct Reader {
     paths: Vec<PathBuf>,
     options: ReadOptions,
+    pub rules: Rules,
     /// Never locked. The mutex lets threads share the reader, which an input alone does not.
     input: Option<Mutex<Input>>,
     next_path: usize,
@@ -25,26 +27,34 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn new(paths: &[PathBuf], options: &ReadOptions) -> Self {
-        Self { paths: paths.into(), options: options.clone(), input: None, next_path: 0, count: 0, has_ended: false }
+    pub fn new(paths: &[PathBuf], options: &ReadOptions, rules: Rules) -> Self {
+        Self {
+            paths: paths.into(),
+            options: options.clone(),
+            rules,
+            input: None,
+            next_path: 0,
+            count: 0,
+            has_ended: false,
+        }
     }
 
     /// Goes back to the first maze. No input may be a stream.
     pub fn restart(&mut self) {
-        *self = Self::new(&self.paths, &self.options);
+        *self = Self::new(&self.paths, &self.options, self.rules);
     }
 
     /// The mazes of the next job, read on this thread.
     pub fn read_here(&mut self) -> Result<Vec<Found>, Error> {
         let Some(job) = self.next_job()? else { return Ok(Vec::new()) };
-        Ok(self.number(&job, maps_of(&job)?).collect())
+        Ok(self.number(&job, maps_of(&job, self.rules)?).collect())
     }
 
     /// The mazes of the next few jobs, read on the current rayon pool.
     pub fn read_on_pool(&mut self) -> Result<Vec<Found>, Error> {
         let jobs = std::iter::from_fn(|| self.next_job().transpose()).take(2 * rayon::current_num_threads());
         let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
-        let read: Vec<_> = jobs.par_iter().map(maps_of).collect();
+        let read: Vec<_> = jobs.par_iter().map(|job| maps_of(job, self.rules)).collect();
         let mut all = Vec::new();
         for (job, maps) in jobs.iter().zip(read) {
             all.extend(self.number(job, maps?));
@@ -83,10 +93,10 @@ impl Reader {
     }
 }
 
-fn maps_of(job: &Job) -> Result<Vec<Result<Arc<Map>, Fault>>, Error> {
+fn maps_of(job: &Job, rules: Rules) -> Result<Vec<Result<Arc<Map>, Fault>>, Error> {
     let (mut records, mut maps) = (job.records(), Vec::new());
     while let Some(record) = records.read() {
-        maps.push(record.map(|record| Arc::new(Map::new(record.maze.grid.clone()))));
+        maps.push(record.map(|record| Arc::new(Map::new(record.maze.grid.clone(), rules))));
     }
     job.check_intact().map(|()| maps)
 }

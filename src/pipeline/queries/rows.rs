@@ -42,8 +42,8 @@ impl Rows {
         }
         for (map, run) in &runs {
             for (row, query) in run.clone().zip(&parsed.read.queries[run.clone()]) {
-                if !(map.grid.contains(query.source) & map.grid.contains(query.target)) {
-                    misfits.extend(check_inside(&map.grid, *query).err().map(|cause| (row, cause)));
+                if !(map.grid().contains(query.source) & map.grid().contains(query.target)) {
+                    misfits.extend(check_inside(map.grid(), *query).err().map(|cause| (row, cause)));
                 }
             }
         }
@@ -89,7 +89,7 @@ impl Rows {
             pad(batch, run.start - first, needs);
             answer_run(map, self.queries(run), &mut batch.table);
             if needs.questions {
-                let (rows, cols) = (map.grid.rows(), map.grid.cols());
+                let (rows, cols) = (map.grid().rows(), map.grid().cols());
                 let question = |(row, &Query { source, target })| {
                     Some(Question { rows, cols, source, target, expected: expected(row) })
                 };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::distances::distances;
+use super::distances::{distances, prepare_paths};
 use super::files::QueryFiles;
 use super::rows::Rows;
 use super::sizes::Sizes;
@@ -12,26 +12,26 @@ use crate::grid::{Maze, Record};
 use crate::pipeline::batch::Tally;
 use crate::pipeline::ordered::Work;
 use crate::pipeline::{Batch, SolveOptions, Summary};
-use crate::query::{Answers, Searcher, SharedEnds};
-use crate::search::Solver;
+use crate::query::{Answers, Searcher};
 use crate::write::{Needs, ResultsCsv};
 
 pub fn solve(
-    files: QueryFiles,
+    mut files: QueryFiles,
     options: &SolveOptions,
     mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
     let (context, needs) = (&options.context, Needs::of(&options.columns));
+    files.maps.given.set_rules(options.rules);
     let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
     context.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
         let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
         let mut answer_block = |block: Vec<Rows>| {
             let plan = if needs.paths {
-                let runs = block.iter().flat_map(Rows::queries_by_map);
-                Plan::Paths(SharedEnds::among(runs, options.rules.moves))
+                prepare_paths(options.rules, &block, context)?;
+                Plan::Paths
             } else {
-                Plan::Distances(distances(&Solver::new(options.rules), &block)?)
+                Plan::Distances(distances(options.rules, &block, context)?)
             };
             let (context, mut next_answer) = (&context.for_jobs(block.len()), 0);
             let mut jobs = block.into_iter().map(|rows| {
@@ -56,7 +56,7 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec
         }
         for (map, run) in &rows.runs {
             records.extend(run.clone().zip(rows.queries(run)).map(|(row, query)| Record {
-                maze: Maze::new(map.grid.clone(), query.source, query.target),
+                maze: Maze::new(map.grid().clone(), query.source, query.target),
                 name: String::from_utf8_lossy(rows.name(row)).into_owned(),
                 expected: rows.parsed.read.expected.get(row).copied().flatten(),
             }));
@@ -78,7 +78,7 @@ struct Answering<'a> {
 /// What is known of a block before its rows are filled in.
 enum Plan {
     Distances(Answers),
-    Paths(SharedEnds),
+    Paths,
 }
 
 impl Work for Answering<'_> {
@@ -88,17 +88,16 @@ impl Work for Answering<'_> {
     type Worker = Searcher;
 
     fn worker(&self) -> Searcher {
-        Searcher::new(&Solver::new(self.options.rules))
+        Searcher::new(self.options.rules)
     }
 
     fn work(&self, searcher: &mut Searcher, (rows, mut next): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {
         rows.fill(batch, self.needs, self.options.check, |map, queries, table| match &self.plan {
-            Plan::Paths(shared) => {
-                for &query in queries {
-                    table.answers.push(Some(shared.path(searcher, map, query, &mut table.paths.items)));
-                    table.paths.close();
-                }
-            }
+            Plan::Paths => map.for_each_path(searcher, queries, |answer, steps| {
+                table.answers.push(Some(answer));
+                table.paths.items.extend_from_slice(steps);
+                table.paths.close();
+            }),
             Plan::Distances(distances) => {
                 table.answers.extend((next..next + queries.len()).map(|place| Some(distances.get(place))));
                 next += queries.len();

@@ -24,7 +24,7 @@ impl Sizes {
         const USUAL_JOB_ROWS: usize = 16;
         const MOST_JOB_ROWS: usize = 1 << 10;
         const BLOCK_JOBS: usize = 1 << 12;
-        let job_rows = map.map_or(USUAL_JOB_ROWS, |map| JOB_CELLS / map.grid.area().max(1));
+        let job_rows = map.map_or(USUAL_JOB_ROWS, |map| JOB_CELLS / map.grid().area().max(1));
         Self { job_rows: job_rows.clamp(1, MOST_JOB_ROWS), block_jobs: BLOCK_JOBS }
     }
 }

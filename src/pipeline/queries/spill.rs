@@ -8,6 +8,7 @@ use super::maps::Found;
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::query::Map;
+use crate::search::Rules;
 
 /// Each maze is its rows, its columns and its words. An invalid one is this, the length of its message, and that.
 const INVALID: u32 = u32::MAX;
@@ -18,7 +19,7 @@ pub(super) struct Spill(Option<BufWriter<File>>);
 impl Spill {
     pub fn push(&mut self, maze: &Found) -> Result<(), Error> {
         let (head, body): ([u32; 2], &[u8]) = match maze {
-            Ok(map) => ([map.grid.rows(), map.grid.cols()], bytemuck::cast_slice(map.grid.words())),
+            Ok(map) => ([map.grid().rows(), map.grid().cols()], bytemuck::cast_slice(map.grid().words())),
             Err(cause) => ([INVALID, cause.len() as u32], cause.as_bytes()),
         };
         let file = match &mut self.0 {
@@ -29,12 +30,12 @@ impl Spill {
     }
 
     /// Every maze that was pushed, in order.
-    pub fn read_back(self) -> Result<Vec<Found>, Error> {
-        self.0.map_or(Ok(Vec::new()), read_all).map_err(failure)
+    pub fn read_back(self, rules: Rules) -> Result<Vec<Found>, Error> {
+        self.0.map_or(Ok(Vec::new()), |file| read_all(file, rules)).map_err(failure)
     }
 }
 
-fn read_all(file: BufWriter<File>) -> io::Result<Vec<Found>> {
+fn read_all(file: BufWriter<File>, rules: Rules) -> io::Result<Vec<Found>> {
     let (mut file, mut mazes) = (BufReader::new(file.into_inner()?), Vec::new());
     file.rewind()?;
     while !file.fill_buf()?.is_empty() {
@@ -45,7 +46,7 @@ fn read_all(file: BufWriter<File>) -> io::Result<Vec<Found>> {
             [rows, cols] => {
                 let mut grid = Grid::new(rows, cols).map_err(io::Error::other)?;
                 file.read_exact(bytemuck::cast_slice_mut(grid.words_mut()))?;
-                Ok(Arc::new(Map::new(grid)))
+                Ok(Arc::new(Map::new(grid, rules)))
             }
         });
     }

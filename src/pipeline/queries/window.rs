@@ -10,6 +10,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::maps::Found;
 use super::reader::Reader;
@@ -17,6 +18,7 @@ use super::spill::Spill;
 use crate::error::Error;
 use crate::query::Map;
 use crate::read::ReadOptions;
+use crate::search::Rules;
 use crate::stream;
 
 /// The window is filled to this size: thousands of small mazes, which outweigh starting the threads for them.
@@ -39,7 +41,7 @@ impl Window {
     /// Reads just enough to tell one map from several. There is no pool yet.
     pub fn open(inputs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
         let mut window = Self {
-            reader: Reader::new(inputs, options),
+            reader: Reader::new(inputs, options, Rules::default()),
             held: VecDeque::new(),
             first: 0,
             bytes: 0,
@@ -51,6 +53,18 @@ impl Window {
             window.hold(mazes);
         }
         Ok(window)
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.reader.rules
+    }
+
+    /// Gives every map these rules. They are known only once the queries have been opened.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.reader.rules = rules;
+        for map in self.held.iter_mut().flatten() {
+            *map = Arc::new(Map::new(map.grid().clone(), rules));
+        }
     }
 
     /// The number of mazes, once the last has been read. That is from the start if there are fewer than two.
@@ -133,7 +147,7 @@ impl Window {
         let held = std::mem::take(&mut self.held);
         (self.first, self.bytes, self.full_bytes) = (0, 0, usize::MAX);
         if let Some(spill) = self.spill.take() {
-            self.hold(spill.read_back()?);
+            self.hold(spill.read_back(self.rules())?);
             self.hold(held.into());
         } else {
             drop(held);
@@ -147,5 +161,5 @@ impl Window {
 fn bytes_of(maze: &Found) -> usize {
     /// A grid's least storage, and the map around it.
     const LEAST: usize = 600;
-    LEAST + maze.as_ref().map_or(0, |map| size_of_val(map.grid.words()))
+    LEAST + maze.as_ref().map_or(0, |map| size_of_val(map.grid().words()))
 }

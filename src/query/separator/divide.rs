@@ -1,39 +1,30 @@
 //! The recursion from a whole map down to regions whose queries are all answered.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::cut;
+use super::division::Division;
 use super::graph::{NOWHERE, Whole};
-use super::lane::{Costs, Lane};
+use super::lane::{Lane, StepCosts};
 use super::parts::{Pair, Parts, Region, Sorted};
-use super::table::Table;
+use super::table::HubTable;
 use crate::error::Error;
-use crate::grid::{Answer, Distance, Grid, Moves, Query};
-use crate::query::{Answers, KeepGoing};
-use crate::search::Solver;
+use crate::grid::{Answer, Distance, Grid, Moves};
+use crate::query::answers::Answers;
+use crate::query::block::Block;
+use crate::query::run::Run;
+use crate::search::Rules;
 use crate::simd::InstructionSet;
 
 /// A region's pairs, in lists that threads can take one each.
 type Pairs<L> = Vec<Vec<Pair<L>>>;
 
-/// Roughly the time that [`answer`] takes on one core, from runs on game, street and room maps.
-pub fn expected_time(grid: &Grid, moves: Moves, lists: &[&[Query]]) -> Duration {
-    const NANOS_PER_CELL_AND_TABLE: f64 = 60.0;
-    let (cells, lanes) =
-        (grid.open_cells() as f64, if moves.is_octile() { u32::PER_VECTOR } else { u16::PER_VECTOR } as f64);
-    let hubs = 4.0 * lanes + cells.sqrt();
-    let queries = lists.iter().copied().flatten();
-    let ends = few_distinct(queries.map(|query| [query.source, query.target]), hubs as usize)
-        .map_or(hubs, |ends| ends.len() as f64);
-    Duration::from_nanos((cells * (1.0 + ends / lanes) * NANOS_PER_CELL_AND_TABLE) as u64)
-}
-
 /// The distinct sources or the distinct targets, whichever are fewer, if there are at most `most`.
-fn few_distinct<T: Copy + Ord + std::hash::Hash>(
+pub fn few_ends<T: Copy + Ord + std::hash::Hash>(
     pairs: impl Iterator<Item = [T; 2]> + Clone,
     most: usize,
 ) -> Option<Vec<T>> {
@@ -51,28 +42,28 @@ fn few_distinct<T: Copy + Ord + std::hash::Hash>(
     Some(ends)
 }
 
-/// Fills `answers`, whose places follow the queries of `lists` in turn.
-pub fn answer(
-    solver: &Solver,
-    grid: &Grid,
-    lists: &[&[Query]],
-    answers: &Answers,
-    keep_going: KeepGoing,
-) -> Result<(), Error> {
-    let job = Job { set: solver.instruction_set(), moves: solver.moves(), lists, answers, keep_going };
-    match solver.moves() {
-        Moves::Four => job.narrow_then_wide::<u16, 4>(grid),
-        Moves::Eight(_) => job.narrow_then_wide::<u16, 8>(grid),
-        Moves::Octile(_) => job.narrow_then_wide::<u32, 8>(grid),
+impl Division<'_> {
+    /// Fills `answers` for the queries of `block`.
+    pub(in crate::query) fn answer(self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
+        let Rules { moves, instruction_set: set, .. } = self.rules;
+        let job = Job { set, moves, block, answers, run, finished: AtomicUsize::new(0) };
+        run.context.for_jobs(self.threads).install(|| match moves {
+            Moves::Four => job.narrow_then_wide::<u16, 4>(self.grid),
+            Moves::Eight(_) => job.narrow_then_wide::<u16, 8>(self.grid),
+            Moves::Octile(_) => job.narrow_then_wide::<u32, 8>(self.grid),
+        })?;
+        run.advance(block.len - job.finished.into_inner())
     }
 }
 
 struct Job<'a> {
     set: InstructionSet,
     moves: Moves,
-    lists: &'a [&'a [Query]],
+    block: &'a Block<'a>,
     answers: &'a Answers,
-    keep_going: KeepGoing<'a>,
+    run: &'a Run<'a>,
+    /// How many queries have been reported as done.
+    finished: AtomicUsize,
 }
 
 impl Job<'_> {
@@ -82,7 +73,7 @@ impl Job<'_> {
         let whole = Whole::<K>::new(grid, self.moves);
         let components = Parts::new(&whole.links, &whole.points, &[]);
         let depth = (1..components.len()).map(|part| components.region(part).level_ends.len()).max().unwrap_or(0);
-        if !Costs::<L>::new(self.moves.is_octile()).hold(depth) {
+        if !StepCosts::<L>::new(self.moves.is_octile()).hold(depth) {
             return self.run::<u64, K>(&whole, &components, None).map(drop);
         }
         let too_long = self.run::<L, K>(&whole, &components, None)?;
@@ -99,10 +90,8 @@ impl Job<'_> {
         components: &Parts<K>,
         only: Option<&[u32]>,
     ) -> Result<Vec<u32>, Error> {
-        let first_ids: Vec<u32> =
-            self.lists.iter().scan(0, |next, list| Some(std::mem::replace(next, *next + list.len() as u32))).collect();
-        let sorted = self.lists.par_iter().zip(first_ids).flat_map_iter(|(list, first_id)| {
-            let pairs = (first_id..first_id + list.len() as u32).zip(*list).map(|(id, query)| {
+        let sorted = self.block.lists.par_iter().zip(&self.block.starts).flat_map_iter(|(list, &start)| {
+            let pairs = (start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
                 let mut ends = [whole.number(query.source), whole.number(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
                     self.answers.set(id as usize, Answer::Blocked);
@@ -116,7 +105,7 @@ impl Job<'_> {
             });
             components.sort(pairs).1
         });
-        let costs = Costs::new(self.moves.is_octile());
+        let costs = StepCosts::new(self.moves.is_octile());
         let divider = Divider { job: self, costs, spare_tables: Mutex::default(), too_long: Mutex::default() };
         divider.descend(components, sorted.collect())?;
         let mut too_long = divider.too_long.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -127,8 +116,8 @@ impl Job<'_> {
 
 struct Divider<'a, L, const K: usize> {
     job: &'a Job<'a>,
-    costs: Costs<L>,
-    spare_tables: Mutex<Vec<Table<K>>>,
+    costs: StepCosts<L>,
+    spare_tables: Mutex<Vec<HubTable<K>>>,
     too_long: Mutex<Vec<u32>>,
 }
 
@@ -147,25 +136,27 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
 
     fn divide(&self, region: Region<K>, mut pairs: Pairs<L>) -> Result<(), Error> {
         // Where the queries have few sources or few targets, those serve as hubs and nothing is left to divide.
-        let ends = |most: usize| few_distinct(pairs.iter().flatten().map(|pair| pair.ends), most);
+        let ends = |most: usize| few_ends(pairs.iter().flatten().map(|pair| pair.ends), most);
         let (hubs, is_last) = ends(L::PER_VECTOR).map(|ends| (ends, true)).unwrap_or_else(|| {
             let separator = cut::separator(region, L::PER_VECTOR);
             ends(separator.len() + L::PER_VECTOR).map_or((separator, false), |ends| (ends, true))
         });
         if is_last {
             self.lower(region, &hubs, &mut pairs)?;
-            pairs.iter().for_each(|pairs| self.finish(pairs));
-            return Ok(());
+            return self.advance(pairs.iter().map(|pairs| self.finish(pairs)).sum());
         }
         let (lowered, parts) =
             rayon::join(|| self.lower(region, &hubs, &mut pairs), || Parts::new(region.links, region.points, &hubs));
         lowered?;
+        let finished = AtomicUsize::new(0);
         let sorted = pairs.into_par_iter().flat_map_iter(|pairs| {
             let (split_up, sorted) = parts.sort(pairs.into_iter());
-            self.finish(&split_up);
+            finished.fetch_add(self.finish(&split_up), Relaxed);
             sorted
         });
-        self.descend(&parts, sorted.collect())
+        let sorted = sorted.collect();
+        self.advance(finished.into_inner())?;
+        self.descend(&parts, sorted)
     }
 
     /// Fills a table on each thread, then lowers the pairs by those, until the hubs are used up.
@@ -173,9 +164,7 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
         let (set, spare) = (self.job.set, || self.spare_tables.lock().unwrap_or_else(PoisonError::into_inner));
         let per_table = hubs.len().div_ceil(hubs.len().div_ceil(L::PER_VECTOR));
         for hubs in hubs.chunks(per_table * rayon::current_num_threads()) {
-            if !(self.job.keep_going)() {
-                return Err(Error::Stopped);
-            }
+            self.job.run.advance(0)?;
             let fill = |hubs: &[u32]| {
                 let mut table = spare().pop().unwrap_or_default();
                 table.fill(set, region.links, hubs, self.costs);
@@ -188,12 +177,22 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
         Ok(())
     }
 
-    fn finish(&self, pairs: &[Pair<L>]) {
+    /// Returns how many of the pairs were short enough for the lanes.
+    fn finish(&self, pairs: &[Pair<L>]) -> usize {
+        let mut finished = pairs.len();
         for pair in pairs {
-            match self.costs.distance(pair.best) {
-                Some(distance) => self.job.answers.set(pair.id as usize, Answer::Found(distance)),
-                None => self.too_long.lock().unwrap_or_else(PoisonError::into_inner).push(pair.id),
+            if let Some(distance) = self.costs.distance(pair.best) {
+                self.job.answers.set(pair.id as usize, Answer::Found(distance));
+            } else {
+                self.too_long.lock().unwrap_or_else(PoisonError::into_inner).push(pair.id);
+                finished -= 1;
             }
         }
+        finished
+    }
+
+    fn advance(&self, queries: usize) -> Result<(), Error> {
+        self.job.finished.fetch_add(queries, Relaxed);
+        self.job.run.advance(queries)
     }
 }

@@ -42,7 +42,7 @@ impl Lane for u64 {
 
 /// What steps cost in lanes of type `L`.
 #[derive(Clone, Copy)]
-pub(super) struct Costs<L> {
+pub(super) struct StepCosts<L> {
     pub straight: L,
     pub diagonal: L,
     /// A cost from this up may be wrong, and needs wider lanes.
@@ -50,7 +50,7 @@ pub(super) struct Costs<L> {
     octile: bool,
 }
 
-impl<L: Lane> Costs<L> {
+impl<L: Lane> StepCosts<L> {
     pub fn new(octile: bool) -> Self {
         let ([straight, diagonal], limit) = match L::OCTILE.filter(|_| octile) {
             Some(costs) => (costs, L::OCTILE_LIMIT),

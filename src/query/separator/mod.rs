@@ -13,9 +13,11 @@
 
 mod cut;
 mod divide;
+mod division;
 mod graph;
 mod lane;
 mod parts;
 mod table;
 
-pub(super) use divide::{answer, expected_time};
+pub(super) use divide::few_ends;
+pub(super) use division::{Division, first_hubs, hubs, work};

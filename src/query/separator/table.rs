@@ -4,7 +4,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 
 use super::graph::{Links, Renumbering};
-use super::lane::{Costs, Lane};
+use super::lane::{Lane, StepCosts};
 use super::parts::Pair;
 use crate::simd::{InstructionSet, Line, with_simd};
 
@@ -12,7 +12,7 @@ use crate::simd::{InstructionSet, Line, with_simd};
 type Short<L, S> = <<L as Lane>::Vector<S> as SimdBase<S>>::Block;
 
 #[derive(Default)]
-pub(super) struct Table<const K: usize> {
+pub(super) struct HubTable<const K: usize> {
     numbers: Renumbering,
     links: Vec<Links<K>>,
     costs: Vec<Line>,
@@ -21,9 +21,9 @@ pub(super) struct Table<const K: usize> {
     is_short: bool,
 }
 
-impl<const K: usize> Table<K> {
+impl<const K: usize> HubTable<K> {
     /// For a connected graph, and at most a vector's worth of distinct hubs.
-    pub fn fill<L: Lane>(&mut self, set: InstructionSet, links: &[Links<K>], hubs: &[u32], costs: Costs<L>) {
+    pub fn fill<L: Lane>(&mut self, set: InstructionSet, links: &[Links<K>], hubs: &[u32], costs: StepCosts<L>) {
         self.numbers.start(links.len());
         self.links.clear();
         self.numbers.search(links, &[hubs[hubs.len() / 2]], &mut self.links, drop);
@@ -81,7 +81,7 @@ fn settle<S: Simd, L: Lane, V: SimdBase<S, Element = L>, const K: usize>(
     links: &[Links<K>],
     table: &mut [L],
     stale: &mut [u64],
-    costs: Costs<L>,
+    costs: StepCosts<L>,
 ) {
     let (straight, diagonal, groups) = (V::splat(simd, costs.straight), V::splat(simd, costs.diagonal), stale.len());
     let (stale, mut backward): (&mut [u8], _) = (cast_slice_mut(stale), false);

@@ -1,20 +1,21 @@
 //! The reusable searcher, and its choice among the engines.
 
+mod on_map;
 mod steps;
 mod targets;
 
 use self::steps::BitEngines;
-use super::dijkstra::Dijkstra;
-use super::engine::Engine;
-use super::flood;
-use super::jump::{JumpMap, JumpSearch};
-use super::lattice::{Corridors, Lattice, Ways};
-use super::queue::Queue;
-use super::rule::with_rule;
+use super::choice::Engine;
+use super::engines::dijkstra::Dijkstra;
+use super::engines::flood;
+use super::engines::jump::{JumpMap, JumpSearch, Wanted};
+use super::engines::lattice::{Corridors, Lattice, Ways};
+use super::engines::levels::LevelStack;
+use super::engines::queue::Queue;
+use super::engines::rule::with_rule;
+use super::engines::sweep::Sweep;
 use super::rules::Rules;
-use super::sweep::Sweep;
-use super::trail::Trail;
-use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference};
+use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference, Query};
 use crate::simd::InstructionSet;
 
 /// Finds shortest paths. It owns its buffers and reuses them, so keep one for each thread.
@@ -36,6 +37,8 @@ pub struct Solver {
     moves: Moves,
     preference: Preference,
     forced: Option<Engine>,
+    /// The work of the searches that no engine counts for itself.
+    work: u64,
     bits: BitEngines,
     ways: Ways,
     corridors: Corridors,
@@ -54,7 +57,8 @@ impl Solver {
             moves,
             preference,
             forced: None,
-            bits: BitEngines { set, sweep: Sweep::default(), trail: Trail::new(preference) },
+            work: 0,
+            bits: BitEngines { set, sweep: Sweep::default(), stack: LevelStack::new(preference), last_engine: None },
             ways: Ways::default(),
             corridors: Corridors::default(),
             jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
@@ -65,10 +69,10 @@ impl Solver {
         }
     }
 
-    /// Settles ties among shortest paths by this order. With octile moves the path may be any shortest one.
+    /// Settles ties among shortest paths by this order.
     #[must_use]
     pub fn prefer(mut self, preference: Preference) -> Self {
-        (self.preference, self.bits.trail) = (preference, Trail::new(preference));
+        (self.preference, self.bits.stack) = (preference, LevelStack::new(preference));
         self
     }
 
@@ -79,21 +83,22 @@ impl Solver {
         self
     }
 
-    /// Uses this engine wherever it applies.
+    /// Uses this engine wherever it applies. [`Self::last_engine`] tells whether it did.
+    #[doc(hidden)]
     #[must_use]
     pub fn force(mut self, engine: Engine) -> Self {
         self.forced = Some(engine);
         self
     }
 
-    /// Promises that every search from now on is of the grid that goes by this `id`, which lets its layout be kept.
-    pub(crate) fn on_map(&mut self, id: u64) -> &mut Self {
-        self.bits.sweep.map = Some(id);
-        self
+    /// The engine that gave the latest answer, if that took a search.
+    #[doc(hidden)]
+    pub fn last_engine(&self) -> Option<Engine> {
+        self.bits.last_engine
     }
 
     /// Whether small mazes may be searched side by side.
-    pub(super) fn takes_convoys(&self) -> bool {
+    pub(super) fn can_batch(&self) -> bool {
         self.forced.is_none() && !self.moves.is_octile()
     }
 
@@ -139,6 +144,7 @@ impl Solver {
         path: Option<&mut Vec<Direction>>,
     ) -> Answer {
         let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
+        self.bits.last_engine = None;
         if !grid.is_open(source) {
             return Answer::Blocked;
         }
@@ -149,24 +155,46 @@ impl Solver {
             return Answer::Blocked;
         }
         if self.moves.is_octile() && !self.has_only_straight_steps(grid) {
-            return self.jump(grid, source, target, path).map(Distance::from_rank).into();
+            return self.jump(grid, Query { source, target }, path.into()).map(Distance::from_rank).into();
         }
         let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
         steps.map(Distance::from_steps).into()
     }
 
+    /// As [`Self::path`], but with octile moves it gives whichever shortest path is found first. That is sooner, and
+    /// stored datasets are made again with the same paths.
+    pub(crate) fn any_path(&mut self, maze: &Maze, path: &mut Vec<Direction>) -> Answer {
+        let Maze { grid, source, targets } = maze;
+        match targets[..] {
+            [target]
+                if self.moves.is_octile()
+                    && grid.is_open(*source)
+                    && grid.is_open(target)
+                    && !self.has_only_straight_steps(grid) =>
+            {
+                self.jump(grid, Query { source: *source, target }, Wanted::AnyPath(path))
+                    .map(Distance::from_rank)
+                    .into()
+            }
+            _ => self.path(maze, path),
+        }
+    }
+
     /// Returns the rank of the distance, which comes back in a register.
-    fn jump(&mut self, grid: &Grid, source: Point, target: Point, path: Option<&mut Vec<Direction>>) -> Option<u64> {
+    fn jump(&mut self, grid: &Grid, query: Query, wanted: Wanted) -> Option<u64> {
+        self.bits.last_engine = Some(Engine::JumpPoints);
         self.jump_map.load(grid);
-        self.jumps.search(&self.jump_map, source, target, path).map(Distance::rank)
+        self.jumps.search(&self.jump_map, self.preference, query, wanted).map(Distance::rank)
     }
 
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
         let is_straight = self.moves != Moves::Four && self.has_only_straight_steps(grid);
+        self.bits.last_engine = Some(Engine::Queue);
         match if is_straight { Moves::Four } else { self.moves } {
             Moves::Octile(corners) => self.dijkstra.field(self.bits.set, grid, corners, targets, &mut self.field),
             moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
+                self.bits.last_engine = Some(Engine::Flood);
                 with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
             }
             moves => self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field),

@@ -4,22 +4,27 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
 use crate::grid::{Direction, Grid, Point};
-use crate::search::engine::Engine;
-use crate::search::flood;
-use crate::search::lattice::{Corridors, Ends, Lattice};
-use crate::search::rule::{Doors, Rule, with_rule};
-use crate::search::sweep::Sweep;
-use crate::search::task::{Route, Task};
-use crate::search::trail::Trail;
+use crate::search::choice::Engine;
+use crate::search::engines::flood;
+use crate::search::engines::lattice::{Corridors, Ends, Lattice};
+use crate::search::engines::levels::LevelStack;
+use crate::search::engines::rule::{Doors, MoveRule, with_rule};
+use crate::search::engines::sweep::Sweep;
+use crate::search::engines::task::{Route, Task};
 use crate::simd::InstructionSet;
 
-/// Rooms that fit a 32×32 board are flooded sooner than they could be counted.
+/// Rooms that fit a 32×32 bitboard are flooded sooner than they could be counted.
 const MAX_UNSURVEYED_SIDE: u32 = 32;
 
 /// How many rooms of each dead end to close before a search. Half or twice as many were slower on mazes of 255 and
 /// 1023 a side.
 const CORRIDOR_DEAD_ENDS: usize = 16;
 const SWEEP_DEAD_ENDS: usize = 8;
+
+/// The work of shrinking a lattice maze and closing its dead ends, however near the ends are.
+pub(super) fn rooms_work(grid: &Grid) -> u64 {
+    grid.area() as u64 / 6
+}
 
 impl Solver {
     /// Inlining this would compile every kernel again for each caller.
@@ -36,6 +41,7 @@ impl Solver {
             && let Some(lattice) = Lattice::find(grid)
         {
             if engine == Engine::RoomFlood && path.is_none() && flood::fits(grid) && !self.cuts_corners() {
+                self.bits.last_engine = Some(Engine::RoomFlood);
                 return lattice.small_distance(self.bits.set, source, target);
             }
             if let Break(steps) = self.search_rooms(engine, lattice, [source, target], path.as_deref_mut()) {
@@ -56,8 +62,9 @@ impl Solver {
         mut path: Option<&mut Vec<Direction>>,
     ) -> ControlFlow<Option<u32>> {
         let (set, diagonals) = (self.bits.set, self.cuts_corners());
-        let straight_first = || !self.preference.order()[..4].iter().any(|step| step.is_diagonal());
-        if diagonals && ((path.is_some() && !straight_first()) || lattice.has_loose_doors()) {
+        self.work += rooms_work(lattice.grid);
+        if diagonals && ((path.is_some() && !self.preference.puts_straight_steps_first()) || lattice.has_loose_doors())
+        {
             return Continue(());
         }
         let Some(ends) = Ends::find(lattice, ends, self.preference) else { return Break(None) };
@@ -70,6 +77,7 @@ impl Solver {
             {
                 self.ways.close_dead_ends(set, CORRIDOR_DEAD_ENDS, ends.rooms());
                 if let Ok(steps) = self.corridors.search(set, &self.ways, ends, diagonals, path.as_deref_mut()) {
+                    self.bits.last_engine = Some(Engine::Corridors);
                     return Break(steps);
                 }
             } else if census.is_tree_like() && !flood::fits(&self.ways.planes[0]) {
@@ -89,17 +97,25 @@ impl Solver {
 pub(super) struct BitEngines {
     pub set: InstructionSet,
     pub sweep: Sweep,
-    pub trail: Trail,
+    pub stack: LevelStack,
+    pub last_engine: Option<Engine>,
 }
 
 impl BitEngines {
     #[inline(always)]
-    fn search<R: Rule>(&mut self, engine: Engine, task: &Task, path: Option<&mut Vec<Direction>>) -> Option<Route> {
-        match (engine.floods() && flood::fits(task.terrain[0]), path) {
+    fn search<R: MoveRule>(&mut self, engine: Engine, task: &Task, path: Option<&mut Vec<Direction>>) -> Option<Route> {
+        let floods = engine.floods() && flood::fits(task.terrain[0]);
+        self.last_engine = Some(match (floods, R::TWO_PLANES) {
+            (true, false) => Engine::Flood,
+            (true, true) => Engine::RoomFlood,
+            (false, false) => Engine::Sweep,
+            (false, true) => Engine::RoomSweep,
+        });
+        match (floods, path) {
             (true, None) => flood::distance::<R>(self.set, task).map(Route::of_length),
-            (true, Some(path)) => flood::path::<R>(self.set, task, &mut self.trail, path),
+            (true, Some(path)) => flood::path::<R>(self.set, task, &mut self.stack, path),
             (false, None) => self.sweep.distance::<R>(self.set, task),
-            (false, Some(path)) => self.sweep.path::<R>(self.set, task, &mut self.trail, path),
+            (false, Some(path)) => self.sweep.path::<R>(self.set, task, &mut self.stack, path),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Solver;
 use crate::grid::{Answer, Direction, Distance, Grid, Point};
-use crate::search::engine::Engine;
-use crate::search::flood;
+use crate::search::choice::Engine;
+use crate::search::engines::flood;
 
 /// A field of a large grid costs as much as some tens of searches, or as a few with octile moves.
 const MAX_TARGETS_IN_TURN: usize = 8;

@@ -1,0 +1,39 @@
+//! Queries that are answered together.
+
+use crate::grid::Query;
+
+/// Queries are read, answered and written in lists of about this many, each the work of one thread.
+pub(crate) const LIST_QUERIES: usize = 1 << 15;
+
+/// Consecutive lists of queries, numbered as if they were one.
+pub(super) struct Block<'a> {
+    pub lists: &'a [&'a [Query]],
+    /// The number of each list's first query.
+    pub starts: Vec<usize>,
+    pub len: usize,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(lists: &'a [&'a [Query]]) -> Self {
+        let mut len = 0;
+        let starts = lists.iter().map(|list| {
+            len += list.len();
+            len - list.len()
+        });
+        Self { lists, starts: starts.collect(), len }
+    }
+
+    pub fn queries(&self) -> impl Iterator<Item = Query> + Clone {
+        self.lists.iter().copied().flatten().copied()
+    }
+
+    /// The number and the query at `turn` of a scattered order, whose first few turns are a fair sample.
+    #[inline]
+    pub fn scattered(&self, turn: usize) -> (usize, Query) {
+        /// A prime above the length of any block, so that its multiples visit every query once.
+        const STRIDE: u64 = 2_654_435_761;
+        let number = (turn as u64 * STRIDE % self.len as u64) as usize;
+        let list = self.starts.partition_point(|&start| start <= number) - 1;
+        (number, self.lists[list][number - self.starts[list]])
+    }
+}

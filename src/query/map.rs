@@ -1,0 +1,310 @@
+//! The public face of a map, and how its calls are spread over threads.
+
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::answers::Answers;
+use super::block::{Block, LIST_QUERIES};
+use super::plan::{LOCAL_WORK, Plan, Planner, Sample};
+use super::prepared::{Kept, Method, Prepared};
+use super::run::Run;
+use super::searcher::Searcher;
+use super::shared::SharedEnds;
+use crate::context::Context;
+use crate::error::Error;
+use crate::grid::{Answer, Direction, Grid, Path, Paths, Point, Query};
+use crate::search::Rules;
+
+/// A grid and its rules, for any number of questions. Threads may share it.
+///
+/// Making a map costs nothing. It prepares itself only as far as its use repays, within a bound on memory, and no
+/// answer or path depends on what it has prepared. Ends outside the grid count as walls.
+///
+/// ```
+/// use mazemill::{Context, Map, Maze, Moves, Point, Query};
+///
+/// let map = Map::new("S.#\n..T".parse::<Maze>()?.grid, Moves::Four);
+/// let (source, target) = (Point::new(0, 0), Point::new(1, 2));
+/// assert_eq!(map.distance(source, target).steps(), Some(3));
+/// assert_eq!(map.path(source, target).unwrap().to_string(), "DRR");
+///
+/// let answers = map.solve(&[Query { source, target }; 1000], &Context::new())?;
+/// assert_eq!(answers[999].steps(), Some(3));
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+pub struct Map {
+    pub(super) prepared: Prepared,
+    memory: Option<u64>,
+    /// Searchers that no thread is using, kept for their buffers.
+    #[expect(clippy::vec_box, reason = "a searcher is too large to move at each call")]
+    idle: Mutex<Vec<Box<Searcher>>>,
+}
+
+impl Map {
+    /// A map with these [`Rules`], or with plain [`Moves`](crate::Moves).
+    pub fn new(grid: Grid, rules: impl Into<Rules>) -> Self {
+        Self { prepared: Prepared::new(grid, rules.into()), memory: None, idle: Mutex::default() }
+    }
+
+    /// Spends at most this many bytes on speed. With `None`, each call takes the bound from its [`Context`]. A smaller
+    /// bound is slower, and never fails or changes an answer.
+    #[must_use]
+    pub fn with_memory(self, memory: Option<u64>) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// The cells.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.prepared.grid
+    }
+
+    /// The moves, and the order that settles ties.
+    pub fn rules(&self) -> Rules {
+        self.prepared.rules
+    }
+
+    /// The bound that [`Self::with_memory`] set.
+    pub fn memory(&self) -> Option<u64> {
+        self.memory
+    }
+
+    /// The length of a shortest path.
+    pub fn distance(&self, source: Point, target: Point) -> Answer {
+        self.with_searcher(|searcher| self.answer(searcher, Query { source, target }))
+    }
+
+    /// The preferred shortest path, if there is one.
+    pub fn path(&self, source: Point, target: Point) -> Option<Path> {
+        self.with_searcher(|searcher| {
+            let distance = searcher.answer(&self.prepared, None, Query { source, target }, true).distance()?;
+            Some(Path { source, steps: searcher.steps.clone(), distance })
+        })
+    }
+
+    /// The distance for each query, in order. It fails only if it is stopped, or if threads cannot be started.
+    pub fn solve(&self, queries: &[Query], context: &Context) -> Result<Vec<Answer>, Error> {
+        let (run, mut all) = (self.run(context, Some(queries.len())), Vec::with_capacity(queries.len()));
+        let block_queries = if queries.len() > LIST_QUERIES { self.block_queries() } else { LIST_QUERIES };
+        for block in queries.chunks(block_queries) {
+            let lists = Vec::from_iter(block.chunks(LIST_QUERIES));
+            let answers = self.with_searcher(|searcher| self.answer_block(searcher, &Block::new(&lists), &run))?;
+            all.extend((0..block.len()).map(|number| answers.get(number)));
+        }
+        Ok(all)
+    }
+
+    /// As [`Self::solve`], with the preferred shortest path for each query.
+    pub fn paths(&self, queries: &[Query], context: &Context) -> Result<Paths, Error> {
+        /// Paths are found for this many jobs on each thread, and then gathered.
+        const JOBS_PER_ROUND: usize = 32;
+        let (run, mut all) = (self.run(context, Some(queries.len())), Paths::default());
+        let (rest, job_queries) = self.with_searcher(|searcher| {
+            let (mut rest, start) = (queries, searcher.work);
+            while searcher.work - start < LOCAL_WORK
+                && let Some(first) = rest.split_off(..1)
+            {
+                self.for_each_path(searcher, first, |answer, steps| all.push(answer, steps));
+            }
+            run.advance(queries.len() - rest.len())?;
+            Ok::<_, Error>((rest, self.plan_paths(searcher, &Block::new(&[rest]), &run)?))
+        })?;
+        let job = |queries: &[Query]| {
+            let mut paths = Paths::default();
+            let push = |answer, steps: &[Direction]| paths.push(answer, steps);
+            self.with_searcher(|searcher| self.for_each_path(searcher, queries, push));
+            run.advance(queries.len()).map(|()| paths)
+        };
+        let mut gather = |paths: Paths| paths.iter().for_each(|(answer, steps)| all.push(answer, steps));
+        if rest.len() <= job_queries {
+            gather(job(rest)?);
+            return Ok(all);
+        }
+        context.install(|| {
+            for round in rest.chunks(job_queries * JOBS_PER_ROUND * rayon::current_num_threads()) {
+                let jobs: Result<Vec<_>, _> = round.par_chunks(job_queries).with_max_len(1).map(job).collect();
+                jobs?.into_iter().for_each(&mut gather);
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Uses `method` wherever it applies, and otherwise a search for each query.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn force(mut self, method: Method) -> Self {
+        self.prepared.forced = Some(method);
+        self
+    }
+
+    /// How many times `method` has answered a query, in the calls that have ended.
+    #[doc(hidden)]
+    pub fn answered_by(&self, method: Method) -> u64 {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        idle.iter().map(|searcher| searcher.answered[method as usize]).sum()
+    }
+}
+
+/// For runs that read their own queries and report their own progress. Each thread keeps a [`Searcher`].
+impl Map {
+    /// How many queries to take at a time. The map is divided anew for each block, so a block should outweigh that;
+    /// a query takes about 50 bytes while it is in one.
+    pub(crate) fn block_queries(&self) -> usize {
+        const QUERIES_PER_CELL: usize = 256;
+        const LEAST: usize = 1 << 19;
+        const MOST: usize = 10 << 20;
+        (QUERIES_PER_CELL * self.grid().open_cells()).clamp(LEAST, MOST)
+    }
+
+    /// Whether so many queries are too little work to plan for. [`Self::answer`] then allocates nothing.
+    pub(crate) fn is_brief(&self, queries: usize) -> bool {
+        self.prepared.is_brief(queries)
+    }
+
+    /// One distance, by whatever the map is prepared for.
+    pub(crate) fn answer(&self, searcher: &mut Searcher, query: Query) -> Answer {
+        searcher.answer(&self.prepared, None, query, false)
+    }
+
+    /// The distances of a block that is given as consecutive lists, best of [`LIST_QUERIES`] each.
+    pub(crate) fn answer_lists(
+        &self,
+        searcher: &mut Searcher,
+        lists: &[&[Query]],
+        context: &Context,
+    ) -> Result<Answers, Error> {
+        self.answer_block(searcher, &Block::new(lists), &self.run(context, None))
+    }
+
+    /// Prepares for the paths of a block. Returns how many of them make a good job for one thread.
+    pub(crate) fn prepare_paths(
+        &self,
+        searcher: &mut Searcher,
+        lists: &[&[Query]],
+        context: &Context,
+    ) -> Result<usize, Error> {
+        self.plan_paths(searcher, &Block::new(lists), &self.run(context, None))
+    }
+
+    /// Gives `visit` the answer and the preferred path of each query in turn, by whatever the map is prepared for.
+    pub(crate) fn for_each_path(
+        &self,
+        searcher: &mut Searcher,
+        queries: &[Query],
+        mut visit: impl FnMut(Answer, &[Direction]),
+    ) {
+        let shared = self.prepared.kept_so_far().map(Kept::shared);
+        let shared = shared.as_deref().filter(|shared| shared.len() > 0);
+        for &query in queries {
+            visit(searcher.answer(&self.prepared, shared, query, true), &searcher.steps);
+        }
+    }
+}
+
+impl Map {
+    pub(super) fn run<'a>(&self, context: &'a Context, queries: Option<usize>) -> Run<'a> {
+        Run::new(context, self.memory, queries)
+    }
+
+    pub(super) fn with_searcher<T>(&self, work: impl FnOnce(&mut Searcher) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut searcher = spare.unwrap_or_else(|| Box::new(Searcher::new(self.rules())));
+        let result = work(&mut searcher);
+        idle().push(searcher);
+        result
+    }
+
+    fn answer_block(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<Answers, Error> {
+        let (map, answers) = (&self.prepared, Answers::new(block.len));
+        let answer_turn = |searcher: &mut Searcher, shared: Option<&SharedEnds>, turn: usize| {
+            let (number, query) = block.scattered(turn);
+            answers.set(number, searcher.answer(map, shared, query, false));
+        };
+        let early = if map.is_brief(block.len) { None } else { Planner::new(map, run).without_sample(block)? };
+        let most = if early.is_some() { 0 } else { block.len };
+        let sample = Sample::take(map, searcher, [block.len, most], |searcher, turn| answer_turn(searcher, None, turn));
+        if sample.queries == block.len {
+            return run.advance(block.len).map(|()| answers);
+        }
+        let shared = match early.map_or_else(|| Planner::new(map, run).for_distances(block, sample), Ok)? {
+            Plan::Each(shared) => Some(shared).filter(|shared| shared.len() > 0),
+            Plan::Divide(division) => {
+                searcher.answered[Method::Separators as usize] += block.len as u64;
+                return division.answer(block, &answers, run).map(|()| answers);
+            }
+        };
+        run.advance(sample.queries)?;
+        let (next, per_job) = (AtomicUsize::new(sample.queries), sample.queries_in(LOCAL_WORK));
+        let take_jobs = |searcher: &mut Searcher| loop {
+            let first = next.fetch_add(per_job, Relaxed);
+            let turns = first..block.len.min(first + per_job);
+            if turns.is_empty() {
+                return Ok(());
+            }
+            turns.clone().for_each(|turn| answer_turn(searcher, shared.as_ref(), turn));
+            run.advance(turns.len())?;
+        };
+        if block.len - sample.queries <= 2 * per_job - 1 {
+            take_jobs(searcher)?;
+        } else {
+            run.context.install(|| {
+                let others = || {
+                    (1..rayon::current_num_threads()).into_par_iter().try_for_each(|_| self.with_searcher(take_jobs))
+                };
+                let (mine, theirs) = rayon::join(|| take_jobs(searcher), others);
+                mine.and(theirs)
+            })?;
+        }
+        Ok(answers)
+    }
+
+    fn plan_paths(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<usize, Error> {
+        /// Each step of a path counts as work, so this also bounds the memory of a job.
+        const JOB_WORK: u64 = 500_000;
+        let map = &self.prepared;
+        if block.len == 0 || map.is_brief(block.len) {
+            return Ok(block.len.max(1));
+        }
+        let sample = Sample::of_paths(map, searcher, block);
+        Planner::new(map, run).for_paths(block, sample)?;
+        Ok(sample.queries_in(JOB_WORK))
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = (self.grid().rows(), self.grid().cols());
+        f.debug_struct("Map").field("size", &size).field("rules", &self.rules()).finish_non_exhaustive()
+    }
+}
+
+/// How to [`answer`] queries.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct QueryOptions {
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
+    /// The threads, the memory, the progress and the way to stop.
+    pub context: Context,
+}
+
+/// Answers one list of queries on a grid, in order. To ask more than once, keep a [`Map`] and call [`Map::solve`].
+///
+/// ```
+/// use mazemill::query::{self, QueryOptions};
+/// use mazemill::{Maze, Point, Query};
+///
+/// let grid = "S.#\n..T".parse::<Maze>()?.grid;
+/// let queries = [(0, 1), (1, 2)].map(|(row, col)| Query { source: Point::new(0, 0), target: Point::new(row, col) });
+/// let answers = query::answer(&grid, &queries, &QueryOptions::default())?;
+/// assert_eq!([answers[0].steps(), answers[1].steps()], [Some(1), Some(3)]);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+pub fn answer(grid: &Grid, queries: &[Query], options: &QueryOptions) -> Result<Vec<Answer>, Error> {
+    Map::new(grid.clone(), options.rules).solve(queries, &options.context)
+}

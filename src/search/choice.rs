@@ -1,0 +1,71 @@
+//! The engines, and the choice among them.
+
+use super::engines::lattice::{Census, Lattice};
+use crate::grid::Grid;
+
+/// Whether every other cell of every other row is a wall, as in a maze of corridors.
+pub fn is_lattice(grid: &Grid) -> bool {
+    Lattice::find(grid).is_some()
+}
+
+/// A way to search. Every engine gives the same answers, and tests and benchmarks force each in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// The whole grid in registers, up to 64×64.
+    Flood,
+    /// Windows that follow the front, steered towards the other end.
+    Sweep,
+    /// [`Self::Flood`] on the rooms of a lattice maze.
+    RoomFlood,
+    /// [`Self::Sweep`] on the rooms of a lattice maze.
+    RoomSweep,
+    /// Whole corridors at a time, in a lattice maze without loops.
+    Corridors,
+    /// A whole field, one cell at a time.
+    Queue,
+    /// A* on the corners of walls, for octile moves.
+    JumpPoints,
+}
+
+impl Engine {
+    /// The first choice, from the size alone. Testing for a lattice takes a few words unless it is one.
+    #[inline]
+    pub(super) fn for_grid(grid: &Grid, diagonals: bool) -> Self {
+        // Up to these sides, a flood of the cells is over before a lattice could be shrunk.
+        let side = if diagonals { 64 } else { 16 };
+        if grid.rows().max(grid.cols()) <= side { Self::Flood } else { Self::RoomFlood }
+    }
+
+    /// Whether a small grid is a corridor maze, whose rooms are flooded sooner than it is searched in a batch.
+    #[inline]
+    pub(super) fn prefers_rooms(grid: &Grid) -> bool {
+        Self::for_grid(grid, false).shrinks() && Lattice::find(grid).is_some()
+    }
+
+    /// A flood costs by the level, and a field of a corridor maze has many, each of a few cells.
+    #[inline]
+    pub(super) fn for_field(grid: &Grid) -> Self {
+        if grid.rows().max(grid.cols()) > 32 && Lattice::find(grid).is_some() { Self::Queue } else { Self::Flood }
+    }
+
+    /// The choice among the rooms of a large lattice. Corridors cost by the junction and bits by the area; a depth-first
+    /// maze has a junction in one room of ten, and most others in more than one of four.
+    #[inline]
+    pub(super) fn for_rooms(census: Census, diagonals: bool) -> Self {
+        if census.is_tree_like() && (diagonals || 5 * census.junctions < census.rooms) {
+            Self::Corridors
+        } else {
+            Self::RoomFlood
+        }
+    }
+
+    #[inline]
+    pub(super) fn shrinks(self) -> bool {
+        matches!(self, Self::RoomFlood | Self::RoomSweep | Self::Corridors)
+    }
+
+    #[inline]
+    pub(super) fn floods(self) -> bool {
+        !matches!(self, Self::Sweep | Self::RoomSweep)
+    }
+}

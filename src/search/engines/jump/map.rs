@@ -1,0 +1,108 @@
+//! A grid, prepared so that a straight run to the next wall or corner is one bit scan.
+
+use crate::grid::{Corners, Grid, Point};
+
+/// The rows of a grid, with a row of walls above and below and a word of them before and after each.
+#[derive(Clone, Default)]
+pub struct Lines {
+    stride: usize,
+    open: Vec<u64>,
+    /// Cells where a run must stop, going back and going forward: walls, and corners that open a new way.
+    stops: [Vec<u64>; 2],
+}
+
+#[derive(Clone)]
+pub struct JumpMap {
+    pub corners: Corners,
+    pub rows: Lines,
+    pub columns: Lines,
+    pub cols: usize,
+    pub area: usize,
+    transposed: Grid,
+}
+
+impl JumpMap {
+    pub fn new(corners: Corners) -> Self {
+        Self {
+            corners,
+            rows: Lines::default(),
+            columns: Lines::default(),
+            cols: 0,
+            area: 0,
+            transposed: Grid::default(),
+        }
+    }
+
+    pub fn load(&mut self, grid: &Grid) {
+        grid.transpose_into(&mut self.transposed);
+        self.rows.load(grid, self.corners);
+        self.columns.load(&self.transposed, self.corners);
+        (self.cols, self.area) = (grid.cols() as usize, grid.area());
+    }
+
+    /// For a cell of the grid, or one next to it.
+    #[inline(always)]
+    pub fn is_open(&self, at: Point) -> bool {
+        let bit = self.rows.bit(at.row, at.col);
+        self.rows.open[bit / 64] >> (bit % 64) & 1 == 1
+    }
+}
+
+impl Lines {
+    fn load(&mut self, grid: &Grid, corners: Corners) {
+        let stride = grid.stride() + 1;
+        self.stride = stride;
+        self.open.clear();
+        self.open.resize((grid.rows() as usize + 2) * stride + 2, 0);
+        for row in 0..grid.rows() {
+            self.open[(row as usize + 1) * stride + 1..][..stride - 1].copy_from_slice(grid.row(row));
+        }
+        for stops in &mut self.stops {
+            stops.clear();
+            stops.resize(self.open.len(), u64::MAX);
+        }
+        let open = &self.open;
+        for at in stride + 1..open.len() - stride - 1 {
+            let (mut back, mut forward) = (!open[at], !open[at]);
+            for side in [at - stride, at + stride] {
+                let (beside, before, after) =
+                    (open[side], open[side] << 1 | open[side - 1] >> 63, open[side] >> 1 | open[side + 1] << 63);
+                // A run that must avoid corners stops just past a wall beside it; any other, at that wall's last cell.
+                let (going_back, going_forward) = match corners {
+                    Corners::Avoid => (beside & !after, beside & !before),
+                    Corners::Cut | Corners::Graze => (!beside & before, !beside & after),
+                };
+                (back, forward) = (back | going_back, forward | going_forward);
+            }
+            (self.stops[0][at], self.stops[1][at]) = (back, forward);
+        }
+    }
+
+    #[inline(always)]
+    fn bit(&self, line: u32, place: u32) -> usize {
+        line.wrapping_add(1) as usize * self.stride * 64 + place.wrapping_add(64) as usize
+    }
+
+    /// The steps from `place` in `line` to the next stop, and whether that is open.
+    #[inline(always)]
+    pub fn run(&self, line: u32, place: u32, forward: bool) -> (u32, bool) {
+        let (from, stops) = (self.bit(line, place), &self.stops[usize::from(forward)]);
+        let mut word = from / 64;
+        let stop = if forward {
+            let mut ahead = stops[word] & !1 << (from % 64);
+            while ahead == 0 {
+                word += 1;
+                ahead = stops[word];
+            }
+            ahead.trailing_zeros()
+        } else {
+            let mut ahead = stops[word] & !(u64::MAX << (from % 64));
+            while ahead == 0 {
+                word -= 1;
+                ahead = stops[word];
+            }
+            ahead.ilog2()
+        };
+        ((64 * word + stop as usize).abs_diff(from) as u32, self.open[word] >> stop & 1 == 1)
+    }
+}

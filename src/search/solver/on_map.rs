@@ -1,0 +1,63 @@
+//! What a solver does for a [`Map`](crate::Map), which asks many questions about one grid.
+
+use super::Solver;
+use super::steps::rooms_work;
+use crate::grid::{Direction, Distance, Field, Grid, Moves, Point, Query};
+use crate::search::engines::jump::{JumpMap, Wanted};
+use crate::search::engines::rule::with_rule;
+use crate::search::engines::task::Task;
+
+/// The work of one round of a sweep in one window.
+const WINDOW_WORK: u64 = 50;
+
+impl Solver {
+    /// Promises that searches from now on are of the grid that goes by this `id`, which lets its layout be kept. The
+    /// `moves` are this solver's own, or four if that grid has no legal diagonal.
+    #[inline]
+    pub(crate) fn use_map(&mut self, id: u64, moves: Moves) {
+        (self.bits.sweep.map, self.moves) = (Some(id), moves);
+    }
+
+    /// The work since the last call, which ended in a search that found `distance`. Work is a count of what the engines
+    /// did, each thing weighted by the nanoseconds that it took on one core when it was measured.
+    pub(crate) fn take_work(&mut self, distance: Option<Distance>) -> u64 {
+        const PER_SEARCH: u64 = 100;
+        const PER_STEP: u64 = 6;
+        let steps = distance.map_or(0, |distance| distance.steps().into());
+        let engines = WINDOW_WORK * self.bits.sweep.take_windows() + self.jumps.take_work();
+        PER_SEARCH + PER_STEP * steps + engines + std::mem::take(&mut self.work)
+    }
+
+    /// An octile search between open cells of a grid that is laid out already.
+    pub(crate) fn jump_on(&mut self, map: &JumpMap, query: Query, wanted: Wanted) -> Option<Distance> {
+        self.jumps.search(map, self.preference, query, wanted)
+    }
+
+    /// A search between open cells of a lattice maze. Shrinking it takes a pass over the whole grid, so ends that may be
+    /// near each other first get a sweep of the cells, which gives up after as much work.
+    pub(crate) fn search_nearby_first(
+        &mut self,
+        grid: &Grid,
+        Query { source, target }: Query,
+        mut path: Option<&mut Vec<Direction>>,
+    ) -> Option<Distance> {
+        let (windows, task) = (rooms_work(grid) / WINDOW_WORK, Task::between(grid, source, target));
+        let apart = u64::from(self.moves.distance_without_walls(source, target).steps());
+        let bits = &mut self.bits;
+        if source != target && apart * apart < windows {
+            let found = with_rule!(self.moves.corners(), R => {
+                bits.sweep.within::<R>(bits.set, &task, windows, &mut bits.stack, path.as_deref_mut())
+            });
+            if let Some(steps) = found {
+                return Some(Distance::from_steps(steps));
+            }
+        }
+        self.search(grid, source, &[target], path).distance()
+    }
+
+    /// As [`Self::field`] for one target, to keep.
+    pub(crate) fn take_field(&mut self, grid: &Grid, target: Point) -> Field {
+        self.field(grid, &[target]);
+        std::mem::take(&mut self.field)
+    }
+}
