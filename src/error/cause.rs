@@ -24,6 +24,7 @@ pub enum Cause {
     NoEnds,
     SecondSource(Point),
     Outside { end: &'static str, point: Point, rows: u32, cols: u32 },
+    OnWater { end: &'static str, point: Point },
     Json(String),
     Other(Message),
     Mismatch { expected: Expected, answer: Answer },
@@ -72,6 +73,9 @@ impl From<&Cause> for Message {
                 };
                 message!("the {end} {point} is outside the {rows}x{cols} grid; {advice}")
             }
+            Cause::OnWater { end, point } => message! {
+                "the {end} {point} is on water, and only paths over land are found; give " [Open = "W"] " or " [Wall = "W"]
+            },
             Cause::Json(words) => words.as_str().into(),
             Cause::Other(words) => words.clone(),
             Cause::Mismatch { expected, answer } => {

@@ -2,7 +2,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Answer, Maze};
+use super::{Answer, Grid, Maze, Point};
 
 /// A maze, with what its file says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +13,16 @@ pub struct Record {
     pub name: String,
     /// The distance that the file states.
     pub expected: Option<Expected>,
+    /// The water of a Moving AI map, as the open cells of a second grid. In the maze it is wall.
+    pub water: Option<Box<Grid>>,
+}
+
+impl Record {
+    /// Whether `point` is water. A path from land never enters water, so an end there has no answer.
+    #[inline]
+    pub fn is_water(&self, point: Point) -> bool {
+        self.water.as_ref().is_some_and(|water| water.is_open(point))
+    }
 }
 
 /// A distance that an input states, with the precision that it was written to. Negative means that there is no path.
@@ -26,20 +36,55 @@ impl Expected {
     /// The claim that there is no path.
     pub const NO_PATH: Self = Self { value: -1.0, decimals: 0 };
 
+    /// The distance that a float states, or nothing for NaN. Its precision is that of its shortest decimal form, up to
+    /// six decimals.
+    pub fn from_f64(value: f64) -> Option<Self> {
+        const MOST_DECIMALS: u8 = 6;
+        // A table may have widened a column of single precision.
+        if f64::from(value as f32) == value && value.fract() != 0.0 {
+            return Self::from_f32(value as f32);
+        }
+        Self::shortest(value, MOST_DECIMALS, |rounded| rounded == value)
+    }
+
+    /// As [`Self::from_f64`], up to six significant digits.
+    pub fn from_f32(value: f32) -> Option<Self> {
+        Self::shortest(value.into(), decimals_of_six_digits(value.into()), |rounded| rounded as f32 == value)
+    }
+
+    /// `value` with the fewest decimals, up to `most`, at which it `is_same` after rounding.
+    fn shortest(value: f64, most: u8, is_same: impl Fn(f64) -> bool) -> Option<Self> {
+        if !value.is_finite() {
+            return value.is_infinite().then_some(Self::NO_PATH);
+        }
+        let mut forms = (0..=most).map(|decimals| {
+            let scale = 10_f64.powi(decimals.into());
+            Self { value: (value * scale).round() / scale, decimals }
+        });
+        Some(forms.find(|form| is_same(form.value)).unwrap_or(Self { value, decimals: most }))
+    }
+
     /// The number as stated.
     pub fn value(self) -> f64 {
         self.value
     }
 
-    /// Whether `answer` agrees, to the stated precision.
+    /// Whether `answer` agrees, to the stated precision. A number with no decimals has not been rounded to a whole
+    /// one, so 2 does not agree with 2.414214.
     pub fn matches(self, answer: Answer) -> bool {
         // Moving AI's lengths were summed with √2 in single precision, which can tip their last digit.
         const SHORT_ROOT_ERROR: f64 = SQRT_2 - SQRT_2 as f32 as f64;
-        let half_digit = 0.5 / 10_f64.powi(self.decimals.into());
+        let decimals = if self.decimals == 0 { decimals_of_six_digits(self.value) } else { self.decimals };
+        let half_digit = 0.5 / 10_f64.powi(decimals.into());
         answer.distance().map_or(self.value < 0.0, |distance| {
             (distance.to_f64() - self.value).abs() <= half_digit + f64::from(distance.diagonal) * SHORT_ROOT_ERROR
         })
     }
+}
+
+/// The decimals that `value` has with six significant digits, which C prints by default and single precision holds.
+fn decimals_of_six_digits(value: f64) -> u8 {
+    5_u8.saturating_sub((value as u64).max(1).ilog10() as u8)
 }
 
 impl From<i64> for Expected {
@@ -66,5 +111,37 @@ impl FromStr for Expected {
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.*}", self.decimals.into(), self.value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Distance;
+
+    fn octile(unit: u32, diagonal: u32) -> Answer {
+        Answer::Found(Distance { unit, diagonal })
+    }
+
+    #[test]
+    fn a_float_is_as_precise_as_its_shortest_form() {
+        for (value, agrees) in [(2.0, false), (2.41421, true), (2.41422, false), (2.4, true), (1.0 + SQRT_2, true)] {
+            let widened = f64::from(value as f32);
+            for stated in [Expected::from_f64(value), Expected::from_f32(value as f32), Expected::from_f64(widened)] {
+                assert_eq!(stated.unwrap().matches(octile(1, 1)), agrees, "{value}");
+            }
+        }
+        assert_eq!(Expected::from_f32(2.41421).unwrap().to_string(), "2.41421");
+        assert_eq!(Expected::from_f64(f64::NAN), None);
+        assert_eq!(Expected::from_f32(f32::INFINITY), Some(Expected::NO_PATH));
+    }
+
+    #[test]
+    fn a_whole_number_is_not_a_rounded_one() {
+        assert!(!Expected::from(2).matches(octile(1, 1)));
+        assert!(!Expected::from_f64(17.0).unwrap().matches(octile(0, 12)));
+        assert!(!Expected::from(1_234_567).matches(octile(1_234_568, 0)));
+        // 1239.002 with six digits.
+        assert!("1239".parse::<Expected>().unwrap().matches(octile(1000, 169)));
     }
 }

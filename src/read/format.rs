@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::Fault;
 use super::boundary::RowEnds;
 use super::chunks::{Chunk, Chunks};
-use super::text::Mould;
+pub(super) use super::pack::Draft;
 use crate::error::Message;
-use crate::grid::{Point, Record};
 
 /// A way of writing many mazes, one after another.
 pub(super) trait Format: Send + Sync {
@@ -50,30 +49,6 @@ pub(super) trait Format: Send + Sync {
     /// Whether walls lie between cells.
     fn is_drawing(&self) -> bool {
         false
-    }
-}
-
-/// A record as its file gives it, before its endpoints are settled, and the buffers for reading it.
-#[derive(Default)]
-pub(super) struct Draft {
-    pub record: Record,
-    pub sources: Vec<Point>,
-    /// How many records of a table's job have been read.
-    pub turn: usize,
-    pub scratch: Vec<u8>,
-    pub mould: Mould,
-    /// The doors that a line of tokens lists, and whether each is open.
-    pub doors: Vec<(Point, bool)>,
-    pub csv: Option<Box<(csv_core::Reader, Vec<usize>)>>,
-}
-
-impl Draft {
-    #[inline]
-    pub fn clear(&mut self) {
-        self.sources.clear();
-        self.record.maze.targets.clear();
-        self.record.name.clear();
-        self.record.expected = None;
     }
 }
 

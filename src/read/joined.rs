@@ -1,31 +1,35 @@
 //! Grids that are held in one string.
 
-use super::filling::Filling;
 use super::format::Draft;
 use super::legend::{Counts, Legend};
-use super::stencil::Stencil;
+use super::pack::GridBuilder;
+use super::pack::StridedPacker;
 use super::{Cause, ReadOptions};
 use crate::grid::Expected;
 use crate::simd::InstructionSet;
 
 pub(super) struct Joined {
     pub legend: Legend,
-    pub stencil: Stencil,
+    pub stencil: StridedPacker,
     set: InstructionSet,
 }
 
 impl Joined {
     pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
-        Self { legend: Legend::choose(counts, options), stencil: Stencil::unsplit(), set: options.instruction_set }
+        Self {
+            legend: Legend::choose(counts, options),
+            stencil: StridedPacker::unsplit(),
+            set: options.instruction_set,
+        }
     }
 
-    pub fn push_row(&self, grid: &mut Filling, row: &[u8]) -> Result<(), Cause> {
+    pub fn push_row(&self, grid: &mut GridBuilder, row: &[u8]) -> Result<(), Cause> {
         grid.push_row(&self.stencil, &self.legend, row)
     }
 
     /// Reads rows that are joined by `/` or by line breaks.
     pub fn read(&self, mut text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
-        let mut grid = Filling::new(draft, self.set);
+        let mut grid = GridBuilder::new(draft, self.set);
         while !text.is_empty() {
             let end = memchr::memchr2(b'/', b'\n', text).unwrap_or(text.len());
             self.push_row(&mut grid, text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]))?;
@@ -44,7 +48,7 @@ impl Joined {
                 text.len()
             )));
         }
-        let (mut grid, mut rest) = (Filling::new(draft, self.set), text);
+        let (mut grid, mut rest) = (GridBuilder::new(draft, self.set), text);
         while !rest.is_empty() {
             self.push_row(&mut grid, &rest[..side])?;
             rest = &rest[side..];

@@ -2,14 +2,11 @@
 
 mod array_reader;
 mod boundary;
-mod bytes;
 mod chunks;
 mod csv;
-mod dense;
 mod detect;
 mod ends;
 mod fault;
-mod filling;
 mod format;
 mod image;
 mod input;
@@ -21,7 +18,6 @@ mod options;
 mod pack;
 pub(crate) mod predictions;
 pub(crate) mod queries;
-mod stencil;
 mod syntax;
 mod table;
 mod text;

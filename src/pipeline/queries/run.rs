@@ -59,6 +59,7 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec
                 maze: Maze::new(map.grid().clone(), query.source, query.target),
                 name: String::from_utf8_lossy(rows.name(row)).into_owned(),
                 expected: rows.parsed.read.expected.get(row).copied().flatten(),
+                ..Record::default()
             }));
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! A grid in JSON: rows of numbers, rows of strings, or one string.
 
 use super::cursor::{Cursor, string_len};
-use crate::read::filling::Filling;
 use crate::read::format::{Draft, Key};
 use crate::read::joined::Joined;
 use crate::read::legend::{Counts, Legend};
-use crate::read::stencil::Stencil;
+use crate::read::pack::GridBuilder;
+use crate::read::pack::StridedPacker;
 use crate::read::{Cause, Fault, ReadOptions};
 use crate::simd::InstructionSet;
 
@@ -14,7 +14,7 @@ pub(in crate::read) struct Matrix {
     numbers: Legend,
     strings: Joined,
     /// For `1,0` and for `1, 0`.
-    stencils: [Stencil; 2],
+    stencils: [StridedPacker; 2],
     pub(super) is_numeric: bool,
 }
 
@@ -31,7 +31,8 @@ impl Matrix {
         Self {
             set: options.instruction_set,
             numbers: Legend::of_numbers(&Counts::default(), options, false),
-            stencils: [&b","[..], b", "].map(|comma| Stencil::new(b"", comma).expect("a short cell fits in a vector")),
+            stencils: [&b","[..], b", "]
+                .map(|comma| StridedPacker::new(b"", comma).expect("a short cell fits in a vector")),
             is_numeric: counts.as_ref().is_none_or(|counts| counts.are_digits(options)),
             strings: Joined::new(&counts.unwrap_or_default(), options),
         }
@@ -50,7 +51,7 @@ impl Matrix {
             return self.strings.read(json.string(&mut spare)?, draft).map_err(|cause| cause.at(start));
         }
         json.expect(b'[')?;
-        let mut grid = Filling::new(draft, self.set);
+        let mut grid = GridBuilder::new(draft, self.set);
         let (mut has_more, mut mix) = (!json.accept(b']'), Mix::default());
         while has_more {
             let (first, row) = (json.peek(), json.at);
@@ -71,18 +72,24 @@ impl Matrix {
         grid.finish().map_err(|cause| cause.at(start))
     }
 
-    fn pack_numbers(&self, json: &mut Cursor, grid: &mut Filling) -> bool {
+    fn pack_numbers(&self, json: &mut Cursor, grid: &mut GridBuilder) -> bool {
         let stencil = &self.stencils[usize::from(json.rest().get(3) == Some(&b' '))];
         pack_rows(json, grid, stencil, &self.numbers, *b"[]")
     }
 
-    fn pack_strings(&self, json: &mut Cursor, grid: &mut Filling) -> bool {
+    fn pack_strings(&self, json: &mut Cursor, grid: &mut GridBuilder) -> bool {
         let Joined { legend, stencil, .. } = &self.strings;
         // Cells that JSON escapes must be unescaped first.
         legend.get(b'"').or(legend.get(b'\\')).is_none() && pack_rows(json, grid, stencil, legend, *b"\"\"")
     }
 
-    fn read_row(&self, json: &mut Cursor, grid: &mut Filling, mix: &mut Mix, spare: &mut String) -> Result<(), Fault> {
+    fn read_row(
+        &self,
+        json: &mut Cursor,
+        grid: &mut GridBuilder,
+        mix: &mut Mix,
+        spare: &mut String,
+    ) -> Result<(), Fault> {
         let row = json.at;
         json.expect(b'[')?;
         let mut has_more = !json.accept(b']');
@@ -105,8 +112,8 @@ impl Matrix {
 #[inline(always)]
 fn pack_rows(
     json: &mut Cursor,
-    grid: &mut Filling,
-    stencil: &Stencil,
+    grid: &mut GridBuilder,
+    stencil: &StridedPacker,
     legend: &Legend,
     [open, close]: [u8; 2],
 ) -> bool {

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use crate::read::bytes::load;
+use crate::read::pack::load;
 use crate::read::{Cause, Fault};
 use crate::simd::{InstructionSet, with_simd};
 

@@ -2,7 +2,7 @@
 
 use super::{Cell, Counts, FLOORS, Legend, Marks, WALLS, is_named, is_named_terrain, is_part_of_number};
 use crate::read::ReadOptions;
-use crate::read::values::Values;
+use crate::read::legend::Values;
 
 /// Pac-Man's ghosts and capsules, which stand on the floor.
 const PACMAN_FLOORS: [char; 2] = ['G', 'o'];

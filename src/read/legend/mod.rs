@@ -1,12 +1,15 @@
 //! What the characters of a grid stand for. One legend is chosen for a file, from the characters at its start.
 
+mod cell;
 mod choose;
 mod counts;
+mod values;
 
+pub(super) use self::cell::Cell;
 pub(super) use self::counts::Counts;
-use super::values::{Values, parse_number};
+pub(super) use self::values::Values;
+use super::values::parse_number;
 use super::{Cause, ReadOptions};
-use crate::grid::Point;
 
 /// The walls that need no naming. `*` joins them beside a floor of `.` or space.
 pub(super) const WALLS: [char; 3] = ['#', '%', '█'];
@@ -27,24 +30,6 @@ impl Marks {
     const USUAL: Self = Self { source: 'S', targets: &['T', 'G', 'E', 'F'] };
     const LETTERED: Self = Self { source: 'A', targets: &['B'] };
     const PACMAN: Self = Self { source: 'P', targets: &['.'] };
-}
-
-/// What a cell of a grid stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
-    Wall,
-    Floor,
-    Source,
-    Target,
-}
-
-impl Cell {
-    /// Notes the cell if it is an endpoint, and returns whether it is open.
-    pub fn note(self, point: Point, sources: &mut Vec<Point>, targets: &mut Vec<Point>) -> bool {
-        sources.extend((self == Self::Source).then_some(point));
-        targets.extend((self == Self::Target).then_some(point));
-        self != Self::Wall
-    }
 }
 
 /// The meaning of each character of a grid.

@@ -2,10 +2,10 @@
 
 use super::array::Element;
 use crate::grid::Point;
-use crate::read::bytes::Matrix;
 use crate::read::format::Draft;
 use crate::read::legend::Cell;
-use crate::read::values::Values;
+use crate::read::legend::Values;
+use crate::read::pack::Matrix;
 use crate::read::{Cause, ReadOptions};
 use crate::simd::{InstructionSet, with_simd};
 

@@ -3,8 +3,8 @@
 use npyz::DType;
 
 use crate::grid::Point;
-use crate::read::bytes::PREFETCH_BYTES;
 use crate::read::format::{Draft, Format};
+use crate::read::pack::PREFETCH_BYTES;
 use crate::read::{Cause, Fault, NO_SOURCE};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 

@@ -4,13 +4,13 @@ use super::kind::Openings;
 use super::labels::Labels;
 use super::lines::{self, is_separator};
 use crate::read::legend::{Cell, Legend, symbols};
-use crate::read::stencil::Stencil;
+use crate::read::pack::StridedPacker;
 
 pub(super) struct Dialect {
     pub legend: Legend,
     pub split: Split,
     /// How to pack rows whose cells are split.
-    pub stencil: Option<Stencil>,
+    pub strided: Option<StridedPacker>,
     pub labels: Option<Labels>,
     /// In a numeric file that has headers, how they differ from rows.
     pub headers: Option<NumericHeaders>,
@@ -57,7 +57,7 @@ impl Dialect {
         Self {
             legend,
             split: Split::Either,
-            stencil: None,
+            strided: None,
             labels: None,
             headers: None,
             has_blank_rows: false,

@@ -131,7 +131,7 @@ impl Dialect {
 
     /// Whether a line of whole numbers belongs to a header.
     fn is_header(&self, text: &[u8]) -> bool {
-        let are_rows_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.stencil.is_some();
+        let are_rows_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.strided.is_some();
         let Some(NumericHeaders { per_line, .. }) = self.headers else {
             let may_be_row = self.is_numeric() || self.has_row_names() || are_rows_split && self.is_cells(text);
             return !may_be_row;

@@ -8,8 +8,8 @@
 
 use super::lines::{self, DELIMITERS, is_separator, words};
 use crate::read::ReadOptions;
+use crate::read::legend::Values;
 use crate::read::legend::is_named;
-use crate::read::values::Values;
 
 pub(super) struct Labels {
     style: Style,

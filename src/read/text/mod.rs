@@ -3,10 +3,10 @@
 mod cut;
 mod dialect;
 mod drawing;
+mod fast_path;
 mod kind;
 mod labels;
 mod lines;
-mod mould;
 mod movingai;
 mod preamble;
 mod survey;
@@ -14,20 +14,18 @@ mod tidy;
 mod title;
 mod tokens;
 mod trimmed;
-mod usual;
 
 use self::dialect::{Dialect, Split};
 pub(super) use self::drawing::Drawing;
 use self::kind::{Kind, Openings};
 pub(super) use self::lines::line_at;
-pub(super) use self::mould::Mould;
 pub(super) use self::movingai::MovingAiMap;
 use self::preamble::Preamble;
 pub(super) use self::tokens::Tokens;
 use self::trimmed::Extent;
-use super::filling::Filling;
 use super::format::{Draft, Format};
 use super::legend::{Cell, Legend};
+use super::pack::GridBuilder;
 use super::{Fault, ReadOptions};
 use crate::simd::InstructionSet;
 
@@ -53,7 +51,7 @@ impl Text {
     fn of(dialect: Dialect, options: &ReadOptions) -> Self {
         let dialect = Dialect { openings: Openings::of(&dialect), ..dialect };
         let is_plain = dialect.split == Split::Either
-            && dialect.stencil.is_none()
+            && dialect.strided.is_none()
             && dialect.legend.has_vectors
             && dialect.lookalikes().is_none();
         // A closing `0 0`, a row of quoted empty fields, R's column names and a footer of numpy's all lie between records.
@@ -100,18 +98,18 @@ impl Text {
         let (start, first) = (*at, line_at(bytes, *at));
         let crlf = first.ends_with(b"\r\n");
         let first_len = lines::trim_end(first, lines::is_separator).len();
-        let stencil = dialect.stencil.as_ref().filter(|stencil| stencil.cols(first_len) > SIZE_NUMBERS);
-        let mut grid = Filling::new(draft, self.set);
-        grid.cols = extent.map_or(stencil.map_or(first_len, |stencil| stencil.cols(first_len)), |extent| extent.cols);
+        let strided = dialect.strided.as_ref().filter(|strided| strided.cols(first_len) > SIZE_NUMBERS);
+        let mut grid = GridBuilder::new(draft, self.set);
+        grid.cols = extent.map_or(strided.map_or(first_len, |strided| strided.cols(first_len)), |extent| extent.cols);
         // Vectors would take a line of the next header for a row of a grid as narrow as it.
         let header_width = dialect.lookalikes().map_or(0, |lookalikes| lookalikes.width);
         loop {
             let (text, most) = (&bytes[*at..], extent.map_or(usize::MAX, |extent| extent.rows - grid.rows));
-            let length = match (stencil, dialect.split) {
+            let length = match (strided, dialect.split) {
                 _ if most == 0 || extent.is_none() && lines::ending_len(text).is_some() => break,
                 _ if grid.cols <= header_width => 0,
-                (Some(stencil), _) if grid.cols > SIZE_NUMBERS => {
-                    grid.pack(stencil, &dialect.legend, text, |rest| row_ending(rest, dialect.split))
+                (Some(strided), _) if grid.cols > SIZE_NUMBERS => {
+                    grid.pack(strided, &dialect.legend, text, |rest| row_ending(rest, dialect.split))
                 }
                 (None, Split::Either) => grid.pack_lines(&dialect.legend, text, crlf, most),
                 (None, Split::Never) if extent.is_some() => grid.pack_lines(&dialect.legend, text, crlf, most),
@@ -135,7 +133,7 @@ impl Text {
     }
 
     /// Adds the line at `at`, a cell at a time if it cannot be tidied, and fills it with floor to `least_cols`.
-    fn push_row(&self, grid: &mut Filling, line: &[u8], at: usize, least_cols: usize) -> Result<(), Fault> {
+    fn push_row(&self, grid: &mut GridBuilder, line: &[u8], at: usize, least_cols: usize) -> Result<(), Fault> {
         if grid.push_tidied(&self.tidy_legend, least_cols, |row| self.dialect.tidy(line, row)) {
             return Ok(());
         }
@@ -212,7 +210,7 @@ impl Format for Text {
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let is_read = match bytes[*at] {
             b'1'..=b'9' if self.dialect.may_have_headers() => self.read_headed(bytes, at, draft),
-            _ => self.read_usual(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
+            _ => self.read_same_shape(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
         };
         if is_read { Ok(()) } else { self.read_any(bytes, at, draft) }
     }

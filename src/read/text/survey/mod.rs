@@ -23,7 +23,7 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
 
     let mut dialect = Dialect { split, labels, ..Dialect::plain(legend) };
     if !has_spaces && !dialect.has_row_names() {
-        dialect.stencil = split::stencil(&sample, split);
+        dialect.strided = split::strided(&sample, split);
     }
     if sample.is_numeric && dialect.labels.is_none() {
         dialect.headers = headers::of_numeric(&sample, &dialect);

@@ -3,7 +3,7 @@
 use super::sample::Sample;
 use crate::read::ReadOptions;
 use crate::read::legend::{Counts, is_named, symbols};
-use crate::read::stencil::Stencil;
+use crate::read::pack::StridedPacker;
 use crate::read::text::SIZE_NUMBERS;
 use crate::read::text::dialect::Split;
 use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
@@ -11,8 +11,8 @@ use crate::read::values::{parse_number, parse_truth};
 
 /// Digits are unsplit if runs of them hold at least one cell in this many. The other cells may be long headers.
 const RUN_SHARE: usize = 4;
-/// How many rows are tried for a stencil. They are the last, which are the least likely to be headers.
-const STENCIL_ROWS: usize = 8;
+/// How many rows are tried for a packer. They are the last, which are the least likely to be headers.
+const STRIDED_ROWS: usize = 8;
 /// A wall of three cells with spaces between them. With spaces as cells too, this would be a rare row of pillars.
 const SPACED_WALLS: [&[u8; 5]; 3] = [b"# # #", b"% % %", b"* * *"];
 
@@ -83,16 +83,16 @@ fn spaced_indent(rows: &[&[u8]]) -> Option<usize> {
 }
 
 /// How to pack the rows with vectors, if their cells are split and lie a fixed number of bytes apart.
-pub(super) fn stencil(sample: &Sample, split: Split) -> Option<Stencil> {
+pub(super) fn strided(sample: &Sample, split: Split) -> Option<StridedPacker> {
     if sample.is_numeric && split == Split::Either {
         return None;
     }
-    let rows = sample.rows.iter().rev().take(STENCIL_ROWS);
-    rows.filter(|row| words(row).count() > SIZE_NUMBERS).find_map(|row| stencil_of(row, split))
+    let rows = sample.rows.iter().rev().take(STRIDED_ROWS);
+    rows.filter(|row| words(row).count() > SIZE_NUMBERS).find_map(|row| strided_of(row, split))
 }
 
-/// The stencil that fits the first two cells of `row`.
-fn stencil_of(row: &[u8], split: Split) -> Option<Stencil> {
+/// The packer that fits the first two cells of `row`.
+fn strided_of(row: &[u8], split: Split) -> Option<StridedPacker> {
     let is_divider = |byte: u8| byte == b' ' || split == Split::At(byte);
     let cell_len = row.iter().position(|&byte| is_divider(byte)).filter(|&length| length > 0)?;
     let (tail, rest) = row[1..].split_at(cell_len - 1);
@@ -101,5 +101,5 @@ fn stencil_of(row: &[u8], split: Split) -> Option<Stencil> {
     let keeps_value = tail.is_empty() || tail[0] == b'.' && parse_number(&[b"7", tail].concat()) == Some(7.0);
     let delimiters = separator.iter().filter(|&&byte| byte != b' ').count();
     let fits = keeps_value && delimiters == usize::from(matches!(split, Split::At(_)));
-    fits.then(|| Stencil::new(tail, separator)).flatten()
+    fits.then(|| StridedPacker::new(tail, separator)).flatten()
 }

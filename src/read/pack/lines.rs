@@ -6,18 +6,18 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64};
 
 use super::bytes::PREFETCH_BYTES;
-use super::legend::{Cell, Legend};
 use crate::grid::Point;
+use crate::read::legend::{Cell, Legend};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// The most rows in one run: one word tells which of them need a second look.
-pub(super) const MAX_ROWS: usize = 64;
+pub(in crate::read) const MAX_ROWS: usize = 64;
 
 /// How far past a row its last vector and its ending may reach.
 pub(super) const OVERHANG: usize = 66;
 
 /// Rows of one width with one byte to a cell, and where to put them.
-pub(super) struct Rows<'a> {
+pub(in crate::read) struct LinePacker<'a> {
     pub text: &'a [u8],
     pub cols: usize,
     pub crlf: bool,
@@ -28,7 +28,7 @@ pub(super) struct Rows<'a> {
     pub targets: &'a mut Vec<Point>,
 }
 
-impl Rows<'_> {
+impl LinePacker<'_> {
     #[inline(always)]
     pub fn line_len(&self) -> usize {
         self.cols + 1 + usize::from(self.crlf)
@@ -52,7 +52,7 @@ impl Rows<'_> {
             return 0;
         }
         let text = &[self.text, &[0; OVERHANG]].concat();
-        Rows { text, sources: self.sources, targets: self.targets, ..*self }.pack(set, words)
+        LinePacker { text, sources: self.sources, targets: self.targets, ..*self }.pack(set, words)
     }
 
     /// The first pass knows only the usual floor and wall, and has no branch on what it finds. The second looks again

@@ -2,21 +2,21 @@
 
 use super::{Text, lines, preamble};
 use crate::read::format::Draft;
-use crate::read::pack::{MAX_ROWS, Rows};
+use crate::read::pack::{LinePacker, MAX_ROWS};
 
 impl Text {
     /// The usual case, with nothing to find out: a small plain grid like the last, then what `is_end` accepts.
     #[inline(always)]
-    pub(super) fn read_usual(
+    pub(super) fn read_same_shape(
         &self,
         bytes: &[u8],
         at: &mut usize,
         draft: &mut Draft,
         is_end: impl Fn(&[u8]) -> bool,
     ) -> bool {
-        let (text, Draft { mould, record, sources, .. }) = (&bytes[*at..], &mut *draft);
-        if let Some(length) = mould.text_len(&record.maze.grid)
-            && mould.cast(self.set, text, &self.dialect.legend, &mut record.maze, sources)
+        let (text, Draft { same_shape, record, sources, .. }) = (&bytes[*at..], &mut *draft);
+        if let Some(length) = same_shape.text_len(&record.maze.grid)
+            && same_shape.read(self.set, text, &self.dialect.legend, &mut record.maze, sources)
             && is_end(&text[length..])
         {
             *at += length;
@@ -35,8 +35,15 @@ impl Text {
             return false;
         }
         let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
-        let mut run =
-            Rows { text, cols, crlf, legend, first_row: 0, sources: &mut draft.sources, targets: &mut maze.targets };
+        let mut run = LinePacker {
+            text,
+            cols,
+            crlf,
+            legend,
+            first_row: 0,
+            sources: &mut draft.sources,
+            targets: &mut maze.targets,
+        };
         let rows = run.pack(self.set, maze.grid.first_words_mut());
         let length = rows * run.line_len();
         if rows == 0 || !is_end(&text[length..]) {
@@ -44,7 +51,7 @@ impl Text {
             return false;
         }
         maze.grid.set_small_height(rows as u32);
-        draft.mould.fit(&maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
+        draft.same_shape.fit(&maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
         *at += length;
         true
     }
@@ -55,7 +62,7 @@ impl Text {
         let is_end = |rest: &[u8]| lines::ending_len(rest).is_some() || lines::plain_size(rest).is_some();
         let Some((stated, length)) = lines::plain_size(&bytes[*at..]) else { return false };
         let mut end = *at + length;
-        if self.read_usual(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
+        if self.read_same_shape(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
             *at = end;
             return true;
         }

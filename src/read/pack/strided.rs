@@ -15,12 +15,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::bytes::load;
-use super::format::Draft;
-use super::legend::Legend;
+use super::draft::Draft;
 use crate::grid::Point;
+use crate::read::legend::Legend;
 use crate::simd::{InstructionSet, load_words, store_words, with_simd};
 
-pub(super) struct Stencil {
+pub(in crate::read) struct StridedPacker {
     /// The bytes from one cell to the next.
     pitch: usize,
     /// The bytes of a cell without its separator. Only the first may vary.
@@ -34,8 +34,8 @@ pub(super) struct Stencil {
     moves: [u64; 6],
 }
 
-/// Rows for a [`Stencil`] to pack.
-pub(super) struct Run<'a, G> {
+/// Rows for a [`StridedPacker`] to pack.
+pub(super) struct StridedRows<'a, G> {
     pub text: &'a [u8],
     pub cols: usize,
     pub first_row: usize,
@@ -44,7 +44,7 @@ pub(super) struct Run<'a, G> {
     pub gap: G,
 }
 
-impl Stencil {
+impl StridedPacker {
     /// For cells of one varying byte and a fixed `tail`, with `separator` between them.
     pub fn new(tail: &[u8], separator: &[u8]) -> Option<Self> {
         let unit = [&[0], tail, separator].concat();
@@ -74,7 +74,13 @@ impl Stencil {
 
     /// Packs rows into the draft's storage, from `first_row` up to `most_rows`, until one does not fit. Returns how
     /// many it packed, and the bytes that they take.
-    pub fn pack<G>(&self, set: InstructionSet, run: &Run<G>, most_rows: usize, draft: &mut Draft) -> (usize, usize)
+    pub fn pack<G>(
+        &self,
+        set: InstructionSet,
+        run: &StridedRows<G>,
+        most_rows: usize,
+        draft: &mut Draft,
+    ) -> (usize, usize)
     where
         G: Fn(&[u8]) -> Option<usize>,
     {
@@ -94,7 +100,7 @@ impl Stencil {
     fn pack_with<S: Simd>(
         &self,
         simd: S,
-        run: &Run<impl Fn(&[u8]) -> Option<usize>>,
+        run: &StridedRows<impl Fn(&[u8]) -> Option<usize>>,
         vectors: usize,
         stride: usize,
         most_rows: usize,

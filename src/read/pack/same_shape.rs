@@ -11,9 +11,9 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
+use super::bytes::PREFETCH_BYTES;
+use super::dense::{self, Bits};
 use crate::grid::{Grid, Maze, Point};
-use crate::read::bytes::PREFETCH_BYTES;
-use crate::read::dense::{self, Bits};
 use crate::read::legend::{Cell, Legend};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
@@ -21,7 +21,7 @@ use crate::simd::{InstructionSet, prefetch, with_simd};
 const NOTE: u8 = 128;
 const NO_MARK: u32 = u32::MAX;
 
-pub(in crate::read) struct Mould {
+pub(in crate::read) struct SameShapeReader {
     cols: u32,
     /// The bytes of a line, with its ending.
     pitch: usize,
@@ -33,13 +33,13 @@ pub(in crate::read) struct Mould {
     bits: Bits,
 }
 
-impl Default for Mould {
+impl Default for SameShapeReader {
     fn default() -> Self {
         Self { cols: 0, pitch: 0, drift: 0, lines: [0; _], bits: Bits::default() }
     }
 }
 
-impl Mould {
+impl SameShapeReader {
     /// Takes the width of `grid`, whose lines had this `ending`.
     #[inline]
     pub fn fit(&mut self, grid: &Grid, ending: &[u8], legend: &Legend) {
@@ -55,7 +55,7 @@ impl Mould {
         }
     }
 
-    /// The bytes of another grid like `last`, if that is as wide as the mould.
+    /// The bytes of another grid like `last`, if that is as wide as the one that was fitted.
     #[inline(always)]
     pub fn text_len(&self, last: &Grid) -> Option<usize> {
         (last.cols() == self.cols && dense::fits(last, self.pitch)).then_some(last.rows() as usize * self.pitch)
@@ -64,7 +64,7 @@ impl Mould {
     /// Reads a grid that has a [length](Self::text_len) from the start of `text`, if it is the usual floor and wall
     /// with at most one source and one target. Otherwise the maze is left as it was.
     #[inline(always)]
-    pub fn cast(
+    pub fn read(
         &mut self,
         set: InstructionSet,
         text: &[u8],

@@ -8,11 +8,11 @@ use crate::grid::Grid;
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// How far ahead of the row being packed to ask for memory, so that it arrives while a maze is being solved.
-pub(super) const PREFETCH_BYTES: usize = 4096;
+pub(in crate::read) const PREFETCH_BYTES: usize = 4096;
 
 /// Rows of one byte a cell, whose starts are `pitch` bytes apart.
 #[derive(Clone, Copy)]
-pub(super) struct Matrix<'a> {
+pub(in crate::read) struct Matrix<'a> {
     pub bytes: &'a [u8],
     pub pitch: usize,
     pub wall: u8,
@@ -58,7 +58,7 @@ impl Matrix<'_> {
 
 /// The vector at `at`, with zeros past the end.
 #[inline(always)]
-pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, bytes: &[u8], at: usize) -> V {
+pub(in crate::read) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, bytes: &[u8], at: usize) -> V {
     prefetch(bytes, at + PREFETCH_BYTES);
     match bytes.get(at..at + V::LEN) {
         Some(whole) => V::from_slice(simd, whole),

@@ -1,14 +1,14 @@
 //! Filling a grid whose height is not known, by vectors or a cell at a time.
 
-use super::Cause;
-use super::format::Draft;
-use super::legend::{Cell, Legend, symbols};
-use super::pack::{MAX_ROWS, OVERHANG, Rows};
-use super::stencil::{Run, Stencil};
+use super::draft::Draft;
+use super::lines::{LinePacker, MAX_ROWS, OVERHANG};
+use super::strided::{StridedPacker, StridedRows};
 use crate::grid::{Grid, Point};
+use crate::read::Cause;
+use crate::read::legend::{Cell, Legend, symbols};
 use crate::simd::InstructionSet;
 
-pub(super) struct Filling<'a> {
+pub(in crate::read) struct GridBuilder<'a> {
     draft: &'a mut Draft,
     set: InstructionSet,
     /// The rows that are complete.
@@ -21,7 +21,7 @@ pub(super) struct Filling<'a> {
     undecided: [Option<(char, usize)>; 2],
 }
 
-impl<'a> Filling<'a> {
+impl<'a> GridBuilder<'a> {
     pub fn new(draft: &'a mut Draft, set: InstructionSet) -> Self {
         Self { draft, set, rows: 0, cols: 0, col: 0, undecided: [None; 2] }
     }
@@ -41,7 +41,7 @@ impl<'a> Filling<'a> {
         let (sources, maze) = (&mut self.draft.sources, &mut self.draft.record.maze);
         let words = &mut maze.grid.words_mut()[self.rows * stride..][..most.min(room - self.rows) * stride];
         let mut run =
-            Rows { text, cols, crlf, legend, first_row: self.rows as u32, sources, targets: &mut maze.targets };
+            LinePacker { text, cols, crlf, legend, first_row: self.rows as u32, sources, targets: &mut maze.targets };
         let packed = match run.pack(self.set, words) {
             0 => run.pack_last(self.set, words),
             packed => packed,
@@ -50,17 +50,17 @@ impl<'a> Filling<'a> {
         packed * run.line_len()
     }
 
-    /// Packs some rows that fit `stencil`, and returns the bytes that they take. `gap` is as in [`Run`].
+    /// Packs some rows that fit `strided`, and returns the bytes that they take. `gap` is as in [`StridedRows`].
     pub fn pack(
         &mut self,
-        stencil: &Stencil,
+        strided: &StridedPacker,
         legend: &Legend,
         text: &[u8],
         gap: impl Fn(&[u8]) -> Option<usize>,
     ) -> usize {
         let Ok(room) = self.grow() else { return 0 };
-        let run = Run { text, cols: self.cols, first_row: self.rows, legend, gap };
-        let (packed, length) = stencil.pack(self.set, &run, room, self.draft);
+        let run = StridedRows { text, cols: self.cols, first_row: self.rows, legend, gap };
+        let (packed, length) = strided.pack(self.set, &run, room, self.draft);
         self.rows += packed;
         length
     }
@@ -127,8 +127,8 @@ impl<'a> Filling<'a> {
         Ok(())
     }
 
-    /// Adds a whole row of characters. `unsplit` is [`Stencil::unsplit`].
-    pub fn push_row(&mut self, unsplit: &Stencil, legend: &Legend, row: &[u8]) -> Result<(), Cause> {
+    /// Adds a whole row of characters. `unsplit` is [`StridedPacker::unsplit`].
+    pub fn push_row(&mut self, unsplit: &StridedPacker, legend: &Legend, row: &[u8]) -> Result<(), Cause> {
         if self.rows == 0 {
             self.cols = row.len();
         }

@@ -1,0 +1,26 @@
+use super::same_shape::SameShapeReader;
+use crate::grid::{Point, Record};
+
+/// A record as its file gives it, before its endpoints are settled, and the buffers for reading it.
+#[derive(Default)]
+pub(in crate::read) struct Draft {
+    pub record: Record,
+    pub sources: Vec<Point>,
+    /// How many records of a table's job have been read.
+    pub turn: usize,
+    pub scratch: Vec<u8>,
+    pub same_shape: SameShapeReader,
+    /// The doors that a line of tokens lists, and whether each is open.
+    pub doors: Vec<(Point, bool)>,
+    pub csv: Option<Box<(csv_core::Reader, Vec<usize>)>>,
+}
+
+impl Draft {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.sources.clear();
+        self.record.maze.targets.clear();
+        self.record.name.clear();
+        self.record.expected = None;
+    }
+}
