@@ -52,12 +52,12 @@ pub(crate) struct Generator<'a> {
     portion: Option<Portion>,
     solver: Solver,
     carver: Carver,
-    disconnector: Disconnector,
+    disconnector: Disconnector<'a>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(recipe: &'a Recipe, rules: Rules, portion: Option<Portion>) -> Self {
-        let disconnector = Disconnector::new(recipe.kind, rules);
+        let disconnector = Disconnector::new(recipe, rules);
         Self { recipe, portion, solver: Solver::new(rules), carver: Carver::default(), disconnector }
     }
 
@@ -108,7 +108,7 @@ impl<'a> Generator<'a> {
         if !random.happens(self.recipe.unsolvable) {
             return Ok(Some(distance));
         }
-        self.disconnector.move_an_end(maze, self.recipe.endpoints, random);
+        self.disconnector.move_an_end(maze, random);
         Ok(None)
     }
 
@@ -202,7 +202,7 @@ impl<'a> Generator<'a> {
     /// Whether some cell of a shortest path has two optimal moves.
     fn has_tie(&mut self, maze: &Maze) -> bool {
         let moves = self.solver.moves();
-        if self.recipe.kind.is_perfect() && self.recipe.loops.get() == 0.0 && moves == Moves::Four {
+        if self.recipe.is_tree() && moves == Moves::Four {
             return false;
         }
         let (field, mut at) = (self.solver.field(&maze.grid, &maze.targets), maze.source);

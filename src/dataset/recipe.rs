@@ -119,6 +119,11 @@ impl Recipe {
         self.min_length.is_some() || self.max_length.is_some() || self.unique_path || self.has_unsolvable()
     }
 
+    /// Whether there is only one way between any two nodes.
+    pub(super) fn is_tree(&self) -> bool {
+        self.kind.is_perfect() && self.loops.get() == 0.0
+    }
+
     pub(crate) fn has_unsolvable(&self) -> bool {
         self.unsolvable.get() > 0.0
     }

@@ -10,8 +10,7 @@ impl Recipe {
         /// Past this there are more mazes than any run could ask for.
         const MOST_NODES: u32 = 25;
         let [rows, cols] = self.sizes().most().map(|side| (side - 1) / 2);
-        let is_tree = self.kind.is_perfect() && self.loops.get() == 0.0 && !self.has_unsolvable();
-        if !is_tree || self.sizes().choices() > 1 || rows * cols > MOST_NODES {
+        if !self.is_tree() || self.has_unsolvable() || self.sizes().choices() > 1 || rows * cols > MOST_NODES {
             return None;
         }
         // Kirchhoff: the spanning trees number the product of the Laplacian's other eigenvalues, over the nodes.
@@ -26,16 +25,19 @@ impl Recipe {
     ///
     /// It decides whether shards divide the mazes, so a change here changes datasets.
     pub(crate) fn chance_of_repeat(&self) -> f64 {
+        /// A run gives up on a filter that passes fewer candidates than one in two to this power.
+        const MOST_BITS_FILTERED: f64 = 20.0;
         let [rows, cols] = self.sizes().least().map(f64::from);
         let places = match self.wall_share() {
             None => ((rows - 1.0) / 2.0).floor() * ((cols - 1.0) / 2.0).floor(),
             Some(walls) if self.kind == Kind::Noise && walls.get() <= 0.4 => rows * cols / 2.0,
+            Some(walls) if walls.get() <= 0.45 => rows * cols / 16.0,
             // Most of the grid may be solid, or in pockets.
             Some(_) => 2.0,
         };
         let ends = if self.endpoints == Endpoints::Random { (places * (places - 1.0)).max(1.0).log2() } else { 0.0 };
         let walls = self.bits_of_walls(rows, cols);
-        let bits = if self.has_filter() { walls / 2.0 } else { walls + ends };
+        let bits = if self.has_filter() { (walls / 2.0).max(walls - MOST_BITS_FILTERED) } else { walls + ends };
         (-bits).exp2() / self.sizes().choices() as f64
     }
 
@@ -49,13 +51,13 @@ impl Recipe {
         let (walls, loops) = (self.wall_share().unwrap_or_default().get(), self.loops.get());
         let lattice = |bits_per_door: f64, doors: f64| doors * coin(loops).max(bits_per_door * (1.0 - loops).powi(2));
         match self.kind {
-            Kind::Kruskal | Kind::Wilson => lattice(1.5, doors),
-            Kind::Prim | Kind::Division => lattice(1.1, doors),
-            Kind::Dfs => lattice(0.7, doors),
-            Kind::Rooms => lattice(0.7, inner(7.0) / 12.0),
+            Kind::Kruskal | Kind::Wilson => lattice(1.6, doors),
+            Kind::Prim | Kind::Division => lattice(1.3, doors),
+            Kind::Dfs => lattice(0.9, doors),
+            Kind::Rooms => lattice(1.0, 0.4 * (doors - 4.0).max(0.0)),
             Kind::Noise => inner(1.0) * coin(walls),
-            // Smoothing removes nearly all that is in the minority.
-            Kind::Cave => inner(6.0) * 0.2 * coin(walls).powi(12),
+            // Smoothing leaves little but floor where walls are few, and little but wall where they are many.
+            Kind::Cave => inner(3.0) * 0.2 * (-((walls - 0.41) / 0.14).powi(2)).exp(),
         }
     }
 }

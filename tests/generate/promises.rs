@@ -25,15 +25,16 @@ fn a_seed_always_gives_the_same_mazes() {
         ("--kind dfs", 0x477a_03db),
         ("--kind kruskal", 0xa760_c6f5),
         ("--kind prim --endpoints corners", 0x00d3_3cce),
-        ("--kind wilson --unsolvable 0.3", 0x4b70_0441),
+        ("--kind wilson --unsolvable 0.3", 0x9e69_180a),
         ("--kind division --loops 0.1 --endpoints farthest", 0x180c_2680),
         ("--kind noise --endpoints farthest", 0x3783_d858),
         ("--kind cave --shard 2/3", 0x6a69_443b),
         ("--kind rooms --split a=1,b=1", 0x364e_5af2),
         ("--layout tokens", 0xa39d_c0bb),
-        ("--kind rooms --unsolvable 0.5 --endpoints corners", 1),
-        ("--kind cave --min-length 9 --moves 8 --largest-component", 2),
-        ("--kind noise --walls 0 --shard 2/3", 3),
+        ("--kind rooms --unsolvable 0.5 --endpoints corners", 0xa160_8bf6),
+        ("--kind cave --min-length 9 --moves 8 --largest-component", 0xc577_4922),
+        ("--kind noise --unsolvable 0.5", 0x29d6_1abf),
+        ("--kind noise --walls 0 --shard 2/3", 0xb8e2_d64a),
     ];
     let made = golden.map(|(words, _)| {
         let folder = Folder::with(&[]);
