@@ -11,10 +11,10 @@ use crate::grid::Grid;
 /// A layout's split follows from its hash and the shares alone, whatever the seed, the shard or the order of the names.
 /// The default is one split with no name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Splits(Vec<Split>);
+pub struct Splits(Vec<NamedShare>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct Split {
+struct NamedShare {
     name: String,
     weight: f64,
     /// With the splits in order of name, the share that comes before this one and the share that ends with it.
@@ -25,7 +25,7 @@ impl Splits {
     /// Splits with these names, whose weights add up to 1 or are all whole numbers.
     pub fn new(weights: impl IntoIterator<Item = (String, f64)>) -> Result<Self, String> {
         let mut splits: Vec<_> =
-            weights.into_iter().map(|(name, weight)| Split { name, weight, edges: Default::default() }).collect();
+            weights.into_iter().map(|(name, weight)| NamedShare { name, weight, edges: Default::default() }).collect();
         let mut by_name: Vec<_> = splits.iter_mut().collect();
         by_name.sort_by_key(|split| split.name.to_lowercase());
         let total = checked_total(&by_name)?;
@@ -60,10 +60,10 @@ impl Splits {
 }
 
 /// The sum of the weights, if the splits are sound. They must be sorted by name.
-fn checked_total(splits: &[&mut Split]) -> Result<f64, String> {
+fn checked_total(splits: &[&mut NamedShare]) -> Result<f64, String> {
     /// Shares such as thirds cannot be written exactly.
     const TOLERANCE: f64 = 1e-6;
-    for (index, Split { name, weight, .. }) in splits.iter().enumerate() {
+    for (index, NamedShare { name, weight, .. }) in splits.iter().enumerate() {
         if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter)) {
             return Err(format!("{name:?} cannot be part of a file name; use letters, digits, _ and -"));
         } else if index > 0 && splits[index - 1].name.to_lowercase() == name.to_lowercase() {
@@ -83,7 +83,7 @@ fn checked_total(splits: &[&mut Split]) -> Result<f64, String> {
 impl Default for Splits {
     fn default() -> Self {
         let edges = [0.0, 1.0].map(|edge| Share::new(edge).expect("a share"));
-        Self(vec![Split { name: String::new(), weight: 1.0, edges }])
+        Self(vec![NamedShare { name: String::new(), weight: 1.0, edges }])
     }
 }
 

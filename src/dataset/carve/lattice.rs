@@ -15,14 +15,14 @@ const ODD_COLUMNS: u64 = 0xaaaa_aaaa_aaaa_aaaa;
 ///   # a + b #     bit of + = a + b - pitch - 1
 ///   # # # # #
 /// ```
-pub(super) struct Lattice<'a> {
+pub(super) struct NodeLattice<'a> {
     words: &'a mut [u64],
     pub rows: usize,
     pub cols: usize,
     pub pitch: usize,
 }
 
-impl<'a> Lattice<'a> {
+impl<'a> NodeLattice<'a> {
     /// Fills `grid` with nodes whose doors are all closed.
     pub fn closed(grid: &'a mut Grid) -> Self {
         let (rows, cols, stride) = ((grid.rows() as usize - 1) / 2, (grid.cols() as usize - 1) / 2, grid.stride());

@@ -5,7 +5,7 @@ mod lattice;
 mod noise;
 mod trees;
 
-use self::lattice::Lattice;
+use self::lattice::NodeLattice;
 use self::trees::TreeCarver;
 use super::{Kind, Random, Recipe};
 use crate::grid::Grid;
@@ -14,7 +14,7 @@ use crate::grid::Grid;
 #[derive(Default)]
 pub(super) struct Carver {
     trees: TreeCarver,
-    regions: Vec<division::Region>,
+    chambers: Vec<division::Chamber>,
     sums: Vec<[u64; 2]>,
 }
 
@@ -29,14 +29,14 @@ impl Carver {
             }
             return;
         }
-        let mut lattice = Lattice::closed(grid);
+        let mut lattice = NodeLattice::closed(grid);
         match recipe.kind {
             Kind::Dfs => self.trees.depth_first(&mut lattice, random),
             Kind::Kruskal => self.trees.kruskal(&mut lattice, random),
             Kind::Prim => self.trees.prim(&mut lattice, random),
             Kind::Wilson => self.trees.wilson(&mut lattice, random),
-            Kind::Division => division::corridors(&mut lattice, &mut self.regions, random),
-            Kind::Rooms => division::rooms(&mut lattice, &mut self.regions, random),
+            Kind::Division => division::corridors(&mut lattice, &mut self.chambers, random),
+            Kind::Rooms => division::rooms(&mut lattice, &mut self.chambers, random),
             Kind::Noise | Kind::Cave => unreachable!("these have a share of walls"),
         }
         if recipe.loops.get() > 0.0 {

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::lattice::Lattice;
+use super::lattice::NodeLattice;
 use crate::dataset::Random;
 
 /// The states of a node. They are four bits apart, so that [`neighbours`] finds both kinds with one sum.
@@ -25,20 +25,20 @@ pub(super) struct TreeCarver {
     pending: Vec<u32>,
     /// For each node, its parent or the next node of a walk.
     links: Vec<u32>,
-    steps: Steps,
+    steps: NeighbourSteps,
 }
 
 /// The steps from a node to its neighbours, as numbers to add.
 #[derive(Default)]
-struct Steps {
+struct NeighbourSteps {
     offsets: [usize; 4],
     /// For each random number below 12 and each set of directions, the offset of one of them. Twelve divides evenly
     /// among one, two, three or four directions.
     picks: [[usize; 16]; 12],
 }
 
-impl Steps {
-    fn fit(&mut self, lattice: &Lattice) -> &Self {
+impl NeighbourSteps {
+    fn fit(&mut self, lattice: &NodeLattice) -> &Self {
         let offsets = [lattice.pitch.wrapping_neg(), lattice.pitch, usize::MAX, 1];
         if std::mem::replace(&mut self.offsets, offsets) != offsets {
             for set in 1..16 {
@@ -64,7 +64,7 @@ fn neighbours(states: &[u8], node: usize, pitch: usize) -> (usize, usize) {
     (sum % 16, sum / 16 % 16)
 }
 
-fn any_node(lattice: &Lattice, random: &mut Random) -> usize {
+fn any_node(lattice: &NodeLattice, random: &mut Random) -> usize {
     lattice.node(random.below(lattice.rows), random.below(lattice.cols))
 }
 
@@ -73,7 +73,7 @@ fn at_least(buffer: &mut Vec<u32>, length: usize) -> &mut [u32] {
     buffer
 }
 
-fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
+fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &NodeLattice) -> &'a mut [u8] {
     states.clear();
     states.resize(lattice.span(), TAKEN);
     (0..lattice.rows).for_each(|row| states[lattice.node(row, 0)..][..lattice.cols].fill(FREE));
@@ -81,7 +81,7 @@ fn all_free<'a>(states: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
 }
 
 /// For each node, the directions in which it has a neighbour.
-fn all_ways<'a>(ways: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
+fn all_ways<'a>(ways: &'a mut Vec<u8>, lattice: &NodeLattice) -> &'a mut [u8] {
     ways.resize(lattice.span(), 0);
     for row in 0..lattice.rows {
         let nodes = &mut ways[lattice.node(row, 0)..][..lattice.cols];
@@ -94,7 +94,7 @@ fn all_ways<'a>(ways: &'a mut Vec<u8>, lattice: &Lattice) -> &'a mut [u8] {
 
 impl TreeCarver {
     /// Walks on to a free neighbour while there is one, and otherwise backs up.
-    pub fn depth_first(&mut self, lattice: &mut Lattice, random: &mut Random) {
+    pub fn depth_first(&mut self, lattice: &mut NodeLattice, random: &mut Random) {
         let (ways, steps) = (all_ways(&mut self.states, lattice), self.steps.fit(lattice));
         let (forks, mut depth) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
         let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
@@ -119,7 +119,7 @@ impl TreeCarver {
     }
 
     /// Joins a random node beside the tree to a random neighbour in it, again and again.
-    pub fn prim(&mut self, lattice: &mut Lattice, random: &mut Random) {
+    pub fn prim(&mut self, lattice: &mut NodeLattice, random: &mut Random) {
         let (states, steps) = (all_free(&mut self.states, lattice), self.steps.fit(lattice));
         let (frontier, mut waiting) = (at_least(&mut self.pending, lattice.rows * lattice.cols), 0);
         let (mut node, pitch) = (any_node(lattice, random), lattice.pitch);
@@ -141,7 +141,7 @@ impl TreeCarver {
     }
 
     /// Tries every door in a random order, and opens those between nodes that are not yet connected.
-    pub fn kruskal(&mut self, lattice: &mut Lattice, random: &mut Random) {
+    pub fn kruskal(&mut self, lattice: &mut NodeLattice, random: &mut Random) {
         let (parents, doors) = (at_least(&mut self.links, lattice.span()), &mut self.pending);
         doors.clear();
         for row in 0..lattice.rows {
@@ -165,7 +165,7 @@ impl TreeCarver {
 
     /// Walks at random from each free node until it meets the tree, and adds the walk without its loops. Every spanning
     /// tree is equally likely, whatever the root; one in the middle is met soonest.
-    pub fn wilson(&mut self, lattice: &mut Lattice, random: &mut Random) {
+    pub fn wilson(&mut self, lattice: &mut NodeLattice, random: &mut Random) {
         let (states, steps) = (all_free(&mut self.states, lattice), self.steps.fit(lattice).offsets);
         let exits = at_least(&mut self.links, lattice.span());
         states[lattice.node(lattice.rows / 2, lattice.cols / 2)] = IN_TREE;

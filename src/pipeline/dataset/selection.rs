@@ -36,7 +36,7 @@ pub(super) struct Candidates {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Counts {
+struct CandidateCounts {
     drawn: u64,
     passed: u64,
     repeats: u64,
@@ -47,13 +47,13 @@ pub(super) struct Selection<'a> {
     options: &'a GenerateOptions,
     quotas: Vec<Quota>,
     seen: Seen,
-    counts: Counts,
+    counts: CandidateCounts,
     rejected: [u64; Rejection::ALL.len()],
     patience: u64,
     /// The candidates up to the last one kept.
     drawn_when_kept: u64,
     /// The counts when the rate of repeats was last looked at.
-    checkpoint: Counts,
+    checkpoint: CandidateCounts,
 }
 
 impl<'a> Selection<'a> {
@@ -63,11 +63,11 @@ impl<'a> Selection<'a> {
             options,
             quotas: options.quotas(),
             seen: Seen::new(options.count.is_none()),
-            counts: Counts::default(),
+            counts: CandidateCounts::default(),
             rejected: Default::default(),
             patience: (PATIENCE / Generator::effort(&options.recipe, options.rules.moves)).max(LEAST_CANDIDATES),
             drawn_when_kept: 0,
-            checkpoint: Counts::default(),
+            checkpoint: CandidateCounts::default(),
         };
         match selection.too_few_mazes().or_else(|| selection.impossible_length()) {
             Some(cause) => Err(selection.failure(cause)),
@@ -163,7 +163,7 @@ impl<'a> Selection<'a> {
     }
 
     fn explain(&self) -> Error {
-        let Counts { drawn, passed, repeats, kept } = self.counts;
+        let CandidateCounts { drawn, passed, repeats, kept } = self.counts;
         let splits = self.options.splits.names().zip(&self.quotas);
         let short = splits.filter(|(name, quota)| !name.is_empty() && !quota.is_met());
         let short: String = short.map(|(name, _)| format!("; {name} is not full")).collect();
