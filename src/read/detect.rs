@@ -7,10 +7,10 @@ use memchr::{memchr_iter, memrchr};
 
 use super::chunks::Chunks;
 use super::csv::Csv;
-use super::format::{Format, Lines, Source, unusable};
+use super::format::{Format, Lines, Source, refusal, unusable};
 use super::image::{self, Picture};
 use super::json::Json;
-use super::text::{Drawing, MovingAiMap, Text, Tokens};
+use super::text;
 use super::{ReadOptions, table};
 
 /// How much of an input is looked at, unless that is fewer than [`HEAD_LINES`].
@@ -52,12 +52,10 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
     let head = &head[..head.len().min(HEAD_BYTES)];
     if let Some(json) = Json::new(head, options)? {
         return Ok(Arc::new(json));
-    } else if let Some(tokens) = Tokens::new(head) {
-        return Ok(Arc::new(tokens));
+    } else if text::is_tokens(head) {
+        return text::open(head, options).map_err(refusal);
     } else if let Some(csv) = Csv::new(head, options) {
         return Ok(Arc::new(csv));
-    } else if let Some(map) = MovingAiMap::new(head, options) {
-        return Ok(Arc::new(map));
     }
     let mut size = HEAD_BYTES;
     while size < MAX_HEAD_BYTES && lacks_lines(chunks.peek(size)?, size, HEAD_LINES) {
@@ -67,14 +65,7 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
     if lacks_lines(head, size, 1) {
         return Err(unusable("the first line is too long; a row has at most 2^20 cells"));
     }
-    let head = whole_lines(head, size);
-    match Drawing::new(head, options) {
-        Some(drawing) if options.drawings => Ok(Arc::new(drawing)),
-        Some(_) => Err(unusable(
-            "a drawing has walls between its cells, which only the solve command and solve_file read, without queries; give a grid of cells",
-        )),
-        None => Ok(Arc::new(Text::new(head, options))),
-    }
+    text::open(whole_lines(head, size), options).map_err(refusal)
 }
 
 /// Whether the input goes on to `size` bytes with fewer than `lines` line ends.

@@ -1,7 +1,8 @@
 //! Settling a record's endpoints from its marks, its border and the user's options.
 
-use super::format::Draft;
-use super::{Cause, Endpoint, ReadOptions};
+use super::options::{Endpoint, ReadOptions};
+use super::pack::Draft;
+use crate::error::Cause;
 use crate::grid::{Grid, Point};
 
 /// The source of a record that has none, which only [`ReadOptions::grids_only`] allows.
@@ -52,7 +53,11 @@ fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     if maze.targets.is_empty() && !options.grids_only {
         return Err(Cause::NoEnd("target"));
     }
-    maze.targets.iter().try_for_each(|&target| check_inside(&maze.grid, "target", target))
+    maze.targets.iter().try_for_each(|&target| check_inside(&maze.grid, "target", target))?;
+    let record = &draft.record;
+    let mut ends =
+        [("source", &record.maze.source)].into_iter().chain(record.maze.targets.iter().map(|end| ("target", end)));
+    ends.find(|(_, point)| record.is_water(**point)).map_or(Ok(()), |(end, &point)| Err(Cause::OnWater { end, point }))
 }
 
 /// The open cells of the border in reading order, if there are just two and they are apart.

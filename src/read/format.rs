@@ -16,6 +16,11 @@ pub(super) trait Format: Send + Sync {
         0
     }
 
+    /// How many records the input says that it has.
+    fn stated_count(&self) -> Option<u64> {
+        None
+    }
+
     /// A place at or after `from` where one record has ended and the next has not begun, if `bytes` shows one.
     /// `bytes` starts at such a place.
     fn cut(&self, _bytes: &[u8], _from: usize) -> Option<usize> {

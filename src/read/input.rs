@@ -1,6 +1,5 @@
 use std::io::{self, Read};
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use super::boundary::Break;
@@ -9,7 +8,7 @@ use super::format::{Draft, Format, Piece, Source};
 use super::mapping::RELEASE_BYTES;
 use super::{Fault, ReadOptions, detect, ends};
 use crate::error::{Cause, Error, Message, Place, Problem};
-use crate::grid::{Maze, Record};
+use crate::grid::Record;
 use crate::stream;
 
 const MIN_JOB_BYTES: usize = 64 << 10;
@@ -216,19 +215,5 @@ impl Records<'_> {
     /// Where in the job the last record began.
     pub fn offset(&self) -> usize {
         self.start
-    }
-}
-
-/// Reads one maze in any text format.
-impl FromStr for Maze {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        const NAME: &str = "<string>";
-        let input = Input::from_reader(NAME, io::Cursor::new(text.to_owned()), &ReadOptions::default())?;
-        match <[Record; 1]>::try_from(input.read_all()?) {
-            Ok([record]) => Ok(record.maze),
-            Err(records) => Err(Error::unusable(NAME, format!("expected one maze, but found {}", records.len()))),
-        }
     }
 }

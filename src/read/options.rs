@@ -1,5 +1,6 @@
 use std::str::FromStr;
 
+use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
 use crate::grid::{Grid, Point};
 use crate::simd::InstructionSet;
@@ -12,15 +13,16 @@ pub struct ReadOptions {
     pub format: Option<InputFormat>,
     /// What divides cells or fields, if it is not to be told from the content.
     pub delimiter: Option<Delimiter>,
-    /// Whether a header comes before the rows, if that is not to be told from the content.
+    /// Whether a header comes before the rows, if that is not to be told from the content. Above a grid of text, a
+    /// header is its size or the names of its columns.
     pub header: Option<bool>,
     /// Overrides each maze's source.
     pub source: Option<Endpoint>,
     /// Overrides each maze's targets.
     pub target: Option<Endpoint>,
-    /// More characters or values that are floor.
+    /// More characters, values or colours that are floor.
     pub open: Symbols,
-    /// More characters or values that are wall.
+    /// More characters, values or colours that are wall.
     pub wall: Symbols,
     /// Reads a `+--+` drawing as a grid in which walls are cells too: its cell `r,c` is at `2r+1,2c+1`, and steps count
     /// double. Without this a drawing is refused, since its coordinates would be misread.
@@ -36,44 +38,12 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Whether the user has said what 0 or 1 is, which settles the other too.
     pub(super) fn names_zero_or_one(&self) -> bool {
-        self.open.values().chain(self.wall.values()).any(|value| value == 0.0 || value == 1.0)
+        self.open.spans().chain(self.wall.spans()).any(|span| span.contains(0.0) || span.contains(1.0))
     }
 
     /// The characters that the user gave for the source and for the target.
     pub(super) fn marks(&self) -> [Option<char>; 2] {
         [self.source, self.target].map(|given| if let Some(Endpoint::Mark(mark)) = given { Some(mark) } else { None })
-    }
-}
-
-/// Cells named by the user: characters such as `xo` for a drawn grid, or values such as `0,255` for a numeric one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Symbols(String);
-
-impl Symbols {
-    /// Commas divide a list of numbers, and are characters anywhere else.
-    pub(super) fn chars(&self) -> impl Iterator<Item = char> {
-        let is_list = self.0.split(',').all(|item| item.trim().parse::<f64>().is_ok());
-        self.0.chars().filter(move |&symbol| !(is_list && matches!(symbol, ',' | ' ')))
-    }
-
-    /// Each number between commas. In any other item, such as `1C` or `02`, each digit is a value.
-    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
-        self.0.split(',').map(str::trim).flat_map(|item| {
-            let number = item.parse().ok().filter(|_| !matches!(item.as_bytes(), [b'0', b'0'..=b'9', ..]));
-            let digits = item.chars().filter_map(|symbol| symbol.to_digit(10)).map(f64::from);
-            number.into_iter().chain(digits.filter(move |_| number.is_none()))
-        })
-    }
-
-    /// The same for a grid of unsplit digits, in which `13` can only mean 1 and 3.
-    pub(super) fn of_single_digits(&self) -> Self {
-        Self(self.chars().filter(char::is_ascii_digit).flat_map(|digit| [digit, ',']).collect())
-    }
-}
-
-impl From<&str> for Symbols {
-    fn from(symbols: &str) -> Self {
-        Self(symbols.into())
     }
 }
 

@@ -52,7 +52,7 @@ pub fn text(scene: &Scene, style: TextStyle) -> String {
     let mut out = format!("{}\n{}\n", title(scene, cols as usize), scene.question());
     draw(&drawing, &mut out);
     if scale != Scale::EXACT {
-        let _ = writeln!(out, "scaled {}x{} cells to one; -o x.html or -o x.png shows more", scale.rows, scale.cols);
+        let _ = writeln!(out, "scaled {}x{} cells to one; an .html or .png file shows more", scale.rows, scale.cols);
     }
     out + &verdict(scene) + "\n"
 }

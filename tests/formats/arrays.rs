@@ -108,21 +108,6 @@ fn a_last_axis_of_one_is_a_channel_unless_the_endpoints_count_the_grids() {
 }
 
 #[test]
-fn pictures() {
-    let (white, black) = ([255; 3], [0; 3]);
-    let pixels = [[0, 255, 0], white, black, black, white, [255, 0, 0]];
-    assert_rows(png(3, 2, png::ColorType::Rgb, pixels.as_flattened()), "", "3");
-    assert_rows(png(3, 1, png::ColorType::Rgb, [white, [255, 0, 0], white].as_flattened()), CORNERS, "-1");
-    for (grey, distance) in [(205, "-1"), (206, "2")] {
-        assert_rows(png(3, 1, png::ColorType::Grayscale, &[255, grey, 255]), CORNERS, distance);
-        assert_rows(format!("P2\n# a map\n3 1\n255\n254 {grey} 254\n"), CORNERS, distance);
-    }
-    solve(b"P5 1 1 255\n\xffP5 1 1 255\n\0", CORNERS).fails(1, "a second image");
-    assert_rows("P2 3 1 1\n1 1 1\n", CORNERS, "2");
-    assert_rows(b"P5 3 1 255\n\0\0\0", &format!("{CORNERS} --open 0"), "2");
-}
-
-#[test]
 fn every_format_that_is_generated_reads_back_the_same() {
     let folder = Folder::with(&[]);
     for size in ["32x32", "5-70"] {
@@ -136,11 +121,9 @@ fn every_format_that_is_generated_reads_back_the_same() {
     }
 }
 
-/// Sizes on both sides of a word, a vector and a strip, with a byte a cell in every order and kind of pixel.
+/// Sizes on both sides of a word, a vector and a strip, with a byte a cell in either order.
 #[test]
-fn matrices_and_pictures_of_many_sizes() {
-    use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
-
+fn matrices_of_many_sizes() {
     let rng = &mut Rng::with_seed(1);
     for (cols, instruction_set) in (2..=70).chain([130]).zip(InstructionSet::available().collect::<Vec<_>>().repeat(70))
     {
@@ -155,12 +138,6 @@ fn matrices_and_pictures_of_many_sizes() {
         for (input, open, wall) in [
             (npy("'|u1'", false, &shape, &cells(&[1], &[0])), "", ""),
             (npy("'|u1'", true, &shape, &by_columns), "", ""),
-            (png(cols, rows, Grayscale, &cells(&[206], &[205])), "", ""),
-            (png(cols, rows, Grayscale, &cells(&[7], &[250])), "7", "250"),
-            (png(cols, rows, Grayscale, &cells(&[9], &[250])), "0", ""),
-            (png(cols, rows, GrayscaleAlpha, &cells(&[0, 0], &[0, 255])), "", ""),
-            (png(cols, rows, Rgb, &cells(&[255, 255, 0], &[0, 0, 255])), "", ""),
-            (png(cols, rows, Rgba, &cells(&[255, 0, 0, 9], &[255, 0, 0, 255])), "", ""),
         ] {
             let (open, wall) = (open.into(), wall.into());
             let options = with!(ReadOptions::default(), open, wall, grids_only = true, instruction_set);

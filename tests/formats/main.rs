@@ -11,6 +11,7 @@ mod jobs;
 mod json;
 #[cfg(target_os = "linux")]
 mod limits;
+mod pictures;
 #[path = "../fuzz/property.rs"]
 mod property;
 mod text;

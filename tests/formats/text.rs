@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use mazemill::Maze;
 use mazemill::read::ReadOptions;
 
 use super::common::mazes::{self, Kind};
@@ -166,7 +167,7 @@ fn headers_that_look_like_rows() {
     }
     assert_rows(format!("10\n3\n{}", "1,1,1\n".repeat(10)), CORNERS, "11");
     assert_rows("2\n3\n1,1,0\n0,1,1\n", CORNERS, "3");
-    assert_rows("3\n2 5\n1 0\n1 1\n1 0\n0 0\n1 1\n", &format!("{CORNERS} --columns rows"), "5");
+    assert_rows("1\n2 5\n1 0\n1 1\n1 0\n0 0\n1 1\n", &format!("{CORNERS} --columns rows"), "5");
     assert_rows("2 1 1 1\n0 1 1 3\n\n2 1\n1 1\n1 3\n", "--open 1 --source 2 --target 3", "4;3");
     assert_rows("2\n5\nS1011\n0111T\n", "--open 1", "5");
     solve("10\n111\n111\n", CORNERS).fails(3, "this row has 3 cells");
@@ -323,4 +324,122 @@ fn a_block_is_as_wide_as_any_other_wall() {
         solve("2 7\nS###T\n ####\n".replace('#', wall), "").fails(3, "the grid is 2x5");
     }
     solve("2 4\nS,,T\n#,#,\n", "").fails(3, "the grid is 2x3");
+}
+
+#[test]
+fn a_column_of_floor_is_never_dropped() {
+    for text in ["  S  \n#### \n  T  \n", "  S  \r\n#### \r\n  T"] {
+        assert_rows(text, "--columns cols,distance", "5,6");
+    }
+    assert_rows("## \n## \n", "--source top-right --target bottom-right", "1");
+    let ragged = "  S   \n#### \n  T  \n";
+    solve(ragged, "").fails(3, "--delimiter none");
+    assert_rows(ragged, "--delimiter none --columns cols,distance", "6,6");
+    assert_rows("# ### \n#   # \n### # \n", "--columns cols,distance", "5,4");
+}
+
+#[test]
+fn a_first_line_that_may_be_a_row_must_be_settled() {
+    let marks = "--open 1 --source 2 --target 3";
+    let sized = "3 3 1\n2 1 1\n0 0 1\n1 1 3\n";
+    solve(sized, marks).fails(1, "--header yes or --header no");
+    assert_rows(sized, &format!("{marks} --header no"), "1");
+    assert_rows(sized.repeat(2), &format!("{marks} --header yes"), "4;4");
+
+    let (numbered, options) = ("0,1,2\n0,3,2\n1,1,1\n", format!("--open 0-2 --wall 3 {CORNERS} --columns rows"));
+    solve(numbered, &options).fails(1, "--header yes or --header no");
+    assert_rows(numbered, &format!("{options} --header no"), "3");
+    assert_rows(numbered, &format!("{options} --header yes"), "2");
+    assert_rows("0,1,2\n1,1,0\n3,1,0\n", marks, "4");
+    for names in ["0,1", "a,b", "10,20", "left,right"] {
+        assert_rows(format!("{names}\n1,1\n0,1\n0,1\n"), &format!("{CORNERS} --header yes"), "3");
+    }
+    solve("2 2\n11\n11\n", &format!("{CORNERS} --header no")).fails(3, "in:1:1: unknown cell");
+}
+
+#[test]
+fn a_column_that_numbers_the_rows_holds_no_cells() {
+    for names in ["row,c0,c1,c2", "Unnamed: 0,0,1,2", "id,left,middle,right", "line,A,B,C"] {
+        assert_rows(format!("{names}\n0,1,1,0\n1,0,1,1\n"), CORNERS, "3");
+    }
+    assert_rows("line,left,right\n0,1,1\n1,0,1\n2,0,1\n", CORNERS, "3");
+    let doubtful = "left,middle,right\n0,1,1\n1,0,1\n";
+    solve(doubtful, CORNERS).fails(1, "--header yes");
+    assert_rows(doubtful, &format!("{CORNERS} --header yes --columns cols"), "3");
+}
+
+#[test]
+fn a_row_of_zeros_is_not_the_end_of_a_contest() {
+    assert_rows("1\n1\n1\n\n0,0\n1,1\n1,1\n\n1,1,1\n1,1,1\n\n0,0\n", CORNERS, "2;-1;3;-1");
+    assert_rows("1\n1\n1\n1\n\n1,0\n1,0\n", &format!("{CORNERS} --columns cols"), "1;2");
+    solve("2 2\n1 1\n1 1\n0 0\n1 1\n", CORNERS).fails(3, "the header says 2x2, but the grid is 4x2");
+}
+
+#[test]
+fn a_doubtful_delimiter_must_be_given() {
+    let options = format!("--open 255 {CORNERS}");
+    solve("255\n255\n255\n", &options).fails(1, "--delimiter space or --delimiter none");
+    assert_rows("255\n255\n255\n", &format!("{options} --delimiter space"), "2");
+    solve("S #\n# T\n", "").fails(1, "--delimiter space or --delimiter none");
+    assert_rows("S #\n# T\n", "--delimiter space", "-1");
+    assert_rows("S #\n# T\n", "--delimiter none", "3");
+    solve("1 1 1\n1 1 1\n", &format!("{CORNERS} --delimiter none")).fails(3, "in:1:2: unknown cell");
+    for text in
+        ["1|1|0\n0|1|1\n", "2|3\nTRUE|TRUE|FALSE\nFALSE|TRUE|TRUE\n", "|0|1|2\n0|.|.|#\n1|#|.|.\n", "||#\n#||\n"]
+    {
+        assert_rows(text, &format!("{CORNERS} --delimiter |"), "3");
+    }
+}
+
+#[test]
+fn a_stated_format_beats_the_content() {
+    let drawing = "+-+-+\n|S T|\n+-+-+\n";
+    assert_rows(drawing, "", "1");
+    assert_rows(drawing, "--input-format text --wall +-|", "2");
+    solve(drawing, "--header no").fails(1, "--header does not apply");
+    solve("S.T\n", "--input-format map").fails(3, "type, height, width");
+    solve("S.T\n", "--input-format drawing").fails(3, "row of posts");
+}
+
+#[test]
+fn double_spacing_is_refused() {
+    solve("1,1,1\r\n\r\n0,0,0\r\n\r\n1,1,1\r\n\r\n", CORNERS).fails(1, "a blank line follows every row");
+    assert_rows("S.T\n\nS#T\n", "", "2;-1");
+    assert_rows("First\n111\n\nSecond\n101\n", CORNERS, "2;-1");
+}
+
+#[test]
+fn gaps_do_not_stand_in_for_the_ends_of_a_header() {
+    let text = "3 5\n2 2\n2 4\n#.###\n#...#\n###.#\n";
+    solve(text, "").fails(3, "the header may hold the ends");
+    assert_rows(text, "--source 1,1 --target 1,3", "2");
+}
+
+#[test]
+fn ranges_name_values() {
+    for text in ["0 1 2\n3 3 0\n0 2 0", "012\n330\n020", "[[0,1,2],[3,3,0],[0,2,0]]", "012\n##0\n020"] {
+        assert_rows(text, &format!("--open 0-2 --wall 3 {CORNERS}"), "4");
+    }
+    assert_rows("0.1,19,-2\n65,100,7.5\n", &format!("--open 0-19,-5--1 --wall 20-100 {CORNERS}"), "3");
+    assert_rows("5,7,5\n5,5,5\n", "--open 0-9 --wall 7 --source 0,0 --target 0,2", "4");
+    assert_rows("7,5,7\n7,7,7\n", "--wall 0-9 --open 7 --source 0,0 --target 0,2", "4");
+    assert_rows("000\n010\n", &format!("--open 0 --wall 100,-1 {CORNERS}"), "3");
+}
+
+#[test]
+fn an_end_on_water_is_explained() {
+    let map = "type octile\nheight 2\nwidth 4\nmap\n.SG.\nWWW@\n";
+    assert_rows(map, "--source 0,0 --target 0,3", "3");
+    assert_rows(map, CORNERS, "-1");
+    solve(map, "--source 0,0 --target 1,2").fails(3, "the target 1,2 is on water");
+    assert_rows(map, "--source 1,0 --target 1,2 --open W", "2");
+    assert_rows(map, "--source 1,0 --target 1,2 --wall W", "-1");
+}
+
+#[test]
+fn a_string_is_one_maze() {
+    assert_eq!("\u{feff}1\r\n1 3\r\nS.T\r\n".parse::<Maze>().unwrap().grid.cols(), 3);
+    let message = |text: &str| text.parse::<Maze>().unwrap_err().to_string();
+    assert!(message("S.\n.?\nT.").starts_with("<string>:2:2: unknown cell"));
+    assert!(["", "S.T\n\nS.T"].into_iter().all(|text| text.parse::<Maze>().is_err()));
 }

@@ -59,6 +59,21 @@ fn a_typed_maze_is_solved_and_a_bad_row_is_asked_again() {
 }
 
 #[test]
+fn a_typed_maze_takes_open_and_wall() {
+    for (options, rows) in [
+        ("--open o --wall X", ["SXT", "o.o"]),
+        ("--wall . --open '#'", ["S.T", "###"]),
+        ("--open 0", ["S1T", "0 0 0"]),
+        ("--open 0-19 --wall 100", ["S,100,T", "19 7 0"]),
+    ] {
+        let folder = Folder::with(&[]);
+        let mut session = start(&folder, "NO_COLOR=1", &format!("show --moves 4 {options}"));
+        converse(&mut session, &[("Rows", "2"), ("Columns", "3"), ("Row 0", rows[0]), ("Row 1", rows[1])]);
+        assert!(finish(session, 0).contains("S#T\n***\ndistance 4"), "{options}");
+    }
+}
+
+#[test]
 fn the_typed_moves_decide_whether_there_is_a_path() {
     let folder = Folder::with(&[]);
     for (moves, answer) in

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Write};
 use crate::cli::options::MoveArgs;
 use crate::cli::report;
 use crate::grid::MoveKind;
-use crate::read::{Cause, Endpoint, ReadOptions};
+use crate::read::{Cause, Cell, Endpoint, ReadOptions, Symbols, typed_row};
 use crate::{Error, Grid, Maze, Moves, Point, Solver};
 
 /// Asks for the size, the moves unless `--moves` gave them, and the rows.
@@ -17,14 +17,16 @@ pub(super) fn ask_for_maze(moves: &MoveArgs, options: &ReadOptions) -> Result<(M
     let grid = ask("Columns", |text| Grid::new(rows, side(text)?).map_err(|error| error.to_string()))?;
     let solver = named.map_or_else(|| ask("Moves (4, 8 or octile) [4]", |text| solver_for(text, moves)), Ok)?;
 
-    let mut draft = Draft::new(grid, options);
-    let [source_mark, target_mark] = draft.marks;
-    report::say(format_args!("Type each row: {source_mark} source, {target_mark} target, . open, # wall."));
+    let mut typed = TypedRows::new(grid, options);
+    let [source_mark, target_mark] = typed.marks;
+    let is_named = options.open != Symbols::default() || options.wall != Symbols::default();
+    let terrain = if is_named { "and the cells of --open and --wall" } else { ". open, # wall" };
+    report::say(format_args!("Type each row: {source_mark} source, {target_mark} target, {terrain}."));
     let digits = (rows - 1).to_string().len();
     for row in 0..rows {
-        ask(&format!("Row {row:digits$}"), |text| draft.set_row(row, text))?;
+        ask(&format!("Row {row:digits$}"), |text| typed.set_row(row, text))?;
     }
-    let Draft { grid, sources, targets, .. } = draft;
+    let TypedRows { grid, sources, targets, .. } = typed;
     let source = settle(&grid, "source", options.source, sources)?[0];
     let targets = settle(&grid, "target", options.target, targets)?;
     Ok((Maze { grid, source, targets }, solver))
@@ -40,7 +42,7 @@ fn ask<T>(question: &str, mut accept: impl FnMut(&str) -> Result<T, String>) -> 
             report::say("");
             return Err(Error::unusable(NAME, "the input ended before the maze was complete"));
         }
-        match accept(String::from_utf8_lossy(&line).trim()) {
+        match accept(String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n'])) {
             Ok(answer) => return Ok(answer),
             Err(cause) => report::say(format_args!("  {cause}")),
         }
@@ -48,12 +50,12 @@ fn ask<T>(question: &str, mut accept: impl FnMut(&str) -> Result<T, String>) -> 
 }
 
 fn side(text: &str) -> Result<u32, String> {
-    let cells = text.parse().ok().filter(|cells| (1..=Grid::MAX_SIDE).contains(cells));
+    let cells = text.trim().parse().ok().filter(|cells| (1..=Grid::MAX_SIDE).contains(cells));
     cells.ok_or_else(|| format!("{text:?} is not a size; type a whole number from 1 to {}", Grid::MAX_SIDE))
 }
 
 fn solver_for(text: &str, args: &MoveArgs) -> Result<Solver, String> {
-    let kind = if text.is_empty() { Ok(MoveKind::Four) } else { text.parse() };
+    let kind = if text.trim().is_empty() { Ok(MoveKind::Four) } else { text.trim().parse() };
     let kind = kind.map_err(|_| format!("{text:?} is not a move rule; type 4, 8 or octile"))?;
     args.rules(kind.with_default_corners()).map(Solver::new).map_err(|error| error.to_string())
 }
@@ -71,48 +73,47 @@ fn settle(grid: &Grid, end: &'static str, given: Option<Endpoint>, marked: Vec<P
         None => return Ok(marked),
     }
     ask(&format!("The {end} (ROW,COL)"), |text| {
-        let point = text.parse::<Endpoint>().ok().and_then(|endpoint| endpoint.place(grid));
+        let point = text.trim().parse::<Endpoint>().ok().and_then(|endpoint| endpoint.place(grid));
         inside(point.ok_or("type ROW,COL counted from 0, or a corner such as top-left")?)
     })
 }
 
 /// The rows so far.
-struct Draft {
+struct TypedRows<'a> {
     grid: Grid,
+    options: &'a ReadOptions,
     /// The characters for the source and a target.
     marks: [char; 2],
     sources: Vec<Point>,
     targets: Vec<Point>,
 }
 
-impl Draft {
-    fn new(grid: Grid, options: &ReadOptions) -> Self {
-        let mark = |(given, usual)| if let Some(Endpoint::Mark(mark)) = given { mark } else { usual };
+impl<'a> TypedRows<'a> {
+    fn new(grid: Grid, options: &'a ReadOptions) -> Self {
+        let mark = |(given, default)| if let Some(Endpoint::Mark(mark)) = given { mark } else { default };
         let marks = [(options.source, 'S'), (options.target, 'T')].map(mark);
-        Self { grid, marks, sources: Vec::new(), targets: Vec::new() }
+        Self { grid, options, marks, sources: Vec::new(), targets: Vec::new() }
     }
 
     /// Takes a row, with or without spaces or commas between its cells. A row that is refused changes nothing.
     fn set_row(&mut self, row: u32, text: &str) -> Result<(), String> {
-        let cells: Vec<char> = text.chars().filter(|&cell| !cell.is_whitespace() && cell != ',').collect();
-        let [source, target] = self.marks;
-        let is_known = |cell: &char| [source, target, '.', '#'].iter().any(|known| known.eq_ignore_ascii_case(cell));
-        if let Some((col, cell)) = cells.iter().enumerate().find(|(_, cell)| !is_known(cell)) {
-            return Err(format!("unknown cell {cell:?} in column {col}; use {source}, {target}, . or #"));
-        }
-        if cells.len() != self.grid.cols() as usize {
+        let ([source, target], cols) = (self.marks, self.grid.cols() as usize);
+        let unknown = |col, word| format!("unknown cell '{word}' in column {col}; use {source}, {target}, . or #");
+        let cells = typed_row(text, cols, self.options).into_iter().zip(0..);
+        let cells =
+            cells.map(|(cell, col)| cell.map(|cell| (Point { row, col }, cell)).map_err(|word| unknown(col, word)));
+        let cells: Vec<(Point, Cell)> = cells.collect::<Result<_, _>>()?;
+        if cells.len() != cols {
             let found = report::counted(cells.len() as u64, ["cell", "cells"]);
-            return Err(format!("this row has {found}, but needs {}; type it again", self.grid.cols()));
+            return Err(format!("this row has {found}, but needs {cols}; type it again"));
         }
-        let placed = || (0..).map(|col| Point { row, col }).zip(&cells);
-        let marked = |mark: char| placed().filter(move |(_, cell)| cell.eq_ignore_ascii_case(&mark)).map(|(at, _)| at);
-        let sources: Vec<Point> = self.sources.iter().copied().chain(marked(source)).collect();
-        if let [first, second, ..] = sources[..] {
+        let marked = cells.iter().filter(|(_, cell)| *cell == Cell::Source).map(|&(point, _)| point);
+        if let [first, second, ..] = Vec::from_iter(self.sources.iter().copied().chain(marked))[..] {
             return Err(format!("a second source, at {second}; there is one at {first} already"));
         }
-        self.sources = sources;
-        self.targets.extend(marked(target));
-        placed().for_each(|(at, &cell)| self.grid.set_open(at, cell != '#'));
+        for (point, cell) in cells {
+            self.grid.set_open(point, cell.note(point, &mut self.sources, &mut self.targets));
+        }
         Ok(())
     }
 }

@@ -2,7 +2,7 @@ use crate::grid::Point;
 
 /// What a cell of a grid stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) enum Cell {
+pub(crate) enum Cell {
     Wall,
     Floor,
     Source,
@@ -10,6 +10,10 @@ pub(in crate::read) enum Cell {
 }
 
 impl Cell {
+    pub fn is_end(self) -> bool {
+        matches!(self, Self::Source | Self::Target)
+    }
+
     /// Notes the cell if it is an endpoint, and returns whether it is open.
     pub fn note(self, point: Point, sources: &mut Vec<Point>, targets: &mut Vec<Point>) -> bool {
         sources.extend((self == Self::Source).then_some(point));

@@ -1,8 +1,7 @@
 //! Choosing a legend from the characters that a file uses and those that the user names. Later entries override earlier.
 
-use super::{Cell, Counts, FLOORS, Legend, Marks, WALLS, is_named, is_named_terrain, is_part_of_number};
-use crate::read::ReadOptions;
-use crate::read::legend::Values;
+use super::{Cell, Counts, FLOORS, Legend, Marks, Values, WALLS, is_named, is_named_terrain, is_part_of_number};
+use crate::read::options::ReadOptions;
 
 /// Pac-Man's ghosts and capsules, which stand on the floor.
 const PACMAN_FLOORS: [char; 2] = ['G', 'o'];
@@ -13,7 +12,7 @@ impl Legend {
         if counts.are_digits(options) { Self::of_numbers(counts, options, true) } else { Self::drawn(counts, options) }
     }
 
-    /// The legend of a numeric grid. If its digits are `unsplit`, `--open 02` names two of them.
+    /// The legend of a numeric grid. If its digits are `unsplit`, the name `02` stands for two of them.
     pub fn of_numbers(counts: &Counts, options: &ReadOptions, unsplit: bool) -> Self {
         let by_digit = || ReadOptions {
             open: options.open.of_single_digits(),
@@ -23,20 +22,20 @@ impl Legend {
         let (mut legend, values) =
             (Self::empty(), if unsplit { Values::new(&by_digit()) } else { Values::new(options) });
         legend.add_marks(counts, options);
-        legend.add_named(options, |symbol| unsplit || !is_part_of_number(symbol));
+        legend.add_named(options, |symbol| !symbol.is_ascii_digit() && (unsplit || !is_part_of_number(symbol)));
         legend.add_digits(&values);
         // A mark is then an unknown cell, whose message asks which value is open.
         if !values.is_stated {
             legend.remove_marks();
         }
         legend.values = Some(values);
-        legend.with_usual(counts)
+        legend.with_most_common(counts)
     }
 
     /// For a sheet in which only the walls are filled in.
     pub fn with_blank_floor(mut self, counts: &Counts) -> Self {
         self.set(' ', Cell::Floor);
-        self.with_usual(counts)
+        self.with_most_common(counts)
     }
 
     /// The legend of a grid that is drawn in characters.
@@ -48,7 +47,7 @@ impl Legend {
         }
         legend.add_marks(counts, options);
         legend.add_named(options, |_| true);
-        legend.with_usual(counts)
+        legend.with_most_common(counts)
     }
 
     /// Adds the floor and the wall that need no naming.
@@ -67,27 +66,27 @@ impl Legend {
         }
     }
 
-    /// Adds the characters of `--open` and `--wall` that `is_cell` accepts.
+    /// Adds the named floors and walls that `is_cell` accepts.
     fn add_named(&mut self, options: &ReadOptions, is_cell: impl Fn(char) -> bool) {
         for (named, cell) in [(&options.open, Cell::Floor), (&options.wall, Cell::Wall)] {
             named.chars().filter(|&symbol| is_cell(symbol)).for_each(|symbol| self.set(symbol, cell));
         }
     }
 
-    /// Gives each digit the meaning of its value. One that was named as a character keeps that, unless it is a mark.
+    /// Gives each digit the meaning of its value. One that is a mark stays so.
     fn add_digits(&mut self, values: &Values) {
         for digit in b'0'..=b'9' {
             let by_value = values.get((digit - b'0').into()).ok();
             let cell = &mut self.cells[usize::from(digit)];
-            *cell = by_value.filter(|cell| cell.is_end()).or(*cell).or(by_value);
+            *cell = cell.or(by_value);
         }
     }
 
     fn add_marks(&mut self, counts: &Counts, options: &ReadOptions) {
         let seen = |marks: &[char]| counts.most(marks.iter().copied().filter(|&mark| !is_named_terrain(mark, options)));
-        let seen_source = [Marks::USUAL, Marks::LETTERED].into_iter().find(|marks| seen(&[marks.source]).is_some());
+        let seen_source = [Marks::DEFAULT, Marks::LETTERED].into_iter().find(|marks| seen(&[marks.source]).is_some());
         let seen_marks = if is_pacman(counts, options) { Some(Marks::PACMAN) } else { seen_source };
-        let marks = seen_marks.unwrap_or(Marks::USUAL);
+        let marks = seen_marks.unwrap_or(Marks::DEFAULT);
         let target = seen(marks.targets);
         // The first maze may be larger than the part of the file that was counted.
         if target.is_none() {
@@ -102,7 +101,7 @@ impl Legend {
         self.add_given_marks([marks.source, target.unwrap_or(marks.targets[0])], options);
     }
 
-    /// Puts the marks of `--source` and `--target` in place of the file's `own`, which become floor.
+    /// Puts the marks that the user gave in place of the file's `own`, which become floor.
     fn add_given_marks(&mut self, own: [char; 2], options: &ReadOptions) {
         let ends = options.marks().into_iter().zip(own).zip([Cell::Source, Cell::Target]);
         let given = ends.filter_map(|((given, own), end)| Some((given?, own, end)));
@@ -124,12 +123,6 @@ impl Legend {
     fn set_either_case(&mut self, capital: char, cell: Cell) {
         self.set(capital, cell);
         self.set(capital.to_ascii_lowercase(), cell);
-    }
-}
-
-impl Cell {
-    fn is_end(self) -> bool {
-        matches!(self, Self::Source | Self::Target)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The evidence from which a legend is chosen.
 
 use super::{WALLS, is_part_of_number};
-use crate::read::ReadOptions;
+use crate::read::options::ReadOptions;
 
 /// How often each character occurs in some rows.
 #[derive(Clone)]

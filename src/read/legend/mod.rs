@@ -3,13 +3,16 @@
 mod cell;
 mod choose;
 mod counts;
+mod typed;
 mod values;
 
-pub(super) use self::cell::Cell;
+pub(crate) use self::cell::Cell;
 pub(super) use self::counts::Counts;
+pub(crate) use self::typed::typed_row;
 pub(super) use self::values::Values;
+use super::options::ReadOptions;
 use super::values::parse_number;
-use super::{Cause, ReadOptions};
+use crate::error::Cause;
 
 /// The walls that need no naming. `*` joins them beside a floor of `.` or space.
 pub(super) const WALLS: [char; 3] = ['#', '%', '█'];
@@ -22,12 +25,12 @@ const FLOORS: [char; 3] = ['.', ' ', '0'];
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Marks {
     source: char,
-    /// The usual one comes first.
+    /// The default comes first.
     targets: &'static [char],
 }
 
 impl Marks {
-    const USUAL: Self = Self { source: 'S', targets: &['T', 'G', 'E', 'F'] };
+    const DEFAULT: Self = Self { source: 'S', targets: &['T', 'G', 'E', 'F'] };
     const LETTERED: Self = Self { source: 'A', targets: &['B'] };
     const PACMAN: Self = Self { source: 'P', targets: &['.'] };
 }
@@ -37,7 +40,7 @@ impl Marks {
 pub(super) struct Legend {
     cells: [Option<Cell>; 256],
     beyond_ascii: Vec<(char, Cell)>,
-    /// The usual floor and wall, which are found by vector compares.
+    /// The most common floor and wall, which are found by vector compares.
     pub floor: u8,
     pub wall: u8,
     /// Whether the floor is one byte. If not, no vector may be used.
@@ -49,14 +52,14 @@ pub(super) struct Legend {
 }
 
 impl Legend {
-    /// A legend with no marks. The first of each list is the usual one.
+    /// A legend with no marks. The first of each list is taken to be the most common.
     pub fn of(floors: &[u8], walls: &[u8]) -> Self {
         let mut legend = Self::empty();
         floors.iter().for_each(|&floor| legend.set(floor.into(), Cell::Floor));
         walls.iter().for_each(|&wall| legend.set(wall.into(), Cell::Wall));
         let mut counts = Counts::default();
-        floors.first().into_iter().chain(walls.first()).for_each(|&usual| counts.set(usual, 1));
-        legend.with_usual(&counts)
+        floors.first().into_iter().chain(walls.first()).for_each(|&first| counts.set(first, 1));
+        legend.with_most_common(&counts)
     }
 
     fn empty() -> Self {
@@ -73,13 +76,13 @@ impl Legend {
     }
 
     /// Notes the most common floor and wall.
-    fn with_usual(self, counts: &Counts) -> Self {
-        let usual = |cell: Cell| {
+    fn with_most_common(self, counts: &Counts) -> Self {
+        let most_common = |cell: Cell| {
             let bytes = (0..=127).rev().filter(|&byte| self.get(byte) == Some(cell));
             bytes.max_by_key(|&byte| counts.of_byte(byte))
         };
-        let floor = usual(Cell::Floor);
-        let wall = usual(Cell::Wall).or(floor).unwrap_or_default();
+        let floor = most_common(Cell::Floor);
+        let wall = most_common(Cell::Wall).or(floor).unwrap_or_default();
         Self { floor: floor.unwrap_or_default(), wall, has_vectors: floor.is_some(), ..self }
     }
 
@@ -145,13 +148,13 @@ impl Legend {
 /// Whether `symbol`, in either case, marks an end in some legend.
 pub(super) fn is_mark(symbol: char) -> bool {
     let symbol = symbol.to_ascii_uppercase();
-    [Marks::USUAL, Marks::LETTERED, Marks::PACMAN]
+    [Marks::DEFAULT, Marks::LETTERED, Marks::PACMAN]
         .iter()
         .any(|marks| marks.source == symbol || marks.targets.contains(&symbol))
 }
 
 /// Whether `symbol` is a wall, a floor or a mark in some legend.
-pub(super) fn is_usual_cell(symbol: char) -> bool {
+pub(super) fn is_default_cell(symbol: char) -> bool {
     WALLS.contains(&symbol) || FLOORS.contains(&symbol) || is_mark(symbol)
 }
 

@@ -1,34 +1,41 @@
 //! What the numbers of a grid stand for.
 
 use super::cell::Cell;
-use crate::read::{Cause, ReadOptions};
+use crate::error::Cause;
+use crate::read::options::ReadOptions;
+use crate::read::symbols::Span;
 
-/// The meaning of each value of a numeric grid. 1 is open and 0 is wall, unless the user turns them round.
+/// The meaning of each value of a numeric grid.
 #[derive(Clone)]
 pub(in crate::read) struct Values {
     /// The first entry for a value counts.
-    cells: Vec<(f64, Cell)>,
+    cells: Vec<(Span, Cell)>,
     /// Whether the user has said which value is open, as a grid with marks needs.
     pub is_stated: bool,
 }
 
 impl Values {
+    /// The marks and values that the user names. Besides those, 1 is open and 0 is wall, unless they turn these round.
     pub fn new(options: &ReadOptions) -> Self {
+        let mut values = Self::named(options);
+        let is_turned = values.find(0.0) == Some(Cell::Floor) || values.find(1.0) == Some(Cell::Wall);
+        let [open, wall] = if is_turned { [0.0, 1.0] } else { [1.0, 0.0] };
+        values.cells.extend([(Span::of(open), Cell::Floor), (Span::of(wall), Cell::Wall)]);
         let marks = options.marks().into_iter().zip([Cell::Source, Cell::Target]);
-        let mut cells: Vec<_> = marks.filter_map(|(mark, cell)| Some((mark?.to_digit(10)?.into(), cell))).collect();
-        cells.extend(options.wall.values().map(|value| (value, Cell::Wall)));
-        cells.extend(options.open.values().map(|value| (value, Cell::Floor)));
-        let turned = cells.contains(&(0.0, Cell::Floor)) || cells.contains(&(1.0, Cell::Wall));
-        let [open, wall] = if turned { [0.0, 1.0] } else { [1.0, 0.0] };
-        cells.extend([(open, Cell::Floor), (wall, Cell::Wall)]);
-        Self { cells, is_stated: options.names_zero_or_one() || options.open.values().next().is_some() }
+        values.cells.splice(..0, marks.filter_map(|(mark, end)| Some((Span::of(mark?.to_digit(10)?.into()), end))));
+        values
+    }
+
+    /// Only the values that the user calls floor or wall. Of two ranges that hold a value, the narrower counts.
+    pub fn named(options: &ReadOptions) -> Self {
+        let walls = options.wall.spans().map(|span| (span, Cell::Wall));
+        let mut cells: Vec<_> = walls.chain(options.open.spans().map(|span| (span, Cell::Floor))).collect();
+        cells.sort_by(|(one, _), (other, _)| one.width().total_cmp(&other.width()));
+        Self { cells, is_stated: options.names_zero_or_one() || options.open.spans().next().is_some() }
     }
 
     pub fn find(&self, value: f64) -> Option<Cell> {
-        // An array of single precision holds only the nearest value to the one that was named.
-        let is_named =
-            |named: f64| named == value || f64::from(named as f32) == value || named.is_nan() && value.is_nan();
-        self.cells.iter().find(|(named, _)| is_named(*named)).map(|&(_, cell)| cell)
+        self.cells.iter().find(|(span, _)| span.contains(value)).map(|&(_, cell)| cell)
     }
 
     pub fn get(&self, value: f64) -> Result<Cell, Cause> {
@@ -40,7 +47,8 @@ impl Values {
     }
 
     /// The first value that means `cell`, if it is a whole number up to `largest`.
-    pub fn usual(&self, cell: Cell, largest: u8) -> Option<u8> {
-        self.cells.iter().map(|&(value, _)| (value as u8).min(largest)).find(|&byte| self.get(byte.into()) == Ok(cell))
+    pub fn first_byte(&self, cell: Cell, largest: u8) -> Option<u8> {
+        let mut bytes = self.cells.iter().map(|(span, _)| (span.low as u8).min(largest));
+        bytes.find(|&byte| self.get(byte.into()) == Ok(cell))
     }
 }

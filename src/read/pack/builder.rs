@@ -1,10 +1,10 @@
-//! Filling a grid whose height is not known, by vectors or a cell at a time.
+//! Building a grid whose height is not known, by vectors or a cell at a time.
 
 use super::draft::Draft;
 use super::lines::{LinePacker, MAX_ROWS, OVERHANG};
 use super::strided::{StridedPacker, StridedRows};
+use crate::error::Cause;
 use crate::grid::{Grid, Point};
-use crate::read::Cause;
 use crate::read::legend::{Cell, Legend, symbols};
 use crate::simd::InstructionSet;
 
@@ -50,17 +50,17 @@ impl<'a> GridBuilder<'a> {
         packed * run.line_len()
     }
 
-    /// Packs some rows that fit `strided`, and returns the bytes that they take. `gap` is as in [`StridedRows`].
+    /// Packs some rows that fit `packer`, and returns the bytes that they take. `gap` is as in [`StridedRows`].
     pub fn pack(
         &mut self,
-        strided: &StridedPacker,
+        packer: &StridedPacker,
         legend: &Legend,
         text: &[u8],
         gap: impl Fn(&[u8]) -> Option<usize>,
     ) -> usize {
         let Ok(room) = self.grow() else { return 0 };
         let run = StridedRows { text, cols: self.cols, first_row: self.rows, legend, gap };
-        let (packed, length) = strided.pack(self.set, &run, room, self.draft);
+        let (packed, length) = packer.pack(self.set, &run, room, self.draft);
         self.rows += packed;
         length
     }

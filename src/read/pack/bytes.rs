@@ -36,9 +36,9 @@ impl Matrix<'_> {
     fn pack_densely<S: Simd>(self, simd: S, grid: &mut Grid) -> bool {
         // To the packer of wide rows, the whole matrix is one row.
         let (mut bits, cells) = (Bits::default(), grid.area());
-        let is_usual = self.pack_with(simd, &mut bits.0[..cells.div_ceil(64)], cells, cells.div_ceil(64));
+        let is_plain = self.pack_with(simd, &mut bits.0[..cells.div_ceil(64)], cells, cells.div_ceil(64));
         bits.cut_into_rows(simd, self.pitch, grid);
-        is_usual
+        is_plain
     }
 
     #[inline(always)]

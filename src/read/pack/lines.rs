@@ -55,16 +55,16 @@ impl LinePacker<'_> {
         LinePacker { text, sources: self.sources, targets: self.targets, ..*self }.pack(set, words)
     }
 
-    /// The first pass knows only the usual floor and wall, and has no branch on what it finds. The second looks again
+    /// The first pass knows only the most common floor and wall, and has no branch on what it finds. The second looks again
     /// at the few rows that hold anything else.
     #[inline(always)]
     fn pack_with<S: Simd, V: SimdBase<S, Element = u8>>(&mut self, simd: S, words: &mut [u64], stride: usize) -> usize {
         let (cols, line_len) = (self.cols, self.line_len());
-        let usual = Usual { floor: V::splat(simd, self.legend.floor), wall: V::splat(simd, self.legend.wall) };
+        let terrain = Terrain { floor: V::splat(simd, self.legend.floor), wall: V::splat(simd, self.legend.wall) };
         let (ending, ending_mask) = if self.crlf { (u16::from_le_bytes(*b"\r\n"), 0xffff) } else { (0x0a, 0xff) };
         // A vector may reach past its row, but not past the text.
         let (reach, last_cells) = (stride * V::LEN + 2, u64::MAX >> (cols.wrapping_neg() % 64));
-        let (mut rows, mut unusual_rows, mut rest) = (0, 0_u64, self.text);
+        let (mut rows, mut rows_with_others, mut rest) = (0, 0_u64, self.text);
         let most = words.len().min(MAX_ROWS * stride);
         for row in words[..most].chunks_exact_mut(stride) {
             let Some(line) = rest.get(..reach) else { break };
@@ -73,23 +73,23 @@ impl LinePacker<'_> {
                 break;
             }
             let (last, whole) = row.split_last_mut().expect("a row has a word");
-            let mut unusual = 0;
+            let mut any_others = 0;
             for (word, bytes) in whole.iter_mut().zip(line.chunks_exact(V::LEN)) {
-                let (open, others) = usual.classify(simd, bytes);
-                (*word, unusual) = (open, unusual | others);
+                let (open, others) = terrain.classify(simd, bytes);
+                (*word, any_others) = (open, any_others | others);
             }
-            let (open, others) = usual.classify(simd, &line[(stride - 1) * V::LEN..][..V::LEN]);
+            let (open, others) = terrain.classify(simd, &line[(stride - 1) * V::LEN..][..V::LEN]);
             *last = open & last_cells;
-            unusual_rows = unusual_rows << 1 | u64::from(unusual | others & last_cells != 0);
+            rows_with_others = rows_with_others << 1 | u64::from(any_others | others & last_cells != 0);
             (rows, rest) = (rows + 1, &rest[line_len.min(reach)..]);
         }
         let (mut source, mut target) = (NO_MARK, NO_MARK);
-        'rows: while unusual_rows != 0 {
-            let row = rows - 1 - unusual_rows.ilog2() as usize;
-            unusual_rows ^= 1 << unusual_rows.ilog2();
+        'rows: while rows_with_others != 0 {
+            let row = rows - 1 - rows_with_others.ilog2() as usize;
+            rows_with_others ^= 1 << rows_with_others.ilog2();
             let (line, words) = (&self.text[row * line_len..][..reach], &mut words[row * stride..][..stride]);
             for (i, (word, bytes)) in words.iter_mut().zip(line.chunks_exact(V::LEN)).enumerate() {
-                let mut others = usual.classify(simd, bytes).1 & if i + 1 == stride { last_cells } else { !0 };
+                let mut others = terrain.classify(simd, bytes).1 & if i + 1 == stride { last_cells } else { !0 };
                 while others != 0 {
                     let bit = others.trailing_zeros();
                     let Some(cell) = self.legend.get(bytes[bit as usize]) else {
@@ -98,7 +98,7 @@ impl LinePacker<'_> {
                         (source, target, rows) = (NO_MARK, NO_MARK, row);
                         break 'rows;
                     };
-                    // Which mark comes first is a coin toss, so they wait in registers, chosen with no branch.
+                    // Which mark comes first cannot be predicted, so they wait in registers, chosen with no branch.
                     let (is_source, is_target) = (cell == Cell::Source, cell == Cell::Target);
                     if select_unpredictable(is_source, source, select_unpredictable(is_target, target, NO_MARK))
                         != NO_MARK
@@ -141,12 +141,12 @@ impl LinePacker<'_> {
 const NO_MARK: u64 = u64::MAX;
 
 #[derive(Clone, Copy)]
-struct Usual<V> {
+struct Terrain<V> {
     floor: V,
     wall: V,
 }
 
-impl<V> Usual<V> {
+impl<V> Terrain<V> {
     /// Which of `bytes` are the floor, and which are neither floor nor wall.
     #[inline(always)]
     fn classify<S: Simd>(self, simd: S, bytes: &[u8]) -> (u64, u64)

@@ -17,7 +17,8 @@ use crate::grid::{Grid, Maze, Point};
 use crate::read::legend::{Cell, Legend};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
-/// A lane notes an odd byte by adding this and the number of its vector. A second note saturates it.
+/// A lane records a byte that is neither floor nor wall by adding this and the number of its vector. A second such
+/// byte saturates the lane.
 const NOTE: u8 = 128;
 const NO_MARK: u32 = u32::MAX;
 
@@ -61,7 +62,7 @@ impl SameShapeReader {
         (last.cols() == self.cols && dense::fits(last, self.pitch)).then_some(last.rows() as usize * self.pitch)
     }
 
-    /// Reads a grid that has a [length](Self::text_len) from the start of `text`, if it is the usual floor and wall
+    /// Reads a grid that has a [length](Self::text_len) from the start of `text`, if it is the most common floor and wall
     /// with at most one source and one target. Otherwise the maze is left as it was.
     #[inline(always)]
     pub fn read(
@@ -113,7 +114,7 @@ impl SameShapeReader {
         while lanes != 0 {
             let at = 64 * u32::from(notes[lanes.trailing_zeros() as usize % 64] - NOTE) + lanes.trailing_zeros();
             let cell = legend.get(*text.get(at as usize)?);
-            // Which mark comes first is a coin toss, so they are sorted with no branch.
+            // Which mark comes first cannot be predicted, so they are sorted with no branch.
             let (is_source, is_target) = (cell == Some(Cell::Source), cell == Some(Cell::Target));
             let is_first = select_unpredictable(is_source, ends[0], ends[1]) == NO_MARK;
             if !((is_source | is_target) & is_first & (at % (self.pitch as u32) < self.cols)) {

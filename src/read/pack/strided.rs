@@ -35,7 +35,7 @@ pub(in crate::read) struct StridedPacker {
 }
 
 /// Rows for a [`StridedPacker`] to pack.
-pub(super) struct StridedRows<'a, G> {
+pub(in crate::read) struct StridedRows<'a, G> {
     pub text: &'a [u8],
     pub cols: usize,
     pub first_row: usize,
@@ -119,8 +119,8 @@ impl StridedPacker {
                 let (start, used) = (at + vector * step, if vector + 1 == vectors { last } else { whole });
                 let (bytes, first_col): (u8x64<S>, _) = (load(simd, run.text, start), vector * self.per_vector);
                 let mut open = bytes.simd_eq(floor).to_bitmask() & self.cells & used;
-                let usual = open | bytes.simd_eq(wall).to_bitmask() & self.cells;
-                let mut others = !(usual | bytes.simd_eq(pattern).to_bitmask() & !self.cells) & used;
+                let terrain = open | bytes.simd_eq(wall).to_bitmask() & self.cells;
+                let mut others = !(terrain | bytes.simd_eq(pattern).to_bitmask() & !self.cells) & used;
                 while others != 0 {
                     let bit = others.trailing_zeros();
                     let Some(cell) =

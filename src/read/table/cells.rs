@@ -21,7 +21,7 @@ pub(in crate::read) struct Cells {
 impl Cells {
     pub fn new(element: Element, options: &ReadOptions) -> Self {
         let values = Values::new(options);
-        let usual = [Cell::Wall, Cell::Floor].map(|cell| values.usual(cell, element.largest_byte()));
+        let usual = [Cell::Wall, Cell::Floor].map(|cell| values.first_byte(cell, element.largest_byte()));
         Self { element, usual: usual[0].zip(usual[1]).map(Into::into), values, set: options.instruction_set }
     }
 

@@ -3,8 +3,9 @@
 use memchr::memchr;
 
 use super::dialect::Dialect;
-use super::kind::{Kind, OPENING_BYTES};
+use super::kind::Kind;
 use super::lines::line_at;
+use super::openings::OPENING_BYTES;
 
 impl Dialect {
     /// A place at or after `from` where one record has ended and the next has not begun, if `bytes` shows one.

@@ -1,8 +1,10 @@
 //! How one file writes its grids: what is in them, and where a row's cells are.
 
-use super::kind::Openings;
+use std::borrow::Cow;
+
 use super::labels::Labels;
-use super::lines::{self, is_separator};
+use super::lines::{self, SIZE_NUMBERS, is_separator};
+use super::openings::Openings;
 use crate::read::legend::{Cell, Legend, symbols};
 use crate::read::pack::StridedPacker;
 
@@ -16,6 +18,14 @@ pub(super) struct Dialect {
     pub headers: Option<NumericHeaders>,
     /// Whether space is floor and mazes have headers, which may show any blank line to be a row.
     pub has_blank_rows: bool,
+    /// Whether the user has said that there is no header, so that every line with something on it is a row.
+    pub has_only_rows: bool,
+    /// Whether the user has said that each grid opens with its size, though that looks like a row.
+    pub opens_with_size: bool,
+    /// Whether the user has said that every character is a cell, spaces at the end of a row too.
+    pub keeps_spaces: bool,
+    /// Whether some end must come from the maze itself.
+    pub finds_ends: bool,
     /// Follows from all of the above, once that is settled.
     pub openings: Openings,
 }
@@ -28,7 +38,7 @@ pub(super) struct NumericHeaders {
     pub lookalikes: Option<Lookalikes>,
 }
 
-/// Lines of a header that may be all 0 and 1, such as the size `10` or the endpoint `0 1`. Only width tells them from rows.
+/// Lines of a header that look like rows, since they may be all 0 and 1, such as the size `10` or the endpoint `0 1`. Only width tells them from rows.
 #[derive(Clone, Copy)]
 pub(super) struct Lookalikes {
     /// Lines of up to this many cells belong to headers.
@@ -61,8 +71,26 @@ impl Dialect {
             labels: None,
             headers: None,
             has_blank_rows: false,
+            has_only_rows: false,
+            opens_with_size: false,
+            keeps_spaces: false,
+            finds_ends: false,
             openings: Openings::NONE,
         }
+    }
+
+    pub fn with_openings(self) -> Self {
+        let takes_digits = self.is_numeric() && self.headers.is_none_or(|headers| headers.per_line <= SIZE_NUMBERS);
+        Self { openings: Openings::new(&self.legend, self.delimiter(), takes_digits), ..self }
+    }
+
+    pub fn delimiter(&self) -> Option<u8> {
+        if let Split::At(delimiter) = self.split { Some(delimiter) } else { None }
+    }
+
+    /// A line whose words can be found, whatever the delimiter.
+    pub fn with_common_delimiter<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
+        lines::with_common_delimiter(line, self.delimiter().filter(|&delimiter| !is_separator(delimiter)))
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -70,7 +98,7 @@ impl Dialect {
     }
 
     pub fn may_have_headers(&self) -> bool {
-        !self.is_numeric() || self.headers.is_some()
+        !self.has_only_rows && (!self.is_numeric() || self.headers.is_some())
     }
 
     pub fn lookalikes(&self) -> Option<Lookalikes> {
@@ -88,7 +116,7 @@ impl Dialect {
 
     /// Whether `byte` may be trimmed from the ends of a line.
     pub fn is_gap(&self, byte: u8) -> bool {
-        is_separator(byte) && (byte == b' ' || self.legend.get(byte).is_none())
+        is_separator(byte) && (byte == b' ' || self.legend.get(byte).is_none()) || self.split == Split::At(byte)
     }
 
     /// Calls `visit` with each cell of a row, as a part of `line`. Floor that an editor might trim is left out.

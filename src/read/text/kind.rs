@@ -1,13 +1,10 @@
 //! What kind of line a line is. That never depends on another line, so a file can be cut into jobs anywhere.
 
-use super::SIZE_NUMBERS;
 use super::dialect::{Dialect, NumericHeaders, Split};
-use super::lines::{self, line_at, words};
+use super::lines::{self, SIZE_NUMBERS, line_at, words};
 use super::title::reads_as_title;
-use crate::read::legend::{BLOCK, Cell, symbols};
+use crate::read::legend::{Cell, symbols};
 
-/// This many bytes of nothing but cells and separators make a row, whatever follows.
-pub(super) const OPENING_BYTES: usize = 16;
 /// Fewer spaces than this on a line are strays, even under a grid that narrow.
 const SHORTEST_BLANK_ROW: usize = 3;
 
@@ -18,63 +15,6 @@ pub(super) enum Kind {
     Title,
     Header,
     Row,
-}
-
-/// What each byte says of a line that has it among its first few.
-pub(super) struct Openings([u8; 256]);
-
-impl Openings {
-    /// A byte that no title or header is full of.
-    const CELL: u8 = 1;
-    /// A cell, or what may lie between two.
-    const OF_SURE_ROW: u8 = 2;
-    /// Any byte that the rows of this file are made of.
-    const OF_ANY_ROW: u8 = 4;
-
-    /// Knows no byte, so that every line is read in full.
-    pub const NONE: Self = Self([0; 256]);
-
-    pub fn of(dialect: &Dialect) -> Self {
-        let (legend, is_numeric) = (&dialect.legend, dialect.is_numeric());
-        let takes_digits = is_numeric && dialect.headers.is_none_or(|headers| headers.per_line <= SIZE_NUMBERS);
-        let has_blocks = legend.cell(&BLOCK).is_ok();
-        let of_byte = |byte: u8| {
-            let is_cell = match byte {
-                b'0' | b'1' => takes_digits,
-                _ => {
-                    byte > b' ' && !byte.is_ascii_digit() && legend.get(byte).is_some()
-                        || has_blocks && BLOCK.contains(&byte)
-                }
-            };
-            let is_filler = byte == b' ' || dialect.split == Split::At(byte) || takes_digits && byte == b'.';
-            let is_number = is_numeric && b"0123456789.+-e".contains(&byte);
-            let is_possible =
-                is_cell || is_number || legend.get(byte).is_some() || lines::is_separator(byte) && byte != b'\n';
-            let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
-            flag(is_cell, Self::CELL)
-                | flag(is_cell || is_filler, Self::OF_SURE_ROW)
-                | flag(is_possible, Self::OF_ANY_ROW)
-        };
-        Self(std::array::from_fn(|byte| of_byte(byte as u8)))
-    }
-
-    /// Whether a line starts with so many cells that the rest of it need not be read.
-    #[inline]
-    fn is_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
-        let in_second_half = start[OPENING_BYTES / 2..].iter().fold(0, |any, &byte| any | self.0[usize::from(byte)]);
-        self.0[usize::from(start[0])] & in_second_half & Self::CELL != 0 && self.common(start) & Self::OF_SURE_ROW != 0
-    }
-
-    /// Whether nothing in the start of a line shows it to be other than a row.
-    #[inline]
-    pub fn may_be_row(&self, start: &[u8; OPENING_BYTES]) -> bool {
-        self.common(start) & Self::OF_ANY_ROW != 0
-    }
-
-    #[inline]
-    fn common(&self, start: &[u8; OPENING_BYTES]) -> u8 {
-        start.iter().fold(u8::MAX, |all, &byte| all & self.0[usize::from(byte)])
-    }
 }
 
 impl Dialect {
@@ -89,9 +29,13 @@ impl Dialect {
 
     /// Whatever is no other kind is a row, so that a spoilt row is reported and never passed over.
     fn kind_of(&self, line: &[u8]) -> Kind {
+        if line.iter().all(|&byte| self.is_gap(byte)) {
+            return if self.is_invisible_row(line) { Kind::Row } else { Kind::Blank };
+        }
+        let line = &*self.with_common_delimiter(line);
         let text = lines::trim(line, |byte| self.is_gap(byte));
-        if text.is_empty() {
-            if self.is_invisible_row(line) { Kind::Row } else { Kind::Blank }
+        if self.has_only_rows {
+            Kind::Row
         } else if self.labels.as_ref().is_some_and(|labels| labels.is_column_names(line)) {
             Kind::Blank
         } else if self.is_lookalike(text) {

@@ -1,47 +1,105 @@
 //! The names that data frames put above and beside a matrix.
 //!
 //! ```text
-//!   pandas     R's write.csv     R's write.table
-//!   ,0,1       "","V1","V2"      "V1" "V2"
-//!   0,1,1      "1",1,1           "1" 1 1
+//!   pandas     R's write.csv     R's write.table     a named index
+//!   ,0,1       "","V1","V2"      "V1" "V2"           row,c0,c1
+//!   0,1,1      "1",1,1           "1" 1 1             0,1,1
 //! ```
 
 use super::lines::{self, DELIMITERS, is_separator, words};
-use crate::read::ReadOptions;
-use crate::read::legend::Values;
-use crate::read::legend::is_named;
+use super::title::reads_as_title;
+use crate::error::{Message, message};
+use crate::read::legend::{Values, is_named};
+use crate::read::options::ReadOptions;
+
+/// What a column that numbers the rows is called, in any letter case.
+const INDEX_NAMES: [&str; 6] = ["id", "idx", "index", "row", "y", "unnamed: 0"];
+/// A column that counts this far, as 0, 1, 2 does, holds no cells.
+const SURE_INDEX_ROWS: usize = 3;
 
 pub(super) struct Labels {
-    style: Style,
+    names: Names,
     /// What divides the fields, if not spaces.
     pub delimiter: Option<u8>,
     pub has_row_names: bool,
 }
 
+/// How to know a line of column names, which may come above each grid of a file.
+enum Names {
+    Counted(Style),
+    Text(Vec<u8>),
+    /// It looks like a row, so only the first line of the file can be one.
+    FirstLine,
+}
+
 impl Labels {
-    /// The labels of a file that opens with these two lines, if it has any.
-    pub fn find(first: &[u8], second: &[u8], options: &ReadOptions) -> Option<Self> {
-        let style = Style::of(first).filter(|style| style.prefix != b"A" || !is_named('C', options))?;
-        let delimiter = DELIMITERS.into_iter().find(|delimiter| first.contains(delimiter));
-        let is_named = !style.prefix.is_empty();
+    /// The labels of a file in which `rows` follow the line `first`, if it has any.
+    pub fn find(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
+        match Style::of(first).filter(|style| style.prefix != b"A" || !is_named('C', options)) {
+            _ if rows.is_empty() => Ok(None),
+            Some(style) => Self::counted(style, first, rows, options),
+            None => Self::with_named_index(first, rows, options),
+        }
+    }
+
+    /// The labels of a file whose first line the user has called a header, though it does not look like one.
+    pub fn stated(first: &[u8], rows: &[&[u8]]) -> Self {
+        let has_corner = opens_with_empty_field(first) && !rows.first().is_some_and(|row| opens_with_empty_field(row));
+        let has_row_names = has_corner || !is_counted(first) && numbered_rows(rows) >= SURE_INDEX_ROWS;
+        Self { names: Names::FirstLine, delimiter: delimiter_of(first), has_row_names }
+    }
+
+    /// For names that count off the columns.
+    fn counted(style: Style, first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
+        let (delimiter, is_named) = (delimiter_of(first), !style.prefix.is_empty());
         let has_row_names = if style.has_corner {
-            !opens_with_empty_field(second)
+            !opens_with_empty_field(rows[0])
         } else {
-            is_named && words(second).count() == names(first).count() + 1
+            is_named && words(rows[0]).count() == names(first).count() + 1
         };
-        // With nothing else to show for it, `0,1,2` is labels only because 2 is no cell.
-        let is_numbered = delimiter.is_some()
-            && style.first_number == 0
-            && names(first).count() > 2
-            && Values::new(options).find(2.0).is_none();
-        (has_row_names || is_named || is_numbered).then_some(Self { style, delimiter, has_row_names })
+        let is_numbered = delimiter.is_some() && style.first_number == 0 && names(first).count() > 2;
+        let is_labels = has_row_names || is_named || is_numbered && !is_row_of_numbers(first, rows, options)?;
+        Ok(is_labels.then_some(Self { names: Names::Counted(style), delimiter, has_row_names }))
+    }
+
+    /// For a name above each column, when the first column numbers the rows.
+    fn with_named_index(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
+        let delimiter = delimiter_of(first);
+        let is_divider = |byte: &u8| *byte == delimiter.unwrap_or(b' ');
+        let fields = |line: &[u8]| lines::trim_end(line, is_separator).split(is_divider).count();
+        let Some(end) = first.iter().position(is_divider).filter(|_| fields(first) == fields(rows[0])) else {
+            return Ok(None);
+        };
+        let (corner, others) = (lines::unquoted(&first[..end]), Style::of(&first[end + 1..]));
+        let is_index_name = INDEX_NAMES.iter().any(|name| corner.eq_ignore_ascii_case(name.as_bytes()));
+        let is_text =
+            reads_as_title(first) || is_index_name && !(corner.len() == 1 && is_named(corner[0].into(), options));
+        let grid = rows.split(|row| *row == first).next().unwrap_or_default();
+        let numbered = numbered_rows(grid);
+        if !is_text || numbered < grid.len().clamp(1, SURE_INDEX_ROWS) || delimiter.is_none() && !is_index_name {
+            return Ok(None);
+        }
+        let has_row_names = is_index_name || others.is_some() || numbered >= SURE_INDEX_ROWS;
+        if !has_row_names && options.header.is_none() {
+            return Err(message! {
+                "the first column may number the rows or may hold cells; leave its name empty if it numbers them, or else give "
+                [Header = "yes"]
+            });
+        }
+        Ok(Some(Self { names: Names::Text(lines::trim(first, is_separator).to_vec()), delimiter, has_row_names }))
     }
 
     /// Whether a line names columns as the file's first did.
     pub fn is_column_names(&self, line: &[u8]) -> bool {
-        // Two bare numbers with no corner are the row `0,1`.
-        let may_be_row = self.style.prefix.is_empty() && !self.has_row_names && names(line).count() <= 2;
-        !may_be_row && Style::of(line).is_some_and(|style| style == self.style)
+        match &self.names {
+            // Two bare numbers with no corner are the row `0,1`.
+            Names::Counted(style) if style.prefix.is_empty() && !self.has_row_names && names(line).count() <= 2 => {
+                false
+            }
+            Names::Counted(style) => Style::of(line).is_some_and(|other| other == *style),
+            Names::Text(text) => lines::trim(line, is_separator) == text,
+            Names::FirstLine => false,
+        }
     }
 
     /// A row without its name.
@@ -49,6 +107,38 @@ impl Labels {
         let name_end = row.iter().position(|&byte| byte == self.delimiter.unwrap_or(b' '));
         name_end.filter(|_| self.has_row_names).map_or(row, |end| &row[end + 1..])
     }
+}
+
+/// Whether a line counts off columns, as `0,1,2` or `A,B,C` does.
+pub(super) fn is_counted(line: &[u8]) -> bool {
+    Style::of(line).is_some()
+}
+
+/// Whether `0,1,2` can be a row. It can if each of its numbers is a cell, and it must if it alone holds some mark.
+fn is_row_of_numbers(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<bool, Message> {
+    let (values, count) = (Values::new(options), names(first).count());
+    if (0..count).any(|value| values.find(value as f64).is_none()) {
+        return Ok(false);
+    }
+    let has = |line: &[u8], mark: char| words(line).any(|word| *word == [mark as u8]);
+    let is_only_here = |mark: char| has(first, mark) && !rows.iter().any(|row| has(row, mark));
+    if options.header.is_some() || options.marks().into_iter().flatten().any(is_only_here) {
+        return Ok(true);
+    }
+    Err(
+        message! { "the first line may number the columns or may be a row; give " [Header = "yes"] " or " [Header = "no"] },
+    )
+}
+
+/// How many of `rows` open with their own number, counted from 0 or from 1.
+fn numbered_rows(rows: &[&[u8]]) -> usize {
+    let number = |row: &[u8]| str::from_utf8(words(row).next()?).ok()?.parse::<u64>().ok();
+    let from = |first: u64| rows.iter().zip(first..).take_while(|&(row, place)| number(row) == Some(place)).count();
+    from(0).max(from(1))
+}
+
+fn delimiter_of(line: &[u8]) -> Option<u8> {
+    DELIMITERS.into_iter().find(|delimiter| line.contains(delimiter))
 }
 
 /// How a line counts off its columns.

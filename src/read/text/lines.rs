@@ -1,6 +1,11 @@
 //! What can be told of a line without a legend.
 
+use std::borrow::Cow;
+
 use memchr::memchr;
+
+/// The numbers in a size, and in a closing `0 0`.
+pub(super) const SIZE_NUMBERS: usize = 2;
 
 /// What may divide cells, besides spaces. The first that a file uses counts, since the later ones may be in its cells.
 pub(super) const DELIMITERS: [u8; 3] = *b";\t,";
@@ -23,6 +28,11 @@ pub(super) fn without_ending(line: &[u8]) -> &[u8] {
 
 pub(super) fn is_separator(byte: u8) -> bool {
     byte.is_ascii_whitespace() || DELIMITERS.contains(&byte)
+}
+
+/// `text` with one of [`DELIMITERS`] in place of a `rare` one, so that its words can be found.
+pub(super) fn with_common_delimiter(text: &[u8], rare: Option<u8>) -> Cow<'_, [u8]> {
+    rare.map_or(text.into(), |rare| text.iter().map(|&byte| if byte == rare { DELIMITERS[0] } else { byte }).collect())
 }
 
 pub(super) fn trim_end(line: &[u8], is_trimmed: impl Fn(u8) -> bool) -> &[u8] {
@@ -65,7 +75,7 @@ pub(super) fn whole_numbers(line: &[u8]) -> Option<impl Iterator<Item = u64>> {
     is_whole.then(|| words(line).map(move |digits| digits.iter().fold(0, add)))
 }
 
-/// The usual header, two short numbers and a space, and the length of its line.
+/// The most common header, two short numbers and a space, and the length of its line.
 #[inline(always)]
 pub(super) fn plain_size(text: &[u8]) -> Option<((u64, u64), usize)> {
     let number = |text: &[u8]| match *text {

@@ -3,20 +3,26 @@
 use super::dialect::{Dialect, Split};
 use super::kind::Kind;
 use super::lines::{self, line_at};
+use crate::error::Cause;
 use crate::error::message;
 use crate::grid::Grid;
-use crate::read::Cause;
 use crate::read::legend::symbols;
+use crate::read::pack::Draft;
+
+/// The numbers in a size and two endpoints.
+const SIZE_AND_ENDS: usize = 6;
 
 /// The numbers of a header, which may take several lines.
 #[derive(Default)]
 pub(super) struct Header {
     /// The first numbers: the size, or a count of mazes and the size.
-    numbers: [u64; 3],
+    pub numbers: [u64; 3],
     /// How many numbers there are in all.
     pub count: usize,
     /// Whether the first number has a line to itself, and so may be a count of mazes.
     opens_alone: bool,
+    /// Whether the second line holds more than one number.
+    has_long_second_line: bool,
     /// The last two numbers. Some contests give the size after the endpoints.
     last: (u64, u64),
 }
@@ -29,18 +35,24 @@ impl Header {
     }
 
     fn add(&mut self, line: &[u8]) {
-        let is_first = self.count == 0;
+        let before = self.count;
         for number in lines::whole_numbers(line).into_iter().flatten() {
             if let Some(place) = self.numbers.get_mut(self.count) {
                 *place = number;
             }
             (self.count, self.last) = (self.count + 1, (self.last.1, number));
         }
-        self.opens_alone |= is_first && self.count == 1;
+        self.opens_alone |= before == 0 && self.count == 1;
+        self.has_long_second_line |= before == 1 && self.count >= 3;
     }
 
     pub fn may_open_with_count(&self) -> bool {
         self.opens_alone && self.count >= 3
+    }
+
+    /// Whether the second and third numbers are laid out as a size. In `5`, `7`, `0 0` they are not.
+    pub fn has_size_after_count(&self) -> bool {
+        self.may_open_with_count() && (self.has_long_second_line || self.count == 3)
     }
 
     /// The sizes that it may mean, the likeliest first. One number is the side of a square.
@@ -56,7 +68,7 @@ impl Header {
         self.sizes().flat_map(move |(first, second)| [(side(first), side(second)), (side(second), side(first))])
     }
 
-    fn states(&self, rows: usize, cols: usize) -> bool {
+    pub fn states(&self, rows: usize, cols: usize) -> bool {
         self.shapes().any(|shape| shape == (rows, cols))
     }
 
@@ -93,11 +105,13 @@ impl<'a> Preamble<'a> {
     /// Moves `at` to the first row. The first title becomes `name`.
     pub fn read(dialect: &Dialect, bytes: &'a [u8], at: &mut usize, name: &mut String) -> Self {
         let mut preamble = Self { end: *at, ..Self::default() };
+        let is_numbers = |at| lines::whole_numbers(&dialect.with_common_delimiter(line_at(bytes, at))).is_some();
         while *at < bytes.len() {
-            let kind = dialect.kind_at(bytes, *at);
-            if kind == Kind::Row {
-                break;
-            }
+            let kind = match dialect.kind_at(bytes, *at) {
+                Kind::Row if dialect.opens_with_size && preamble.header.count == 0 && is_numbers(*at) => Kind::Header,
+                Kind::Row => break,
+                kind => kind,
+            };
             let line = line_at(bytes, *at);
             if kind == Kind::Title {
                 preamble.title = lines::unquoted(lines::trim(line, lines::is_separator));
@@ -105,7 +119,7 @@ impl<'a> Preamble<'a> {
                     name.push_str(&String::from_utf8_lossy(preamble.title));
                 }
             } else if kind == Kind::Header {
-                preamble.header.add(line);
+                preamble.header.add(&dialect.with_common_delimiter(line));
             }
             *at += line.len();
             if kind != Kind::Blank {
@@ -127,21 +141,30 @@ impl<'a> Preamble<'a> {
         })
     }
 
-    /// Whether the title and the header go with the grid that was read under them.
-    pub fn check(&self, dialect: &Dialect, grid: &Grid) -> Result<(), Cause> {
+    /// Whether the title and the header go with the maze that was read under them.
+    pub fn check(&self, dialect: &Dialect, draft: &Draft) -> Result<(), Cause> {
+        let (grid, is_unmarked) =
+            (&draft.record.maze.grid, draft.sources.is_empty() && draft.record.maze.targets.is_empty());
         let (cols, check_cell) = (grid.cols() as usize, |cell| dialect.legend.cell(cell).map(drop));
-        if self.is_spoilt_unsplit_row(dialect, cols) {
+        if self.is_title_an_unsplit_row(dialect, cols) {
             symbols(self.title).try_for_each(check_cell)?;
         }
-        if self.is_spoilt_split_row(dialect, cols) {
+        if self.is_title_a_split_row(dialect, cols) {
             dialect.each_cell(self.title, check_cell)?;
         }
-        self.header.check(dialect, grid)
+        self.header.check(dialect, grid)?;
+        // Gaps in the border must not stand in for the ends that the header means.
+        if self.header.count >= SIZE_AND_ENDS && is_unmarked && dialect.finds_ends {
+            return Err(Cause::other(message! {
+                "the header may hold the ends, but does not say how it counts them; give " [Source] " and " [Target]
+            }));
+        }
+        Ok(())
     }
 
     /// Whether the title is as wide as the grid and has cells at both ends, or is one word that has walls or floor in it
     /// or few different letters.
-    fn is_spoilt_unsplit_row(&self, dialect: &Dialect, cols: usize) -> bool {
+    fn is_title_an_unsplit_row(&self, dialect: &Dialect, cols: usize) -> bool {
         let is_drawn = |&byte: &u8| byte == dialect.legend.wall || byte == dialect.legend.floor;
         let is_walled = matches!(self.title, [first, .., last] if is_drawn(first) && is_drawn(last));
         let is_word = !self.title.iter().any(|byte| *byte == b' ' || byte.is_ascii_digit());
@@ -151,7 +174,7 @@ impl<'a> Preamble<'a> {
     }
 
     /// Whether the title has a field for each column, and one of them is a cell.
-    fn is_spoilt_split_row(&self, dialect: &Dialect, cols: usize) -> bool {
+    fn is_title_a_split_row(&self, dialect: &Dialect, cols: usize) -> bool {
         matches!(dialect.split, Split::At(_))
             && cols > 1
             && dialect.count_cells(self.title) == cols
@@ -164,20 +187,4 @@ impl<'a> Preamble<'a> {
 pub(super) fn fits(stated: (u64, u64), grid: &Grid) -> bool {
     let (rows, cols) = (grid.rows().into(), grid.cols().into());
     stated == (rows, cols) || stated == (cols, rows)
-}
-
-/// Where a count of mazes ends, if a lone number at `at` is all the header that the first maze has.
-pub(super) fn count_len(dialect: &Dialect, head: &[u8], at: usize) -> usize {
-    let line = line_at(head, at);
-    let is_count = match dialect.kind_at(head, at) {
-        Kind::Header => Preamble::read(dialect, head, &mut { at }, &mut String::new()).header.count == 1,
-        // Among numbers, a count such as 1 or 10 looks like a row until a header follows it.
-        Kind::Row => {
-            dialect.headers.is_some()
-                && matches!(line.trim_ascii(), [b'1', rest @ ..] if rest.iter().all(u8::is_ascii_digit))
-                && dialect.kind_at(head, at + line.len()) == Kind::Header
-        }
-        Kind::Blank | Kind::Title => false,
-    };
-    if is_count { at + line.len() } else { 0 }
 }

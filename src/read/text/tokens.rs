@@ -5,16 +5,16 @@
 use memchr::{memchr, memmem};
 
 use super::lines::line_at;
+use crate::error::Cause;
 use crate::grid::{Expected, Point};
-use crate::read::format::{Draft, Format};
-use crate::read::{Cause, Fault};
+use crate::read::fault::Fault;
+use crate::read::format::Format;
+use crate::read::pack::Draft;
 
-pub(in crate::read) struct Tokens;
+pub(super) struct Tokens;
 
-impl Tokens {
-    pub fn new(head: &[u8]) -> Option<Self> {
-        head.trim_ascii_start().starts_with(b"<ADJLIST_START>").then_some(Self)
-    }
+pub(in crate::read) fn is_tokens(head: &[u8]) -> bool {
+    head.trim_ascii_start().starts_with(b"<ADJLIST_START>")
 }
 
 /// What lies between two tags, or nothing if the first is missing.

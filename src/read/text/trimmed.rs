@@ -4,6 +4,7 @@ use super::dialect::Dialect;
 use super::kind::Kind;
 use super::lines;
 use super::preamble::{Header, Preamble};
+use crate::read::legend::Cell;
 
 /// The lines that a grid takes, and the width to which they are filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,11 +13,12 @@ pub(super) struct Extent {
     pub end: usize,
     pub rows: usize,
     pub cols: usize,
+    /// Whether the spaces past `cols` may be a column of floor that shortens some path.
+    pub is_doubtful: bool,
 }
 
 impl Extent {
-    /// Spaces past all else count only if the header says so, and so do blank lines. A line of spaces is a row if it is
-    /// as long as the rows beside it.
+    /// Blank lines are rows only if the header says so. A line of spaces is a row if it is as long as the rows beside it.
     pub fn measure(dialect: &Dialect, bytes: &[u8], first_row: usize, preamble: &Preamble) -> Self {
         let rows = lines::each(&bytes[first_row..]).take_while(|line| dialect.kind_at(line, 0) == Kind::Row);
         let (block, header) = (Block::of(dialect, first_row, rows), &preamble.header);
@@ -30,7 +32,9 @@ impl Extent {
         };
         block.fitted(header).or_else(|| dialect.has_blank_rows.then(with_blank_rows)?).unwrap_or_else(|| {
             let block = block.with_rows_of_spaces(dialect, bytes);
-            block.fitted(header).unwrap_or(block.visible)
+            block
+                .fitted(header)
+                .unwrap_or_else(|| if header.count > 0 { block.visible } else { block.with_margin(dialect, bytes) })
         })
     }
 }
@@ -45,7 +49,8 @@ struct Block {
 
 impl Block {
     fn of<'a>(dialect: &Dialect, start: usize, rows: impl Iterator<Item = &'a [u8]>) -> Self {
-        let mut block = Self { visible: Extent { start, end: start, rows: 0, cols: 0 }, longest: 0 };
+        let mut block =
+            Self { visible: Extent { start, end: start, rows: 0, cols: 0, is_doubtful: false }, longest: 0 };
         rows.for_each(|row| block.push(dialect, row));
         block
     }
@@ -74,6 +79,36 @@ impl Block {
             (self.visible.rows, self.visible.start) = (self.visible.rows + 1, self.visible.start - line.len());
         }
         self
+    }
+
+    /// Its extent when no header gives the width. Spaces past the last wall or mark are floor if they make all rows
+    /// equally long. Ragged ones are strays, unless several rows have them and they would join two openings.
+    fn with_margin(&self, dialect: &Dialect, bytes: &[u8]) -> Extent {
+        let (visible, wide) = (self.visible, Extent { cols: self.longest, ..self.visible });
+        if visible == wide || dialect.keeps_spaces {
+            return wide;
+        }
+        let text = &bytes[visible.start..visible.end];
+        // The ends are then two gaps in the border, which a margin would hide.
+        if dialect.finds_ends && !text.iter().any(|&byte| dialect.legend.get(byte).is_some_and(Cell::is_end)) {
+            return visible;
+        }
+        let (mut long_rows, mut full_rows, mut openings, mut was_open, mut is_last_stripped) = (0, 0, 0, false, false);
+        for row in lines::each(text) {
+            let (length, has_spaces) = (dialect.count_untrimmed_cells(row), lines::without_ending(row).ends_with(b" "));
+            long_rows += usize::from(has_spaces && length > visible.cols);
+            full_rows += usize::from(has_spaces && length == wide.cols);
+            let mut cells = 0;
+            let is_open = dialect.each_cell(row, |cell| {
+                cells += 1;
+                if cells == visible.cols && dialect.legend.cell(cell) == Ok(Cell::Wall) { Err(()) } else { Ok(()) }
+            });
+            openings += usize::from(is_open.is_ok() && !was_open);
+            (was_open, is_last_stripped) = (is_open.is_ok(), !has_spaces);
+        }
+        // A program that strips its whole output takes the spaces off the last row alone.
+        let is_even = full_rows == visible.rows || full_rows > 1 && full_rows + 1 == visible.rows && is_last_stripped;
+        if is_even { wide } else { Extent { is_doubtful: long_rows > 1 && openings > 1, ..visible } }
     }
 
     /// Its extent at a width that the header states, if it can have one.

@@ -13,12 +13,16 @@ mod bounds;
 use self::bounds::Bounds;
 use super::lines::{self, line_at};
 use super::title::reads_as_title;
+use crate::error::Cause;
 use crate::grid::{Direction, Grid, Point};
-use crate::read::format::{Draft, Format};
+use crate::read::ends::{self, NO_SOURCE};
+use crate::read::fault::Fault;
+use crate::read::format::Format;
 use crate::read::legend::{Cell, Counts, Legend};
-use crate::read::{Cause, Fault, NO_SOURCE, ReadOptions, ends};
+use crate::read::options::ReadOptions;
+use crate::read::pack::Draft;
 
-pub(in crate::read) struct Drawing {
+pub(super) struct Drawing {
     legend: Legend,
     options: ReadOptions,
 }
@@ -37,14 +41,21 @@ fn is_title(line: &[u8]) -> bool {
     !line.contains(&b'|') && (reads_as_title(line) || lines::whole_numbers(line).is_some()) && !is_blank(line)
 }
 
+fn body(head: &[u8]) -> impl Iterator<Item = &[u8]> {
+    lines::each(head).filter(|line| !is_blank(line) && !is_title(line))
+}
+
 impl Drawing {
-    pub fn new(head: &[u8], options: &ReadOptions) -> Option<Self> {
-        let mut body = head.split(|&byte| byte == b'\n').filter(|line| !is_blank(line) && !is_title(line));
+    /// Whether an input opens with a drawing.
+    pub fn is_shown(head: &[u8], options: &ReadOptions) -> bool {
         let is_named = options.wall.chars().any(|wall| matches!(wall, '+' | '-' | 'o'));
-        body.next().filter(|first| is_posts(first) && !is_named && head.contains(&b'-'))?;
+        body(head).next().is_some_and(is_posts) && !is_named && head.contains(&b'-')
+    }
+
+    pub fn new(head: &[u8], options: &ReadOptions) -> Self {
         let mut counts = Counts::default();
-        body.filter(|line| !is_posts(line)).for_each(|line| counts.add(line));
-        Some(Self { legend: Legend::drawn(&counts, options), options: options.clone() })
+        body(head).filter(|line| !is_posts(line)).for_each(|line| counts.add(line));
+        Self { legend: Legend::drawn(&counts, options), options: options.clone() }
     }
 
     /// Reads rows of posts and rows of cells in turn, with marks at their places among the walls.

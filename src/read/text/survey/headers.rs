@@ -1,9 +1,11 @@
 //! Whether a file of numbers has headers, and how they differ from its rows. The first header stands for all.
 
 use super::sample::Sample;
+use crate::error::{Message, message};
 use crate::read::legend::Legend;
-use crate::read::text::SIZE_NUMBERS;
+use crate::read::options::ReadOptions;
 use crate::read::text::dialect::{Dialect, Lookalikes, NumericHeaders, Split};
+use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, numeric_width, words};
 use crate::read::text::preamble::Header;
 
@@ -22,6 +24,22 @@ pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHe
         None => (evident_header(&sample.lines, &dialect.legend)?, None),
     };
     Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, lookalikes })
+}
+
+/// Whether the first line is a size although it could be a row, as `3 3 1` could where 3 is a mark. Only the user can say.
+pub(super) fn is_size_like_row(sample: &Sample, legend: &Legend, options: &ReadOptions) -> Result<bool, Message> {
+    let [first, body @ ..] = &sample.lines[..] else { return Ok(false) };
+    let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first);
+    let rows = body.iter().take_while(|line| is_row(line)).count();
+    if rows == 0 || is_lone(first) || !is_row(first) || !lines::has_size(first) {
+        return Ok(false);
+    }
+    if options.header.is_none() && Header::of(&[first]).states(rows, numeric_width(first)) {
+        return Err(message! {
+            "the first line may be the size of the grid or may be its first row; give " [Header = "yes"] " or " [Header = "no"]
+        });
+    }
+    Ok(options.header == Some(true))
 }
 
 /// The first lines, if they state the size of the grid under them. That proves them a header, however they look.
@@ -55,7 +73,9 @@ fn evident_header<'a>(lines: &'a [&'a [u8]], legend: &Legend) -> Option<&'a [&'a
     let row = sure_row.or(lines.get(MAX_SIZE_LINES)).or(lines.last())?;
     let is_header = |line: &[u8]| {
         let is_unlike_row = !is_same_shape(line, row) || words(line).count() == SIZE_NUMBERS && !is_cells(line, legend);
-        is_unlike_row && (lines::has_size(line) || line.trim_ascii() == b"1")
+        is_unlike_row
+            && (lines::has_size(line)
+                || line.trim_ascii() == b"1" && lines.get(1).is_some_and(|next| lines::has_size(next)))
     };
     Some(&lines[..lines.iter().take(MAX_SIZE_LINES).take_while(|line| is_header(line)).count()])
 }

@@ -1,42 +1,70 @@
 //! Choosing a file's dialect from the lines at its start. Each step decides one thing, and builds on those before it.
+//! The user's options come before any guess, and a file that can be read in two ways is refused.
 
 mod headers;
 mod sample;
 mod split;
 
 use self::sample::Sample;
-use super::SIZE_NUMBERS;
 use super::dialect::{Dialect, Split};
-use super::lines;
-use crate::read::ReadOptions;
-use crate::read::legend::Legend;
+use super::kind::Kind;
+use super::lines::{self, SIZE_NUMBERS};
+use crate::error::Message;
+use crate::read::legend::{Cell, Legend};
+use crate::read::options::ReadOptions;
+use crate::read::syntax::Delimiter;
 
-pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Dialect {
-    let (sample, labels) = Sample::take(head, options);
-    let split = match &labels {
-        Some(labels) => labels.delimiter.map_or(Split::AtSpaces, Split::At),
-        None => split::choose(&sample, options),
+/// How many lines must have a blank one after every row for a file to seem double-spaced.
+const DOUBLE_SPACED_LINES: usize = 256;
+
+/// The dialect, and the length of a first line that is to be skipped.
+pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Result<(Dialect, usize), Message> {
+    let rare_delimiter = match options.delimiter {
+        Some(Delimiter::Byte(byte)) if !lines::is_separator(byte) => Some(byte),
+        _ => None,
+    };
+    let common_head = lines::with_common_delimiter(head, rare_delimiter);
+    let (sample, labels) = Sample::take(&common_head, options)?;
+    let split = match (options.delimiter, &labels) {
+        (Some(Delimiter::Byte(_)), _) if rare_delimiter.is_some() => Split::At(lines::DELIMITERS[0]),
+        (Some(delimiter), _) => split::stated(delimiter, &sample),
+        (None, Some(labels)) if labels.has_row_names || labels.delimiter.is_some() => {
+            labels.delimiter.map_or(Split::AtSpaces, Split::At)
+        }
+        (None, _) => split::choose(&sample, options)?,
     };
     let legend = choose_legend(&sample, split, options);
     let has_spaces = legend.get(b' ').is_some();
-    let split = if split == Split::Never && !has_spaces { Split::Either } else { split };
+    let keeps_spaces = options.delimiter == Some(Delimiter::None);
+    let is_unspaced = split == Split::Never && !has_spaces && !(keeps_spaces && sample.has_spaced_row());
+    let split = if is_unspaced { Split::Either } else { split };
 
-    let mut dialect = Dialect { split, labels, ..Dialect::plain(legend) };
-    if !has_spaces && !dialect.has_row_names() {
+    let finds_ends = !options.grids_only && (options.source.is_none() || options.target.is_none());
+    let has_only_rows = options.header == Some(false);
+    let mut dialect = Dialect { split, labels, keeps_spaces, finds_ends, has_only_rows, ..Dialect::plain(legend) };
+    if sample.is_numeric && dialect.labels.is_none() && !has_only_rows {
+        dialect.opens_with_size = headers::is_size_like_row(&sample, &dialect.legend, options)?;
+        dialect.headers = headers::of_numeric(&sample, &dialect).filter(|_| !dialect.opens_with_size);
+    }
+    if let Some(delimiter) = rare_delimiter {
+        dialect.split = Split::At(delimiter);
+    } else if !has_spaces && !keeps_spaces && !dialect.has_row_names() && !dialect.opens_with_size {
         dialect.strided = split::strided(&sample, split);
     }
-    if sample.is_numeric && dialect.labels.is_none() {
-        dialect.headers = headers::of_numeric(&sample, &dialect);
+    dialect.has_blank_rows = dialect.is_trimmed() && !sample.is_numeric && !has_only_rows && has_size_header(&sample);
+    if is_double_spaced(&dialect, &head[sample.skipped..]) {
+        return Err("a blank line follows every row, so this may be one maze or many; \
+            remove the blank lines, or put a title above each maze"
+            .into());
     }
-    dialect.has_blank_rows = dialect.is_trimmed() && !sample.is_numeric && opens_with_size(&sample);
-    dialect
+    Ok((dialect, sample.skipped))
 }
 
 fn choose_legend(sample: &Sample, split: Split, options: &ReadOptions) -> Legend {
     let mut counts = sample.counts.clone();
     counts.set(b' ', sample.rows.iter().map(|row| blank_cells(sample, row, split, options)).sum());
     if sample.is_numeric {
-        let legend = Legend::of_numbers(&counts, options, split == Split::Either);
+        let legend = Legend::of_numbers(&counts, options, matches!(split, Split::Either | Split::Never));
         if counts.has(' ') && matches!(split, Split::At(_)) { legend.with_blank_floor(&counts) } else { legend }
     } else {
         Legend::drawn(&counts, options)
@@ -51,9 +79,7 @@ fn blank_cells(sample: &Sample, row: &[u8], split: Split, options: &ReadOptions)
             let cells = if has_floor { row.trim_ascii() } else { row };
             cells.iter().filter(|&&byte| byte == b' ').count()
         }
-        Split::At(delimiter)
-            if !has_floor && (!sample.is_numeric || options.wall.values().any(|value| value == 1.0)) =>
-        {
+        Split::At(delimiter) if !has_floor && (!sample.is_numeric || options.wall.has_value(1.0)) => {
             row.split(|&byte| byte == delimiter).filter(|field| lines::unquoted(field).trim_ascii().is_empty()).count()
         }
         _ => 0,
@@ -61,6 +87,22 @@ fn blank_cells(sample: &Sample, row: &[u8], split: Split, options: &ReadOptions)
 }
 
 /// Whether a drawn file opens with a header that is more than a count of mazes.
-fn opens_with_size(sample: &Sample) -> bool {
+fn has_size_header(sample: &Sample) -> bool {
     sample.lines.iter().map_while(|line| lines::whole_numbers(line)).flatten().count() >= SIZE_NUMBERS
+}
+
+/// Whether the file is single rows between blank lines, with no header or pair of marks to show that each is a maze.
+fn is_double_spaced(dialect: &Dialect, head: &[u8]) -> bool {
+    let kinds = lines::each(head).map(|line| (dialect.kind_at(line, 0), line));
+    let body = kinds.skip_while(|(kind, _)| matches!(kind, Kind::Title | Kind::Blank)).take(DOUBLE_SPACED_LINES);
+    let (mut widths, mut last) = (Vec::new(), Kind::Blank);
+    for (kind, line) in body {
+        let marks = || line.iter().filter(|&&byte| dialect.legend.get(byte).is_some_and(Cell::is_end)).count();
+        match (std::mem::replace(&mut last, kind), kind) {
+            (_, Kind::Blank) => {}
+            (Kind::Blank, Kind::Row) if marks() < 2 => widths.push(dialect.count_cells(line)),
+            _ => return false,
+        }
+    }
+    matches!(widths[..], [first, second, ..] if first == second || dialect.is_trimmed())
 }

@@ -1,14 +1,16 @@
 //! Which lines at the start of a file are rows, and whether their cells are numbers or drawn.
 
-use crate::read::ReadOptions;
-use crate::read::legend::{Counts, is_mark, is_named, is_usual_cell};
-use crate::read::text::SIZE_NUMBERS;
-use crate::read::text::labels::Labels;
+use crate::error::Message;
+use crate::read::legend::{Counts, is_default_cell, is_mark, is_named};
+use crate::read::options::ReadOptions;
+use crate::read::text::labels::{Labels, is_counted};
+use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, is_separator, words};
+use crate::read::text::preamble::Header;
 use crate::read::text::title::{is_drawn_cell, reads_as_title};
 use crate::read::values::{parse_number, parse_truth};
 
-/// Once this many lines have been seen, and both usual marks, nothing more is to be learnt.
+/// Once this many lines have been seen, and both `S` and `T`, nothing more is to be learnt.
 const ENOUGH_LINES: usize = 128;
 /// This much of a line shows how it is written. The rest is only searched for walls, floors and marks.
 const ENOUGH_BYTES: usize = 2048;
@@ -27,21 +29,39 @@ pub(super) struct Sample<'a> {
     pub is_numeric: bool,
     /// The characters of the rows.
     pub counts: Counts,
+    /// The bytes of a header that only the user's word shows to be one.
+    pub skipped: usize,
 }
 
 impl<'a> Sample<'a> {
     /// Takes the first lines of `head`, and their labels off them.
-    pub fn take(head: &'a [u8], options: &ReadOptions) -> (Self, Option<Labels>) {
-        let visible =
-            lines::each(head).map(lines::without_ending).filter(|line| !line.iter().copied().all(is_separator));
-        let labels = find_labels(visible.clone(), options);
-        let unlabelled = visible.filter_map(|line| match &labels {
+    pub fn take(head: &'a [u8], options: &ReadOptions) -> Result<(Self, Option<Labels>), Message> {
+        let visible = |text| lines::each(text).map(lines::without_ending).filter(|line| !is_blank(line));
+        let (first_lines, has_only_rows) =
+            (Vec::from_iter(visible(head).take(ENOUGH_LINES)), options.header == Some(false));
+        let (mut labels, mut skipped) = (if has_only_rows { None } else { find_labels(&first_lines, options)? }, 0);
+        if let [first, rows @ ..] = &first_lines[..]
+            && options.header == Some(true)
+            && labels.is_none()
+            && !is_title(first, options)
+            && !may_be_size(first, rows)
+        {
+            labels = Some(Labels::stated(first, rows));
+            skipped = lines::each(head).take_while(|line| is_blank(line)).map(<[u8]>::len).sum();
+            skipped += lines::line_at(head, skipped).len();
+        }
+        let unlabelled = visible(&head[skipped..]).filter_map(|line| match &labels {
             Some(labels) if labels.is_column_names(line) => None,
-            _ if is_title(line, options) => None,
+            _ if !has_only_rows && is_title(line, options) => None,
             Some(labels) => Some(labels.cells_of(line)),
             None => Some(line),
         });
-        (Self::of(&enough(unlabelled), options), labels)
+        Ok((Self { skipped, ..Self::of(&enough(unlabelled), options) }, labels))
+    }
+
+    /// Whether some line that is no size has spaces between its cells.
+    pub fn has_spaced_row(&self) -> bool {
+        self.rows.iter().any(|row| words(row).count() > 1 && !lines::has_size(row))
     }
 
     fn of(whole_lines: &[&'a [u8]], options: &ReadOptions) -> Self {
@@ -60,6 +80,7 @@ impl<'a> Sample<'a> {
             is_partial: whole_lines.len() >= ENOUGH_LINES,
             is_numeric,
             counts,
+            skipped: 0,
         }
     }
 }
@@ -74,10 +95,23 @@ fn count_cells(counts: &mut Counts, row: &[u8]) {
 }
 
 /// Column names may read as a title, and may come after one.
-fn find_labels<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone, options: &ReadOptions) -> Option<Labels> {
-    let titles = lines.clone().take_while(|line| is_title(line, options)).count();
-    let mut pairs = lines.clone().zip(lines.skip(1)).take(titles + 1);
-    pairs.find_map(|(first, second)| Labels::find(first, second, options))
+fn find_labels(lines: &[&[u8]], options: &ReadOptions) -> Result<Option<Labels>, Message> {
+    let titles = lines.iter().take_while(|line| is_title(line, options)).count();
+    let mut found =
+        lines.iter().enumerate().take(titles + 1).map(|(at, line)| Labels::find(line, &lines[at + 1..], options));
+    found.find_map(Result::transpose).transpose()
+}
+
+/// Whether a header is the size of `rows`, and not a number above each of their columns.
+fn may_be_size(header: &[u8], rows: &[&[u8]]) -> bool {
+    let cols = words(header).count();
+    let is_above_each = cols > 1 && rows.iter().all(|row| words(row).count() == cols);
+    let fits = || Header::of(&[header]).shapes().any(|shape| shape.1 == cols && (1..=rows.len()).contains(&shape.0));
+    lines::whole_numbers(header).is_some() && (!is_above_each || fits() && !is_counted(header))
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.iter().copied().all(is_separator)
 }
 
 /// As many lines as have something to teach. Rows of digits are not expected to have marks.
@@ -119,9 +153,9 @@ fn is_comment(line: &[u8], options: &ReadOptions) -> bool {
 /// Whether a line is characters that the user has named and others that need no naming, however like a word it looks.
 fn is_lettered(line: &[u8], options: &ReadOptions) -> bool {
     let cells = || line.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
-    let is_usual = |symbol: char| is_usual_cell(symbol) || u8::try_from(symbol).is_ok_and(is_separator);
+    let is_default = |symbol: char| is_default_cell(symbol) || u8::try_from(symbol).is_ok_and(is_separator);
     cells().any(|symbol| is_named(symbol, options))
-        && cells().all(|symbol| is_named(symbol, options) || is_usual(symbol))
+        && cells().all(|symbol| is_named(symbol, options) || is_default(symbol))
 }
 
 fn is_numbers(line: &[u8]) -> bool {

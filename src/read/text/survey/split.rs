@@ -1,11 +1,13 @@
 //! What divides the cells of a file's rows.
 
 use super::sample::Sample;
-use crate::read::ReadOptions;
-use crate::read::legend::{Counts, is_named, symbols};
+use crate::error::{Message, message};
+use crate::read::legend::{Counts, Values, WALLS, is_mark, is_named, symbols};
+use crate::read::options::ReadOptions;
 use crate::read::pack::StridedPacker;
-use crate::read::text::SIZE_NUMBERS;
+use crate::read::syntax::Delimiter;
 use crate::read::text::dialect::Split;
+use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
 use crate::read::values::{parse_number, parse_truth};
 
@@ -16,21 +18,40 @@ const STRIDED_ROWS: usize = 8;
 /// A wall of three cells with spaces between them. With spaces as cells too, this would be a rare row of pillars.
 const SPACED_WALLS: [&[u8; 5]; 3] = [b"# # #", b"% % %", b"* * *"];
 
-pub(super) fn choose(sample: &Sample, options: &ReadOptions) -> Split {
-    let rows = &sample.rows;
-    match DELIMITERS.into_iter().find(|&byte| !is_named(byte.into(), options) && divides_most(byte, rows)) {
-        Some(delimiter) => Split::At(delimiter),
-        None if is_named(' ', options) => Split::Never,
-        None if sample.is_numeric => of_numbers(rows),
-        None => of_drawn(rows, &sample.counts),
+/// The split that the user names.
+pub(super) fn stated(delimiter: Delimiter, sample: &Sample) -> Split {
+    match delimiter {
+        Delimiter::None => Split::Never,
+        Delimiter::Byte(b' ')
+            if sample.is_numeric || sample.counts.has_visible_floor() || is_evenly_spaced(&sample.rows) =>
+        {
+            Split::AtSpaces
+        }
+        Delimiter::Byte(b' ') => Split::EverySecond(least_indent(&sample.rows)),
+        Delimiter::Byte(byte) => Split::At(byte),
     }
 }
 
-/// Headers often go without the delimiter, and over a small grid they would outvote the rows.
+/// The split that the rows show.
+pub(super) fn choose(sample: &Sample, options: &ReadOptions) -> Result<Split, Message> {
+    let rows = &sample.rows;
+    match DELIMITERS.into_iter().find(|&byte| !is_named(byte.into(), options) && divides_most(byte, rows)) {
+        Some(delimiter) => Ok(Split::At(delimiter)),
+        None if is_named(' ', options) => Ok(Split::Never),
+        None if sample.is_numeric => of_numbers(rows, options),
+        None => of_drawn(rows, &sample.counts, options),
+    }
+}
+
+fn ask_for_delimiter(doubt: &str) -> Message {
+    message! { "{doubt}; give " [Delimiter = "space"] " or " [Delimiter = "none"] }
+}
+
+/// Headers often go without the delimiter, and a row of one cell must, so neither has a vote.
 fn divides_most(delimiter: u8, rows: &[&[u8]]) -> bool {
     let is_size = |row: &[u8]| numeric_width(row) <= SIZE_NUMBERS && row.iter().any(|byte| matches!(byte, b'2'..=b'9'));
     let with = rows.iter().filter(|row| divides(delimiter, row)).count();
-    with > rows.iter().filter(|row| !divides(delimiter, row) && !is_size(row)).count()
+    with > rows.iter().filter(|row| !divides(delimiter, row) && !is_size(row) && numeric_width(row) > 1).count()
 }
 
 /// A tab at the end of a row is only a stray, unless it follows the row's one character.
@@ -40,11 +61,22 @@ fn divides(delimiter: u8, row: &[u8]) -> bool {
 }
 
 /// Headers have spaces above unsplit rows, and runs of digits above split ones, so the two are weighed.
-fn of_numbers(rows: &[&[u8]]) -> Split {
+fn of_numbers(rows: &[&[u8]], options: &ReadOptions) -> Result<Split, Message> {
     let cells: usize = rows.iter().map(|row| numeric_width(row)).sum();
     let in_runs: usize = rows.iter().filter(|row| is_run(row.trim_ascii())).map(|row| numeric_width(row)).sum();
-    let is_one_column = cells == rows.len();
-    if is_one_column || RUN_SHARE * in_runs >= cells { Split::Either } else { Split::AtSpaces }
+    let values = Values::new(options);
+    let is_value = |row: &[u8]| {
+        !matches!(row, [b'0', _, ..]) && parse_number(row).is_some_and(|number| values.find(number).is_some())
+    };
+    if cells == rows.len() {
+        Ok(Split::Either)
+    } else if RUN_SHARE * in_runs < cells {
+        Ok(Split::AtSpaces)
+    } else if rows.iter().filter(|row| words(row).count() == 1).all(|row| is_value(row.trim_ascii())) {
+        Err(ask_for_delimiter("each row may be one number or may be a cell for each digit"))
+    } else {
+        Ok(Split::Either)
+    }
 }
 
 /// Whether a row is several digits and marks that touch, and not one value such as `TRUE`.
@@ -53,18 +85,34 @@ fn is_run(row: &[u8]) -> bool {
 }
 
 /// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.
-fn of_drawn(rows: &[&[u8]], counts: &Counts) -> Split {
+fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Split, Message> {
     // Pac-Man's dots are food, and its floor is space.
     let has_floor = counts.has_visible_floor() && !counts.has('P');
     let touches = |row: &[u8]| words(row).any(|word| symbols(word).count() > 1);
     if rows.iter().any(|row| touches(row)) {
         let has_blank_cells = rows.iter().any(|row| touches(row) && row.trim_ascii().contains(&b' '));
-        if has_floor && !has_blank_cells { Split::Either } else { Split::Never }
-    } else if has_floor || is_evenly_spaced(rows) {
-        Split::Either
+        Ok(if has_floor && !has_blank_cells { Split::Either } else { Split::Never })
+    } else if !has_floor && !is_evenly_spaced(rows) {
+        Ok(spaced_indent(rows).map_or(Split::Never, Split::EverySecond))
+    } else if !has_floor && has_only_spaces_for_floor(rows, options) {
+        Err(ask_for_delimiter("the spaces may divide the cells or may be the floor"))
     } else {
-        spaced_indent(rows).map_or(Split::Never, Split::EverySecond)
+        Ok(Split::Either)
     }
+}
+
+/// Whether spaces lie between walls and marks, and nothing else could be floor.
+fn has_only_spaces_for_floor(rows: &[&[u8]], options: &ReadOptions) -> bool {
+    let is_wall_or_mark = |symbol: char| {
+        (WALLS.contains(&symbol) || symbol == '*' || is_mark(symbol) || is_named(symbol, options))
+            && options.open.chars().all(|floor| floor != symbol)
+    };
+    let mut cells = rows.iter().flat_map(|row| words(row)).map(|word| str::from_utf8(word).ok()?.parse().ok());
+    rows.iter().any(|row| words(row).count() > 1) && cells.all(|cell| cell.is_some_and(is_wall_or_mark))
+}
+
+fn least_indent(rows: &[&[u8]]) -> usize {
+    rows.iter().map(|row| lines::indent(row)).min().unwrap_or(0)
 }
 
 /// Whether every row has as many characters as the first, one space apart and in the same columns.
@@ -76,7 +124,7 @@ fn is_evenly_spaced(rows: &[&[u8]]) -> bool {
 
 /// The indent of rows that have a space after every cell, blank cells included.
 fn spaced_indent(rows: &[&[u8]]) -> Option<usize> {
-    let indent = rows.iter().map(|row| lines::indent(row)).min()?;
+    let indent = least_indent(rows);
     let is_aligned = |row: &&[u8]| symbols(row).skip(indent + 1).step_by(2).all(|symbol| symbol == b" ");
     let has_wall = |row: &&[u8]| SPACED_WALLS.iter().any(|&wall| row.windows(wall.len()).any(|part| part == wall));
     (rows.iter().all(is_aligned) && rows.iter().any(has_wall)).then_some(indent)

@@ -1,11 +1,12 @@
 //! Reading a small plain grid like the one before it, which is nearly every grid of a large file.
 
-use super::{Text, lines, preamble};
-use crate::read::format::Draft;
+use super::TextGrids;
+use crate::read::pack::Draft;
 use crate::read::pack::{LinePacker, MAX_ROWS};
+use crate::read::text::{lines, preamble};
 
-impl Text {
-    /// The usual case, with nothing to find out: a small plain grid like the last, then what `is_end` accepts.
+impl TextGrids {
+    /// Reads a small plain grid like the last, then what `is_end` accepts.
     #[inline(always)]
     pub(super) fn read_same_shape(
         &self,

@@ -1,0 +1,82 @@
+//! The ends that green and red mark.
+
+use crate::error::{Message, message};
+use crate::grid::{Grid, Point};
+use crate::read::options::ReadOptions;
+
+/// More red pixels than this are a painted area, and would take far more memory as targets than the picture does.
+const MAX_TARGETS: usize = 1 << 20;
+
+/// The pixels that are green, or those that are red.
+pub(super) struct Paint {
+    pixels: Grid,
+    count: usize,
+    /// The first pixel in reading order, and its colour.
+    first: (Point, [u8; 3]),
+    last: Point,
+    /// The leftmost and rightmost columns.
+    cols: [u32; 2],
+    /// Whether no row between the first and the last is empty or has a gap.
+    is_unbroken: bool,
+}
+
+impl Paint {
+    pub fn new(picture: &Grid, first: Point, colour: [u8; 3]) -> Self {
+        let pixels = Grid::new(picture.rows(), picture.cols()).expect("the picture has this size");
+        Self { pixels, count: 0, first: (first, colour), last: first, cols: [first.col; 2], is_unbroken: true }
+    }
+
+    /// Adds a pixel. They come in reading order.
+    pub fn add(&mut self, point: Point) {
+        self.is_unbroken &= match point.row - self.last.row {
+            0 => point.col <= self.last.col + 1,
+            rows => rows == 1,
+        };
+        self.pixels.set_open(point, true);
+        (self.count, self.last) = (self.count + 1, point);
+        self.cols = [self.cols[0].min(point.col), self.cols[1].max(point.col)];
+    }
+
+    /// The middle of the pixels, if they are one patch like a square or a disc, and not a line or a wall.
+    fn middle(&self) -> Option<Point> {
+        let (top, [left, right]) = (self.first.0.row, self.cols);
+        let (height, width) = ((self.last.row - top + 1) as usize, (right - left + 1) as usize);
+        let is_compact = 2 * self.count > height * width && height.max(width) <= 2 * height.min(width);
+        let middle = Point::new(top.midpoint(self.last.row), left.midpoint(right));
+        (self.is_unbroken && is_compact && self.pixels.is_open(middle)).then_some(middle)
+    }
+
+    fn unnamed(&self) -> Message {
+        unnamed_colour(self.first.0, self.first.1)
+    }
+}
+
+/// The source, if one is marked, and the targets.
+pub(super) fn find(paints: &[Option<Paint>; 2], options: &ReadOptions) -> Result<(Vec<Point>, Vec<Point>), Message> {
+    let [green, red] = paints;
+    let source = green.as_ref().map(|green| green.middle().ok_or_else(|| green.unnamed())).transpose()?;
+    let mut targets = Vec::new();
+    if let Some(red) = red {
+        // Red may be a wall, if there is no green to go with it and the path ends elsewhere.
+        let given = options.target.and_then(|target| target.place(&red.pixels));
+        if source.is_none() && (red.middle().is_none() || given.is_some_and(|given| !red.pixels.is_open(given))) {
+            return Err(red.unnamed());
+        }
+        match given {
+            Some(_) => {}
+            None if red.count > MAX_TARGETS => {
+                return Err(message! { "too much is red to be targets: " (red.unnamed()) });
+            }
+            None => red.pixels.for_each_open(|point| targets.push(point)),
+        }
+    }
+    Ok((Vec::from_iter(source), targets))
+}
+
+#[cold]
+pub(super) fn unnamed_colour(point: Point, [red, green, blue]: [u8; 3]) -> Message {
+    let colour = format!("#{red:02x}{green:02x}{blue:02x}");
+    message! {
+        "pixel {point} has the colour {colour}, which is neither light nor dark; give " [Open = colour] " or " [Wall = colour]
+    }
+}
