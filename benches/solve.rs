@@ -13,8 +13,9 @@ use std::time::Duration;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use fastrand::Rng;
-use mazemill::pipeline::{self, SolveOptions};
+use mazemill::pipeline::{Questions, SolveOptions};
 use mazemill::read::{Input, ReadOptions};
+use mazemill::write::TableWriter;
 use mazemill::{Corners, Engine, InstructionSet, Maze, Moves, Solver};
 use mazes::Kind;
 use tempfile::NamedTempFile;
@@ -100,7 +101,8 @@ fn file_to_csv(criterion: &mut Criterion) {
     for (kind, side) in [(Kind::Noise(25), 32), (Kind::Tree, 31), (Kind::Noise(25), 1024)] {
         let ((file, bytes), options) = (file_of(&workload(kind, side)), SolveOptions::default());
         group.throughput(bytes).bench_function(BenchmarkId::new(format!("{kind:?}"), side), |bench| {
-            bench.iter(|| pipeline::solve(&[file.path()], &options, |_, _| Ok(())).unwrap());
+            let questions = || Questions::open(&[file.path().into()], None, &options.read).unwrap();
+            bench.iter(|| questions().write(&options, &mut TableWriter::create("/dev/null").unwrap()).unwrap());
         });
     }
 }

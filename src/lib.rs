@@ -22,15 +22,15 @@
 //! The functions of [`pipeline`] work on every core, in bounded memory, and hand over their results in input order.
 //!
 //! ```
-//! use mazemill::Answer;
 //! use mazemill::pipeline::{self, SolveOptions};
+//! use mazemill::table;
 //!
-//! let mut steps = Vec::new();
-//! pipeline::solve(&["data/sample.txt"], &SolveOptions::default(), |batch, _so_far| {
-//!     steps.extend(batch.table.answers.iter().map(|answer| answer.and_then(Answer::steps)));
+//! let mut distances = Vec::new();
+//! pipeline::solve(&["data/sample.txt"], &SolveOptions::default(), |results, _so_far| {
+//!     distances.extend(table::distances(results).unwrap());
 //!     Ok(())
 //! })?;
-//! assert_eq!(steps, [Some(7), Some(22), None]);
+//! assert_eq!(distances, [Some(7.0), Some(22.0), None]);
 //! # Ok::<(), mazemill::Error>(())
 //! ```
 //!
@@ -70,7 +70,8 @@ pub mod score;
 mod search;
 mod simd;
 mod stream;
-mod write;
+pub mod table;
+pub mod write;
 
 pub use context::{Context, Progress, Unit};
 pub use error::{Cause, Error, Message, Place, Problem, Setting};

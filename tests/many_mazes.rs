@@ -9,8 +9,9 @@ use std::process::Command;
 use common::command::{Folder, Run};
 use common::{mazes, oracle};
 use fastrand::Rng;
-use mazemill::pipeline::{Batch, Column, Questions, SolveOptions, Summary};
+use mazemill::pipeline::{Column, Questions, SolveOptions, Summary};
 use mazemill::read::ReadOptions;
+use mazemill::write::TableWriter;
 use mazemill::{Corners, Error, Maze, Moves, Preference};
 
 const HEADER: &str = "source_row,source_col,target_row,target_col,maze\n";
@@ -27,14 +28,11 @@ fn two_files(rng: &mut Rng) -> (Vec<Maze>, Folder) {
 
 /// The rows and the summary. Tiny jobs make a tiny window.
 fn solve(folder: &Folder, options: &SolveOptions, job_bytes: Option<usize>) -> Result<(String, Summary), Error> {
-    let (read, mut csv) = (with!(ReadOptions::default(), job_bytes), Vec::<u8>::new());
-    let keep = |batch: &Batch, _: &Summary| {
-        csv.extend(&batch.csv);
-        Ok(())
-    };
+    let (read, mut writer) = (with!(ReadOptions::default(), job_bytes), TableWriter::create(folder.path("out.csv"))?);
     let questions = Questions::open(&[folder.path("a"), folder.path("b")], Some(&folder.path("q")), &read)?;
-    let summary = questions.solve(options, keep)?;
-    Ok((String::from_utf8(csv).unwrap().split_once('\n').unwrap().1.into(), summary))
+    let summary = questions.write(options, &mut writer)?;
+    writer.finish()?;
+    Ok((folder.read("out.csv").split_once('\n').unwrap().1.into(), summary))
 }
 
 #[test]

@@ -7,8 +7,9 @@ use common::command::{Folder, Run};
 use common::mazes::{self, Kind};
 use common::oracle;
 use fastrand::Rng;
-use mazemill::pipeline::{Batch, Column, Questions, SolveOptions, Summary};
+use mazemill::pipeline::{Column, Questions, SolveOptions};
 use mazemill::read::ReadOptions;
+use mazemill::write::TableWriter;
 use mazemill::{Answer, Maze, Moves, Preference, Query};
 
 const MAP: &str = "...#\n.#..\n";
@@ -120,7 +121,7 @@ fn scenarios() {
         "distance\n2.000000\n"
     );
     assert_eq!(folder.run("solve b.scen --check --shard 1/2 --columns id").ok(), "id\n");
-    folder.run("solve a.scen -o m.map").fails(1, "also a map");
+    folder.run("solve a.scen --format csv -o m.map").fails(1, "also a map");
     assert_eq!(folder.read("m.map"), MOVING_AI);
     folder.run("solve c.scen").fails(1, "should be 2 wide and 4 high");
 }
@@ -167,14 +168,11 @@ fn where_jobs_are_cut_changes_nothing() {
     let [whole, cut] = [None, Some(1)].map(|job_bytes| {
         let read = with!(ReadOptions::default(), job_bytes);
         let options = with!(SolveOptions::default(), read, columns = vec![Column::Id, Column::Name, Column::Distance]);
-        let mut csv = Vec::<u8>::new();
-        let keep = |batch: &Batch, _: &Summary| {
-            csv.extend(&batch.csv);
-            Ok(())
-        };
+        let mut writer = TableWriter::create(folder.path("out.csv")).unwrap();
         let questions = Questions::open(&[folder.path("map")], Some(&folder.path("q")), &options.read).unwrap();
-        let summary = questions.solve(&options, keep).unwrap();
-        (summary, csv)
+        let summary = questions.write(&options, &mut writer).unwrap();
+        writer.finish().unwrap();
+        (summary, folder.read("out.csv"))
     });
     assert_eq!((whole.0.found, whole.0.blocked, whole.0.invalid), (180, 60, 60));
     assert_eq!(whole, cut);

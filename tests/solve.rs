@@ -179,12 +179,3 @@ fn wrong_usage_exits_with_2() {
         solve("S.T\n", options).fails(2, "error");
     }
 }
-
-#[test]
-fn results_are_never_named_as_another_format() {
-    let folder = Folder::with(&[("in", &"S.T")]);
-    for command in ["solve in -o out.parquet", "solve in -o out.csv.GZ", "verify in --predictions in -o out.jsonl"] {
-        folder.run(command).fails(2, "name a .csv file");
-    }
-    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
-}

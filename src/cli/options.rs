@@ -4,13 +4,15 @@ use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::marker::PhantomData;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
 
 use super::report;
 use crate::grid::MoveKind;
 use crate::read::{Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
+use crate::stream;
+use crate::write::{OutputFormat, TableWriter};
 use crate::{Context, Corners, Error, InstructionSet, Keyword, Moves, Preference, Rules};
 
 /// Reads a [`Keyword`], and lists its choices in the help and for completion.
@@ -163,16 +165,26 @@ impl RunArgs {
         let context = Context::new().with_threads(self.threads);
         if self.quiet { context } else { report::with_progress_bar(context) }
     }
+}
 
-    /// The output of a command that writes only CSV. A name that promises another format is refused.
-    pub fn csv_output(&self) -> Result<Option<&Path>, Error> {
-        const OTHER_FORMATS: [&str; 12] =
-            ["json", "jsonl", "parquet", "npy", "npz", "tsv", "xlsx", "png", "html", "gz", "zst", "zip"];
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        match OTHER_FORMATS.iter().find(|other| extension.eq_ignore_ascii_case(other)) {
-            Some(other) => Err(Error::usage(format!("-o: the results are plain CSV, not .{other}; name a .csv file"))),
-            None => Ok(self.output.as_deref()),
+/// For a command whose result is a table.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct TableArgs {
+    /// csv, jsonl, parquet, arrow, npz or npy; .gz or .zst may follow text [default: the extension of -o, or csv]
+    #[arg(long, value_name = "NAME")]
+    pub format: Option<OutputFormat>,
+}
+
+impl TableArgs {
+    /// A writer to the output of `run`, which may not be any of `inputs`.
+    pub fn writer(&self, run: &RunArgs, inputs: &[PathBuf]) -> Result<TableWriter, Error> {
+        let output = run.output.as_deref();
+        let is_for_terminal = output.is_none_or(stream::is_standard) && io::stdout().is_terminal();
+        if is_for_terminal && self.format.is_some_and(|format| !format.is_plain_text()) {
+            return Err(Error::usage("this format is not for a terminal; name a file with -o"));
         }
+        TableWriter::create_as(output, self.format, inputs)
     }
 }
 

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::{self, MoveArgs, ReadArgs, RunArgs};
+use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs};
 use super::{Status, report};
 use crate::Error;
 use crate::cli::options::keyword;
 use crate::pipeline::{Questions, Shard, SolveOptions};
-use crate::write::{Column, Sink};
+use crate::table::Column;
 
-/// Write one CSV row for each maze or query, in input order
+/// Write one row for each maze or query, in input order
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mazemill solve mazes.txt --moves 8 --columns id,distance,path -o results.csv\n  \
     mazemill solve city.map --queries pairs.csv --moves octile")]
@@ -33,6 +33,10 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    map: MapArgs,
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
     run: RunArgs,
 }
 
@@ -40,9 +44,10 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
     let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let (output, read) = (args.run.csv_output()?, args.read.options(args.moves.instruction_set()));
-    let mut sink = Sink::create(output, &[&inputs, args.queries.as_slice()].concat())?;
-    let questions = Questions::open(&inputs, args.queries.as_deref(), &read)?.writing_to(output);
+    let [read, table] = args.map.divide(args.read.options(args.moves.instruction_set()), args.queries.is_some())?;
+    let mut writer = args.table.writer(&args.run, &[&inputs, args.queries.as_slice()].concat())?;
+    let questions = Questions::open_with(&inputs, args.queries.as_deref(), &read, &table)?;
+    let questions = questions.writing_to(args.run.output.as_deref());
     let noun = if questions.are_queries() { report::QUERIES } else { report::MAZES };
     let columns = if args.columns.is_empty() { questions.usual_columns() } else { args.columns };
     let options = SolveOptions {
@@ -54,17 +59,13 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         context: args.run.context(),
         ..SolveOptions::default()
     };
-    let bar = report::progress_in_bytes(questions.row_files(), args.run.quiet);
-    let summary = questions.solve(&options, |batch, summary| {
-        bar.set_position(summary.input_bytes);
-        sink.put(&batch.csv)
-    })?;
-    drop(bar);
+    let summary = questions.write(&options, &mut writer)?;
+    report::clear_progress();
     let is_empty_shard = args.shard.is_some() && summary.rows() == 0;
     if args.check && summary.checked == 0 && summary.is_clean() && !is_empty_shard {
         return Err(options::nothing_to_check());
     }
-    sink.finish()?;
+    writer.finish()?;
     report::problems(&summary);
     if !args.run.quiet {
         report::summary(&summary, noun, options.rules.moves, start.elapsed());

@@ -4,10 +4,11 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 
-use super::options::{self, MoveArgs, ReadArgs, RunArgs};
+use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, keyword};
 use super::{Status, report};
 use crate::pipeline::{self, Scores, VerifyOptions};
-use crate::write::{Sink, verdicts};
+use crate::table::{self, VerdictColumn};
+use crate::write::TableWriter;
 use crate::{Error, Moves, stream};
 
 /// Score predicted paths, or count what two datasets have in common
@@ -26,10 +27,17 @@ pub(super) struct Args {
     /// Another file of mazes: count repeats in each, and the mazes and wall layouts that they share
     #[arg(long, value_name = "FILE", group = "against")]
     overlap: Option<PathBuf>,
+    /// The columns to write [default: id,valid,optimal,exact,length,distance,reason]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<VerdictColumn>(), conflicts_with = "overlap")]
+    columns: Vec<VerdictColumn>,
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    map: MapArgs,
+    #[command(flatten)]
+    table: TableArgs,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -40,27 +48,33 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     if inputs.iter().all(|input| stream::is_standard(input)) {
         return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
     }
+    let [read, predictions] =
+        args.map.divide(args.read.options(args.moves.instruction_set()), args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
-        read: args.read.options(args.moves.instruction_set()),
+        read,
+        predictions,
+        columns: args.columns,
         context: args.run.context(),
     };
-    let sink = Sink::create(args.run.csv_output()?, &inputs)?;
+    let writer = args.table.writer(&args.run, &inputs)?;
     if args.overlap.is_some() {
-        compare(&inputs, &options, sink, args.run.quiet)
+        compare(&inputs, &options, writer, args.run.quiet)
     } else {
-        score(&inputs, &options, sink, args.run.quiet)
+        score(&inputs, &options, writer, args.run.quiet)
     }
 }
 
-fn score(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
-    let (start, bar) = (Instant::now(), report::progress_in_bytes(&inputs[..1], quiet));
-    let scores = pipeline::verify(&inputs[0], &inputs[1], options, |rows, scores| {
-        bar.set_position(scores.mazes.input_bytes);
-        sink.put(rows)
-    })?;
-    drop(bar);
-    sink.finish()?;
+fn score(
+    inputs: &[PathBuf; 2],
+    options: &VerifyOptions,
+    mut writer: TableWriter,
+    quiet: bool,
+) -> Result<Status, Error> {
+    let start = Instant::now();
+    let scores = pipeline::verify_into(&inputs[0], &inputs[1], options, &mut writer)?;
+    report::clear_progress();
+    writer.finish()?;
     report::problems(&scores.mazes);
     if !quiet {
         summarise(&scores, options.rules.moves, start);
@@ -81,11 +95,16 @@ fn summarise(scores: &Scores, moves: Moves, start: Instant) {
     }
 }
 
-fn compare(inputs: &[PathBuf; 2], options: &VerifyOptions, mut sink: Sink, quiet: bool) -> Result<Status, Error> {
+fn compare(
+    inputs: &[PathBuf; 2],
+    options: &VerifyOptions,
+    mut writer: TableWriter,
+    quiet: bool,
+) -> Result<Status, Error> {
     let overlaps = pipeline::overlap([&inputs[0], &inputs[1]], &options.read, &options.context)?;
     report::clear_progress();
-    sink.put(&verdicts::overlap_table(inputs, overlaps))?;
-    sink.finish()?;
+    writer.write(&table::overlaps(inputs.each_ref().map(|input| input.display().to_string()), overlaps))?;
+    writer.finish()?;
     if !quiet {
         let (leaked, [first, second]) =
             (share(overlaps[1].shared_layouts, overlaps[1].mazes), inputs.each_ref().map(|input| input.display()));

@@ -2,48 +2,65 @@
 
 use std::ops::ControlFlow;
 
-use super::Summary;
 use super::ordered::{self, Work};
+use super::progress::InputProgress;
+use super::{SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::{Error, Problem};
-use crate::grid::{Answer, Expected, Table};
+use crate::grid::{Answer, Expected};
 use crate::read::{Cause, Fault};
-use crate::write::{Needs, ResultsCsv};
+use crate::table::results::{Needs, Question, ResultRows};
+use crate::table::{RecordBatch, table_of};
+use crate::write::{Encoded, OutputFormat};
 
 /// Turns a byte offset and a cause into a problem with a line and column.
 type Locate = Box<dyn Fn(usize, Cause) -> Problem + Send>;
 
-/// The results of one job.
+/// What a run makes of its rows.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub options: &'a SolveOptions,
+    pub needs: Needs,
+    /// The format to encode each table in, if it is going to be written.
+    format: Option<OutputFormat>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(options: &'a SolveOptions, format: Option<OutputFormat>) -> Result<Self, Error> {
+        crate::table::check_names(options.columns.iter().map(ToString::to_string))?;
+        Ok(Self { options, needs: Needs::of(&options.columns), format })
+    }
+}
+
+/// The results of one job: [`start`](Self::start) it, fill its rows, [`finish`](Self::finish) it, and once it has its
+/// ids, [`encode`](Self::encode) it.
 #[derive(Default)]
-pub struct Batch {
-    /// The answers.
-    pub table: Table,
-    /// The same as CSV rows. The first batch of a run starts with the header.
-    pub csv: Vec<u8>,
+pub(crate) struct Batch {
+    pub rows: ResultRows,
+    pub encoded: Encoded,
+    table: Option<RecordBatch>,
     pub(super) counts: Summary,
     /// The first few faults.
     faults: Vec<Fault>,
     /// What can locate them, and the bytes of input that it holds on to.
     locate: Option<(Locate, u64)>,
-    is_first: bool,
 }
 
 impl Batch {
-    pub(super) fn start(&mut self, file: &str, input_bytes: u64) {
-        self.table.clear();
+    pub(super) fn start(&mut self, plan: Plan, file: &str, input_bytes: u64) {
+        self.rows.start(file, plan.needs);
         self.faults.clear();
-        file.clone_into(&mut self.table.file);
         self.counts = Summary { input_bytes, ..Summary::default() };
     }
 
-    pub(super) fn push_invalid(&mut self, fault: Fault, needs: Needs) {
-        self.table.answers.push(None);
-        self.table.questions.extend(needs.questions.then_some(None));
-        self.table.names.close();
-        self.table.paths.close();
+    /// Adds a whole row for a record that is wrong.
+    pub(super) fn push_invalid(&mut self, fault: Fault, name: &[u8]) {
+        self.rows.push_with_path(None, []);
+        self.rows.describe(Question::default(), name);
         self.note(fault);
     }
 
+    /// Compares an answer with the distance that the record at `offset` states.
     pub(super) fn check(&mut self, expected: Expected, answer: Answer, offset: usize) {
         self.counts.checked += 1;
         if !expected.matches(answer) {
@@ -52,7 +69,7 @@ impl Batch {
         }
     }
 
-    pub(super) fn note(&mut self, fault: Fault) {
+    fn note(&mut self, fault: Fault) {
         if self.faults.len() < Summary::MAX_PROBLEMS && self.faults.iter().all(|known| known.cause != fault.cause) {
             self.faults.push(fault);
         }
@@ -60,39 +77,45 @@ impl Batch {
 
     /// Counts the rows. `locate` is kept only if there are faults, since it holds `held_bytes` of input.
     pub(super) fn finish(&mut self, held_bytes: u64, locate: impl Fn(usize, Cause) -> Problem + Send + 'static) {
-        self.counts.count(&self.table.answers);
+        self.counts.count(&self.rows.answers);
         self.locate = (!self.faults.is_empty()).then(|| (Box::new(locate) as Locate, held_bytes));
     }
 
-    pub(super) fn encode(&mut self, writer: Option<&ResultsCsv>) {
-        self.csv.clear();
-        if let Some(writer) = writer {
-            if self.is_first {
-                self.csv.extend(writer.header());
-            }
-            writer.encode(&self.table, &mut self.csv);
-        }
+    /// Makes the table, and its bytes if it is going to be written.
+    pub(super) fn encode(&mut self, Plan { options, format, .. }: Plan) -> Result<(), Error> {
+        let for_text = format.is_some_and(OutputFormat::is_text);
+        let table = self.table.insert(table_of(self.rows.arrays(&options.columns, options.rules.moves, for_text)?));
+        format.map_or(Ok(()), |format| format.encode(table, &mut self.encoded))
+    }
+
+    pub fn table(&self) -> &RecordBatch {
+        self.table.as_ref().expect("a batch is encoded before it is emitted")
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.table.bytes() + self.csv.len() + self.locate.as_ref().map_or(0, |(_, held)| *held as usize)
+        let held = self.locate.as_ref().map_or(0, |(_, held)| *held as usize);
+        self.rows.bytes()
+            + self.table.as_ref().map_or(0, RecordBatch::get_array_memory_size)
+            + self.encoded.len()
+            + held
     }
 }
 
-/// Gives ids to the rows of a run, and sums them up.
+/// Gives ids to the rows of a run, sums them up, and reports its progress.
 pub(super) struct Tally {
-    pub next_id: u64,
     pub summary: Summary,
-    started: bool,
+    next_id: u64,
+    progress: InputProgress,
+    has_emitted: bool,
 }
 
 impl Tally {
-    pub fn starting_at(first_id: u64) -> Self {
-        Self { next_id: first_id, summary: Summary::default(), started: false }
+    pub fn new(first_id: u64, progress: InputProgress) -> Self {
+        Self { summary: Summary::default(), next_id: first_id, progress, has_emitted: false }
     }
 
-    /// Runs jobs that each fill a batch, and hands each to `emit` in order with the summary so far. The header is
-    /// emitted even if there is no job.
+    /// Runs jobs that each fill a batch, and hands each to `emit` in order with the summary so far. If there has been
+    /// no job yet, it emits a batch with no rows, so that the columns are known.
     pub fn run<W: Work<Batch = Batch>>(
         &mut self,
         context: &Context,
@@ -100,24 +123,26 @@ impl Tally {
         next_job: impl FnMut() -> Result<Option<W::Job>, Error> + Send,
         mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
-        let Self { next_id, summary, started } = self;
+        let Self { next_id, summary, progress, has_emitted } = self;
         let number = |batch: &mut Batch| {
-            (batch.table.first_id, batch.is_first) = (*next_id, !std::mem::replace(started, true));
-            *next_id += batch.table.answers.len() as u64;
+            batch.rows.first_id = *next_id;
+            *next_id += batch.rows.answers.len() as u64;
         };
         ordered::run(context, work, next_job, number, |batch| {
+            *has_emitted = true;
             summary.add_counts(&batch.counts);
             if let Some((locate, _)) = batch.locate.take() {
                 for fault in &batch.faults {
                     summary.report(&fault.cause, || locate(fault.offset, fault.cause.clone()));
                 }
             }
-            emit(batch, summary).map(ControlFlow::Continue)
+            emit(batch, summary)?;
+            context.report(progress.at(summary.input_bytes)).map(ControlFlow::Continue)
         })?;
-        if !std::mem::replace(started, true) {
-            let mut header = Batch { is_first: true, ..Batch::default() };
-            work.encode(&mut header)?;
-            emit(&header, summary)?;
+        if !std::mem::replace(has_emitted, true) {
+            let mut empty = Batch::default();
+            work.encode(&mut empty)?;
+            emit(&empty, summary)?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@
 //! let folder = tempfile::tempdir()?;
 //! let destination = Destination { path: Some(folder.path().join("packed.npy")), ..Destination::default() };
 //! let report = pipeline::convert(&["data/sample.txt".into()], &ConvertOptions::default(), &destination, |_| {})?;
-//! let summary = pipeline::solve(&report.outputs, &SolveOptions::default(), |_batch, _so_far| Ok(()))?;
+//! let summary = pipeline::solve(&report.outputs, &SolveOptions::default(), |_table, _so_far| Ok(()))?;
 //! assert_eq!((summary.found, summary.unreachable), (2, 1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -19,6 +19,7 @@ mod dataset;
 mod in_order;
 pub(crate) mod ordered;
 mod pick;
+mod progress;
 mod queries;
 mod questions;
 mod shard;
@@ -28,7 +29,7 @@ mod solving;
 mod summary;
 mod verify;
 
-pub use batch::Batch;
+pub(crate) use batch::Batch;
 pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
 pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings};
 pub use in_order::in_order;
@@ -38,8 +39,7 @@ pub use shard::Shard;
 pub use shard_jobs::count;
 pub use solve::{SolveOptions, solve};
 pub use summary::Summary;
-pub use verify::{Scores, VerifyOptions, overlap, verify};
+pub use verify::{Scores, VerifyOptions, overlap, verify, verify_into};
 
-pub use crate::grid::{Question, Table};
-pub use crate::write::Column;
+pub use crate::table::Column;
 pub use crate::write::dataset::{Destination, FileFormat, Layout};

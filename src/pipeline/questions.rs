@@ -1,13 +1,16 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::batch::Plan;
 use super::queries::{self, QueryFiles};
+use super::solve::solve_mazes;
 use super::{Batch, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
 use crate::read::ReadOptions;
-use crate::write::Column;
+use crate::table::{Column, RecordBatch};
+use crate::write::{OutputFormat, TableWriter};
 
 /// What a run is asked: files of mazes, or queries and their maps.
 ///
@@ -16,11 +19,14 @@ use crate::write::Column;
 ///
 /// let options = SolveOptions::default();
 /// let questions = Questions::open(&["data/campus.txt".into()], Some("data/trips.csv".as_ref()), &options.read)?;
-/// let summary = questions.solve(&options, |_batch, _so_far| Ok(()))?;
+/// let summary = questions.solve(&options, |_table, _so_far| Ok(()))?;
 /// assert_eq!((summary.found, summary.unreachable), (2, 1));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
-pub struct Questions(Kind);
+pub struct Questions {
+    kind: Kind,
+    read: ReadOptions,
+}
 
 enum Kind {
     Mazes(Vec<PathBuf>),
@@ -30,17 +36,29 @@ enum Kind {
 impl Questions {
     /// With a file of `queries`, the inputs are its maps. Without, they are mazes, or Moving AI scenarios.
     pub fn open(inputs: &[PathBuf], queries: Option<&Path>, read: &ReadOptions) -> Result<Self, Error> {
+        let ReadOptions { instruction_set, job_bytes, .. } = *read;
+        Self::open_with(inputs, queries, read, &ReadOptions { instruction_set, job_bytes, ..ReadOptions::default() })
+    }
+
+    /// As [`Self::open`], where `read` describes the inputs and `table` the file of queries.
+    pub fn open_with(
+        inputs: &[PathBuf],
+        queries: Option<&Path>,
+        read: &ReadOptions,
+        table: &ReadOptions,
+    ) -> Result<Self, Error> {
         let files = match queries {
-            Some(file) => Some(QueryFiles::open(inputs, file, read)?),
+            Some(file) => Some(QueryFiles::open(inputs, file, read, table)?),
             None => QueryFiles::open_scenarios(inputs, read)?,
         };
-        Ok(Self(files.map_or_else(|| Kind::Mazes(inputs.into()), |files| Kind::Queries(files.into()))))
+        let kind = files.map_or_else(|| Kind::Mazes(inputs.into()), |files| Kind::Queries(files.into()));
+        Ok(Self { kind, read: read.clone() })
     }
 
     /// Refuses to read `output` as a map that a query names, since the run is going to replace it.
     #[must_use]
     pub fn writing_to(mut self, output: Option<&Path>) -> Self {
-        if let Kind::Queries(files) = &mut self.0 {
+        if let Kind::Queries(files) = &mut self.kind {
             files.maps.output = output.map(Path::to_owned);
         }
         self
@@ -48,12 +66,12 @@ impl Questions {
 
     /// Whether each row of the result answers a query, and not a maze.
     pub fn are_queries(&self) -> bool {
-        matches!(self.0, Kind::Queries(_))
+        matches!(self.kind, Kind::Queries(_))
     }
 
     /// The files that hold a record for each row of the result.
-    pub(crate) fn row_files(&self) -> &[PathBuf] {
-        match &self.0 {
+    fn row_files(&self) -> &[PathBuf] {
+        match &self.kind {
             Kind::Mazes(inputs) => inputs,
             Kind::Queries(files) => &files.paths,
         }
@@ -61,7 +79,7 @@ impl Questions {
 
     /// The move rule if the user names none: scenarios state octile lengths.
     pub fn usual_moves(&self) -> Moves {
-        match &self.0 {
+        match &self.kind {
             Kind::Queries(files) if files.are_scenarios => Moves::Octile(Corners::Avoid),
             _ => Moves::Four,
         }
@@ -74,20 +92,51 @@ impl Questions {
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.
+    ///
+    /// `emit` is called at least once. [`SolveOptions::read`] must be the default, or what these were opened with.
     pub fn solve(
         self,
         options: &SolveOptions,
+        mut emit: impl FnMut(&RecordBatch, &Summary) -> Result<(), Error> + Send,
+    ) -> Result<Summary, Error> {
+        self.run(options, None, |batch, summary| emit(batch.table(), summary))
+    }
+
+    /// As [`Self::solve`], but the results go to `writer`, and are encoded on every thread.
+    ///
+    /// ```
+    /// use mazemill::pipeline::{Questions, SolveOptions};
+    /// use mazemill::write::TableWriter;
+    ///
+    /// let (folder, options) = (tempfile::tempdir()?, SolveOptions::default());
+    /// let mut writer = TableWriter::create(folder.path().join("results.parquet"))?;
+    /// Questions::open(&["data/sample.txt".into()], None, &options.read)?.write(&options, &mut writer)?;
+    /// writer.finish()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn write(self, options: &SolveOptions, writer: &mut TableWriter) -> Result<Summary, Error> {
+        self.run(options, Some(writer.format()), |batch, _| writer.append(&batch.encoded))
+    }
+
+    pub(crate) fn run(
+        self,
+        options: &SolveOptions,
+        format: Option<OutputFormat>,
         emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
     ) -> Result<Summary, Error> {
-        match self.0 {
-            Kind::Mazes(inputs) => super::solve(&inputs, options, emit),
-            Kind::Queries(files) => queries::solve(*files, options, emit),
+        let (plan, unset) = (Plan::new(options, format)?, ReadOptions::default());
+        let agree = options.read == self.read || options.read == unset;
+        match self.kind {
+            Kind::Mazes(inputs) if agree => solve_mazes(&inputs, &self.read, plan, emit),
+            Kind::Mazes(inputs) if self.read == unset => solve_mazes(&inputs, &options.read, plan, emit),
+            Kind::Queries(files) if agree => queries::solve(*files, plan, emit),
+            _ => Err(Error::usage("the inputs were opened with other read options; give the same ones to both calls")),
         }
     }
 
     /// The queries with these ids, each as its map with the query's ends. Files of mazes have none.
     pub(crate) fn pick_queries(self, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
-        match self.0 {
+        match self.kind {
             Kind::Mazes(_) => Ok(Vec::new()),
             Kind::Queries(files) => queries::pick(*files, ids, context),
         }

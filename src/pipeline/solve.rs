@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::batch::{Batch, Tally};
+use super::batch::{Batch, Plan, Tally};
+use super::progress::InputProgress;
 use super::shard_jobs::Jobs;
 use super::solving::Solving;
 use super::{Shard, Summary};
@@ -11,7 +12,7 @@ use crate::error::Error;
 use crate::read::ReadOptions;
 use crate::search::Rules;
 use crate::stream;
-use crate::write::{Column, ResultsCsv};
+use crate::table::{Column, RecordBatch};
 
 /// How to solve whole inputs.
 #[derive(Clone, Debug)]
@@ -23,8 +24,6 @@ pub struct SolveOptions {
     pub read: ReadOptions,
     /// What to compute.
     pub columns: Vec<Column>,
-    /// Whether to write each batch's [`Batch::csv`].
-    pub csv: bool,
     /// Whether to compare answers with the distances that the inputs state.
     pub check: bool,
     /// The part of the run to do, if not all of it.
@@ -41,7 +40,6 @@ impl Default for SolveOptions {
             rules: Rules::default(),
             read: ReadOptions::default(),
             columns: vec![Column::Id, Column::Distance, Column::Status],
-            csv: true,
             check: false,
             shard: None,
             first_id: None,
@@ -51,40 +49,54 @@ impl Default for SolveOptions {
 }
 
 impl SolveOptions {
-    pub(super) fn csv_writer(&self) -> Option<ResultsCsv> {
-        self.csv.then(|| ResultsCsv::new(&self.columns, self.rules.moves))
+    /// No rows, but the columns that these options give.
+    pub fn empty_table(&self) -> Result<RecordBatch, Error> {
+        let mut batch = Batch::default();
+        batch.encode(Plan::new(self, None)?).map(|()| batch.table().clone())
     }
 }
 
 /// Solves every maze of `inputs`, and hands the results to `emit` in order, with the summary so far.
 ///
+/// `emit` is called at least once. To write the results to a file, use [`Questions::write`](super::Questions::write).
+///
 /// ```
 /// use mazemill::pipeline::{self, SolveOptions};
 ///
-/// let mut csv = Vec::new();
-/// let summary = pipeline::solve(&["data/sample.txt"], &SolveOptions::default(), |batch, _| {
-///     csv.extend(&batch.csv);
+/// let mut rows = 0;
+/// let summary = pipeline::solve(&["data/sample.txt"], &SolveOptions::default(), |table, _so_far| {
+///     rows += table.num_rows();
 ///     Ok(())
 /// })?;
-/// assert!(csv.starts_with(b"id,distance,status\n0,7,found\n") && summary.is_clean());
+/// assert_eq!((rows, summary.found, summary.unreachable), (3, 2, 1));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub fn solve(
     inputs: &[impl AsRef<Path> + Sync],
     options: &SolveOptions,
+    mut emit: impl FnMut(&RecordBatch, &Summary) -> Result<(), Error> + Send,
+) -> Result<Summary, Error> {
+    solve_mazes(inputs, &options.read, Plan::new(options, None)?, |batch, summary| emit(batch.table(), summary))
+}
+
+pub(super) fn solve_mazes(
+    inputs: &[impl AsRef<Path> + Sync],
+    read: &ReadOptions,
+    plan: Plan,
     emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
+    let options = plan.options;
     let (context, shard) = (&context_for(inputs, &options.context), options.shard.unwrap_or(Shard::WHOLE));
-    let read = ReadOptions { drawings: true, ..options.read.clone() };
+    // A grid with no ends asks nothing, so it is an invalid record.
+    let read = ReadOptions { drawings: true, grids_only: false, ..read.clone() };
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
         None => Jobs::before(inputs, &read, shard)?.count(context)?,
     };
     let mut jobs = Jobs::of(inputs, &read, shard)?;
-    let work = Solving::new(options);
-    let mut tally = Tally::starting_at(first_id);
-    tally.run(context, &work, || jobs.next(), emit)?;
+    let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
+    tally.run(context, &Solving(plan), || jobs.next(), emit)?;
     Ok(tally.summary)
 }
 

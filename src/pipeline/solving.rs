@@ -1,37 +1,32 @@
 //! Turning one job of mazes into its rows.
 
-use super::SolveOptions;
-use super::batch::Batch;
+use super::batch::{Batch, Plan};
 use super::ordered::Work;
 use crate::error::Error;
 use crate::error::message;
-use crate::grid::{Answer, Direction, Maze, Moves, Point, Question, Record, Table};
+use crate::grid::{Answer, Direction, Maze, Moves, Point, Record};
 use crate::read::Job;
 use crate::search::{BatchSolver, Solver};
-use crate::write::{Needs, ResultsCsv};
+use crate::table::results::{Question, ResultRows};
 
-pub(super) struct Solving<'a> {
-    options: &'a SolveOptions,
-    needs: Needs,
-    csv: Option<ResultsCsv>,
-}
+pub(super) struct Solving<'a>(pub Plan<'a>);
 
 impl Work for Solving<'_> {
     type Job = Job;
     type Batch = Batch;
-    /// With room for a path that is not to be written.
+    /// With room for a path.
     type Worker = (Solver, Vec<Direction>);
 
     fn worker(&self) -> Self::Worker {
-        (Solver::new(self.options.rules), Vec::new())
+        (Solver::new(self.0.options.rules), Vec::new())
     }
 
-    fn work(&self, (solver, spare_path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
-        batch.start(job.input_name(), job.input_bytes());
+    fn work(&self, (solver, path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
+        batch.start(self.0, job.input_name(), job.input_bytes());
         if job.is_drawing() {
-            self.solve_drawings(solver, spare_path, &job, batch)?;
+            self.solve_drawings(solver, path, &job, batch)?;
         } else {
-            self.solve_grids(solver, spare_path, &job, batch);
+            self.solve_grids(solver, path, &job, batch);
         }
         job.check_intact()?;
         batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
@@ -39,8 +34,7 @@ impl Work for Solving<'_> {
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        batch.encode(self.csv.as_ref());
-        Ok(())
+        batch.encode(self.0)
     }
 
     fn bytes(batch: &Batch) -> usize {
@@ -48,29 +42,25 @@ impl Work for Solving<'_> {
     }
 }
 
-impl<'a> Solving<'a> {
-    pub fn new(options: &'a SolveOptions) -> Self {
-        Self { options, needs: Needs::of(&options.columns), csv: options.csv_writer() }
-    }
-
-    fn solve_grids(&self, solver: &mut Solver, spare_path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
+impl Solving<'_> {
+    fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
         let (mut records, mut solving) = (job.records(), BatchSolver::new(solver));
-        let wants_only_answers = self.needs == Needs::default() && !self.options.check;
+        let wants_only_answers = self.0.needs.are_only_answers() && !self.0.options.check;
         while let Some(record) = records.read() {
             let record = match record {
                 Ok(record) => record,
                 Err(fault) => {
-                    batch.push_invalid(fault, self.needs);
+                    batch.push_invalid(fault, b"");
                     continue;
                 }
             };
-            let stated = record.expected.filter(|_| self.options.check);
+            let stated = record.expected.filter(|_| self.0.options.check);
             if wants_only_answers {
-                solving.push(&record.maze, &mut batch.table.answers);
+                solving.push(&record.maze, &mut batch.rows.answers);
             } else {
-                self.push_row(&mut solving, spare_path, record, &mut batch.table);
+                self.push_row(&mut solving, path, record, &mut batch.rows);
             }
-            let answer = batch.table.answers.last().copied().flatten();
+            let answer = batch.rows.answers.last().copied().flatten();
             if answer == Some(Answer::Blocked) {
                 batch.counts.both_ends_on_zero += u64::from(has_both_ends_on_zero(job, &record.maze));
             }
@@ -78,30 +68,38 @@ impl<'a> Solving<'a> {
                 batch.check(stated, answer, records.offset());
             }
         }
-        solving.finish(&mut batch.table.answers);
+        solving.finish(&mut batch.rows.answers);
     }
 
     #[inline(never)]
-    fn push_row(&self, solving: &mut BatchSolver, spare_path: &mut Vec<Direction>, record: &Record, table: &mut Table) {
-        let (maze, needs) = (&record.maze, self.needs);
+    fn push_row(
+        &self,
+        solving: &mut BatchSolver,
+        path: &mut Vec<Direction>,
+        record: &Record,
+        results: &mut ResultRows,
+    ) {
+        let (maze, needs) = (&record.maze, self.0.needs);
         // Only the path tells which of several targets is the nearest.
         let finds_target = needs.questions && maze.targets.len() > 1;
         let mut target = maze.targets[0];
         if needs.paths || finds_target {
-            spare_path.clear();
-            let path = if needs.paths { &mut table.paths.items } else { spare_path };
-            let (start, answer) = (path.len(), solving.solver().path(maze, path));
+            path.clear();
+            let answer = solving.solver().path(maze, path);
             if finds_target {
-                target = reached_target(maze, answer, &path[start..]);
+                target = reached_target(maze, answer, path);
             }
-            table.answers.push(Some(answer));
-        } else if self.options.check {
-            table.answers.push(Some(solving.solver().solve(maze)));
+            results.push_with_path(Some(answer), path.iter().copied());
+        } else if self.0.options.check {
+            results.answers.push(Some(solving.solver().solve(maze)));
         } else {
-            solving.push(maze, &mut table.answers);
+            solving.push(maze, &mut results.answers);
         }
         let (rows, cols) = (maze.grid.rows(), maze.grid.cols());
-        self.close_row(table, Question { rows, cols, source: maze.source, target, expected: record.expected }, record);
+        results.describe(
+            Question { rows, cols, source: maze.source, target, expected: record.expected },
+            record.name.as_bytes(),
+        );
     }
 
     /// Solves the grids that drawings are read as, and gives the answers in the drawings' own cells.
@@ -120,35 +118,19 @@ impl<'a> Solving<'a> {
         }
         let (mut records, halve) = (job.records(), |point: Point| Point::new(point.row / 2, point.col / 2));
         while let Some(record) = records.read() {
-            let Ok(record) = record.map_err(|fault| batch.push_invalid(fault, self.needs)) else { continue };
-            let (maze, table) = (&record.maze, &mut batch.table);
+            let Ok(record) = record.map_err(|fault| batch.push_invalid(fault, b"")) else { continue };
+            let (maze, results) = (&record.maze, &mut batch.rows);
             path.clear();
             let mut answer = solver.path(maze, path);
             if let Answer::Found(distance) = &mut answer {
                 distance.unit /= 2;
             }
-            table.answers.push(Some(answer));
-            table.paths.items.extend(path.iter().step_by(2).filter(|_| self.needs.paths));
+            results.push_with_path(Some(answer), path.iter().step_by(2).copied());
             let (rows, cols) = (maze.grid.rows() / 2, maze.grid.cols() / 2);
             let [source, target] = [maze.source, reached_target(maze, answer, path)].map(halve);
-            self.close_row(table, Question { rows, cols, source, target, expected: None }, record);
+            results.describe(Question { rows, cols, source, target, expected: None }, record.name.as_bytes());
         }
         Ok(())
-    }
-
-    /// Completes a row whose answer and steps are in.
-    #[inline(always)]
-    fn close_row(&self, table: &mut Table, question: Question, record: &Record) {
-        if self.needs.questions {
-            table.questions.push(Some(question));
-        }
-        if self.needs.paths {
-            table.paths.close();
-        }
-        if self.needs.names {
-            table.names.items.extend(record.name.bytes());
-            table.names.close();
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::grid::{Grid, Point};
 use crate::simd::InstructionSet;
 
 /// What the user says about the inputs, beyond what they say themselves.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The format, if it is not to be told from the content.

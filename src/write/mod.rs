@@ -1,17 +1,30 @@
-//! From answers to bytes, and from bytes to a file that is replaced only when they are complete.
+//! From tables to bytes, and from bytes to a file that is replaced only when they are complete.
+//!
+//! Each format has one writer, in two steps. [`OutputFormat::encode`] does the costly part of a batch on any thread,
+//! and a [`TableWriter`] appends the results in order.
 
-mod column;
-pub mod dataset;
+mod arrow;
+mod csv;
+pub(crate) mod dataset;
+mod encoded;
+mod format;
 mod interrupt;
+mod jsonl;
+mod npy;
+mod npy_block;
+mod npz;
 pub(crate) mod number;
-pub(crate) mod results;
+mod parquet;
+mod parquet_pages;
+mod printer;
 mod sink;
 mod staged;
 pub(crate) mod text_field;
-pub(crate) mod verdicts;
+mod writer;
 
-pub use column::{Column, Needs};
+pub use encoded::Encoded;
+pub use format::{Compression, OutputFormat, TableFormat};
 #[cfg(unix)]
 pub(crate) use interrupt::prepare_to_end;
-pub use results::ResultsCsv;
-pub use sink::Sink;
+pub(crate) use sink::Sink;
+pub use writer::TableWriter;

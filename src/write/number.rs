@@ -1,6 +1,6 @@
 //! Numbers as text, fast enough for a hundred million rows.
 
-use crate::grid::Distance;
+use crate::table::millionths;
 
 const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
@@ -57,22 +57,29 @@ impl<'a> Digits<'a> {
         }
     }
 
-    /// A whole number of steps, or six decimals if moves are octile, or -1.
     #[inline(always)]
-    pub fn distance(&mut self, distance: Option<Distance>, octile: bool) {
-        match distance {
-            None => self.push(*b"-1", 2),
-            Some(distance) if octile => {
-                /// A million times √2, with 42 bits after the point.
-                const ROOT: u128 = (2_000_000_000_000_u128 << 84).isqrt();
-                let millionths = ((u128::from(distance.diagonal) * ROOT + (1 << 41)) >> 42) as u64;
-                self.number(u64::from(distance.unit) + millionths / 1_000_000);
-                let decimals = (eight_digits((millionths % 1_000_000) as u32) | ZEROS) >> 16;
-                self.push((decimals << 8 | u64::from(b'.')).to_le_bytes(), 7);
-            }
-            Some(distance) => self.number(distance.unit.into()),
-        }
+    pub fn integer(&mut self, integer: i64) {
+        self.push(*b"-", usize::from(integer < 0));
+        self.number(integer.unsigned_abs());
     }
+
+    /// Six decimals, or -1. The length must be [short](is_short_length).
+    #[inline(always)]
+    pub fn length(&mut self, length: f64) {
+        if length < 0.0 {
+            return self.push(*b"-1", 2);
+        }
+        let millionths = millionths(length);
+        self.number(millionths / 1_000_000);
+        let decimals = (eight_digits((millionths % 1_000_000) as u32) | ZEROS) >> 16;
+        self.push((decimals << 8 | u64::from(b'.')).to_le_bytes(), 7);
+    }
+}
+
+/// Whether `length` is -1, or small enough for a float to count its millionths. Every path in a grid is.
+#[inline(always)]
+pub(super) fn is_short_length(length: f64) -> bool {
+    (length == -1.0) | (0.0..9e9).contains(&length)
 }
 
 #[cold]
@@ -104,7 +111,7 @@ pub(crate) fn push_each<T>(
 }
 
 #[inline(always)]
-fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
+pub(crate) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
     let start = out.len();
     out.extend_from_slice(&[0; Digits::CAPACITY]);
     let mut digits = Digits::new(out.last_chunk_mut().expect("just added"));
@@ -117,8 +124,9 @@ pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
     push_one(out, |digits| digits.number(number));
 }
 
-pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<Distance>, octile: bool) {
-    push_one(out, |digits| digits.distance(distance, octile));
+pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<crate::Distance>, octile: bool) {
+    let length = distance.map_or(-1.0, crate::Distance::to_f64);
+    push_one(out, |digits| if octile { digits.length(length) } else { digits.integer(length as i64) });
 }
 
 #[cfg(test)]
@@ -131,17 +139,6 @@ mod tests {
             let mut out = Vec::new();
             push_number(&mut out, number);
             assert_eq!(out, number.to_string().as_bytes());
-        }
-    }
-
-    #[test]
-    fn octile_distances_are_right_to_six_decimals() {
-        for diagonal in 0..50_000 {
-            let (distance, mut out) = (Distance { unit: diagonal % 7, diagonal }, Vec::new());
-            push_distance(&mut out, Some(distance), true);
-            let tenths_of_millionths = (2 * u128::from(diagonal).pow(2) * 10_u128.pow(14)).isqrt();
-            let millionths = (tenths_of_millionths + 5) / 10 + u128::from(distance.unit) * 1_000_000;
-            assert_eq!(out, format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000).as_bytes());
         }
     }
 }

@@ -6,7 +6,7 @@ pub(crate) struct Quoter(Writer);
 
 impl Quoter {
     pub fn push(&mut self, out: &mut Vec<u8>, text: &[u8]) {
-        let is_formula = matches!(text.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'));
+        let is_formula = is_formula(text);
         let needs_quotes = self.0.should_quote(text);
         out.extend(needs_quotes.then_some(b'"'));
         out.extend(is_formula.then_some(b'\''));
@@ -16,4 +16,10 @@ impl Quoter {
         out.truncate(start + written);
         out.extend(needs_quotes.then_some(b'"'));
     }
+}
+
+/// Whether a spreadsheet would run `text`.
+#[inline]
+pub(super) fn is_formula(text: &[u8]) -> bool {
+    matches!(text.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
 }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use mazemill::pipeline::{self, Shard, SolveOptions};
 use mazemill::read::{Input, ReadOptions};
+use mazemill::table::arrow_array::{cast::AsArray, types::Int64Type};
 use mazemill::{InstructionSet, Maze};
 
 use super::arrays::npy;
@@ -201,8 +202,8 @@ fn shards_join_into_the_whole_run() {
 
     let (inputs, shard) = ([folder.path("a")], Shard::new(1, 2));
     let summary =
-        pipeline::solve(&inputs, &with!(SolveOptions::default(), shard, first_id = Some(1000)), |batch, summary| {
-            assert_eq!(batch.table.first_id + batch.table.answers.len() as u64, 1000 + summary.rows());
+        pipeline::solve(&inputs, &with!(SolveOptions::default(), shard, first_id = Some(1000)), |table, summary| {
+            assert_eq!(table["id"].as_primitive::<Int64Type>().values().last(), Some(&(999 + summary.rows() as i64)));
             Ok(())
         });
     assert_eq!(

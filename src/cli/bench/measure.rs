@@ -7,11 +7,13 @@ use super::plain::PlainSearch;
 use super::results::{Measurement, Timing};
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Answer, Moves, Table};
+use crate::grid::{Answer, Moves};
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::{Batch, Questions, SolveOptions, Summary};
 use crate::read::{Input, Job};
 use crate::stream::is_stream;
+use crate::table::results::ResultRows;
+use crate::write::TableFormat;
 
 const LEAST_RUNS: usize = 5;
 /// A plain search of every query could take hours, so it gets this many and its time is scaled up.
@@ -45,7 +47,7 @@ pub fn measure(case: &Case, time: Duration) -> Result<Measurement, Error> {
     }
     let (most, has_queries) = (case.options.context.threads(), case.open()?.are_queries());
     let plain = median_of(time, || if has_queries { case.plain_queries(most) } else { case.plain_mazes(most) })?;
-    let summary = case.run(most, |batch| case.compare(&batch.table, &plain.answers))?;
+    let summary = case.run(most, |batch| case.compare(&batch.rows, &plain.answers))?;
     if let Some(problem) = summary.problems.first() {
         return Err(problem.clone().into());
     }
@@ -80,11 +82,11 @@ impl Case {
 
     fn run(&self, threads: usize, mut emit: impl FnMut(&Batch) -> Result<(), Error> + Send) -> Result<Summary, Error> {
         let options = SolveOptions { context: self.on(threads), ..self.options.clone() };
-        self.open()?.solve(&options, |batch, _| emit(batch))
+        self.open()?.run(&options, Some(TableFormat::Csv.into()), |batch, _| emit(batch))
     }
 
     /// Fails if a row of `table` differs from the answer that the plain search has for its id.
-    fn compare(&self, table: &Table, plain: &[Option<Answer>]) -> Result<(), Error> {
+    fn compare(&self, table: &ResultRows, plain: &[Option<Answer>]) -> Result<(), Error> {
         let plain = plain.iter().skip(table.first_id as usize);
         let mut rows = (table.first_id..).zip(table.answers.iter().zip(plain));
         let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| ours != plain) else { return Ok(()) };

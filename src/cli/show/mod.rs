@@ -13,7 +13,7 @@ use super::options::{self, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::pipeline::Shard;
 use crate::render::Scene;
-use crate::write::{Sink, results};
+use crate::write::Sink;
 use crate::{Error, stream};
 
 /// Draw a maze and its search: in the terminal, or as a .png, a .gif or an .html player
@@ -88,8 +88,6 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
 
 /// `path [[0,0],[0,1]]`.
 fn path_line(scene: &Scene) -> Vec<u8> {
-    let mut line = b"path ".to_vec();
-    results::push_path(&mut line, scene.record.maze.source, &scene.path);
-    line.push(b'\n');
-    line
+    let cells = Vec::from_iter(scene.record.maze.source.follow(&scene.path).map(|cell| format!("[{cell}]")));
+    format!("path [{}]\n", cells.join(",")).into()
 }

@@ -23,14 +23,15 @@ pub struct QueryFiles {
     pub are_scenarios: bool,
     /// The first file, which is open already since a stream can be opened only once.
     first: Option<QueryInput>,
+    /// How to read the queries.
     options: ReadOptions,
 }
 
 impl QueryFiles {
     /// The queries of the file at `path`, on the mazes of `maps` or else on maps that they name.
-    pub fn open(maps: &[PathBuf], path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+    pub fn open(maps: &[PathBuf], path: &Path, options: &ReadOptions, table: &ReadOptions) -> Result<Self, Error> {
         refuse_other_ends(options)?;
-        Ok(Self::new(Maps::open(maps, options)?, vec![path.into()], QueryInput::open(path)?, options))
+        Ok(Self::new(Maps::open(maps, options)?, vec![path.into()], QueryInput::open(path)?, table))
     }
 
     /// The queries of `paths`, if the first is a Moving AI scenario.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::maps::{Found, Maps};
 use super::parsed::Parsed;
 use crate::error::Error;
-use crate::grid::{Query, Question, Table};
-use crate::pipeline::Batch;
+use crate::grid::Query;
+use crate::pipeline::batch::{Batch, Plan};
 use crate::query::Map;
 use crate::read::queries::{MapChoice, check_inside};
 use crate::read::{Cause, Fault};
-use crate::write::Needs;
+use crate::table::results::{Question, ResultRows};
 
 pub(super) struct Rows {
     pub parsed: Arc<Parsed>,
@@ -72,56 +72,44 @@ impl Rows {
         if self.parsed.read.names.iter().len() > 0 { self.parsed.read.names.get(row) } else { &[] }
     }
 
-    /// Fills `batch`. `answer_run` appends the answers to a run, and their paths if those are needed.
-    pub fn fill(
-        self,
-        batch: &mut Batch,
-        needs: Needs,
-        check: bool,
-        mut answer_run: impl FnMut(&Map, &[Query], &mut Table),
-    ) {
+    /// Fills `batch`. `answer` adds the answers to some queries, given their place among those that have a map.
+    pub fn fill(self, batch: &mut Batch, plan: Plan, mut answer: impl FnMut(&Map, &[Query], usize, &mut ResultRows)) {
         let job_bytes = self.parsed.job.input_bytes();
         // A job's bytes are counted once, with its first rows.
         let is_first = self.wanted.start == self.parsed.wanted.start;
-        batch.start(self.parsed.job.input_name(), if is_first { job_bytes } else { 0 });
+        batch.start(plan, self.parsed.job.input_name(), if is_first { job_bytes } else { 0 });
         let (first, expected) = (self.wanted.start, |row: usize| self.parsed.read.expected.get(row).copied().flatten());
+        let (mut faults, mut place) = (self.faults.iter().peekable(), 0);
         for (map, run) in &self.runs {
-            pad(batch, run.start - first, needs);
-            answer_run(map, self.queries(run), &mut batch.table);
-            if needs.questions {
-                let (rows, cols) = (map.grid().rows(), map.grid().cols());
-                let question = |(row, &Query { source, target })| {
-                    Some(Question { rows, cols, source, target, expected: expected(row) })
-                };
-                batch.table.questions.extend(run.clone().zip(self.queries(run)).map(question));
+            let mut row = run.start;
+            while row < run.end {
+                if let Some((wrong, fault)) = faults.next_if(|(wrong, _)| *wrong <= row) {
+                    batch.push_invalid(fault.clone(), self.name(*wrong));
+                    row += usize::from(*wrong == row);
+                    continue;
+                }
+                let end = faults.peek().map_or(run.end, |(wrong, _)| run.end.min(*wrong));
+                let (queries, rows, cols) = (self.queries(&(row..end)), map.grid().rows(), map.grid().cols());
+                answer(map, queries, place + row - run.start, &mut batch.rows);
+                for (row, &Query { source, target }) in
+                    (row..).zip(queries).take_while(|_| !plan.needs.are_only_answers())
+                {
+                    batch
+                        .rows
+                        .describe(Question { rows, cols, source, target, expected: expected(row) }, self.name(row));
+                }
+                row = end;
             }
+            place += run.len();
         }
-        pad(batch, self.wanted.len(), needs);
-        for row in self.wanted.clone().take_while(|_| needs.names) {
-            batch.table.names.items.extend(self.name(row));
-            batch.table.names.close();
-        }
-        for (row, fault) in &self.faults {
-            batch.table.answers[row - first] = None;
-            batch.table.questions.get_mut(row - first).map(Option::take);
-            batch.note(fault.clone());
-        }
-        if check && !self.parsed.read.expected.is_empty() {
+        faults.for_each(|(wrong, fault)| batch.push_invalid(fault.clone(), self.name(*wrong)));
+        if plan.options.check && !self.parsed.read.expected.is_empty() {
             for row in self.wanted.clone() {
-                if let (Some(expected), Some(answer)) = (expected(row), batch.table.answers[row - first]) {
+                if let (Some(expected), Some(answer)) = (expected(row), batch.rows.answers[row - first]) {
                     batch.check(expected, answer, self.parsed.offset(row));
                 }
             }
         }
         batch.finish(job_bytes, move |offset, cause| self.parsed.job.problem_at(offset, cause));
-    }
-}
-
-/// Adds invalid rows until the batch has `rows`.
-fn pad(batch: &mut Batch, rows: usize, needs: Needs) {
-    for _ in batch.table.answers.len()..rows {
-        batch.table.answers.push(None);
-        batch.table.questions.extend(needs.questions.then_some(None));
-        batch.table.paths.close();
     }
 }

@@ -9,23 +9,24 @@ use super::sizes::Sizes;
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Maze, Record};
-use crate::pipeline::batch::Tally;
+use crate::pipeline::batch::{self, Tally};
 use crate::pipeline::ordered::Work;
-use crate::pipeline::{Batch, SolveOptions, Summary};
+use crate::pipeline::progress::InputProgress;
+use crate::pipeline::{Batch, Shard, Summary};
 use crate::query::{Answers, Searcher};
-use crate::write::{Needs, ResultsCsv};
 
 pub fn solve(
     mut files: QueryFiles,
-    options: &SolveOptions,
+    results: batch::Plan,
     mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
 ) -> Result<Summary, Error> {
-    let (context, needs) = (&options.context, Needs::of(&options.columns));
+    let (options, context, needs) = (results.options, &results.options.context, results.needs);
     files.maps.given.set_rules(options.rules);
     let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
     context.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
-        let (mut tally, csv) = (Tally::starting_at(wanted.start), options.csv_writer());
+        let mut tally =
+            Tally::new(wanted.start, InputProgress::of(&files.paths, options.shard.unwrap_or(Shard::WHOLE)));
         let mut answer_block = |block: Vec<Rows>| {
             let plan = if needs.paths {
                 prepare_paths(options.rules, &block, context)?;
@@ -39,7 +40,7 @@ pub fn solve(
                 next_answer += rows.runs.iter().map(|(_, run)| run.len()).sum::<usize>();
                 (rows, first_answer)
             });
-            tally.run(context, &Answering { options, needs, csv: csv.as_ref(), plan }, || Ok(jobs.next()), &mut emit)
+            tally.run(context, &Answering { results, plan }, || Ok(jobs.next()), &mut emit)
         };
         files.each(wanted, sizes, &mut answer_block)?;
         // A file with no rows still gets its header.
@@ -70,9 +71,7 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec
 }
 
 struct Answering<'a> {
-    options: &'a SolveOptions,
-    needs: Needs,
-    csv: Option<&'a ResultsCsv>,
+    results: batch::Plan<'a>,
     plan: Plan,
 }
 
@@ -89,27 +88,24 @@ impl Work for Answering<'_> {
     type Worker = Searcher;
 
     fn worker(&self) -> Searcher {
-        Searcher::new(self.options.rules)
+        Searcher::new(self.results.options.rules)
     }
 
-    fn work(&self, searcher: &mut Searcher, (rows, mut next): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {
-        rows.fill(batch, self.needs, self.options.check, |map, queries, table| match &self.plan {
+    fn work(&self, searcher: &mut Searcher, (rows, first): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {
+        rows.fill(batch, self.results, |map, queries, place, rows| match &self.plan {
             Plan::Paths => map.for_each_path(searcher, queries, |answer, steps| {
-                table.answers.push(Some(answer));
-                table.paths.items.extend_from_slice(steps);
-                table.paths.close();
+                rows.push_with_path(Some(answer), steps.iter().copied());
             }),
             Plan::Distances(distances) => {
-                table.answers.extend((next..next + queries.len()).map(|place| Some(distances.get(place))));
-                next += queries.len();
+                rows.answers
+                    .extend((first + place..first + place + queries.len()).map(|place| Some(distances.get(place))));
             }
         });
         Ok(())
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        batch.encode(self.csv);
-        Ok(())
+        batch.encode(self.results)
     }
 
     fn bytes(batch: &Batch) -> usize {

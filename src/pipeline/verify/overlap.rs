@@ -1,10 +1,12 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::context::{Context, Progress, Unit};
+use crate::context::Context;
 use crate::dataset::LayoutScratch;
 use crate::error::Error;
+use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::progress::InputProgress;
 use crate::read::{Input, Job, ReadOptions};
 use crate::score::{Fingerprints, Overlap};
 
@@ -22,13 +24,13 @@ use crate::score::{Fingerprints, Overlap};
 /// ```
 pub fn overlap(datasets: [&Path; 2], read: &ReadOptions, context: &Context) -> Result<[Overlap; 2], Error> {
     let read = &ReadOptions { grids_only: true, ..read.clone() };
-    let mut done = 0;
+    let (progress, mut done) = (InputProgress::of(&datasets, Shard::WHOLE), 0);
     let mut fingerprints_of = |path: &Path| {
         let (mut input, mut all) = (Input::open(path, read)?, Fingerprints::default());
         let gather = |(batch, input_bytes): &mut (Fingerprints, u64)| {
             all.append(batch);
             done += *input_bytes;
-            context.report(Progress { done, total: None, unit: Unit::Bytes })?;
+            context.report(progress.at(done))?;
             Ok(ControlFlow::Continue(()))
         };
         ordered::run(context, &Hashing, || input.next_job(), |_| {}, gather)?;

@@ -5,14 +5,16 @@ use std::path::Path;
 use super::VerifyOptions;
 use crate::error::Error;
 use crate::error::message;
-use crate::pipeline::Summary;
 use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::progress::InputProgress;
 use crate::pipeline::shard_jobs::count_records;
+use crate::pipeline::{Shard, Summary};
 use crate::read::predictions::{self, Entry, Lookup, Store};
-use crate::read::{Cause, Fault, Input, Job};
+use crate::read::{Cause, Fault, Input, Job, ReadOptions};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
 use crate::search::Solver;
-use crate::write::verdicts::{HEADER, push_rows};
+use crate::table::{RecordBatch, VerdictColumn, check_names, table_of, verdict_arrays};
+use crate::write::{Encoded, OutputFormat, TableWriter};
 
 /// What a run of [`verify`] has found so far.
 #[derive(Clone, Debug, Default)]
@@ -29,20 +31,18 @@ pub struct Scores {
     pub reasons: BTreeMap<&'static str, u64>,
 }
 
-/// Scores the file of `predictions`, and hands `emit` a CSV row for each of `mazes` in order, with the scores so far.
+/// Scores the file of `predictions`, and hands `emit` a row for each of `mazes` in order, with the scores so far.
 ///
-/// The first call has the header. A wrong or missing prediction is a result, and not an error.
+/// `emit` is called at least once. A wrong or missing prediction is a result, and not an error.
 ///
 /// ```
 /// use mazemill::pipeline::{self, VerifyOptions};
 ///
 /// let (mazes, predictions) = ("data/sample.txt".as_ref(), "data/predictions.csv".as_ref());
-/// let mut csv = Vec::new();
-/// let scores = pipeline::verify(mazes, predictions, &VerifyOptions::default(), |rows, _so_far| {
-///     csv.extend_from_slice(rows);
+/// let scores = pipeline::verify(mazes, predictions, &VerifyOptions::default(), |table, _so_far| {
+///     assert!(table.column_by_name("reason").is_some());
 ///     Ok(())
 /// })?;
-/// assert!(csv.starts_with(b"id,valid,optimal,exact,"));
 /// assert_eq!((scores.mazes.rows(), scores.optimal), (3, 2));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
@@ -50,16 +50,40 @@ pub fn verify(
     mazes: &Path,
     predictions: &Path,
     options: &VerifyOptions,
-    mut emit: impl FnMut(&[u8], &Scores) -> Result<(), Error> + Send,
+    mut emit: impl FnMut(&RecordBatch, &Scores) -> Result<(), Error> + Send,
 ) -> Result<Scores, Error> {
-    let mut input = Input::open(mazes, &options.read)?;
-    let work = Scoring { options, store: predictions::read(predictions)? };
-    let (mut scores, mut next_id) = (Scores::default(), 0);
-    emit(HEADER, &scores)?;
+    run(mazes, predictions, options, None, |table, _, scores| emit(table, scores))
+}
+
+/// As [`verify`], but the rows go to `writer`, and are encoded on every thread.
+pub fn verify_into(
+    mazes: &Path,
+    predictions: &Path,
+    options: &VerifyOptions,
+    writer: &mut TableWriter,
+) -> Result<Scores, Error> {
+    run(mazes, predictions, options, Some(writer.format()), |_, encoded, _| writer.append(encoded))
+}
+
+fn run(
+    mazes: &Path,
+    predictions: &Path,
+    options: &VerifyOptions,
+    format: Option<OutputFormat>,
+    mut emit: impl FnMut(&RecordBatch, &Encoded, &Scores) -> Result<(), Error> + Send,
+) -> Result<Scores, Error> {
+    let columns = if options.columns.is_empty() { &VerdictColumn::DEFAULT } else { &options.columns[..] };
+    check_names(columns.iter().map(ToString::to_string))?;
+    let mut input = Input::open(mazes, &ReadOptions { grids_only: false, ..options.read.clone() })?;
+    let work = Scoring { options, columns, format, store: predictions::read(predictions)? };
+    let (mut scores, mut next_id, mut empty) = (Scores::default(), 0, Batch::default());
+    emit(&work.tabulate(&mut empty)?, &empty.encoded, &scores)?;
+    let progress = InputProgress::of(&[mazes], Shard::WHOLE);
     let number = |batch: &mut Batch| (batch.first_id, next_id) = (next_id, next_id + batch.rows);
     let gather = |batch: &mut Batch| {
         scores.add(batch);
-        emit(&batch.csv, &scores).map(ControlFlow::Continue)
+        emit(&batch.table.take().expect("a batch is encoded before it is emitted"), &batch.encoded, &scores)?;
+        options.context.report(progress.at(scores.mazes.input_bytes)).map(ControlFlow::Continue)
     };
     ordered::run(&options.context, &work, || input.next_job(), number, gather)?;
     work.store.check_fit(scores.mazes.rows())?;
@@ -98,7 +122,18 @@ impl Scores {
 /// parallel step only counts the mazes, and the second reads them again and scores them.
 struct Scoring<'a> {
     options: &'a VerifyOptions,
+    columns: &'a [VerdictColumn],
+    format: Option<OutputFormat>,
     store: Store,
+}
+
+impl Scoring<'_> {
+    /// The table of a batch's verdicts. If it is going to be written, it is encoded too.
+    fn tabulate(&self, batch: &mut Batch) -> Result<RecordBatch, Error> {
+        let verdicts = batch.verdicts.iter().map(|verdict| verdict.as_ref().ok());
+        let table = table_of(verdict_arrays(self.columns, batch.first_id, verdicts, self.options.rules.moves));
+        self.format.map_or(Ok(()), |format| format.encode(&table, &mut batch.encoded)).map(|()| table)
+    }
 }
 
 #[derive(Default)]
@@ -109,7 +144,8 @@ struct Batch {
     verdicts: Vec<Result<Verdict, Fault>>,
     /// Mazes that state another distance, which means that they were labelled under other moves.
     mismatches: Vec<Fault>,
-    csv: Vec<u8>,
+    table: Option<RecordBatch>,
+    encoded: Encoded,
     scorer: Option<Scorer>,
     lookup: Lookup,
     cells: Vec<[i64; 2]>,
@@ -129,7 +165,7 @@ impl Work for Scoring<'_> {
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        let Batch { job, first_id, verdicts, mismatches, csv, scorer, lookup, cells, .. } = batch;
+        let Batch { job, first_id, verdicts, mismatches, scorer, lookup, cells, .. } = batch;
         let scorer = scorer.get_or_insert_with(|| Scorer::new(Solver::new(self.options.rules)));
         let job = job.as_ref().expect("a batch has its job until it is emitted");
         let mut records = job.records();
@@ -145,13 +181,13 @@ impl Work for Scoring<'_> {
             }
             verdicts.push(scored.map(|(verdict, _)| verdict));
         }
-        csv.clear();
-        push_rows(*first_id, verdicts, self.options.rules.moves.is_octile(), csv);
-        job.check_intact()
+        job.check_intact()?;
+        batch.table = Some(self.tabulate(batch)?);
+        Ok(())
     }
 
     fn bytes(batch: &Batch) -> usize {
-        batch.job.as_ref().map_or(0, Job::input_bytes) as usize + size_of_val(&batch.verdicts[..]) + batch.csv.len()
+        batch.job.as_ref().map_or(0, Job::input_bytes) as usize + size_of_val(&batch.verdicts[..]) + batch.encoded.len()
     }
 }
 
