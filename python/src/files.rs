@@ -89,7 +89,7 @@ impl Files {
 
     /// Whether a shard of the first input can be reached without reading all that comes before it.
     fn can_split(&self) -> Result<bool, Error> {
-        self.inputs.first().map_or(Ok(false), |path| Ok(Input::open(path, &self.read)?.extent().is_some()))
+        self.inputs.first().map_or(Ok(false), |path| Ok(Input::open(path, &self.read)?.is_seekable()))
     }
 
     /// The number of mazes in a shard, counted on one thread as a Dask task should be.

@@ -1,11 +1,11 @@
-//! Ending cleanly on a signal: no unfinished file stays, and an input that shrinks is a failure and not a crash.
+//! Ending cleanly on a signal: no unfinished file stays.
 
 #[cfg(not(unix))]
 pub(super) fn install() {}
 
 #[cfg(unix)]
 pub(super) fn install() {
-    use libc::{SIG_IGN, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, sighandler_t, signal};
+    use libc::{SIG_IGN, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, sighandler_t, signal};
 
     let handler = |function: extern "C" fn(i32)| function as sighandler_t;
     // SAFETY: the handlers call only what is safe in a signal handler, and never wait for a lock.
@@ -16,7 +16,6 @@ pub(super) fn install() {
                 signal(number, SIG_IGN);
             }
         }
-        signal(SIGBUS, handler(lost_page));
         // A write past the size limit then fails like one to a full disk.
         signal(SIGXFSZ, SIG_IGN);
     }
@@ -28,14 +27,4 @@ extern "C" fn stop(number: i32) {
     if crate::write::prepare_to_end(number) {
         let _ = signal_hook::low_level::emulate_default_handler(number);
     }
-}
-
-/// A mapped page that its file no longer has was touched.
-#[cfg(unix)]
-extern "C" fn lost_page(_: i32) {
-    const MESSAGE: &str = "error: an input was cut short while it was being read; run again once it is complete\n";
-    crate::write::prepare_to_end(libc::SIGBUS);
-    // SAFETY: the pointer and the length are those of a constant.
-    unsafe { libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len()) };
-    signal_hook::low_level::exit(super::Status::Failed as i32);
 }

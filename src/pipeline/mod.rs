@@ -15,6 +15,7 @@
 //! ```
 
 mod batch;
+mod count;
 mod dataset;
 mod in_order;
 pub(crate) mod ordered;
@@ -22,21 +23,19 @@ mod pick;
 mod progress;
 mod queries;
 mod questions;
-mod shard;
-mod shard_jobs;
 mod solve;
 mod solving;
 mod summary;
 mod verify;
 
+pub use crate::read::Shard;
 pub(crate) use batch::Batch;
+pub use count::count;
 pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
 pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings};
 pub use in_order::in_order;
 pub use pick::{Picked, pick};
 pub use questions::Questions;
-pub use shard::Shard;
-pub use shard_jobs::count;
 pub use solve::{SolveOptions, solve};
 pub use summary::Summary;
 pub use verify::{Scores, VerifyOptions, overlap, verify, verify_into};

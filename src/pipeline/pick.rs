@@ -3,13 +3,11 @@
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use super::Shard;
 use super::ordered::{self, Work};
-use super::shard_jobs::{Jobs, count_records};
 use crate::context::{Context, Progress, Unit};
 use crate::error::{Error, Problem};
 use crate::grid::Record;
-use crate::read::{Job, ReadOptions};
+use crate::read::{Input, Job, ReadOptions, Share};
 
 /// The records that have the wanted ids.
 #[derive(Debug, Default)]
@@ -38,20 +36,20 @@ pub fn pick(
     ids: Range<u64>,
     context: &Context,
 ) -> Result<Picked, Error> {
-    let mut jobs = Jobs::of(inputs, options, Shard::WHOLE)?;
+    let mut input = Input::of(inputs, options, Share::ALL, &[])?;
     let (mut picked, mut next_id, mut bytes) = (Picked::default(), 0, 0);
-    let number = |part: &mut Part| {
+    let number = |part: &mut CountedJob| {
         part.first_id = next_id;
         next_id += part.count;
     };
-    let gather = |part: &mut Part| {
+    let gather = |part: &mut CountedJob| {
         bytes += part.input_bytes;
         context.report(Progress { done: bytes, total: None, unit: Unit::Bytes })?;
         picked.records.append(&mut part.records);
         picked.passed += part.count;
         Ok(if picked.passed < ids.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
-    ordered::run(context, &Picking { ids: ids.clone() }, || jobs.next(), number, gather)?;
+    ordered::run(context, &Picking { ids: ids.clone() }, || input.next_job(), number, gather)?;
     Ok(picked)
 }
 
@@ -61,7 +59,7 @@ struct Picking {
 
 /// A job, which is kept from when its records are counted until their ids are known.
 #[derive(Default)]
-struct Part {
+struct CountedJob {
     job: Option<Job>,
     input_bytes: u64,
     count: u64,
@@ -71,17 +69,18 @@ struct Part {
 
 impl Work for Picking {
     type Job = Job;
-    type Batch = Part;
+    type Batch = CountedJob;
     type Worker = ();
 
     fn worker(&self) {}
 
-    fn work(&self, (): &mut (), job: Job, part: &mut Part) -> Result<(), Error> {
-        *part = Part { input_bytes: job.input_bytes(), count: count_records(&job), job: Some(job), ..Part::default() };
+    fn work(&self, (): &mut (), job: Job, part: &mut CountedJob) -> Result<(), Error> {
+        *part =
+            CountedJob { input_bytes: job.input_bytes(), count: job.count(), job: Some(job), ..CountedJob::default() };
         Ok(())
     }
 
-    fn encode(&self, part: &mut Part) -> Result<(), Error> {
+    fn encode(&self, part: &mut CountedJob) -> Result<(), Error> {
         let ids = part.first_id..self.ids.end.min(part.first_id + part.count);
         let Some(job) = part.job.take().filter(|_| self.ids.start < ids.end) else { return Ok(()) };
         let mut records = job.records();
@@ -93,7 +92,7 @@ impl Work for Picking {
         job.check_intact()
     }
 
-    fn bytes(part: &Part) -> usize {
+    fn bytes(part: &CountedJob) -> usize {
         part.job.as_ref().map_or(0, |_| part.input_bytes as usize)
     }
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::batch::{Batch, Plan, Tally};
+use super::count::count_mazes;
 use super::progress::InputProgress;
-use super::shard_jobs::Jobs;
 use super::solving::Solving;
 use super::{Shard, Summary};
 use crate::context::Context;
 use crate::error::Error;
-use crate::read::ReadOptions;
+use crate::read::{Input, ReadOptions, Share};
 use crate::search::Rules;
 use crate::stream;
 use crate::table::{Column, RecordBatch};
@@ -92,11 +92,11 @@ pub(super) fn solve_mazes(
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
-        None => Jobs::before(inputs, &read, shard)?.count(context)?,
+        None => count_mazes(Input::of(inputs, &read, Share::Before(shard), &[])?, context)?,
     };
-    let mut jobs = Jobs::of(inputs, &read, shard)?;
+    let mut input = Input::of(inputs, &read, Share::Of(shard), &[])?;
     let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
-    tally.run(context, &Solving(plan), || jobs.next(), emit)?;
+    tally.run(context, &Solving(plan), || input.next_job(), emit)?;
     Ok(tally.summary)
 }
 

@@ -4,7 +4,8 @@ use std::mem;
 
 use super::ReadOptions;
 use super::format::Draft;
-use super::table::{Cells, Element};
+use super::mazes::Cells;
+use super::table::Element;
 use crate::error::{Cause, Error};
 use crate::grid::{Grid, Point};
 
@@ -24,7 +25,6 @@ use crate::grid::{Grid, Point};
 pub struct ArrayReader {
     cells: Cells,
     item_bytes: usize,
-    holds_bools: bool,
     draft: Draft,
 }
 
@@ -35,7 +35,7 @@ impl ArrayReader {
         let element =
             element.ok_or_else(|| Error::usage(format!("{dtype} is not a type of bool, integer or float")))?;
         let cells = Cells::new(element, options);
-        Ok(Self { cells, item_bytes: element.bytes, holds_bools: dtype.ends_with("b1"), draft: Draft::default() })
+        Ok(Self { cells, item_bytes: element.bytes, draft: Draft::default() })
     }
 
     /// Fills `grid` from the first rows × columns numbers of `items`, in reading order. Fails with the first cell that
@@ -63,7 +63,7 @@ impl ArrayReader {
     fn read_again(
         &mut self,
         items: &[u8],
-        size @ [rows, cols]: [usize; 2],
+        [rows, cols]: [usize; 2],
         grid: &mut Grid,
         cause: Cause,
     ) -> Result<(), (Point, Cause)> {
@@ -71,11 +71,6 @@ impl ArrayReader {
             return Err((Point::default(), cause));
         }
         let items = &items[..rows * cols * self.item_bytes];
-        // Any byte but 0 is a true bool, and Pillow's are 255.
-        if self.holds_bools {
-            let ones = Vec::from_iter(items.iter().map(|&item| item.min(1)));
-            return self.pack(&ones, size, grid).map_err(|cause| (Point::default(), cause));
-        }
         let index =
             items.chunks_exact(self.item_bytes).position(|item| self.pack(item, [1, 1], grid).is_err()).unwrap_or(0);
         Err((Point::new((index / cols) as u32, (index % cols) as u32), cause))

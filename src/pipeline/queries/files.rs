@@ -13,8 +13,8 @@ use super::sizes::Sizes;
 use crate::error::Error;
 use crate::error::message;
 use crate::query::LIST_QUERIES;
-use crate::read::ReadOptions;
 use crate::read::queries::{MapChoice, QueryInput, QueryRows, USUAL_LINE_BYTES};
+use crate::read::{ReadOptions, Share};
 use crate::stream;
 
 pub struct QueryFiles {
@@ -31,14 +31,17 @@ impl QueryFiles {
     /// The queries of the file at `path`, on the mazes of `maps` or else on maps that they name.
     pub fn open(maps: &[PathBuf], path: &Path, options: &ReadOptions, table: &ReadOptions) -> Result<Self, Error> {
         refuse_other_ends(options)?;
-        Ok(Self::new(Maps::open(maps, options)?, vec![path.into()], QueryInput::open(path)?, table))
+        Ok(Self::new(Maps::open(maps, options)?, vec![path.into()], open(path, table)?, table))
     }
 
     /// The queries of `paths`, if the first is a Moving AI scenario.
     pub fn open_scenarios(paths: &[PathBuf], options: &ReadOptions) -> Result<Option<Self>, Error> {
-        let Some(first) = paths.first().and_then(|path| QueryInput::open_scenario(path)) else { return Ok(None) };
+        let Some(first) = paths.first().filter(|path| QueryInput::holds_scenarios(path, options)) else {
+            return Ok(None);
+        };
         refuse_other_ends(options)?;
-        Ok(Some(Self::new(Maps::open(&[], options)?, paths.into(), first?, options)))
+        let for_maps = ReadOptions { format: None, ..options.clone() };
+        Ok(Some(Self::new(Maps::open(&[], &for_maps)?, paths.into(), open(first, options)?, options)))
     }
 
     fn new(maps: Maps, paths: Vec<PathBuf>, first: QueryInput, options: &ReadOptions) -> Self {
@@ -52,7 +55,7 @@ impl QueryFiles {
             if stream::is_stream(path) {
                 return Err(Error::Usage(message! { [Shard] " reads the queries twice; give them as a file" }));
             }
-            let (mut input, set) = (QueryInput::open(path)?, self.options.instruction_set);
+            let (mut input, set) = (open(path, &self.options)?, self.options.instruction_set);
             let jobs = std::iter::from_fn(|| input.next_job(LIST_QUERIES).transpose()).par_bridge();
             count += jobs.map(|job| Ok(job?.read(set)?.queries.len() as u64)).sum::<Result<u64, Error>>()?;
         }
@@ -73,7 +76,7 @@ impl QueryFiles {
         // Mazes that fit the window are all held from here on, whatever the order of the queries.
         self.maps.given.move_to(0)?;
         for path in &self.paths {
-            let mut input = self.first.take().map_or_else(|| QueryInput::open(path), Ok)?;
+            let mut input = self.first.take().map_or_else(|| open(path, &self.options), Ok)?;
             if self.maps.given.total() == Some(0) && !input.names_maps() {
                 return Err(Error::usage(format!(
                     "{} names no map; give the map as the input, or - for standard input",
@@ -114,6 +117,10 @@ impl QueryFiles {
             _ => Ok(()),
         }
     }
+}
+
+fn open(path: &Path, options: &ReadOptions) -> Result<QueryInput, Error> {
+    QueryInput::open(&[path], options, Share::ALL, &[])
 }
 
 fn unpaired(path: &Path, more_or_fewer: &str, mazes: u64) -> Error {

@@ -7,7 +7,6 @@ use crate::error::Error;
 use crate::error::message;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::progress::InputProgress;
-use crate::pipeline::shard_jobs::count_records;
 use crate::pipeline::{Shard, Summary};
 use crate::read::predictions::{self, Entry, Lookup, Store};
 use crate::read::{Cause, Fault, Input, Job, ReadOptions};
@@ -75,7 +74,7 @@ fn run(
     let columns = if options.columns.is_empty() { &VerdictColumn::DEFAULT } else { &options.columns[..] };
     check_names(columns.iter().map(ToString::to_string))?;
     let mut input = Input::open(mazes, &ReadOptions { grids_only: false, ..options.read.clone() })?;
-    let work = Scoring { options, columns, format, store: predictions::read(predictions)? };
+    let work = Scoring { options, columns, format, store: predictions::read(predictions, &options.predictions, &[])? };
     let (mut scores, mut next_id, mut empty) = (Scores::default(), 0, Batch::default());
     emit(&work.tabulate(&mut empty)?, &empty.encoded, &scores)?;
     let progress = InputProgress::of(&[mazes], Shard::WHOLE);
@@ -159,7 +158,7 @@ impl Work for Scoring<'_> {
     fn worker(&self) {}
 
     fn work(&self, (): &mut (), job: Job, batch: &mut Batch) -> Result<(), Error> {
-        batch.rows = count_records(&job);
+        batch.rows = job.count();
         batch.job = Some(job);
         Ok(())
     }
@@ -197,6 +196,7 @@ fn prediction_in<'a>(entry: Option<Entry<'a>>, cells: &'a mut Vec<[i64; 2]>) -> 
     match entry {
         None => Prediction::Failed(Reason::Missing),
         Some(Entry::Directions(letters)) => Prediction::Directions(letters),
+        Some(Entry::Malformed(advice)) => Prediction::Failed(Reason::Malformed(advice)),
         Some(Entry::Mask(mask)) => Prediction::Mask(mask),
         Some(Entry::Path(text)) => match predictions::parse_path(text, cells) {
             Some(()) => Prediction::Path(cells),

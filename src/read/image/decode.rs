@@ -8,7 +8,7 @@ use image::codecs::pnm::PnmDecoder;
 use super::canvas::Canvas;
 use super::shades::Depth;
 use crate::grid::Grid;
-use crate::read::format::{cut_off, refusal, unusable};
+use crate::read::fault::{cut_off, refusal, unusable};
 use crate::read::options::ReadOptions;
 
 /// Deflate never shrinks data by more than this.

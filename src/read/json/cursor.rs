@@ -1,17 +1,25 @@
 //! Walking through one JSON value. serde_json reads the strings; grids are left to faster code.
 
+use std::ops::Range;
+
 use memchr::memchr2;
 
 use super::scan::value_end;
-use crate::read::{Cause, Fault};
+use crate::error::Cause;
+use crate::read::fault::Fault;
 use crate::simd::InstructionSet;
 
-pub(super) struct Cursor<'a> {
+pub(in crate::read) struct Cursor<'a> {
     pub bytes: &'a [u8],
     pub at: usize,
+    pub set: InstructionSet,
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(bytes: &'a [u8], at: usize) -> Self {
+        Self { bytes, at, set: InstructionSet::default() }
+    }
+
     /// The next byte that is not white space.
     #[inline]
     pub fn peek(&mut self) -> Option<u8> {
@@ -52,11 +60,37 @@ impl<'a> Cursor<'a> {
         Cause::Json(format!("expected {what}{hint}")).at(self.at)
     }
 
-    /// The text of the next value. Inside an array or object, only brackets and quotes are checked.
-    pub fn value(&mut self, set: InstructionSet) -> Result<&'a [u8], Fault> {
+    /// Where the next value is. Inside an array or object, only brackets and quotes are checked.
+    #[inline]
+    pub fn value(&mut self) -> Result<Range<usize>, Fault> {
         self.peek();
-        let end = value_end(set, self.bytes, self.at)?.ok_or_else(|| self.expected("a whole value"))?;
-        Ok(&self.bytes[std::mem::replace(&mut self.at, end)..end])
+        let end = value_end(self.set, self.bytes, self.at)?.ok_or_else(|| self.expected("a whole value"))?;
+        Ok(std::mem::replace(&mut self.at, end)..end)
+    }
+
+    /// Walks through an array. `visit` must move past each item.
+    pub fn each_item(&mut self, mut visit: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        self.expect(b'[')?;
+        let mut has_more = !self.accept(b']');
+        while has_more {
+            visit(self)?;
+            has_more = self.has_more(b']')?;
+        }
+        Ok(())
+    }
+
+    /// Walks through an object. `visit` is given each key, and must move past its value.
+    #[inline(always)]
+    pub fn each_member(&mut self, mut visit: impl FnMut(&[u8], &mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        self.expect(b'{')?;
+        let (mut has_more, mut spare) = (!self.accept(b'}'), String::new());
+        while has_more {
+            let key = self.string(&mut spare)?;
+            self.expect(b':')?;
+            visit(key, self)?;
+            has_more = self.has_more(b'}')?;
+        }
+        Ok(())
     }
 
     /// The next string, which is unescaped into `spare` if it must be.
@@ -78,7 +112,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// The length of the string that opens `text`, with its quotes.
-pub(super) fn string_len(text: &[u8]) -> Option<usize> {
+pub(in crate::read) fn string_len(text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
         at += memchr2(b'"', b'\\', text.get(at..)?)?;

@@ -2,12 +2,11 @@
 
 use super::cursor::{Cursor, string_len};
 use super::scan::{broken, value_end};
-use crate::read::Fault;
-use crate::read::text::line_at;
+use crate::read::fault::Fault;
 use crate::simd::InstructionSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(in crate::read) enum Layout {
     /// Each line is a record, so even one whose brackets do not match can be skipped.
     Lines,
     /// The records are the items of an array.
@@ -25,14 +24,15 @@ const AFTER_ARRAY: &str = "text follows the `]` that closes the array; remove a 
 const BETWEEN_RECORDS: &str = "expected `{` or `[` to start a record; remove this, or mend the brackets before it";
 
 impl Layout {
-    /// The layout of the input that starts with `head`, if it is JSON.
-    pub fn of(set: InstructionSet, head: &[u8]) -> Option<Self> {
+    /// The layout of the input that starts with `head`, if it is JSON. `takes_grids` makes an array of rows one record.
+    pub fn of(set: InstructionSet, head: &[u8], takes_grids: bool) -> Option<Self> {
         let head = head.trim_ascii_start();
-        let mut json = Cursor { bytes: head, at: 0 };
+        let mut json = Cursor::new(head, 0);
         let is_array = match json.peek()? {
             b'{' => false,
             b'[' if json.accept(b'[') => match json.peek() {
                 Some(b'{') => true,
+                Some(b'[') if !takes_grids => true,
                 Some(b'[') if json.accept(b'[') => json.peek() == Some(b'[') || holds_row(json.rest()),
                 Some(first) if first.is_ascii_alphabetic() => return None,
                 _ => false,
@@ -50,7 +50,7 @@ impl Layout {
     /// `is_all` says that the input ends with `bytes`.
     pub fn walk(self, set: InstructionSet, bytes: &[u8], from: usize, is_all: bool) -> Result<Option<usize>, Fault> {
         let ended = |cause, at| if is_all { Err(broken(cause, at)) } else { Ok(None) };
-        let mut json = Cursor { bytes, at: 0 };
+        let mut json = Cursor::new(bytes, 0);
         json.peek();
         loop {
             let start = json.at;
@@ -85,9 +85,9 @@ fn holds_row(text: &[u8]) -> bool {
 /// Whether lines are records. They are not if a sound record shares a line or spans several. At a broken record, they
 /// are if those before it were lines, or if another object starts the next line.
 fn has_record_to_a_line(set: InstructionSet, head: &[u8]) -> bool {
-    let (mut json, mut has_whole_line) = (Cursor { bytes: head, at: 0 }, false);
+    let (mut json, mut has_whole_line) = (Cursor::new(head, 0), false);
     while let Some(first) = json.peek() {
-        let line = line_at(head, json.at);
+        let line = json.rest().split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
         match value_end(set, head, json.at) {
             Ok(Some(end)) if end == json.at + line.trim_ascii_end().len() && matches!(first, b'{' | b'[') => {
                 (json.at, has_whole_line) = (end, true);

@@ -6,8 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use crate::error::Cause;
+use crate::read::fault::Fault;
 use crate::read::pack::load;
-use crate::read::{Cause, Fault};
 use crate::simd::{InstructionSet, with_simd};
 
 /// The end of the value that starts at `start`, or nothing if `bytes` ends first.

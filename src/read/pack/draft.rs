@@ -6,13 +6,10 @@ use crate::grid::{Point, Record};
 pub(in crate::read) struct Draft {
     pub record: Record,
     pub sources: Vec<Point>,
-    /// How many records of a table's job have been read.
-    pub turn: usize,
     pub scratch: Vec<u8>,
     pub same_shape: SameShapeReader,
     /// The doors that a line of tokens lists, and whether each is open.
     pub doors: Vec<(Point, bool)>,
-    pub csv: Option<Box<(csv_core::Reader, Vec<usize>)>>,
 }
 
 impl Draft {

@@ -24,7 +24,7 @@ pub(crate) fn parse_path(mut text: &[u8], cells: &mut Vec<[i64; 2]>) -> Option<(
 }
 
 /// An integer, which a table of floats writes as `3.0`.
-pub(super) fn whole_number(text: &[u8]) -> Option<i64> {
+fn whole_number(text: &[u8]) -> Option<i64> {
     let point = text.iter().position(|&byte| byte == b'.').unwrap_or(text.len());
     let is_whole = text[point..].iter().skip(1).all(|&digit| digit == b'0');
     str::from_utf8(&text[..point]).ok()?.parse().ok().filter(|_| is_whole)

@@ -1,12 +1,11 @@
-//! Lists of source and target pairs: delimited text, arrays and Moving AI scenarios.
+//! Lists of source and target pairs: tables in any format, and Moving AI scenarios.
 
-mod array;
-mod fields;
+mod decode;
 mod input;
-mod layout;
-mod lines;
 mod plain;
 mod rows;
 
-pub(crate) use input::{QueryInput, QueryJob, USUAL_LINE_BYTES};
+pub(crate) use input::{QueryInput, QueryJob};
 pub(crate) use rows::{MapChoice, QueryRows, check_inside};
+
+pub(crate) use super::source::QUERY_BYTES as USUAL_LINE_BYTES;

@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::layout::Layout;
 use crate::grid::{Point, Query};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
@@ -12,20 +11,29 @@ const WINDOW: usize = 48;
 /// How far ahead of the current row the text is fetched.
 const PREFETCH_BYTES: usize = 1024;
 
-/// Appends the rows at the start of `text` for as long as they are plain, and returns the bytes that they take.
-pub(super) fn read(set: InstructionSet, layout: &Layout, text: &[u8], queries: &mut Vec<Query>) -> usize {
-    with_simd!(set, simd => {
-        let mut at = 0;
-        while let Some(window) = text[at..].first_chunk()
-            && let Some((numbers, length)) = row(simd, window, layout.delimiter)
-        {
-            prefetch(text, at + PREFETCH_BYTES);
-            let number = |i: usize| numbers[layout.ends[i] % 4];
-            queries.push(Query { source: Point::new(number(0), number(1)), target: Point::new(number(2), number(3)) });
-            at += length;
-        }
-        at
-    })
+/// How plain rows are written.
+pub(super) struct PlainLayout {
+    pub delimiter: u8,
+    /// The columns of the source's row and column, and of the target's.
+    pub columns: [usize; 4],
+}
+
+impl PlainLayout {
+    /// Appends the rows at the start of `text` for as long as they are plain, and returns the bytes that they take.
+    pub fn read(&self, set: InstructionSet, text: &[u8], queries: &mut Vec<Query>) -> usize {
+        with_simd!(set, simd => {
+            let mut at = 0;
+            while let Some(window) = text[at..].first_chunk()
+                && let Some((numbers, length)) = row(simd, window, self.delimiter)
+            {
+                prefetch(text, at + PREFETCH_BYTES);
+                let number = |i: usize| numbers[self.columns[i] % 4];
+                queries.push(Query { source: Point::new(number(0), number(1)), target: Point::new(number(2), number(3)) });
+                at += length;
+            }
+            at
+        })
+    }
 }
 
 /// The numbers and the length of the row that starts `window`, if it is plain. Each number ends at the next set bit.

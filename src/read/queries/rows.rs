@@ -14,7 +14,7 @@ pub(crate) enum MapChoice {
     File(String, Option<(u32, u32)>),
 }
 
-/// The queries of one job. Columns that the file lacks stay empty.
+/// The queries of one job. A column in which no row has a value stays empty.
 #[derive(Default)]
 pub(crate) struct QueryRows {
     /// One for each row. A row with a fault has [`Self::INVALID`].
@@ -35,6 +35,37 @@ impl QueryRows {
     pub fn runs(&self) -> impl Iterator<Item = (&MapChoice, Range<usize>)> {
         let starts = std::iter::once(0).chain(self.maps.iter().map(|run| run.1));
         self.maps.iter().zip(starts).map(|((map, end), start)| (map, start..*end))
+    }
+
+    pub(super) fn push(&mut self, query: Query, expected: Option<Expected>) {
+        if expected.is_some() {
+            self.expected.resize(self.queries.len(), None);
+            self.expected.push(expected);
+        }
+        self.queries.push(query);
+    }
+
+    /// Gives the last row its name, if it has one.
+    pub(super) fn name_last(&mut self, name: &str) {
+        if !name.is_empty() {
+            self.pad_names(self.queries.len() - 1);
+            self.names.items.extend(name.bytes());
+            self.names.close();
+        }
+    }
+
+    fn pad_names(&mut self, count: usize) {
+        let named = self.names.iter().len();
+        (named..count).for_each(|_| self.names.close());
+    }
+
+    /// Fills each column that is not empty to the last row.
+    pub(super) fn finish(&mut self) {
+        let count = self.queries.len();
+        self.pad_names(if self.names.items.is_empty() { 0 } else { count });
+        self.expected.resize(if self.expected.is_empty() { 0 } else { count }, None);
+        // Rows with faults, and plain rows, have not said where they belong.
+        self.extend_run(self.maps.is_empty().then_some(MapChoice::Unstated), count);
     }
 
     pub(super) fn push_fault(&mut self, fault: Fault) {

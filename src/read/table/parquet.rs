@@ -1,173 +1,268 @@
-//! Parquet with one maze a row.
+//! Parquet, decoded on the threads that read the jobs.
+//!
+//! A column of a row group can only be decoded from front to back, and a row group may be far longer than a job. So
+//! the jobs of a group share one decoder for each column. A thread runs each decoder as far as its own job, and leaves
+//! what it passes for the jobs before. Different columns and different groups are decoded at the same time.
 
+use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use arrow_array::ArrayRef;
 use bytes::Bytes;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+    RowSelectionPolicy,
+};
+use parquet::arrow::{ArrowBinaryType, ArrowStringType, ProjectionMask};
 use parquet::basic::Type;
-use parquet::errors::{ParquetError, Result};
-use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::{ColumnChunkMetaData, PageIndexPolicy, RowGroupMetaData};
+use parquet::file::reader::{ChunkReader, Length};
 
-use super::archive::Window;
-use super::array::Element;
-use super::cells::Cells;
-use super::columns::{Columns, item};
-use super::leaf::Leaf;
-use super::{Rows, Table};
-use crate::grid::Lists;
-use crate::read::chunks::Chunk;
-use crate::read::format::{Draft, Format, Key, Source, cut_off, unusable};
-use crate::read::joined::{Joined, drawn_distance};
-use crate::read::legend::Counts;
-use crate::read::{Cause, Fault, ReadOptions};
+use super::column::Column;
+use super::request::{Request, Selection, Table, decode_safely};
+use super::rows::{Decoded, Rows};
+use crate::grid::Grid;
+use crate::read::fault::{cut_off, unusable};
+use crate::read::source::{Chunk, HEAD_BYTES, JobSize, Piece, Source, Window};
 
-/// How many rows are looked at to choose a legend and a size of job.
-const SAMPLE_ROWS: u64 = 16;
+/// The most jobs that share decoders. They are made all at once, and a footer may claim any number of rows.
+const MAX_SHARING_JOBS: u64 = 4096;
 
-pub(in crate::read) fn parquet(file: Chunk, options: &ReadOptions) -> io::Result<Box<dyn Source>> {
-    if !file.bytes().ends_with(b"PAR1") {
+pub(super) fn open(bytes: Chunk, request: Request) -> io::Result<Table> {
+    if !bytes.bytes().ends_with(b"PAR1") {
         return Err(cut_off());
     }
-    let file = SerializedFileReader::new(File(Arc::new(file))).map_err(unusable)?;
-    let (count, schema) =
-        (file.metadata().file_metadata().num_rows().max(0) as u64, file.metadata().file_metadata().schema_descr_ptr());
-    let names: Vec<_> =
-        schema.columns().iter().map(|column| column.path().parts().first().cloned().unwrap_or_default()).collect();
-    let leaf = |key: Key| key.find(&names).map(|index| Leaf::new(index, schema.column(index).max_def_level()));
-    let keys: &[Key] = match () {
-        () if leaf(Key::Grid).is_some() => {
-            &[Key::Grid, Key::Rows, Key::Cols, Key::Source, Key::Target, Key::Distance, Key::Name]
-        }
-        () if leaf(Key::Question).is_some() => &[Key::Question, Key::Answer],
-        () => {
-            return Err(unusable(format_args!(
-                "no column is named grid; the table has {:?}",
-                &names[..names.len().min(8)]
-            )));
-        }
-    };
-    let sampled = count.min(SAMPLE_ROWS);
-    let sample = leaf(keys[0]).expect("it was just found").bytes(&file, sampled as usize).map_err(unusable)?;
-    let is_text = sample.items.iter().all(|&byte| byte >= b'\n');
-    let grids = if is_text {
-        let mut counts = Counts::default();
-        counts.add(&sample.items);
-        Grids::Text { joined: Box::new(Joined::new(&counts, options)), is_square: keys[0] == Key::Question }
-    } else if leaf(Key::Rows).and(leaf(Key::Cols)).is_some() {
-        Grids::Bytes(Cells::new(Element::BYTE, options))
-    } else {
-        return Err(unusable("grids of bytes need the columns rows and cols"));
-    };
-    let are_rough = Key::Distance.find(&names).is_some_and(|index| schema.column(index).physical_type() == Type::FLOAT);
-    let leaves = keys.iter().filter_map(|&key| Some((key, leaf(key)?))).collect();
-    let row_bytes = sample.items.len() as u64 / sampled.max(1);
-    Ok(Box::new(Table::new(Leaves { file, leaves, grids: Arc::new(grids), are_rough }, count, row_bytes)))
+    let bytes = FileBytes(Arc::new(bytes));
+    let options = ArrowReaderOptions::new().with_offset_index_policy(PageIndexPolicy::Optional);
+    let declared = decode_safely(|| ArrowReaderMetadata::load(&bytes, options.clone())).map_err(unusable)?;
+    // Views point into a dictionary page, so a long value is held once however many rows repeat it.
+    let as_views = options
+        .with_skip_arrow_metadata(true)
+        .with_arrow_string_type(Some(ArrowStringType::Utf8View))
+        .with_arrow_binary_type(Some(ArrowBinaryType::BinaryView));
+    let viewed = ArrowReaderMetadata::try_new(Arc::clone(declared.metadata()), as_views).map_err(unusable)?;
+    let selection = request.select(declared.schema())?;
+    let groups = groups(declared.metadata().row_groups(), &selection)?;
+    let file = Arc::new(File { bytes, declared, viewed, selection });
+    let wanted = 0..groups.last().map_or(0, |group| group.rows.end);
+    let jobs = |wanted| Jobs { file: Arc::clone(&file), groups: groups.clone(), wanted, ready: VecDeque::new() };
+    let size = JobSize::Bytes(HEAD_BYTES);
+    let head_rows = groups.first().map_or(0, |group| size.rows(group.row_bytes).min(group.rows.end));
+    let no_rows = || Piece::of_rows(Rows::binary(|| Ok(Decoded::default())), 0..0, 0);
+    let head = jobs(0..head_rows).next(size)?.unwrap_or_else(no_rows);
+    Ok(file.selection.table(Box::new(jobs(wanted)), head))
 }
 
-struct File(Arc<Chunk>);
+struct File {
+    bytes: FileBytes,
+    /// The schema as its writer declared it, for kept columns, and the same with views for all strings.
+    declared: ArrowReaderMetadata,
+    viewed: ArrowReaderMetadata,
+    selection: Selection,
+}
 
-impl Length for File {
+#[derive(Clone)]
+struct RowGroup {
+    index: usize,
+    rows: Range<u64>,
+    /// The mean size of a row's selected columns, once they are decoded.
+    row_bytes: u64,
+}
+
+fn groups(metadata: &[RowGroupMetaData], selection: &Selection) -> io::Result<Vec<RowGroup>> {
+    let (mut groups, mut start) = (Vec::new(), 0_u64);
+    for (index, group) in metadata.iter().enumerate().filter(|(_, group)| group.num_rows() > 0) {
+        let is_selected =
+            |leaf: usize| selection.columns().any(|root| root == group.schema_descr().get_column_root_idx(leaf));
+        let leaves = || group.columns().iter().enumerate().filter(|&(leaf, _)| is_selected(leaf)).map(|(_, leaf)| leaf);
+        let count = group.num_rows() as u64;
+        if leaves().any(|leaf| leaf.num_values().max(0) as u64 / count > Grid::MAX_CELLS) {
+            return Err(unusable("a row is too large: a grid has at most 2^31 cells"));
+        }
+        let (bytes, end) = (leaves().map(decoded_bytes).fold(0, u64::saturating_add), start.saturating_add(count));
+        groups.push(RowGroup { index, rows: start..end, row_bytes: bytes.div_ceil(count).max(1) });
+        start = end;
+    }
+    Ok(groups)
+}
+
+fn decoded_bytes(leaf: &ColumnChunkMetaData) -> u64 {
+    let (values, stored) = (leaf.num_values().max(0) as u64, leaf.uncompressed_size());
+    match leaf.column_type() {
+        Type::BYTE_ARRAY => {
+            let text = leaf.unencoded_byte_array_data_bytes().unwrap_or(stored).max(0) as u64;
+            text.saturating_add(values.saturating_mul(size_of::<u128>() as u64))
+        }
+        Type::FIXED_LEN_BYTE_ARRAY => values.saturating_mul(leaf.column_descr().type_length().max(0) as u64),
+        Type::INT64 | Type::DOUBLE | Type::INT96 => values.saturating_mul(8),
+        Type::INT32 | Type::FLOAT | Type::BOOLEAN => values.saturating_mul(4),
+    }
+}
+
+struct Jobs {
+    file: Arc<File>,
+    groups: Vec<RowGroup>,
+    /// The rows that are in no job yet.
+    wanted: Range<u64>,
+    ready: VecDeque<Piece<Rows>>,
+}
+
+impl Jobs {
+    /// Makes the jobs of the next row group.
+    fn prepare(&mut self, size: JobSize) {
+        let group = &self.groups[self.groups.partition_point(|group| group.rows.end <= self.wanted.start)];
+        let job_rows = size.rows(group.row_bytes);
+        let rows = self.wanted.start
+            ..self.wanted.end.min(group.rows.end).min(self.wanted.start.saturating_add(MAX_SHARING_JOBS * job_rows));
+        self.wanted.start = rows.end;
+        let columns = || self.file.selection.columns();
+        let starts = rows.clone().step_by(job_rows as usize);
+        let slots: Vec<Arc<Slots>> = starts.clone().map(|_| columns().map(|_| OnceLock::new()).collect()).collect();
+        let decoders = Arc::new(Decoders {
+            file: Arc::clone(&self.file),
+            group: group.index,
+            rows: (rows.start - group.rows.start) as usize..(rows.end - group.rows.start) as usize,
+            job_rows: job_rows as usize,
+            slots: slots.iter().map(Arc::downgrade).collect(),
+            columns: columns().map(|_| Mutex::new(Ok(None))).collect(),
+        });
+        for (job, (start, slots)) in starts.zip(slots).enumerate() {
+            let (decoders, end) = (Arc::clone(&decoders), rows.end.min(start.saturating_add(job_rows)));
+            let content = Rows::binary(move || decoders.decode(job, &slots));
+            self.ready.push_back(Piece::of_rows(content, start..end, (end - start).saturating_mul(group.row_bytes)));
+        }
+    }
+}
+
+impl Source<Rows> for Jobs {
+    fn next(&mut self, size: JobSize) -> io::Result<Option<Piece<Rows>>> {
+        if self.ready.is_empty() && !self.wanted.is_empty() {
+            self.prepare(size);
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    fn extent(&self) -> Option<u64> {
+        let bytes = |group: &RowGroup| (group.rows.end - group.rows.start).saturating_mul(group.row_bytes);
+        Some(self.groups.iter().map(bytes).fold(0, u64::saturating_add))
+    }
+
+    fn row_count(&self) -> Option<u64> {
+        Some(self.groups.last().map_or(0, |group| group.rows.end))
+    }
+
+    fn select(&mut self, rows: Range<u64>) -> io::Result<()> {
+        self.wanted = rows;
+        Ok(())
+    }
+}
+
+/// One job's part of each column.
+type Slots = [OnceLock<ArrayRef>];
+
+/// The decoders that some jobs of one row group share.
+struct Decoders {
+    file: Arc<File>,
+    group: usize,
+    rows: Range<usize>,
+    job_rows: usize,
+    /// Nothing is left for a job that has been dropped.
+    slots: Vec<Weak<Slots>>,
+    columns: Vec<Mutex<Result<Option<Decoder>, String>>>,
+}
+
+struct Decoder {
+    reader: ParquetRecordBatchReader,
+    next_job: usize,
+}
+
+impl Decoders {
+    fn decode(&self, job: usize, slots: &Slots) -> Result<Decoded, String> {
+        let (selection, mut decoded) = (&self.file.selection, Decoded::default());
+        for (place, (root, slot)) in selection.columns().zip(slots).enumerate() {
+            let array = loop {
+                if let Some(array) = slot.get() {
+                    break array;
+                }
+                let mut state = self.columns[place].lock().unwrap_or_else(PoisonError::into_inner);
+                if slot.get().is_none() {
+                    let decoder = state.as_mut().map_err(|cause| cause.clone())?;
+                    if let Err(cause) = decode_safely(|| self.step(decoder, job, place, root)) {
+                        *state = Err(cause);
+                    }
+                }
+            };
+            match selection.read.get(place) {
+                Some(&(key, _)) => decoded.columns.push(key, Column::of(array).map_err(|error| error.to_string())?),
+                None => decoded.kept.push(Arc::clone(array)),
+            }
+        }
+        Ok(decoded)
+    }
+
+    /// Decodes one column of one more job, on the way to the `wanted` one.
+    fn step(
+        &self,
+        decoder: &mut Option<Decoder>,
+        wanted: usize,
+        place: usize,
+        root: usize,
+    ) -> Result<(), ParquetError> {
+        let Decoder { reader, next_job } = match decoder {
+            Some(decoder) => decoder,
+            None => {
+                let first = self.slots.iter().position(|slots| slots.strong_count() > 0).unwrap_or(wanted);
+                decoder.insert(self.start(first, place, root)?)
+            }
+        };
+        let expected = self.job_rows.min(self.rows.len() - *next_job * self.job_rows);
+        let batch = reader.next().transpose()?.filter(|batch| batch.num_rows() == expected);
+        let batch = batch.ok_or_else(|| ParquetError::EOF("a column is too short".into()))?;
+        if let Some(slots) = self.slots[*next_job].upgrade() {
+            slots[place].get_or_init(|| Arc::clone(batch.column(0)));
+        }
+        *next_job += 1;
+        Ok(())
+    }
+
+    fn start(&self, job: usize, place: usize, root: usize) -> Result<Decoder, ParquetError> {
+        let (File { bytes, declared, viewed, selection }, start) = (&*self.file, self.rows.start + job * self.job_rows);
+        let metadata = if place < selection.read.len() { viewed } else { declared };
+        let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes.clone(), metadata.clone())
+            .with_projection(ProjectionMask::roots(metadata.parquet_schema(), [root]))
+            .with_row_groups(vec![self.group])
+            .with_row_selection_policy(RowSelectionPolicy::Selectors)
+            .with_offset(start)
+            .with_limit(self.rows.end - start)
+            .with_batch_size(self.job_rows)
+            .build()?;
+        Ok(Decoder { reader, next_job: job })
+    }
+}
+
+/// Copies pages out of the mapping, which is released as it is passed.
+#[derive(Clone)]
+struct FileBytes(Arc<Chunk>);
+
+impl Length for FileBytes {
     fn len(&self) -> u64 {
         self.0.bytes().len() as u64
     }
 }
 
-impl ChunkReader for File {
+impl ChunkReader for FileBytes {
     type T = Window;
 
-    fn get_read(&self, start: u64) -> Result<Window> {
+    fn get_read(&self, start: u64) -> Result<Window, ParquetError> {
         Ok(Window::new(&self.0, start, self.len().saturating_sub(start))?)
     }
 
-    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        let range = start as usize..(start as usize).saturating_add(length);
-        let bytes =
-            self.0.bytes().get(range.clone()).ok_or_else(|| ParquetError::EOF("a page lies past the end".into()))?;
-        let bytes = Bytes::copy_from_slice(bytes);
-        self.0.release(range);
-        Ok(bytes)
-    }
-}
-
-enum Grids {
-    Bytes(Cells),
-    Text { joined: Box<Joined>, is_square: bool },
-}
-
-struct Leaves {
-    file: SerializedFileReader<File>,
-    leaves: Vec<(Key, Leaf)>,
-    grids: Arc<Grids>,
-    are_rough: bool,
-}
-
-impl Leaves {
-    fn read(&mut self, count: usize) -> Result<Part> {
-        let columns = Columns { are_rough: self.are_rough, ..Columns::default() };
-        let mut part =
-            Part { grids: Arc::clone(&self.grids), cells: Lists::default(), answers: Lists::default(), columns };
-        let singles = |lists: Lists<f64>| lists.iter().map(|list| list.first().copied().unwrap_or(f64::NAN)).collect();
-        for (key, leaf) in &mut self.leaves {
-            match key {
-                Key::Grid | Key::Question => part.cells = leaf.bytes(&self.file, count)?,
-                Key::Answer => part.answers = leaf.bytes(&self.file, count)?,
-                Key::Name => part.columns.names = leaf.bytes(&self.file, count)?,
-                Key::Source => part.columns.sources = leaf.numbers(&self.file, count)?,
-                Key::Target => part.columns.targets = leaf.numbers(&self.file, count)?,
-                Key::Rows => part.columns.rows = singles(leaf.numbers(&self.file, count)?),
-                Key::Cols => part.columns.cols = singles(leaf.numbers(&self.file, count)?),
-                Key::Distance => part.columns.distances = singles(leaf.numbers(&self.file, count)?),
-            }
-        }
-        Ok(part)
-    }
-}
-
-impl Rows for Leaves {
-    fn take(&mut self, count: usize) -> io::Result<(Chunk, Arc<dyn Format>)> {
-        Ok((Chunk::of(vec![0; count]), Arc::new(self.read(count).map_err(unusable)?)))
-    }
-}
-
-/// The rows of one job. Its chunk has a byte for each, so an offset is an index.
-struct Part {
-    grids: Arc<Grids>,
-    cells: Lists<u8>,
-    answers: Lists<u8>,
-    columns: Columns,
-}
-
-impl Part {
-    fn read_row(&self, index: usize, draft: &mut Draft) -> Result<(), Cause> {
-        let bytes = self.cells.get(index);
-        match &*self.grids {
-            Grids::Text { joined, is_square: true } => joined.read_square(bytes, draft)?,
-            Grids::Text { joined, is_square: false } => joined.read(bytes, draft)?,
-            Grids::Bytes(cells) => {
-                let size @ (rows, cols) = self.columns.size(index).unwrap_or_default();
-                if rows.checked_mul(cols) != Some(bytes.len() as u64) {
-                    return Err(Cause::other(format_args!(
-                        "rows and cols say {rows}x{cols}, but the grid has {} cells",
-                        bytes.len()
-                    )));
-                }
-                cells.read(bytes, size, cols as usize, draft)?;
-            }
-        }
-        self.columns.fill(index, draft)?;
-        draft.record.expected = draft.record.expected.or_else(|| drawn_distance(item(&self.answers, index)));
-        Ok(())
-    }
-}
-
-impl Format for Part {
-    fn read(&self, _: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
-        let index = *at;
-        *at += 1;
-        self.read_row(index, draft).map_err(|cause| cause.at(index))
-    }
-
-    fn is_numeric(&self) -> bool {
-        matches!(*self.grids, Grids::Bytes(_))
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes, ParquetError> {
+        let (mut window, mut bytes) = (Window::new(&self.0, start, length as u64)?, Vec::with_capacity(length));
+        io::Read::read_to_end(&mut window, &mut bytes)?;
+        Ok(bytes.into())
     }
 }

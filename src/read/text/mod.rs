@@ -18,6 +18,5 @@ mod title;
 mod tokens;
 mod trimmed;
 
-pub(super) use self::lines::line_at;
 pub(super) use self::open::{open, parse};
 pub(super) use self::tokens::is_tokens;

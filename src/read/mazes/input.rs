@@ -1,0 +1,272 @@
+//! The public face of reading mazes: inputs, their jobs, and the records of those.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use arrow_array::ArrayRef;
+use arrow_schema::FieldRef;
+
+use super::detect::{Content, MazeOpener};
+use super::table::TableMazes;
+use crate::error::{Cause, Error, Problem};
+use crate::grid::Record;
+use crate::read::format::Format;
+use crate::read::pack::Draft;
+use crate::read::source::{self, JobSize, Jobs, Share};
+use crate::read::{Fault, ReadOptions, ends};
+
+/// A file, a folder of parts or a stream of mazes.
+///
+/// To read it on one thread, iterate over it:
+///
+/// ```
+/// use mazemill::read::{Input, ReadOptions};
+///
+/// let mut rows = Vec::new();
+/// for record in Input::from_reader("example", &b"S.T\n\nS#\n.T\n"[..], &ReadOptions::default())? {
+///     rows.push(record?.maze.grid.rows());
+/// }
+/// assert_eq!(rows, [1, 2]);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+///
+/// To read it in parallel, and with no allocation for each maze, hand its [jobs](Self::next_job) to threads.
+pub struct Input {
+    jobs: Jobs<MazeOpener>,
+    max_job_bytes: usize,
+    options: Arc<Options>,
+}
+
+struct Options {
+    given: ReadOptions,
+    /// For a drawing, which applies the user's endpoints itself.
+    without_ends: ReadOptions,
+}
+
+impl Input {
+    /// Opens a file or a folder of parts, and tells the format from the content. `-` is standard input.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+        let jobs = Jobs::of(&[path], Share::ALL, MazeOpener::new(options, &[]), options.job_bytes)?;
+        Ok(Self::new(jobs.open_first()?, options))
+    }
+
+    /// Reads a stream, which messages will call `name`.
+    pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
+        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(options, &[]), options.job_bytes)?, options))
+    }
+
+    /// A share of the mazes in `paths`, with the columns to `keep`.
+    pub(crate) fn of(
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+        share: Share,
+        keep: &[String],
+    ) -> Result<Self, Error> {
+        let jobs = Jobs::of(paths, share, MazeOpener::new(options, keep), options.job_bytes)?;
+        Ok(Self::new(if keep.is_empty() { jobs } else { jobs.open_first()? }, options))
+    }
+
+    fn new(jobs: Jobs<MazeOpener>, options: &ReadOptions) -> Self {
+        let without_ends = ReadOptions { source: None, target: None, ..options.clone() };
+        Self { jobs, max_job_bytes: usize::MAX, options: Arc::new(Options { given: options.clone(), without_ends }) }
+    }
+
+    /// The next run of whole records, or nothing at the end of the input.
+    pub fn next_job(&mut self) -> Result<Option<Job>, Error> {
+        let job = self.jobs.next(|suited| JobSize::Bytes(suited.min(self.max_job_bytes)))?;
+        Ok(job.map(|job| Job { job, options: Arc::clone(&self.options) }))
+    }
+
+    /// The next job that must be read to be counted. Records whose number a file states are added to `count`.
+    pub(crate) fn next_uncounted(&mut self, count: &mut u64) -> Result<Option<Job>, Error> {
+        Ok(self.jobs.next_uncounted(count)?.map(|job| Job { job, options: Arc::clone(&self.options) }))
+    }
+
+    /// Whether a shard can start anywhere in the first file, without unpacking all that comes before.
+    pub fn is_seekable(&self) -> bool {
+        self.jobs.extent().is_some()
+    }
+
+    /// The columns that every job [keeps](Job::kept).
+    pub(crate) fn kept_fields(&self) -> &[FieldRef] {
+        self.jobs.opener.0.kept_fields()
+    }
+
+    /// Cuts jobs at no more than this many [`Job::input_bytes`].
+    pub(crate) fn limit_jobs(&mut self, input_bytes: u64) {
+        self.max_job_bytes = input_bytes.max(1) as usize;
+    }
+
+    /// Every record, read on this thread. The first that is invalid is an error.
+    pub fn read_all(self) -> Result<Vec<Record>, Error> {
+        self.into_iter().collect()
+    }
+}
+
+impl IntoIterator for Input {
+    type Item = Result<Record, Error>;
+    type IntoIter = IntoRecords;
+
+    fn into_iter(self) -> IntoRecords {
+        IntoRecords { input: Some(self), job: None, records: Vec::new().into_iter() }
+    }
+}
+
+/// The records of an [`Input`], in order. An invalid one is an [`Error::Invalid`], and the rest follow it. Any other
+/// error is the last item.
+pub struct IntoRecords {
+    input: Option<Input>,
+    job: Option<Job>,
+    /// What is left of `job`.
+    records: std::vec::IntoIter<Result<Record, Fault>>,
+}
+
+impl IntoRecords {
+    fn read_job(&mut self, mut input: Input) -> Result<(), Error> {
+        let Some(job) = input.next_job()? else { return Ok(()) };
+        let mut reader = job.records();
+        let records: Vec<_> = std::iter::from_fn(|| Some(reader.read()?.cloned())).collect();
+        job.check_intact()?;
+        *self = Self { input: Some(input), job: Some(job), records: records.into_iter() };
+        Ok(())
+    }
+}
+
+impl Iterator for IntoRecords {
+    type Item = Result<Record, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((record, job)) = self.records.next().zip(self.job.as_ref()) {
+                return Some(record.map_err(|fault| job.explain(&fault).into()));
+            }
+            let input = self.input.take()?;
+            if let Err(error) = self.read_job(input) {
+                return Some(Err(error));
+            }
+        }
+    }
+}
+
+/// A run of whole records from an [`Input`].
+pub struct Job {
+    job: source::Job<Content>,
+    options: Arc<Options>,
+}
+
+impl Job {
+    /// The name of the file that the job is from.
+    pub fn input_name(&self) -> &str {
+        self.job.input_name()
+    }
+
+    /// How many bytes of the input this job stands for.
+    pub fn input_bytes(&self) -> u64 {
+        self.job.piece.weight
+    }
+
+    /// Whether the mazes are [drawings](ReadOptions::drawings).
+    pub fn is_drawing(&self) -> bool {
+        matches!(&self.job.piece.content, Content::Grids(format) if format.is_drawing())
+    }
+
+    /// Whether the cells are 0 and 1, and nobody has said which is open.
+    pub(crate) fn assumes_one_is_open(&self) -> bool {
+        let is_numeric = match &self.job.piece.content {
+            Content::Grids(format) => format.is_numeric(),
+            Content::Table(table) => table.decoder.is_numeric,
+        };
+        is_numeric && !self.options.given.names_zero_or_one()
+    }
+
+    /// Fails if the records that have been read may not be the file's, because it is damaged or has changed since it
+    /// was opened. Call this before using what was made of them.
+    pub fn check_intact(&self) -> Result<(), Error> {
+        self.job.check(match &self.job.piece.content {
+            Content::Grids(_) => Ok(()),
+            Content::Table(table) => table.rows.check_decoded(),
+        })
+    }
+
+    /// A reader of the records.
+    pub fn records(&self) -> Records<'_> {
+        let piece = &self.job.piece;
+        let reader = match &piece.content {
+            Content::Grids(format) => Reader::Grids { format: &**format, bytes: piece.text.bytes(), start: 0, at: 0 },
+            Content::Table(table) => Reader::Table(TableMazes::new(table.rows.reader(piece), &table.decoder).into()),
+        };
+        let options = if self.is_drawing() { &self.options.without_ends } else { &self.options.given };
+        Records { reader, options, draft: Draft::default() }
+    }
+
+    /// The number of records, invalid ones included. Unless the table is binary, they are read to be counted.
+    pub(crate) fn count(&self) -> u64 {
+        if let Some(rows) = &self.job.piece.rows {
+            return rows.end - rows.start;
+        }
+        let mut records = self.records();
+        std::iter::from_fn(|| records.read().map(drop)).count() as u64
+    }
+
+    /// The kept columns, with a row for each record.
+    pub(crate) fn kept(&self) -> Result<Vec<ArrayRef>, Error> {
+        match &self.job.piece.content {
+            Content::Grids(_) => Ok(Vec::new()),
+            Content::Table(table) => table.kept(&self.job),
+        }
+    }
+
+    /// Finds the line and column of a fault in one of this job's records. That may read all earlier input.
+    pub fn explain(&self, fault: &Fault) -> Problem {
+        self.problem_at(fault.offset, fault.cause.clone())
+    }
+
+    pub(crate) fn problem_at(&self, offset: usize, cause: Cause) -> Problem {
+        self.job.problem_at(offset, cause)
+    }
+}
+
+/// Reads the records of a [`Job`], each into the same buffers.
+pub struct Records<'a> {
+    reader: Reader<'a>,
+    options: &'a ReadOptions,
+    draft: Draft,
+}
+
+enum Reader<'a> {
+    Grids { format: &'a dyn Format, bytes: &'a [u8], start: usize, at: usize },
+    Table(Box<TableMazes<'a>>),
+}
+
+impl Records<'_> {
+    /// The next record, or what is wrong with it, or nothing at the end of the job.
+    #[inline(always)]
+    pub fn read(&mut self) -> Option<Result<&Record, Fault>> {
+        self.draft.clear();
+        let read = match &mut self.reader {
+            Reader::Grids { format, bytes, start, at } => {
+                *at = format.skip_gap(bytes, *at);
+                if *at == bytes.len() {
+                    return None;
+                }
+                *start = *at;
+                format.read(bytes, at, &mut self.draft)
+            }
+            Reader::Table(mazes) => mazes.read(&mut self.draft)?,
+        };
+        if let Err(fault) = read {
+            return Some(Err(fault));
+        }
+        let settled = ends::settle(&mut self.draft, self.options);
+        Some(settled.map(|()| &self.draft.record).map_err(|cause| cause.at(self.offset())))
+    }
+
+    /// Where in the job the last record began.
+    pub fn offset(&self) -> usize {
+        match &self.reader {
+            Reader::Grids { start, .. } => *start,
+            Reader::Table(mazes) => mazes.rows.offset(),
+        }
+    }
+}

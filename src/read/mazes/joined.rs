@@ -1,0 +1,71 @@
+//! Grids that are held in one string.
+
+use crate::grid::Expected;
+use crate::read::legend::{Counts, Legend, symbols};
+use crate::read::pack::{Draft, GridBuilder, StridedPacker};
+use crate::read::{Cause, ReadOptions};
+use crate::simd::InstructionSet;
+
+pub(super) struct Joined {
+    pub legend: Legend,
+    pub packer: StridedPacker,
+    set: InstructionSet,
+}
+
+impl Joined {
+    pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
+        Self { legend: Legend::choose(counts, options), packer: StridedPacker::unsplit(), set: options.instruction_set }
+    }
+
+    pub fn push_row(&self, grid: &mut GridBuilder, row: &[u8]) -> Result<(), Cause> {
+        grid.push_row(&self.packer, &self.legend, row)
+    }
+
+    /// Reads rows that are joined by `/` or by line breaks.
+    pub fn read(&self, mut text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        let mut grid = GridBuilder::new(draft, self.set);
+        while !text.is_empty() {
+            let end = memchr::memchr2(b'/', b'\n', text).unwrap_or(text.len());
+            self.push_row(&mut grid, text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]))?;
+            text = text.get(end + 1..).unwrap_or_default();
+            text = &text[grid.pack(&self.packer, &self.legend, text, |rest| rest.starts_with(b"/").then_some(1))..];
+        }
+        grid.finish()
+    }
+
+    /// Reads a square whose rows run together, as HRM's do.
+    pub fn read_square(&self, text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        let side = text.len().isqrt();
+        if side * side != text.len() {
+            return Err(Cause::other(format_args!(
+                "{} cells do not make a square; is the question cut off?",
+                text.len()
+            )));
+        }
+        self.read_flat(text, side, draft)
+    }
+
+    /// Reads rows of `cols` characters that run together. They must fill `text`.
+    pub fn read_flat(&self, mut text: &[u8], cols: usize, draft: &mut Draft) -> Result<(), Cause> {
+        let mut grid = GridBuilder::new(draft, self.set);
+        while !text.is_empty() {
+            let (row, rest) = text.split_at(symbols(text).take(cols).map(<[u8]>::len).sum());
+            self.push_row(&mut grid, row)?;
+            text = &rest[grid.pack(&self.packer, &self.legend, rest, |_| Some(0))..];
+        }
+        grid.finish()
+    }
+
+    /// Reads rows that are each a string of their own.
+    pub fn read_rows<'a>(&self, mut rows: impl Iterator<Item = &'a [u8]>, draft: &mut Draft) -> Result<(), Cause> {
+        let mut grid = GridBuilder::new(draft, self.set);
+        rows.try_for_each(|row| self.push_row(&mut grid, row))?;
+        grid.finish()
+    }
+}
+
+/// The steps of the path that an answer of HRM's draws with `o`. With no `o`, the ends may touch or have no path.
+pub(super) fn drawn_distance(answer: &[u8]) -> Option<Expected> {
+    let cells = memchr::memchr_iter(b'o', answer).count();
+    (cells > 0).then(|| Expected::from(cells as i64 + 1))
+}

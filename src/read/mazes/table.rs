@@ -1,0 +1,119 @@
+//! A maze as one row of a table.
+
+use super::grids::{GridDecoder, check_column, stated_size};
+use super::joined::drawn_distance;
+use crate::error::Cause;
+use crate::grid::Point;
+use crate::read::fault::Fault;
+use crate::read::json::Cursor;
+use crate::read::pack::Draft;
+use crate::read::table::{Key, Keys, RecordKind, Row, RowReader, whole};
+
+pub(super) const MAZES: RecordKind = {
+    use Key::*;
+    RecordKind {
+        keys: Keys::of(&[
+            Grid, Maze, Rows, Cols, Question, Answer, Source, SourceRow, SourceCol, Target, TargetRow, TargetCol, Name,
+            Distance,
+        ]),
+        is_enough: |keys| keys.has_any(Keys::of(&[Grid, Maze, Question])),
+        in_order: &[],
+        unnamed: Grid,
+        advice: "no column or array is named grid; name them grid, source and target",
+    }
+};
+
+/// Reads the mazes of one job.
+pub(super) struct TableMazes<'a> {
+    pub rows: RowReader<'a>,
+    decoder: &'a GridDecoder,
+    stack: Option<Stack<'a>>,
+}
+
+/// Grids of one size with nothing beside them, which are read with no look at their column.
+struct Stack<'a> {
+    bytes: &'a [u8],
+    grid_bytes: usize,
+    size: (u64, u64),
+}
+
+impl<'a> TableMazes<'a> {
+    pub fn new(rows: RowReader<'a>, decoder: &'a GridDecoder) -> Self {
+        let stack = || {
+            let grids = rows.columns().filter(|columns| columns.keys.len() == 1)?.only(Key::Grid)?;
+            let (element, bytes, items) = grids.as_table()?;
+            let cols = if decoder.packed.is_some() { items } else { grids.inner_length()? };
+            let size = (items.checked_div(cols)? as u64, cols as u64);
+            (decoder.cells.as_ref()?.element == element).then_some(Stack {
+                bytes,
+                grid_bytes: items * element.bytes,
+                size,
+            })
+        };
+        Self { stack: stack(), rows, decoder }
+    }
+
+    /// Reads the next maze into `draft`, or gives nothing at the end.
+    #[inline(always)]
+    pub fn read(&mut self, draft: &mut Draft) -> Option<Result<(), Fault>> {
+        let (Some(stack), Some(cells)) = (&self.stack, &self.decoder.cells) else { return self.read_row(draft) };
+        let index = self.rows.next_index()?;
+        let bytes = &stack.bytes[index * stack.grid_bytes..];
+        let read = match &self.decoder.packed {
+            Some(packed) => packed.read(bytes, draft),
+            None => cells.read(bytes, stack.size, stack.size.1 as usize, draft),
+        };
+        Some(read.map_err(|cause| cause.at(index)))
+    }
+
+    #[inline(never)]
+    fn read_row(&mut self, draft: &mut Draft) -> Option<Result<(), Fault>> {
+        let (decoder, mut has_grid) = (self.decoder, false);
+        let row = self.rows.read_with(|key, json| {
+            let is_grid = matches!(key, Key::Grid | Key::Maze) && opens_rows(json);
+            if is_grid && std::mem::replace(&mut has_grid, true) {
+                return Err(Cause::Json("a second grid in one record; keep one".into()).at(json.at));
+            }
+            if is_grid { decoder.matrix.read(json, draft).map(|()| true) } else { Ok(false) }
+        })?;
+        Some(row.and_then(|row| {
+            if has_grid {
+                check_column(stated_size(row)?, &draft.record.maze.grid).map_err(|cause| cause.at(row.offset()))?;
+            } else if decoder.read(row, draft)? == Key::Question {
+                // HRM's `source` says where a maze came from.
+                draft.record.expected = drawn_distance(&row.get(Key::Answer)?.text());
+                return Ok(());
+            }
+            read_fields(row, draft)
+        }))
+    }
+}
+
+/// Whether a list of rows comes next.
+#[inline]
+fn opens_rows(json: &mut Cursor) -> bool {
+    json.peek() == Some(b'[') && matches!(json.rest()[1..].trim_ascii_start(), [b'[' | b'"', ..])
+}
+
+/// Ends that the row gives replace any marks in the grid. `-1,-1` is none.
+#[inline]
+fn read_fields(row: Row, draft: &mut Draft) -> Result<(), Fault> {
+    for (key, points) in [(Key::Source, &mut draft.sources), (Key::Target, &mut draft.record.maze.targets)] {
+        if !row.keys().has_point(key) {
+            continue;
+        }
+        let marked = points.len();
+        row.each_point(key, |point| {
+            if point != [-1.0; 2] {
+                let (row, col) = whole(point[0]).zip(whole(point[1])).ok_or(Cause::NotAPoint)?;
+                points.push(Point::new(row, col));
+            }
+            Ok(())
+        })?;
+        if marked > 0 && points.len() > marked {
+            points.drain(..marked);
+        }
+    }
+    draft.record.expected = row.read(Key::Distance, |value| value.distance())?;
+    row.push_name(&mut draft.record.name)
+}

@@ -1,0 +1,97 @@
+//! What is asked of a table when it is opened, and what comes back.
+
+use std::fmt::Display;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use arrow_schema::{FieldRef, Schema};
+use npyz::DType;
+
+use super::kept;
+use super::names::{Key, Keys, RecordKind};
+use super::rows::Rows;
+use crate::read::ReadOptions;
+use crate::read::fault::unusable;
+use crate::read::source::{Piece, Source};
+
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Request<'a> {
+    pub kind: &'static RecordKind,
+    pub options: &'a ReadOptions,
+    /// The names of the columns to carry through.
+    pub keep: &'a [String],
+}
+
+/// An open file that has a record in each row.
+pub(in crate::read) struct Table {
+    pub source: Box<dyn Source<Rows>>,
+    /// A copy of the first rows. The last may be cut off.
+    pub head: Piece<Rows>,
+    /// The columns that there are. In JSON, later records may have others.
+    pub keys: Keys,
+    pub kept: Vec<FieldRef>,
+    pub style: Style,
+}
+
+/// What else is known of a table, and changes what its rows mean.
+#[derive(Clone, PartialEq)]
+pub(in crate::read) enum Style {
+    Named,
+    /// The columns are known by their order alone.
+    Headerless,
+    /// Some scenarios have 0 for every length, and so state none.
+    Scenario {
+        has_lengths: bool,
+    },
+    /// numpy's arrays, in which short rows are padded.
+    Arrays,
+    /// Arrays whose grids are HRM's tokens.
+    Tokens,
+    /// One array of records of this type.
+    Records(DType),
+}
+
+/// The columns of an Arrow schema that are to be decoded.
+pub(super) struct Selection {
+    pub read: Vec<(Key, usize)>,
+    pub kept: Vec<usize>,
+    kept_fields: Vec<FieldRef>,
+}
+
+impl Request<'_> {
+    pub(super) fn select(self, schema: &Schema) -> io::Result<Selection> {
+        let names: Vec<_> = schema.fields().iter().map(|field| field.name().clone()).collect();
+        let keys = self.kind.named_columns(&names).or_else(|| self.kind.numbered_columns(&names));
+        let keys = keys.ok_or_else(|| self.lacks_columns(&names))?;
+        let kept = kept::find(self.keep, &names)?;
+        let field = |(name, &column): (&String, &usize)| kept::field(name, schema.field(column).data_type());
+        Ok(Selection {
+            read: keys.into_iter().zip(0..).filter_map(|(key, column)| Some((key?, column))).collect(),
+            kept_fields: self.keep.iter().zip(&kept).map(field).collect(),
+            kept,
+        })
+    }
+
+    pub(super) fn lacks_columns(self, names: &[String]) -> io::Error {
+        unusable(format_args!("{}; the file has {:?}", self.kind.advice, &names[..names.len().min(8)]))
+    }
+}
+
+impl Selection {
+    /// Those that are read, and then those that are kept.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.read.iter().map(|&(_, column)| column).chain(self.kept.iter().copied())
+    }
+
+    pub fn table(&self, source: Box<dyn Source<Rows>>, head: Piece<Rows>) -> Table {
+        let keys = self.read.iter().map(|&(key, _)| key).collect();
+        Table { source, head, keys, kept: self.kept_fields.clone(), style: Style::Named }
+    }
+}
+
+/// Runs a decoder of Arrow's. They panic on some damaged files, which is a failure of the input like any other.
+pub(super) fn decode_safely<T, E: Display>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    let damaged = |cause: &dyn Display| format!("the file is damaged or cut off; copy or write it again ({cause})");
+    let decoded = catch_unwind(AssertUnwindSafe(decode)).map_err(|_| damaged(&"its decoder failed"))?;
+    decoded.map_err(|error| damaged(&error))
+}
