@@ -54,7 +54,6 @@
 //! A maze with no path has an [`Answer`] like any other. A malformed record is a [`Problem`], which a run of
 //! [`pipeline::solve`] counts and goes past. An [`Error`] ends the run. The library never prints.
 
-#[doc(hidden)]
 pub mod cli;
 mod context;
 pub mod dataset;
@@ -76,10 +75,11 @@ pub mod write;
 pub use context::{Context, Progress, Unit};
 pub use error::{Cause, Error, Message, Place, Problem, Setting};
 pub use grid::{
-    Answer, Corners, Direction, Distance, Expected, Field, Grid, Lists, Maze, MoveKind, Moves, Path, Paths, Point,
-    Preference, Query, Record, TooLarge,
+    Answer, Corners, Direction, Distance, Expected, Field, Grid, Length, Lists, Maze, MoveKind, Moves, Path, Paths,
+    Point, Preference, Query, Record, TooLarge,
 };
 pub use keyword::Keyword;
+pub use memory::MemorySize;
 pub use query::{Map, Matrix};
 #[doc(hidden)]
 pub use search::Engine;

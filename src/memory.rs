@@ -1,6 +1,30 @@
 //! How much memory this process may use.
 
+use std::str::FromStr;
 use std::sync::OnceLock;
+
+/// A number of bytes as people write it, such as `500M` or `1.5 GB`. Each of K, M, G and T is 1024 of the one before.
+///
+/// ```
+/// assert_eq!("1.5G".parse(), Ok(mazemill::MemorySize(3 << 29)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemorySize(pub u64);
+
+impl FromStr for MemorySize {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let unit = text[number.len()..].to_ascii_uppercase();
+        let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);
+        let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+        match (number.trim().parse(), power) {
+            (Ok(number @ 0.0..), Some(power)) => Ok(Self((number * 1024_f64.powi(power as i32)) as u64)),
+            _ => Err("give a number of bytes, or a size such as 500M or 2G"),
+        }
+    }
+}
 
 /// The least of the machine's memory, its control group's limit, and the process's limits on data and address space.
 pub(crate) fn available() -> u64 {

@@ -24,6 +24,7 @@ pub enum Cause {
     NoEnds,
     SecondSource(Point),
     Outside { end: &'static str, point: Point, rows: u32, cols: u32 },
+    OnWall(Point),
     OnWater { end: &'static str, point: Point },
     Json(String),
     Other(Message),
@@ -73,6 +74,7 @@ impl From<&Cause> for Message {
                 };
                 message!("the {end} {point} is outside the {rows}x{cols} grid; {advice}")
             }
+            Cause::OnWall(point) => message! { "the point {point} is on a wall; move it, or use " [Snap] },
             Cause::OnWater { end, point } => message! {
                 "the {end} {point} is on water, and only paths over land are found; give " [Open = "W"] " or " [Wall = "W"]
             },

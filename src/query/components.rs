@@ -57,6 +57,27 @@ impl Components {
         sizes.iter().all(|&size| size <= sizes[self.root(cell) as usize])
     }
 
+    /// Numbers the cells of `grid` in `out`: walls 0, and components from 1 in reading order. Returns the last number.
+    pub fn label(mut self, grid: &Grid, out: &mut [i32]) -> u32 {
+        let mut count = 0;
+        for run in 0..self.roots.len() {
+            let root = self.roots[run] as usize;
+            count += u32::from(root == run);
+            self.roots[run] = if root == run { count } else { self.roots[root] };
+        }
+        // A wall before the first run looks up the run before that.
+        self.roots.insert(0, 0);
+        let pieces = out.chunks_mut(grid.cols().max(1) as usize).flat_map(|row| row.chunks_mut(64));
+        for ((cells, &open), &(starts, before)) in pieces.zip(grid.words()).zip(&self.starts) {
+            let mut run = before as usize;
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                run += (starts >> bit & 1) as usize;
+                *cell = self.roots[run].cast_signed() & -((open >> bit & 1) as i32);
+            }
+        }
+        count
+    }
+
     fn root(&self, cell: Point) -> u32 {
         self.roots[self.run_at(64 * cell.row as usize * self.stride + cell.col as usize) as usize]
     }

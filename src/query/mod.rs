@@ -6,6 +6,8 @@
 mod answers;
 mod block;
 mod components;
+mod entries;
+mod fields;
 mod map;
 mod matrix;
 mod plan;
@@ -19,6 +21,7 @@ mod sight;
 pub(crate) use answers::Answers;
 pub(crate) use block::LIST_QUERIES;
 pub(crate) use components::Components;
+pub use entries::Entries;
 pub use map::{Map, QueryOptions, answer};
 pub use matrix::Matrix;
 #[doc(hidden)]

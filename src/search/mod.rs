@@ -13,3 +13,4 @@ pub(crate) use choice::is_lattice;
 pub(crate) use engines::jump::{JumpMap, Wanted};
 pub use rules::Rules;
 pub use solver::Solver;
+pub(crate) use solver::fields::Overflow;

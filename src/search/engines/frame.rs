@@ -25,6 +25,14 @@ impl Frame {
         (point.row as usize + 1) * self.width + point.col as usize + 1
     }
 
+    /// Turns the place of a cell here into its place in the grid's reading order.
+    #[inline(always)]
+    pub fn unframe(&self) -> impl Fn(usize) -> usize + use<> {
+        // Multiplying by this divides any 32-bit number by the width, exactly and far sooner.
+        let (width, inverse) = (self.width, u128::from(u64::MAX / self.width as u64) + 1);
+        move |cell| cell - width - ((cell as u128 * inverse) >> 64) as usize
+    }
+
     /// How far the vertical and the horizontal part of each of [`Direction::ALL`] move a cell.
     #[inline(always)]
     pub fn offsets(&self) -> impl Fn(usize) -> [isize; 2] + use<> {

@@ -22,5 +22,6 @@ pub mod lattice;
 pub mod levels;
 pub mod queue;
 pub mod rule;
+pub mod runs;
 pub mod sweep;
 pub mod task;

@@ -1,5 +1,6 @@
 //! The reusable searcher, and its choice among the engines.
 
+pub(super) mod fields;
 mod on_map;
 mod steps;
 mod targets;
@@ -13,6 +14,7 @@ use super::engines::lattice::{Corridors, Lattice, Ways};
 use super::engines::levels::LevelStack;
 use super::engines::queue::Queue;
 use super::engines::rule::with_rule;
+use super::engines::runs::RunSweep;
 use super::engines::sweep::Sweep;
 use super::rules::Rules;
 use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference, Query};
@@ -46,6 +48,7 @@ pub struct Solver {
     jumps: JumpSearch,
     queue: Queue,
     dijkstra: Dijkstra,
+    runs: RunSweep,
     field: Field,
 }
 
@@ -65,6 +68,7 @@ impl Solver {
             jumps: JumpSearch::default(),
             queue: Queue::default(),
             dijkstra: Dijkstra::default(),
+            runs: RunSweep::default(),
             field: Field::default(),
         }
     }

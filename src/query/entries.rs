@@ -1,0 +1,132 @@
+//! The numbers that a matrix holds, as route solvers want them.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::components::Components;
+use super::map::Map;
+use super::matrix::Matrix;
+use crate::context::{Context, Progress, Unit};
+use crate::error::{Error, message};
+use crate::grid::{Distance, Length, Moves, Point};
+
+/// How the distances of a matrix become numbers.
+///
+/// ```
+/// use mazemill::query::Entries;
+/// use mazemill::{Context, Map, Maze, Moves, Point};
+///
+/// let map = Map::new("S.#T".parse::<Maze>()?.grid, Moves::Four);
+/// let (points, mut row) = ([0, 1, 3].map(|col| Point::new(0, col)), [0; 3]);
+/// let entries = Entries::new(Moves::Four, Some(999.0), Some(10.0))?;
+/// entries.fill(&map, &points[..1], &points, &mut row, &Context::new())?;
+/// assert_eq!(row, [0, 10, 999]);
+/// # Ok::<(), mazemill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Entries {
+    unreachable: Option<f64>,
+    scale: Option<f64>,
+    are_whole: bool,
+}
+
+impl Entries {
+    /// Distances are multiplied by `scale` and rounded, if it is given. A pair with no path gets `unreachable`, and
+    /// without that it is an error, since a route solver would take -1 for a bargain.
+    pub fn new(moves: Moves, unreachable: Option<f64>, scale: Option<f64>) -> Result<Self, Error> {
+        if scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
+            return Err(Error::Usage(message! { [Scale] " must be a number above 0" }));
+        }
+        let are_whole = (scale.is_some() || !moves.is_octile()) && unreachable.is_none_or(|value| value.fract() == 0.0);
+        if are_whole && unreachable.is_some_and(|value| f64::from(value as i32) != value) {
+            return Err(Error::Usage(message! { [Unreachable] " must fit 32 bits; give at most 2147483647, or inf" }));
+        }
+        Ok(Self { unreachable, scale, are_whole })
+    }
+
+    /// Whether the entries are `i32`. If not, they are `f64`.
+    pub fn are_whole(self) -> bool {
+        self.are_whole
+    }
+
+    /// Writes a row for each source into `out`. It fails if a point is not an open cell, if a pair has no path and
+    /// there is no value for that, or if an entry does not fit `T`.
+    ///
+    /// # Panics
+    /// If `out` does not have an item for each pair.
+    pub fn fill<T: Length>(
+        self,
+        map: &Map,
+        sources: &[Point],
+        targets: &[Point],
+        out: &mut [T],
+        context: &Context,
+    ) -> Result<(), Error> {
+        assert_eq!(out.len(), sources.len() * targets.len(), "a matrix needs an item for each pair");
+        map.check_points("points", sources).and_then(|()| map.check_points("to", targets))?;
+        self.check_paths(map, [sources, targets], |side, index| {
+            format!("point {index} ({})", [sources, targets][side][index])
+        })?;
+        let (matrix, done) = (map.matrix(sources, targets, context)?, AtomicU64::new(0));
+        let (per_block, width) = (matrix.rows_per_block(), targets.len().max(1));
+        let block = |(block, out): (usize, &mut [T])| {
+            let rows = out.len() / width;
+            out.copy_from_slice(&self.rows(&matrix, block * per_block..block * per_block + rows)?);
+            let done = done.fetch_add(rows as u64, Relaxed) + rows as u64;
+            context.report(Progress { done, total: Some(sources.len() as u64), unit: Unit::Points })
+        };
+        if sources.len() <= per_block {
+            return block((0, out));
+        }
+        context.install(|| out.par_chunks_mut(per_block * width).enumerate().try_for_each(block))
+    }
+
+    /// Fails if a source has no path to a target and there is no value for that. All must be open. `name` is given 0
+    /// and the index of a source, or 1 and that of a target.
+    pub(crate) fn check_paths(
+        self,
+        map: &Map,
+        [sources, targets]: [&[Point]; 2],
+        name: impl Fn(usize, usize) -> String,
+    ) -> Result<(), Error> {
+        let (Some(&source), Some(&target), None) = (sources.first(), targets.first(), self.unreachable) else {
+            return Ok(());
+        };
+        let components = Components::new(map.grid(), map.rules().moves.corners());
+        let cut_off = |points: &[Point], from| points.iter().position(|&point| !components.connects(from, point));
+        let pair = cut_off(targets, source).map(|index| (0, index)).or_else(|| Some((cut_off(sources, target)?, 0)));
+        let Some((source, target)) = pair.map(|(source, target)| (name(0, source), name(1, target))) else {
+            return Ok(());
+        };
+        Err(Error::unusable(
+            format!("{source} to {target}"),
+            message! {
+                "there is no path; move one of them, or give " [Unreachable] " a value for such pairs"
+            },
+        ))
+    }
+
+    /// Some rows of `matrix`, one after another.
+    pub(crate) fn rows<T: Length>(self, matrix: &Matrix, rows: Range<usize>) -> Result<Vec<T>, Error> {
+        let none = self.unreachable.map_or(T::NONE, T::from_f64);
+        if self.scale.is_none() && self.are_whole && T::MOST_STEPS >= i32::MOST_STEPS {
+            return Ok(matrix.rows(rows, |distance| if distance.is_some() { T::of(distance) } else { none }));
+        }
+        let (fits, most) = (Cell::new(true), T::MOST_STEPS.map_or(f64::INFINITY, f64::from));
+        let entry = |distance: Distance| {
+            let number = self.scale.map_or(distance.to_f64(), |scale| (distance.to_f64() * scale).round());
+            fits.set(fits.get() & (number <= most));
+            T::from_f64(number)
+        };
+        let entries = matrix.rows(rows, |distance| distance.map_or(none, entry));
+        match fits.get() && (self.are_whole || T::MOST_STEPS.is_none()) {
+            true => Ok(entries),
+            false => {
+                Err(Error::Usage(message! { "an entry does not fit its type of number; give a smaller " [Scale] }))
+            }
+        }
+    }
+}
