@@ -26,6 +26,7 @@ keywords! {
     }
 }
 
+#[expect(clippy::derivable_impls, reason = "`keywords!` takes no attributes on variants")]
 impl Default for Kind {
     fn default() -> Self {
         Self::Dfs
@@ -56,6 +57,7 @@ keywords! {
     }
 }
 
+#[expect(clippy::derivable_impls, reason = "`keywords!` takes no attributes on variants")]
 impl Default for Endpoints {
     fn default() -> Self {
         Self::Random
