@@ -115,17 +115,7 @@ impl MapArgs {
     /// Divides `read` into the options for the mazes and those for the table, which `has_table` says is there.
     pub fn divide(&self, read: ReadOptions, has_table: bool) -> Result<[ReadOptions; 2], Error> {
         let Self { map_format: format, map_delimiter: delimiter, map_header: header } = *self;
-        let plain = ReadOptions { instruction_set: read.instruction_set, ..ReadOptions::default() };
-        if has_table {
-            let table = ReadOptions { format: read.format, delimiter: read.delimiter, header: read.header, ..plain };
-            Ok([ReadOptions { format, delimiter, header, ..read }, table])
-        } else if format.is_some() || delimiter.is_some() || header.is_some() {
-            Err(Error::usage(
-                "the --map- options need a table beside the mazes; give --input-format, --delimiter or --header",
-            ))
-        } else {
-            Ok([read, plain])
-        }
+        read.divide(&ReadOptions { format, delimiter, header, ..ReadOptions::default() }, has_table)
     }
 }
 

@@ -32,7 +32,7 @@ impl Field {
     }
 
     /// The length of each cell's shortest path under octile moves, or -1, in reading order.
-    pub(crate) fn octile_lengths(&self) -> impl Iterator<Item = f64> {
+    pub fn octile_lengths(&self) -> impl Iterator<Item = f64> {
         self.steps().iter().zip(&self.diagonals).map(|(&steps, &diagonal)| {
             let length = Distance { unit: steps.wrapping_sub(diagonal), diagonal }.to_f64();
             select_unpredictable(steps == Self::NONE, -1.0, length)

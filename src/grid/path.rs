@@ -54,6 +54,11 @@ impl Paths {
         &self.steps
     }
 
+    /// As [`Self::all_steps`], with no copy.
+    pub fn into_steps(self) -> Vec<Direction> {
+        self.steps
+    }
+
     /// Each query's answer and steps, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Answer, &[Direction])> {
         self.answers.iter().enumerate().map(|(index, &answer)| (answer, self.steps(index)))

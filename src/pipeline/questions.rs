@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use super::batch::Plan;
 use super::queries::{self, QueryFiles};
 use super::solve::solve_mazes;
-use super::{Batch, SolveOptions, Summary};
+use super::{Batch, Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
-use crate::read::ReadOptions;
+use crate::read::{Input, ReadOptions};
 use crate::table::{Column, RecordBatch};
 use crate::write::{OutputFormat, TableWriter};
 
@@ -89,6 +89,27 @@ impl Questions {
     pub fn usual_columns(&self) -> Vec<Column> {
         let file = (self.row_files().len() > 1).then_some(Column::File);
         [Column::Id].into_iter().chain(file).chain([Column::Distance, Column::Status]).collect()
+    }
+
+    /// Whether a shard can start anywhere in the first file of rows, without unpacking all that comes before.
+    pub fn is_seekable(&self) -> Result<bool, Error> {
+        match &self.kind {
+            Kind::Mazes(inputs) => {
+                let read = ReadOptions { drawings: true, ..self.read.clone() };
+                inputs.first().map_or(Ok(false), |first| Ok(Input::open(first, &read)?.is_seekable()))
+            }
+            Kind::Queries(_) => Ok(true),
+        }
+    }
+
+    /// Counts the rows of one shard. Those of the shards before a shard add up to its [`SolveOptions::first_id`].
+    pub fn count(self, shard: Shard, context: &Context) -> Result<u64, Error> {
+        match self.kind {
+            Kind::Mazes(inputs) => super::count(&inputs, &self.read, shard, context),
+            Kind::Queries(files) => {
+                context.install(move || files.count()).map(|all| shard.range(all)).map(|ids| ids.end - ids.start)
+            }
+        }
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.

@@ -2,6 +2,7 @@ use std::str::FromStr;
 
 use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
+use crate::error::{Error, message};
 use crate::grid::{Grid, Point};
 use crate::simd::InstructionSet;
 
@@ -36,6 +37,25 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// Divides a user's options into those for the mazes and those for a table beside them, such as queries.
+    ///
+    /// If there is a table, the format, delimiter and header of `self` describe it, and those of `map` the mazes.
+    pub fn divide(self, map: &Self, has_table: bool) -> Result<[Self; 2], Error> {
+        let (&Self { format, delimiter, header, .. }, instruction_set) = (map, self.instruction_set);
+        let plain = Self { instruction_set, ..Self::default() };
+        if has_table {
+            let table = Self { format: self.format, delimiter: self.delimiter, header: self.header, ..plain };
+            Ok([Self { format, delimiter, header, ..self }, table])
+        } else if format.is_some() || delimiter.is_some() || header.is_some() {
+            Err(Error::Usage(message! {
+                [MapFormat] ", " [MapDelimiter] " and " [MapHeader] " need a table beside the mazes; give "
+                [InputFormat] ", " [Delimiter] " or " [Header]
+            }))
+        } else {
+            Ok([self, plain])
+        }
+    }
+
     /// Whether the user has said what 0 or 1 is, which settles the other too.
     pub(super) fn names_zero_or_one(&self) -> bool {
         self.open.spans().chain(self.wall.spans()).any(|span| span.contains(0.0) || span.contains(1.0))

@@ -49,7 +49,7 @@ impl QueryFiles {
     }
 
     /// The number of queries. This reads them all, so the files must be ones that can be read again.
-    pub(super) fn count(&self) -> Result<u64, Error> {
+    pub fn count(&self) -> Result<u64, Error> {
         let mut count = 0;
         for path in &self.paths {
             if stream::is_stream(path) {

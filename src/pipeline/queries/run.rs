@@ -25,8 +25,10 @@ pub fn solve(
     let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
     context.install(|| {
         let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
-        let mut tally =
-            Tally::new(wanted.start, InputProgress::of(&files.paths, options.shard.unwrap_or(Shard::WHOLE)));
+        let mut tally = Tally::new(
+            options.first_id.unwrap_or(wanted.start),
+            InputProgress::of(&files.paths, options.shard.unwrap_or(Shard::WHOLE)),
+        );
         let mut answer_block = |block: Vec<Rows>| {
             let plan = if needs.paths {
                 prepare_paths(options.rules, &block, context)?;
