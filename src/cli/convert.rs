@@ -36,16 +36,15 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let destination = args.dataset.destination(args.run.output.clone())?;
     let options = ConvertOptions {
         read: args.read.options(args.moves.instruction_set()),
-        rules: args.moves.rules(destination.usual_moves())?,
+        rules: args.moves.rules(destination.default_moves())?,
         labels: args.dataset.labels,
         splits: args.dataset.split.unwrap_or_default(),
         relabel: args.relabel,
         drop_names: args.drop_names,
         context: args.run.context(),
     };
-    let bar = report::progress_in_bytes(&inputs, args.run.quiet);
-    let written = convert(&inputs, &options, &destination, |written| bar.set_position(written.input_bytes))?;
-    drop(bar);
+    let written = convert(&inputs, &options, &destination)?;
+    report::clear_progress();
     if !args.run.quiet {
         if written.dropped_distances > 0 {
             let dropped = report::counted(written.dropped_distances, ["stated distance", "stated distances"]);

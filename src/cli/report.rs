@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::pipeline::Summary;
-use crate::{Context, Error, Message, Moves, Progress, Setting, Unit, stream};
+use crate::{Context, Error, Message, Moves, Progress, Setting, Unit};
 
 /// The singular and the plural of what is counted.
 pub(super) type Noun = [&'static str; 2];
@@ -55,18 +54,6 @@ pub(super) fn with_progress_bar(context: Context) -> Context {
 /// Takes the bar off the terminal.
 pub(super) fn clear_progress() {
     BAR.get().inspect(|bar| bar.finish_and_clear());
-}
-
-/// A bar over the bytes of `inputs`, or a spinner if their size is unknown. It clears itself when dropped.
-pub(super) fn progress_in_bytes(inputs: &[PathBuf], quiet: bool) -> ProgressBar {
-    // Progress counts unpacked bytes.
-    let is_packed = |path: &PathBuf| {
-        path.extension().is_some_and(|end| ["gz", "zst", "npz", "parquet"].iter().any(|packed| end == *packed))
-    };
-    match inputs.iter().map(|path| stream::file_size(path).filter(|_| !is_packed(path))).sum() {
-        Some(total) => progress(Some(total), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left", quiet),
-        None => progress(None, "{spinner} {bytes} {bytes_per_sec}", quiet),
-    }
 }
 
 pub(super) fn progress(total: Option<u64>, template: &str, quiet: bool) -> ProgressBar {

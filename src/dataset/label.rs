@@ -1,11 +1,10 @@
 //! What can be said about a maze beyond its distance.
 
 use super::ties::Ties;
-use super::{Columns, Sample, Schema};
-use crate::grid::push_cells;
-use crate::grid::{Direction, Distance};
+use super::{Sample, Schema};
+use crate::grid::Direction;
 use crate::keyword::keywords;
-use crate::search::Solver;
+use crate::search::{Rules, Solver};
 
 keywords! {
     /// An array that a dataset can have beside its grids, endpoints and distances.
@@ -33,51 +32,57 @@ impl Label {
     }
 }
 
-/// Turns samples into columns. It owns its buffers, so keep one for each thread.
+/// The labels of consecutive mazes. Those that nobody asked for stay empty.
+#[derive(Default)]
+pub(crate) struct LabelValues {
+    /// The directions of every path, and how many each has.
+    pub letters: Vec<u8>,
+    pub steps: Vec<usize>,
+    pub mask: Vec<u8>,
+    pub field: Vec<i32>,
+    pub octile_field: Vec<f64>,
+    pub policy: Vec<u8>,
+    pub optimal: Vec<u8>,
+    pub path_count: Vec<f64>,
+}
+
+/// Works out labels. It owns its buffers, so keep one for each thread.
 pub(crate) struct Labeller {
+    rules: Rules,
     solver: Solver,
     ties: Ties,
     path: Vec<Direction>,
 }
 
 impl Labeller {
-    pub fn new(solver: Solver) -> Self {
-        Self { solver, ties: Ties::default(), path: Vec::new() }
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, solver: Solver::new(rules), ties: Ties::default(), path: Vec::new() }
     }
 
-    /// Adds a row to `columns`, which were cleared for `schema`.
-    pub fn push(&mut self, schema: &Schema, sample: &Sample, columns: &mut Columns) {
-        let (size, [source, target]) = (sample.size(), sample.ends());
-        let frame = if schema.is_padded { schema.frame } else { size };
-        push_cells(self.solver.instruction_set(), &sample.maze.grid, frame, [0, 1], &mut columns.grid);
-        columns.rows.push(size[0].cast_signed());
-        columns.cols.push(size[1].cast_signed());
-        columns.source.extend(source);
-        columns.target.extend(target);
-        if schema.moves.is_octile() {
-            columns.octile_distance.push(to_float(sample.distance));
-        } else {
-            columns.distance.push(sample.distance.map_or(-1, |distance| distance.steps().cast_signed()));
-        }
-        columns.name.items.extend(sample.name.bytes());
-        columns.name.close();
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Adds the labels of `sample` that `schema` has.
+    pub fn push(&mut self, schema: &Schema, sample: &Sample, values: &mut LabelValues) {
+        let frame = schema.frame_of(sample);
         if schema.has(Label::Directions) || schema.has(Label::Mask) {
-            self.push_path(schema, sample, frame, columns);
+            self.push_path(schema, sample, frame, values);
         }
         if schema.labels.iter().any(|label| !matches!(label, Label::Directions | Label::Mask)) {
-            self.push_field(schema, sample, frame, columns);
+            self.push_field(schema, sample, frame, values);
         }
     }
 
-    fn push_path(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], columns: &mut Columns) {
+    fn push_path(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], values: &mut LabelValues) {
         self.path.clear();
         let is_found = self.solver.any_path(&sample.maze, &mut self.path).distance().is_some();
         if schema.has(Label::Directions) {
-            columns.directions.items.extend(self.path.iter().map(|step| step.letter()));
-            columns.directions.close();
+            values.letters.extend(self.path.iter().map(|step| step.letter()));
+            values.steps.push(self.path.len());
         }
         if schema.has(Label::Mask) {
-            let (mask, pitch) = (push_plane(&mut columns.mask, frame, 0, []), frame[1] as usize);
+            let (mask, pitch) = (push_plane(&mut values.mask, frame, 0, []), frame[1] as usize);
             if is_found {
                 sample
                     .maze
@@ -88,37 +93,33 @@ impl Labeller {
         }
     }
 
-    fn push_field(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], columns: &mut Columns) {
+    fn push_field(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], values: &mut LabelValues) {
         let (set, grid) = (self.solver.instruction_set(), &sample.maze.grid);
         let field = self.solver.field(grid, &sample.maze.targets);
         if schema.has(Label::Field) && schema.moves.is_octile() {
-            let plane = push_plane(&mut columns.octile_field, frame, -1.0, []);
+            let plane = push_plane(&mut values.octile_field, frame, -1.0, []);
             let mut lengths = field.octile_lengths();
             for row in plane.chunks_exact_mut(frame[1] as usize) {
                 row[..grid.cols() as usize].iter_mut().zip(&mut lengths).for_each(|(cell, length)| *cell = length);
             }
         } else if schema.has(Label::Field) {
             let rows = bytemuck::cast_slice(field.steps()).chunks_exact(grid.cols() as usize);
-            push_plane(&mut columns.field, frame, -1, rows);
+            push_plane(&mut values.field, frame, -1, rows);
         }
         let needs_paths = schema.has(Label::Optimal) || schema.has(Label::PathCount);
         if needs_paths || schema.has(Label::Policy) {
             self.ties.find_policy(set, grid, schema.moves, field);
         }
         if schema.has(Label::Policy) {
-            push_plane(&mut columns.policy, frame, 0, self.ties.policy());
+            push_plane(&mut values.policy, frame, 0, self.ties.policy());
         }
         if needs_paths {
-            columns.path_count.push(self.ties.follow_policy(sample.source()));
+            values.path_count.push(self.ties.follow_policy(sample.source()));
         }
         if schema.has(Label::Optimal) {
-            push_plane(&mut columns.optimal, frame, 0, self.ties.optimal());
+            push_plane(&mut values.optimal, frame, 0, self.ties.optimal());
         }
     }
-}
-
-fn to_float(distance: Option<Distance>) -> f64 {
-    distance.map_or(-1.0, Distance::to_f64)
 }
 
 /// Appends a frame of `padding` with `rows` in its top left, and returns it.

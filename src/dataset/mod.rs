@@ -3,7 +3,6 @@
 //! [`pipeline::generate`](crate::pipeline::generate) makes a dataset from these, on every core.
 
 mod carve;
-mod columns;
 mod endpoints;
 mod generator;
 mod identity;
@@ -11,6 +10,7 @@ mod label;
 mod random;
 mod recipe;
 mod sample;
+mod schema;
 mod share;
 mod size;
 mod split;
@@ -18,15 +18,14 @@ mod ties;
 mod unsolvable;
 mod variety;
 
-pub(crate) use columns::Schema;
-pub use columns::{Array, Columns, Item, Values};
 pub(crate) use generator::{Generator, Portion, Rejection};
 pub use identity::{LayoutScratch, layout_hash, maze_hash};
 pub use label::Label;
-pub(crate) use label::Labeller;
+pub(crate) use label::{LabelValues, Labeller};
 pub(crate) use random::Random;
 pub use recipe::{Endpoints, Kind, Recipe};
 pub(crate) use sample::{Sample, Samples};
+pub(crate) use schema::{Planes, Schema};
 pub use share::Share;
 pub use size::Size;
 pub use split::Splits;

@@ -56,6 +56,11 @@ impl Size {
         [self.rows.most, self.cols.unwrap_or(self.rows).most]
     }
 
+    /// Whether every grid has as many rows as columns.
+    pub(crate) fn is_square(self) -> bool {
+        self.cols.is_none_or(|cols| self.choices() == 1 && cols.least == self.rows.least)
+    }
+
     /// How many different sizes there are.
     pub(crate) fn choices(self) -> u64 {
         self.rows.choices() as u64 * self.cols.map_or(1, Side::choices) as u64

@@ -8,7 +8,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let destination = Destination { path: Some(folder.path().join("packed.npy")), ..Destination::default() };
-//! let report = pipeline::convert(&["data/sample.txt".into()], &ConvertOptions::default(), &destination, |_| {})?;
+//! let report = pipeline::convert(&["data/sample.txt".into()], &ConvertOptions::default(), &destination)?;
 //! let summary = pipeline::solve(&report.outputs, &SolveOptions::default(), |_table, _so_far| Ok(()))?;
 //! assert_eq!((summary.found, summary.unreachable), (2, 1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int32Type, Int64Type, UInt8Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, FixedSizeListArray, ListArray, PrimitiveArray, StringArray};
-use arrow_buffer::{ArrowNativeType, NullBuffer, OffsetBuffer};
+use arrow_array::{
+    ArrayRef, ArrowPrimitiveType, FixedSizeListArray, ListArray, PrimitiveArray, RecordBatch, StringArray,
+};
+use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::Field;
 
 use crate::error::Error;
@@ -43,6 +46,15 @@ pub fn shaped(values: ArrayRef, shape: &[usize]) -> ArrayRef {
     })
 }
 
+/// The numbers of a column that is plain or [`shaped`], in C order.
+pub(crate) fn flat_values<'a, T: Number>(table: &'a RecordBatch, name: &str) -> &'a [T] {
+    let mut array = &table[name];
+    while let Some(list) = array.as_fixed_size_list_opt() {
+        array = list.values();
+    }
+    array.as_primitive::<T::Arrow>().values()
+}
+
 /// An array whose rows take `lengths` of `items` in turn, with a null wherever `present` has no bit.
 pub(crate) fn lists(
     items: ArrayRef,
@@ -54,7 +66,11 @@ pub(crate) fn lists(
 
 /// An array whose rows take `lengths` of `bytes` in turn. Bytes that are not UTF-8 become U+FFFD.
 pub fn texts(bytes: Vec<u8>, lengths: impl IntoIterator<Item = usize>) -> Result<ArrayRef, Error> {
-    let (offsets, bytes) = (offsets(bytes.len(), lengths)?, arrow_buffer::Buffer::from_vec(bytes));
+    texts_in(Buffer::from_vec(bytes), lengths)
+}
+
+pub(crate) fn texts_in(bytes: Buffer, lengths: impl IntoIterator<Item = usize>) -> Result<ArrayRef, Error> {
+    let offsets = offsets(bytes.len(), lengths)?;
     Ok(Arc::new(StringArray::try_new(offsets.clone(), bytes.clone(), None).unwrap_or_else(|_| {
         let text = |&[start, end]: &[i32; 2]| String::from_utf8_lossy(&bytes[start as usize..end as usize]);
         StringArray::from_iter_values(offsets.array_windows().map(text))
@@ -65,7 +81,7 @@ fn item_field(items: &ArrayRef) -> Arc<Field> {
     Arc::new(Field::new_list_field(items.data_type().clone(), false))
 }
 
-fn offsets(total: usize, lengths: impl IntoIterator<Item = usize>) -> Result<OffsetBuffer<i32>, Error> {
+pub(super) fn offsets(total: usize, lengths: impl IntoIterator<Item = usize>) -> Result<OffsetBuffer<i32>, Error> {
     match i32::try_from(total) {
         Ok(_) => Ok(OffsetBuffer::from_lengths(lengths)),
         Err(_) => Err(Error::unusable("the output", "one value has 2^31 items or more; leave out that column")),
@@ -96,7 +112,7 @@ pub(crate) fn millionths(length: f64) -> u64 {
 /// `distance` as a float that rounds to its true six decimals. Where the true length is very near to halfway between
 /// two of those, the usual sum may fall on the wrong side, and is moved across in its last bits.
 #[inline(always)]
-fn octile_length(distance: Distance) -> f64 {
+pub(crate) fn octile_length(distance: Distance) -> f64 {
     /// A million times √2, with 42 bits after the point.
     const ROOT: u128 = (2_000_000_000_000_u128 << 84).isqrt();
     let diagonals = ((u128::from(distance.diagonal) * ROOT + (1 << 41)) >> 42) as u64;

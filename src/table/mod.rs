@@ -17,7 +17,9 @@
 
 mod arrays;
 mod dense;
+mod mazes;
 mod named;
+mod recycler;
 pub(crate) mod results;
 mod verdicts;
 
@@ -25,10 +27,12 @@ pub use arrow_array::RecordBatch;
 pub use {arrow_array, arrow_schema};
 
 pub use arrays::{Number, numbers, shaped, texts};
-pub(crate) use arrays::{distances_of, lists, millionths};
+pub(crate) use arrays::{distances_of, flat_values, lists, millionths, octile_length, texts_in};
 pub use dense::dense;
+pub(crate) use mazes::Mazes;
 pub use named::{NamedArray, Style, table_of};
 pub(crate) use named::{check_names, spread_names};
+pub(crate) use recycler::Recycler;
 pub use results::{Column, distances};
 pub(crate) use verdicts::verdict_arrays;
 pub use verdicts::{VerdictColumn, overlaps, verdicts};

@@ -3,6 +3,7 @@
 use std::io;
 
 use arrow_array::RecordBatch;
+use arrow_buffer::ScalarBuffer;
 
 use super::Sink;
 use super::npy_block::Block;
@@ -12,10 +13,10 @@ use super::parquet_pages::Pages;
 #[derive(Default)]
 pub struct Encoded {
     pub(super) table: Option<RecordBatch>,
-    /// Lines of text, compressed if they are to be.
-    pub(super) bytes: Vec<u8>,
-    /// The same before compression.
-    pub(super) plain: Vec<u8>,
+    pub(super) lines: Vec<u8>,
+    /// In place of lines, the table's own bytes.
+    pub(super) verbatim: Option<ScalarBuffer<u8>>,
+    pub(super) compressed: Option<Vec<u8>>,
     /// For each leaf column of Parquet.
     pub(super) pages: Vec<Pages>,
     /// For each numpy array.
@@ -23,9 +24,20 @@ pub struct Encoded {
 }
 
 impl Encoded {
+    /// Lets go of the table, and keeps the memory for lines.
+    pub(crate) fn clear(&mut self) {
+        self.lines.clear();
+        *self = Self { lines: std::mem::take(&mut self.lines), ..Self::default() };
+    }
+
     /// The bytes that it holds beside the table itself.
     pub(crate) fn len(&self) -> usize {
-        self.bytes.len() + self.plain.len() + self.pages.iter().map(|pages| pages.bytes.len()).sum::<usize>()
+        let pages: usize = self.pages.iter().map(|pages| pages.bytes.len()).sum();
+        self.lines.len() + self.compressed.as_ref().map_or(0, Vec::len) + pages
+    }
+
+    pub(super) fn text(&self) -> &[u8] {
+        self.verbatim.as_deref().unwrap_or(&self.lines)
     }
 }
 
@@ -39,7 +51,7 @@ pub(super) trait Appender: Send {
 /// Text needs nothing between its batches or after them.
 impl Appender for Sink {
     fn append(&mut self, _: &RecordBatch, encoded: &Encoded) -> io::Result<()> {
-        io::Write::write_all(self, &encoded.bytes)
+        io::Write::write_all(self, encoded.compressed.as_deref().unwrap_or(encoded.text()))
     }
 
     fn close(self: Box<Self>) -> io::Result<Sink> {

@@ -5,8 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
 
+use arrow_array::{ArrayRef, RecordBatch};
+
 use crate::error::{Error, message};
-use crate::keyword::keywords;
+use crate::keyword::{Keyword, keywords};
+use crate::table::{NamedArray, table_of};
 
 keywords! {
     /// A way to store a table. Each is named for its extension.
@@ -45,15 +48,15 @@ impl Compression {
         (compression, compression.and(path.file_stem()).map_or(path, Path::new))
     }
 
-    /// Appends `text` as a stream of its own. Both formats let a file be many streams, so threads need not share one.
-    pub(super) fn compress(self, text: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+    /// `text` as a stream of its own. Both formats let a file be many streams, so threads need not share one.
+    pub(super) fn compress(self, text: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::Gzip => {
-                let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+                let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
                 encoder.write_all(text)?;
-                encoder.try_finish()
+                encoder.finish()
             }
-            Self::Zstd => out.write_all(&zstd::bulk::compress(text, zstd::DEFAULT_COMPRESSION_LEVEL)?),
+            Self::Zstd => zstd::bulk::compress(text, zstd::DEFAULT_COMPRESSION_LEVEL),
         }
     }
 }
@@ -61,7 +64,8 @@ impl Compression {
 /// A [`TableFormat`], compressed or not. As text it is an extension, such as `parquet` or `csv.gz`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutputFormat {
-    pub(super) table: TableFormat,
+    /// Nothing for [bytes that are written as they are](verbatim).
+    pub(super) table: Option<TableFormat>,
     pub(super) compression: Option<Compression>,
 }
 
@@ -72,7 +76,7 @@ impl OutputFormat {
     pub fn choose(path: Option<&Path>, named: Option<Self>) -> Result<Self, Error> {
         let (compression, rest) = path.map_or((None, Path::new("")), Compression::split_off);
         let table = match (named, rest.extension().map(|extension| extension.to_string_lossy())) {
-            (Some(named), _) => Some(named.table),
+            (Some(named), _) => named.table,
             (None, Some(extension)) if !extension.eq_ignore_ascii_case("txt") => extension.parse().ok(),
             (None, _) => Some(TableFormat::Csv),
         };
@@ -85,12 +89,16 @@ impl OutputFormat {
 
     /// Nothing if the format is one that cannot be compressed.
     pub fn new(table: TableFormat, compression: Option<Compression>) -> Option<Self> {
-        Some(Self { table, compression }).filter(|format| format.is_text() || compression.is_none())
+        Some(Self { table: Some(table), compression }).filter(|format| format.is_text() || compression.is_none())
+    }
+
+    pub(super) fn verbatim(compression: Option<Compression>) -> Self {
+        Self { table: None, compression }
     }
 
     /// Whether it is lines of text, before any compression.
     pub fn is_text(self) -> bool {
-        matches!(self.table, TableFormat::Csv | TableFormat::Jsonl)
+        matches!(self.table, None | Some(TableFormat::Csv | TableFormat::Jsonl))
     }
 
     /// Whether a terminal can show it.
@@ -99,9 +107,14 @@ impl OutputFormat {
     }
 }
 
+/// The `bytes` of a file that has no columns, such as drawn mazes, as a table for [`OutputFormat::verbatim`].
+pub(super) fn verbatim(bytes: ArrayRef) -> RecordBatch {
+    table_of([NamedArray::new("bytes", bytes)])
+}
+
 impl From<TableFormat> for OutputFormat {
     fn from(table: TableFormat) -> Self {
-        Self { table, compression: None }
+        Self { table: Some(table), compression: None }
     }
 }
 
@@ -117,7 +130,7 @@ impl FromStr for OutputFormat {
 
 impl fmt::Display for OutputFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.table)?;
+        f.write_str(self.table.map_or("txt", Keyword::word))?;
         self.compression.map_or(Ok(()), |compression| write!(f, ".{compression}"))
     }
 }

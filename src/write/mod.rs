@@ -10,6 +10,7 @@ mod encoded;
 mod format;
 mod interrupt;
 mod jsonl;
+mod layouts;
 mod npy;
 mod npy_block;
 mod npz;
@@ -23,8 +24,11 @@ pub(crate) mod text_field;
 mod writer;
 
 pub use encoded::Encoded;
+use format::verbatim;
 pub use format::{Compression, OutputFormat, TableFormat};
 #[cfg(unix)]
 pub(crate) use interrupt::prepare_to_end;
+pub(crate) use layouts::MazeFormat;
 pub(crate) use sink::Sink;
 pub use writer::TableWriter;
+pub(crate) use writer::scratch_folder;

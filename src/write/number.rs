@@ -1,6 +1,7 @@
 //! Numbers as text, fast enough for a hundred million rows.
 
-use crate::table::millionths;
+use crate::grid::Distance;
+use crate::table::{millionths, octile_length};
 
 const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
@@ -20,7 +21,7 @@ fn eight_digits(number: u32) -> u64 {
 }
 
 /// A short text on the stack. Each piece goes in with one store of fixed size, where any other copy is a call.
-pub(crate) struct Digits<'a> {
+pub(super) struct Digits<'a> {
     bytes: &'a mut [u8; Digits::CAPACITY],
     length: usize,
 }
@@ -92,7 +93,7 @@ fn long_number(number: u64, out: &mut [u8]) -> usize {
 
 /// Appends what `write` makes of each item, a block of items at a time.
 #[inline(always)]
-pub(crate) fn push_each<T>(
+pub(super) fn push_each<T>(
     out: &mut Vec<u8>,
     items: impl IntoIterator<Item = T>,
     mut write: impl FnMut(&mut Digits, T),
@@ -111,7 +112,7 @@ pub(crate) fn push_each<T>(
 }
 
 #[inline(always)]
-pub(crate) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
+pub(super) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
     let start = out.len();
     out.extend_from_slice(&[0; Digits::CAPACITY]);
     let mut digits = Digits::new(out.last_chunk_mut().expect("just added"));
@@ -120,13 +121,13 @@ pub(crate) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
     out.truncate(end);
 }
 
-pub(crate) fn push_number(out: &mut Vec<u8>, number: u64) {
-    push_one(out, |digits| digits.number(number));
-}
-
-pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<crate::Distance>, octile: bool) {
-    let length = distance.map_or(-1.0, crate::Distance::to_f64);
-    push_one(out, |digits| if octile { digits.length(length) } else { digits.integer(length as i64) });
+/// One distance, as a column of them is written.
+pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<Distance>, octile: bool) {
+    push_one(out, |digits| match distance {
+        None => digits.integer(-1),
+        Some(distance) if octile => digits.length(octile_length(distance)),
+        Some(distance) => digits.number(distance.unit.into()),
+    });
 }
 
 #[cfg(test)]
@@ -137,7 +138,7 @@ mod tests {
     fn numbers_print_as_the_standard_library_prints_them() {
         for number in (0..19).flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power), 7 * 10_u64.pow(power) / 3]) {
             let mut out = Vec::new();
-            push_number(&mut out, number);
+            push_one(&mut out, |digits| digits.number(number));
             assert_eq!(out, number.to_string().as_bytes());
         }
     }

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
+use arrow_array::types::UInt8Type;
 use arrow_schema::{FieldRef, SchemaRef};
 
 use super::arrow::ArrowFile;
@@ -19,20 +21,30 @@ use crate::stream;
 impl OutputFormat {
     /// Prepares `table` for [`TableWriter::append`]. Any thread may do this, for batches in any order.
     pub fn encode(self, table: &RecordBatch, out: &mut Encoded) -> Result<(), Error> {
-        out.bytes.clear();
-        out.plain.clear();
-        let text = if self.compression.is_some() { &mut out.plain } else { &mut out.bytes };
+        out.clear();
         match self.table {
-            TableFormat::Csv => csv::push_rows(table, text)?,
-            TableFormat::Jsonl => jsonl::push_rows(table, text)?,
-            TableFormat::Parquet => out.pages = parquet_pages::encode(table).map_err(Error::io("the output"))?,
-            TableFormat::Arrow => {}
-            TableFormat::Npz => out.blocks = Block::each_of(table)?,
-            TableFormat::Npy => out.blocks = Block::only_of(table)?,
+            None => out.verbatim = Some(table.column(0).as_primitive::<UInt8Type>().values().clone()),
+            Some(TableFormat::Csv) => csv::push_rows(table, &mut out.lines)?,
+            Some(TableFormat::Jsonl) => jsonl::push_rows(table, &mut out.lines)?,
+            Some(TableFormat::Parquet) => out.pages = parquet_pages::encode(table).map_err(Error::io("the output"))?,
+            Some(TableFormat::Arrow) => {}
+            Some(TableFormat::Npz) => out.blocks = Block::each_of(table)?,
+            Some(TableFormat::Npy) => out.blocks = Block::only_of(table)?,
+        }
+        if let Some(compression) = self.compression {
+            out.compressed = Some(compression.compress(out.text()).map_err(Error::io("the output"))?);
         }
         out.table = Some(table.clone());
-        let compress = |compression: super::Compression| compression.compress(&out.plain, &mut out.bytes);
-        self.compression.map_or(Ok(()), compress).map_err(Error::io("the output"))
+        Ok(())
+    }
+
+    /// The text of a file that holds only `batch`, before any compression.
+    pub(crate) fn text_of(self, batch: &Encoded) -> Vec<u8> {
+        [&batch.table.as_ref().map_or(Vec::new(), |table| self.header(table)), batch.text()].concat()
+    }
+
+    fn header(self, table: &RecordBatch) -> Vec<u8> {
+        if self.table == Some(TableFormat::Csv) { csv::header(table) } else { Vec::new() }
     }
 }
 
@@ -128,17 +140,15 @@ impl TableWriter {
 
     fn open(&self, mut sink: Sink, first: &RecordBatch, blocks: &[Block]) -> io::Result<Box<dyn Appender>> {
         Ok(match self.format.table {
-            TableFormat::Csv | TableFormat::Jsonl => {
-                let header = if self.format.table == TableFormat::Csv { csv::header(first) } else { Vec::new() };
-                let mut compressed = Vec::new();
-                self.format.compression.map_or(Ok(()), |compression| compression.compress(&header, &mut compressed))?;
-                sink.write_all(if compressed.is_empty() { &header } else { &compressed })?;
+            None | Some(TableFormat::Csv | TableFormat::Jsonl) => {
+                let header = self.format.header(first);
+                sink.write_all(&self.format.compression.map_or(Ok(header.clone()), |how| how.compress(&header))?)?;
                 Box::new(sink)
             }
-            TableFormat::Parquet => Box::new(ParquetFile::new(sink, first)?),
-            TableFormat::Arrow => Box::new(ArrowFile::new(sink, first)?),
-            TableFormat::Npz => Box::new(NpzFile::new(sink, blocks, self.rows, &self.scratch)?),
-            TableFormat::Npy => Box::new(NpyFile::new(sink, &blocks[0], self.rows, &self.scratch)?),
+            Some(TableFormat::Parquet) => Box::new(ParquetFile::new(sink, first)?),
+            Some(TableFormat::Arrow) => Box::new(ArrowFile::new(sink, first)?),
+            Some(TableFormat::Npz) => Box::new(NpzFile::new(sink, blocks, self.rows, &self.scratch)?),
+            Some(TableFormat::Npy) => Box::new(NpyFile::new(sink, &blocks[0], self.rows, &self.scratch)?),
         })
     }
 }

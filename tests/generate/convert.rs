@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::common::command::Folder;
 use crate::common::mazes::{mixed, text_of};
 
-const TABLES: [&str; 4] = ["jsonl", "csv", "npz", "parquet"];
+const TABLES: [&str; 6] = ["jsonl", "csv", "npz", "parquet", "arrow", "csv.zst"];
 
 /// Converts `text` to each of `formats` in turn, then back to the format that it began in.
 #[track_caller]
@@ -23,7 +23,7 @@ fn assert_survives(text: &str, first: &str, formats: &[&str]) {
 #[test]
 fn mazes_of_mixed_sizes_survive_every_format() {
     let text = text_of(&mixed(300, 70, &mut Rng::with_seed(1)));
-    assert_survives(&text, "txt", &["jsonl", "npz", "csv", "npy", "parquet", "txt"]);
+    assert_survives(&text, "txt", &["jsonl", "npz", "csv", "npy", "parquet", "arrow", "txt.gz", "txt"]);
     assert_survives("S.#\n#.T\n\n", "txt", &["png"]);
 }
 

@@ -77,9 +77,8 @@ fn tokens() {
     let ends = "<ORIGIN_START> (0,0) <ORIGIN_END> <TARGET_START> (0,1) <TARGET_END>";
     assert_eq!(rest, format!("<ADJLIST_END> {ends} <PATH_START> (0,0) (1,0) (1,1) (0,1) <PATH_END>\n"));
     folder.run("convert door.txt --layout tokens").fails(1, "door.txt:1:1: --layout tokens cannot hold this maze");
-    folder.run("generate --kind wilson --size 5-9x61-131 --loops 0.2 --count 40 --seed 1 -o wide.txt").ok();
-    let generated =
-        folder.run("generate --kind wilson --size 5-9x61-131 --loops 0.2 --count 40 --seed 1 --layout tokens");
+    folder.run("generate --kind wilson --size 61-131 --loops 0.2 --count 6 --seed 1 -o wide.txt").ok();
+    let generated = folder.run("generate --kind wilson --size 61-131 --loops 0.2 --count 6 --seed 1 --layout tokens");
     assert_eq!(folder.run("convert wide.txt --layout tokens").ok(), generated.ok());
 }
 
@@ -91,5 +90,34 @@ fn generated_folders_have_a_manifest_for_each_split() {
         let inputs = File::open(folder.path(&format!("out/maze_data_{split}_9/inputs.npy"))).unwrap();
         assert_eq!(array::<u8>(inputs).0, [count, 3, 24, 24]);
         assert!(fs::exists(folder.path(&format!("out/maze_data_{split}_9.manifest.json"))).unwrap());
+    }
+}
+
+#[test]
+fn tokens_refuse_a_maze_that_is_not_square() {
+    let folder = Folder::with(&[("wide.txt", &"#####\n#S.T#\n#####\n")]);
+    folder.run("convert wide.txt --layout tokens").fails(1, "cannot hold a maze that is not square");
+    for size in ["5x9", "5-9x5-9"] {
+        folder.run(&format!("generate --size {size} --layout tokens")).fails(2, "needs square mazes");
+    }
+    folder.run("generate --size 7x7 --layout tokens").ok();
+}
+
+#[test]
+fn a_file_that_another_run_left_as_a_split_is_refused() {
+    for (command, name) in
+        [("generate --size 9 --count 20", "npz"), ("convert m-all.txt", "txt"), ("convert m-all.txt", "csv.gz")]
+    {
+        let folder = Folder::with(&[("m-all.txt", &MAZE)]);
+        let write = |splits: &str| folder.run(&format!("{command} --split {splits} -o m.{name}"));
+        folder.run(&format!("generate --size 9 -o m-other.{name}")).ok();
+        for _the_same_splits_again in 0..2 {
+            write("train=0.6,valid=0.3,test=0.1").ok();
+        }
+        let train = fs::read(folder.path(&format!("m-train.{name}"))).unwrap();
+        write("train=0.9,test=0.1").fails(1, &format!("m-valid.{name}: another run left this split"));
+        assert_eq!(fs::read(folder.path(&format!("m-train.{name}"))).unwrap(), train);
+        fs::remove_file(folder.path(&format!("m-valid.{name}"))).unwrap();
+        write("train=0.9,test=0.1").ok();
     }
 }

@@ -15,15 +15,19 @@ mod unsolvable;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use mazemill::dataset::{Kind, Recipe, Values};
+use mazemill::dataset::{Kind, Recipe};
 use mazemill::pipeline::{GenerateOptions, generate};
+use mazemill::table::arrow_array::cast::AsArray;
+use mazemill::table::arrow_array::types::Float64Type;
+use mazemill::table::arrow_schema::DataType;
+use mazemill::table::dense;
 use mazemill::{Grid, Maze, Point};
 
 /// One generated maze. Its arrays are flat, and a text is its bytes.
 struct Row {
     maze: Maze,
     split: usize,
-    arrays: BTreeMap<&'static str, Vec<f64>>,
+    arrays: BTreeMap<String, Vec<f64>>,
 }
 
 impl Row {
@@ -39,25 +43,24 @@ fn request(kind: Kind, size: &str, count: u64) -> GenerateOptions {
 
 fn rows(options: &GenerateOptions) -> Vec<Row> {
     let (mut rows, frame) = (Vec::new(), options.recipe.sizes().most());
-    generate(options, |columns| {
-        for index in 0..columns.len() {
+    generate(options, |table, split| {
+        for index in 0..table.num_rows() {
             let mut arrays = BTreeMap::new();
-            for array in columns.arrays() {
-                let length: usize = array.item.shape(1).iter().product();
-                let range = index * length..(index + 1) * length;
-                let numbers = match array.values {
-                    Values::U8(values) => floats(&values[range]),
-                    Values::I32(values) => floats(&values[range]),
-                    Values::F64(values) => floats(&values[range]),
-                    Values::Text(texts) => floats(texts.get(index)),
+            for (field, array) in table.schema_ref().fields().iter().zip(table.columns()) {
+                let (values, _) = dense(field, &array.slice(index, 1)).unwrap();
+                let numbers = match values.as_string_opt::<i32>() {
+                    Some(texts) => floats(texts.value(0).as_bytes()),
+                    None => floats(
+                        arrow_cast::cast(&values, &DataType::Float64).unwrap().as_primitive::<Float64Type>().values(),
+                    ),
                 };
-                arrays.insert(array.name, numbers);
+                arrays.insert(field.name().clone(), numbers);
             }
-            let side = |name, default| arrays.get(name).map_or(default, |side: &Vec<f64>| side[0] as u32);
+            let side = |name: &str, default| arrays.get(name).map_or(default, |side: &Vec<f64>| side[0] as u32);
             let is_open = |at: Point| arrays["grid"][(at.row * frame[1] + at.col) as usize] == 1.0;
             let grid = Grid::from_fn(side("rows", frame[0]), side("cols", frame[1]), is_open).unwrap();
-            let end = |name| Point::new(arrays[name][0] as u32, arrays[name][1] as u32);
-            rows.push(Row { maze: Maze::new(grid, end("source"), end("target")), split: columns.split(), arrays });
+            let end = |name: &str| Point::new(arrays[name][0] as u32, arrays[name][1] as u32);
+            rows.push(Row { maze: Maze::new(grid, end("source"), end("target")), split, arrays });
         }
         Ok(ControlFlow::Continue(()))
     })

@@ -133,7 +133,7 @@ fn a_run_reports_its_progress_and_stops_when_asked() {
     assert!(heard.len() > 1 && heard.last().is_some_and(|last| (last.done, last.total) == (600, Some(600))));
 
     let endless = with!(request(Kind::Dfs, "31", 0), count = None);
-    let stop = |_: &_| {
+    let stop = |_: &_, _| {
         endless.context.stop();
         Ok(ControlFlow::Continue(()))
     };
@@ -180,8 +180,8 @@ fn an_endless_run_keeps_its_share_of_unsolvable_mazes_and_can_be_stopped() {
     let mut options = with!(request(Kind::Noise, "6x6", 0), count = None);
     options.recipe.unsolvable = Share::new(0.5).unwrap();
     let mut mazes = 0;
-    let report = generate(&options, |columns| {
-        mazes += columns.len() as u64;
+    let report = generate(&options, |table, _| {
+        mazes += table.num_rows() as u64;
         Ok(if mazes < 3000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     });
     assert!(report.is_ok_and(|report| report.mazes() == mazes && report.unsolvable.abs_diff(mazes / 2) <= 5));

@@ -31,11 +31,11 @@ pub(in crate::cli) struct DatasetArgs {
 
 impl DatasetArgs {
     pub fn destination(&self, path: Option<PathBuf>) -> Result<Destination, Error> {
-        let is_text = matches!(self.format, None | Some(FileFormat::Txt | FileFormat::Jsonl | FileFormat::Csv));
-        if !is_text && path.is_none() && io::stdout().is_terminal() {
+        let destination = Destination { path, format: self.format, layout: self.layout };
+        if !destination.is_text() && destination.file().is_none() && io::stdout().is_terminal() {
             return Err(Error::usage("this format is not for a terminal; name a file with -o"));
         }
-        Ok(Destination { path, format: self.format, layout: self.layout })
+        Ok(destination)
     }
 }
 

@@ -125,7 +125,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
         shard: mazes.shard.unwrap_or(Shard::WHOLE),
         allow_repeats: mazes.allow_repeats,
         shared_stream: mazes.shared_stream,
-        rules: moves.rules(destination.usual_moves())?.using(instruction_set),
+        rules: moves.rules(destination.default_moves())?.using(instruction_set),
         context: run.context(),
     };
     recorded.map_or(Ok(()), |recorded| recorded.check(&options, &destination))?;

@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::dataset::{Columns, Labeller, Sample, Samples, Schema};
+use crate::dataset::{Labeller, Sample, Samples, Schema};
 use crate::error::Error;
-use crate::search::{Rules, Solver};
-use crate::write::dataset::{Encoded, Format};
+use crate::search::Rules;
+use crate::table::{Mazes, RecordBatch, Recycler};
+use crate::write::{Encoded, MazeFormat, OutputFormat};
 
 /// A job has about this many cells: enough to hide its overhead, and few enough to stay in a core's cache.
 pub(super) const JOB_CELLS: usize = 256 << 10;
@@ -17,28 +18,39 @@ pub(super) struct Batch {
     /// piling up behind a slow one, and then all growing at once.
     pub bytes: usize,
     /// One for each split.
-    parts: Vec<(Columns, Encoded)>,
+    parts: Vec<SplitRows>,
+}
+
+/// The mazes of a batch that are in one split.
+#[derive(Default)]
+pub(super) struct SplitRows {
+    /// A table for each file that they go to, or their own table if they are not to be written.
+    pub tables: Vec<RecordBatch>,
+    pub encoded: Vec<Encoded>,
+    memory: Recycler,
 }
 
 impl Batch {
     /// The splits that have mazes in this batch.
-    pub fn parts(&self) -> impl Iterator<Item = &(Columns, Encoded)> {
-        self.parts.iter().filter(|(columns, _)| self.samples.iter().any(|sample| sample.split == columns.split()))
+    pub fn splits(&self) -> impl Iterator<Item = (usize, &SplitRows)> {
+        self.parts.iter().enumerate().filter(|(_, rows)| !rows.tables.is_empty())
     }
 }
 
+/// A form of dataset, and the format of each of its files.
+pub(super) type Files<'a> = (&'a dyn MazeFormat, Vec<OutputFormat>);
+
 pub(super) struct Encoder<'a> {
-    schema: &'a Schema,
-    /// Without one, only the columns are made.
-    format: Option<Format>,
+    pub schema: &'a Schema,
+    pub files: Option<Files<'a>>,
     rules: Rules,
     splits: usize,
     idle: Mutex<Vec<Labeller>>,
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(schema: &'a Schema, format: Option<Format>, rules: Rules, splits: usize) -> Self {
-        Self { schema, format, rules, splits, idle: Mutex::default() }
+    pub fn new(schema: &'a Schema, files: Option<Files<'a>>, rules: Rules, splits: usize) -> Self {
+        Self { schema, files, rules, splits, idle: Mutex::default() }
     }
 
     /// Sets [`Batch::bytes`].
@@ -46,7 +58,7 @@ impl<'a> Encoder<'a> {
         const BYTES_PER_SAMPLE: usize = 1024;
         const BYTES_PER_ARRAY_CELL: usize = 4;
         let schema = self.schema;
-        let cells = |sample: &Sample| if schema.is_padded { schema.frame_area() } else { sample.maze.grid.area() };
+        let cells = |sample: &Sample| schema.frame_of(sample).iter().map(|&side| side as usize).product::<usize>();
         let bytes = |sample| BYTES_PER_SAMPLE + cells(sample) * BYTES_PER_ARRAY_CELL * (1 + schema.labels.len());
         // Even an empty batch keeps the memory of its last use.
         batch.bytes = batch.samples.iter().map(bytes).sum::<usize>().max(JOB_CELLS);
@@ -54,16 +66,24 @@ impl<'a> Encoder<'a> {
 
     pub fn encode(&self, Batch { samples, parts, .. }: &mut Batch) -> Result<(), Error> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut labeller = idle().pop().unwrap_or_else(|| Labeller::new(Solver::new(self.rules)));
-        parts.extend((parts.len()..self.splits).map(|split| (Columns::new(self.schema, split), Encoded::default())));
-        for (split, (columns, encoded)) in parts.iter_mut().enumerate() {
-            let own = || samples.iter().filter(move |sample| sample.split == split);
-            columns.clear();
-            if !self.format.is_some_and(Format::is_bare) {
-                own().for_each(|sample| labeller.push(self.schema, sample, columns));
-            }
-            if let Some(format) = self.format.filter(|_| own().next().is_some()) {
-                format.encode(self.schema, self.rules, own(), columns, encoded).map_err(Error::io("the output"))?;
+        let mut labeller = idle().pop().unwrap_or_else(|| Labeller::new(self.rules));
+        parts.resize_with(self.splits, SplitRows::default);
+        for (split, SplitRows { tables, encoded, memory }) in parts.iter_mut().enumerate() {
+            tables.clear();
+            encoded.iter_mut().for_each(Encoded::clear);
+            memory.forget_kept();
+            let samples = &Vec::from_iter(samples.iter().filter(|sample| sample.split == split));
+            let mut mazes = Mazes { schema: self.schema, samples, split, labeller: &mut labeller, memory };
+            match &self.files {
+                _ if samples.is_empty() => {}
+                None => tables.push(mazes.table()?),
+                Some((layout, formats)) => {
+                    *tables = layout.tables(&mut mazes)?;
+                    encoded.resize_with(tables.len(), Encoded::default);
+                    for ((table, format), out) in tables.iter().zip(formats).zip(encoded) {
+                        format.encode(table, out)?;
+                    }
+                }
             }
         }
         idle().push(labeller);

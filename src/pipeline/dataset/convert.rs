@@ -8,14 +8,17 @@ use super::Report;
 use super::batch::{Batch, Encoder, JOB_CELLS};
 use super::source::Sources;
 use crate::context::Context;
-use crate::dataset::{Label, Sample, Schema, Splits, Splitter};
+use crate::dataset::{Label, Planes, Sample, Schema, Splits, Splitter};
 use crate::error::message;
 use crate::error::{Error, Message};
 use crate::grid::Record;
+use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::progress::InputProgress;
 use crate::read::{Cause, Input, Job, ReadOptions};
 use crate::search::{Rules, Solver};
-use crate::write::dataset::{Destination, Format, Output};
+use crate::write::dataset::{Destination, Output};
+use crate::write::{MazeFormat, scratch_folder};
 
 /// How to rewrite mazes.
 #[derive(Clone, Debug, Default)]
@@ -38,20 +41,16 @@ pub struct ConvertOptions {
 }
 
 /// Writes every maze of `inputs` to `destination`. The first that is invalid, or that the format cannot hold as it is,
-/// fails the run. `progress` sees the report so far.
-pub fn convert(
-    inputs: &[PathBuf],
-    options: &ConvertOptions,
-    destination: &Destination,
-    mut progress: impl FnMut(&Report) + Send,
-) -> Result<Report, Error> {
-    let (format, mut sources) = (destination.resolve()?, Sources::new(inputs));
+/// fails the run.
+pub fn convert(inputs: &[PathBuf], options: &ConvertOptions, destination: &Destination) -> Result<Report, Error> {
+    let (format, mut sources) = (&*destination.resolve(&options.splits)?, Sources::new(inputs));
+    let (capacity, progress) = (format.capacity(), InputProgress::of(inputs, Shard::WHOLE));
     let mut read = ReadOptions { grids_only: true, ..options.read.clone() };
     let (moves, labels) = (options.rules.moves, options.labels.clone());
     let mut schema = Schema { moves, labels, has_names: true, ..Schema::default() };
     let mut survey = Survey::new(&options.splits);
-    if format.plans_ahead() {
-        sources.keep_streams(&destination.scratch_folder())?;
+    if !capacity.unplanned {
+        sources.keep_streams(&scratch_folder(destination.file()))?;
         let work = Converting { options, format, writing: None };
         work.run(&sources, &read, |job| {
             job.batch.samples.iter().for_each(|sample| survey.add(sample));
@@ -64,19 +63,19 @@ pub fn convert(
             ..schema
         };
     }
-    format.adapt(&mut schema)?;
+    format.fit(&mut schema)?;
     read.job_bytes = read.job_bytes.or(Some(survey.job_bytes(&schema)));
-    let mut output = Output::create(destination, &schema, &options.splits, &survey.counts, inputs)?;
-    let mut report = Report::new(&options.splits);
-    let encoder = Encoder::new(&schema, Some(format), options.rules, report.counts.len());
-    Converting { options, format, writing: Some((&schema, encoder)) }.run(&sources, &read, |job| {
+    let mut output = Output::create(destination, format, &schema, (&options.splits, &survey.counts), inputs)?;
+    let (mut report, mut done) = (Report::new(&options.splits), 0);
+    let encoder = Encoder::new(&schema, Some((format, output.formats())), options.rules, report.counts.len());
+    Converting { options, format, writing: Some(encoder) }.run(&sources, &read, |job| {
         report.add(&job.batch.samples);
-        report.dropped_distances += if format.is_table() { 0 } else { job.stated_distances };
-        report.input_bytes += job.input_bytes;
-        progress(&report);
-        job.batch.parts().try_for_each(|(columns, encoded)| output.append(columns, encoded))
+        report.dropped_distances += if capacity.labels { 0 } else { job.stated_distances };
+        done += job.input_bytes;
+        options.context.report(progress.at(done))?;
+        job.batch.splits().try_for_each(|(split, rows)| output.append(split, &rows.encoded))
     })?;
-    if format.plans_ahead() && report.counts != survey.counts {
+    if !capacity.unplanned && report.counts != survey.counts {
         return Err(Error::unusable("the input", CHANGED));
     }
     report.outputs = output.finish(None)?;
@@ -108,7 +107,7 @@ impl Survey {
     /// Inputs take a bit to two bytes a cell. Jobs are cut shorter where small grids will be padded to a large frame.
     fn job_bytes(&self, schema: &Schema) -> usize {
         let least_area = (self.least[0] as usize).saturating_mul(self.least[1] as usize);
-        let growth = if schema.is_padded { schema.frame_area() / least_area } else { 1 };
+        let growth = if schema.planes == Planes::Padded { schema.frame_area() / least_area } else { 1 };
         (JOB_CELLS / 2 / growth.max(1)).max(1)
     }
 }
@@ -122,9 +121,9 @@ struct Converted {
 
 struct Converting<'a> {
     options: &'a ConvertOptions,
-    format: Format,
+    format: &'a dyn MazeFormat,
     /// Absent in the first of two passes.
-    writing: Option<(&'a Schema, Encoder<'a>)>,
+    writing: Option<Encoder<'a>>,
 }
 
 impl Work for Converting<'_> {
@@ -151,19 +150,19 @@ impl Work for Converting<'_> {
         job.check_intact()?;
         out.input_bytes = job.input_bytes();
         match &self.writing {
-            Some((_, encoder)) => encoder.weigh(&mut out.batch),
+            Some(encoder) => encoder.weigh(&mut out.batch),
             None => out.batch.bytes = JOB_CELLS.max(4 * out.input_bytes as usize),
         }
         Ok(())
     }
 
     fn encode(&self, out: &mut Converted) -> Result<(), Error> {
-        let Some((schema, encoder)) = &self.writing else { return Ok(()) };
+        let Some(encoder) = &self.writing else { return Ok(()) };
         encoder.encode(&mut out.batch)?;
-        if matches!(self.format, Format::Text | Format::Csv) {
-            for (columns, encoded) in out.batch.parts() {
-                let samples = out.batch.samples.iter().filter(|sample| sample.split == columns.split());
-                check_names(samples, &self.format.header(schema), encoded.bytes())?;
+        if let Some((_, formats)) = encoder.files.as_ref().filter(|_| self.format.capacity().ambiguous_names) {
+            for (split, rows) in out.batch.splits() {
+                let samples = out.batch.samples.iter().filter(|sample| sample.split == split);
+                check_names(samples, || formats[0].text_of(&rows.encoded[0]))?;
             }
         }
         Ok(())
@@ -194,21 +193,21 @@ impl Converting<'_> {
     fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), Message> {
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
-        let Some((schema, _)) = self.writing else { return Ok(()) };
+        let Some(Encoder { schema, .. }) = self.writing else { return Ok(()) };
         let (maze, [rows, cols]) = (&sample.maze, sample.size());
         if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
             return Err(Cause::NoEnd("source").into());
         } else if maze.targets.is_empty() && !schema.labels.is_empty() {
             return Err(Cause::NoEnd("target").into());
         } else if let Some(refusal) = self.format.refusal(sample) {
-            return Err(refusal.into());
-        } else if self.format.plans_ahead() && (rows > schema.frame[0] || cols > schema.frame[1]) {
+            return Err(refusal);
+        } else if !self.format.capacity().unplanned && (rows > schema.frame[0] || cols > schema.frame[1]) {
             return Err(CHANGED.into());
         }
         let answer = solver.solve(maze);
         sample.distance = answer.distance();
         let ConvertOptions { relabel, read, .. } = self.options;
-        let must_agree = self.format.is_table() && !relabel && read.source.is_none() && read.target.is_none();
+        let must_agree = self.format.capacity().labels && !relabel && read.source.is_none() && read.target.is_none();
         match record.expected {
             Some(expected) if must_agree && !expected.matches(answer) => {
                 let (mismatch, moves) = (Cause::Mismatch { expected, answer }, schema.moves);
@@ -221,16 +220,20 @@ impl Converting<'_> {
     }
 }
 
-/// Makes sure that names come back from `body` unchanged. Only the reader knows all that a title can be mistaken for.
-fn check_names<'a>(samples: impl Iterator<Item = &'a Sample> + Clone, header: &[u8], body: &[u8]) -> Result<(), Error> {
+/// Makes sure that names come back from `text` unchanged. Only the reader knows all that a title can be mistaken for.
+fn check_names<'a>(
+    samples: impl Iterator<Item = &'a Sample> + Clone,
+    text: impl FnOnce() -> Vec<u8>,
+) -> Result<(), Error> {
     let mut names = samples.map(|sample| sample.name.as_str());
     let Some(first) = names.clone().find(|name| !name.is_empty()) else { return Ok(()) };
     let lost = |name: &str| {
-        let cause = "this name would not be read back from this format; give --drop-names, or write .jsonl";
+        let cause =
+            message! { "this name would not be read back from this format; give " [DropNames] ", or write .jsonl" };
         Error::unusable(format!("{:?}", if name.is_empty() { first } else { name }), cause)
     };
     let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
-    let mut input = Input::from_reader("", Cursor::new([header, body].concat()), &options).map_err(|_| lost(first))?;
+    let mut input = Input::from_reader("", Cursor::new(text()), &options).map_err(|_| lost(first))?;
     while let Some(job) = input.next_job().map_err(|_| lost(first))? {
         let mut records = job.records();
         while let Some(record) = records.read() {

@@ -2,44 +2,46 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::batch::{Batch, Encoder, JOB_CELLS};
+use super::batch::{Batch, Encoder, Files, JOB_CELLS};
 use super::manifest;
 use super::options::GenerateOptions;
 use super::report::Report;
 use super::selection::{Candidates, Selection};
 use crate::context::{Progress, Unit};
-use crate::dataset::{Columns, Generator, Random, Schema, Splitter, maze_hash};
+use crate::dataset::{Generator, Random, Schema, Splitter, maze_hash};
 use crate::error::{Error, message};
 use crate::pipeline::ordered::{self, Work};
-use crate::write::dataset::{Destination, Format, Output};
+use crate::table::RecordBatch;
+use crate::write::dataset::{Destination, Output};
 
 const MAX_JOB_CANDIDATES: usize = 1024;
 
-/// Makes mazes and hands them to `emit` in order, some of one split at a time, until there are enough or it breaks.
+/// Makes mazes and hands them to `emit` in order, until there are enough or it breaks. Each table holds mazes of
+/// one split, and comes with that split's place among the [names](crate::dataset::Splits::names).
 ///
 /// ```
 /// use std::ops::ControlFlow;
 ///
 /// use mazemill::pipeline::{GenerateOptions, generate};
 ///
-/// let mut shapes = Vec::new();
+/// let mut rows = 0;
 /// let mut options = GenerateOptions::default();
 /// options.count = Some(5);
-/// let report = generate(&options, |columns| {
-///     shapes.extend(columns.arrays().map(|array| (array.name, array.item.shape(columns.len()))));
+/// let report = generate(&options, |table, _split| {
+///     rows += table["grid"].len();
 ///     Ok(ControlFlow::Continue(()))
 /// })?;
-/// assert_eq!((report.mazes(), &shapes[0]), (5, &("grid", vec![5, 31, 31])));
+/// assert_eq!((report.mazes(), rows), (5, 5));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub fn generate(
     options: &GenerateOptions,
-    mut emit: impl FnMut(&Columns) -> Result<ControlFlow<()>, Error> + Send,
+    mut emit: impl FnMut(&RecordBatch, usize) -> Result<ControlFlow<()>, Error> + Send,
 ) -> Result<Report, Error> {
     options.recipe.check()?;
     run(options, Selection::new(options)?, &options.schema(), None, |batch| {
-        for (columns, _) in batch.parts() {
-            if emit(columns)?.is_break() {
+        for (split, rows) in batch.splits() {
+            if emit(&rows.tables[0], split)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -74,20 +76,16 @@ pub(crate) fn generate_files_by_command(
     command: Option<&str>,
 ) -> Result<Report, Error> {
     let options = &options.for_layout(destination.layout);
-    let (format, mut schema, recipe) = (destination.resolve()?, options.schema(), &options.recipe);
+    let (format, mut schema, recipe) = (destination.resolve(&options.splits)?, options.schema(), &options.recipe);
     recipe.check()?;
-    format.adapt(&mut schema)?;
-    if format == Format::Tokens && !(recipe.kind.is_perfect() && schema.frame.iter().all(|side| side % 2 == 1)) {
-        let needs =
-            message! { [Layout = "tokens"] " needs odd sides, and " [Kind] " dfs, kruskal, prim, wilson or division" };
-        return Err(Error::Usage(needs));
-    }
+    format.fit(&mut schema)?;
+    format.check_recipe(recipe).map_err(|words| format.needs(words))?;
     let counts =
         options.counts().ok_or_else(|| Error::usage(message! { "a file cannot be endless; give " [Count] }))?;
     let selection = Selection::new(options)?;
-    let mut output = Output::create(destination, &schema, &options.splits, &counts, &[])?;
-    let mut report = run(options, selection, &schema, Some(format), |batch| {
-        batch.parts().try_for_each(|(columns, encoded)| output.append(columns, encoded)).map(ControlFlow::Continue)
+    let mut output = Output::create(destination, &*format, &schema, (&options.splits, &counts), &[])?;
+    let mut report = run(options, selection, &schema, Some((&*format, output.formats())), |batch| {
+        batch.splits().try_for_each(|(split, rows)| output.append(split, &rows.encoded)).map(ControlFlow::Continue)
     })?;
     report.outputs = output.finish(Some(&manifest::describe(options, destination, command, &report)))?;
     Ok(report)
@@ -97,7 +95,7 @@ fn run(
     options: &GenerateOptions,
     mut selection: Selection,
     schema: &Schema,
-    format: Option<Format>,
+    files: Option<Files>,
     mut emit: impl FnMut(&Batch) -> Result<ControlFlow<()>, Error> + Send,
 ) -> Result<Report, Error> {
     let (mut report, total) = (Report::new(&options.splits), options.count.map(|_| selection.wanted()));
@@ -106,7 +104,7 @@ fn run(
     // Threads beyond the jobs that a short run needs would only make mazes to throw away.
     let jobs_needed = if drops_many { u64::MAX } else { selection.wanted().div_ceil(job_size) };
     let context = &options.context.for_jobs(jobs_needed.try_into().unwrap_or(usize::MAX));
-    let work = Generating { options, encoder: Encoder::new(schema, format, options.rules, report.counts.len()) };
+    let work = Generating { options, encoder: Encoder::new(schema, files, options.rules, report.counts.len()) };
     let mut jobs = (0..).map(|job| job * job_size..(job + 1) * job_size);
     let select = |job: &mut Candidates| selection.select(job);
     let gather = |job: &mut Candidates| {

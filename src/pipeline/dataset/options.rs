@@ -3,11 +3,12 @@
 use super::quota::Quota;
 use super::seen;
 use crate::context::Context;
-use crate::dataset::{Columns, Label, Portion, Random, Recipe, Schema, Splits};
+use crate::dataset::{Label, Planes, Portion, Random, Recipe, Schema, Splits};
 use crate::error::Error;
 use crate::grid::Moves;
 use crate::pipeline::Shard;
 use crate::search::Rules;
+use crate::table::{Mazes, RecordBatch};
 use crate::write::dataset::Layout;
 
 /// What dataset to make. The result depends on everything here but the context and the instruction set.
@@ -68,9 +69,9 @@ impl GenerateOptions {
         self.count.map(|_| self.quotas().iter().map(Quota::wanted).collect())
     }
 
-    /// No mazes, but the arrays that [`generate`] gives for these options.
-    pub fn empty_columns(&self) -> Columns {
-        Columns::new(&self.schema(), 0)
+    /// No mazes, but the columns that [`generate`](super::generate) gives for these options.
+    pub fn empty_table(&self) -> RecordBatch {
+        Mazes::none(&self.schema(), 0, |none| none.table()).expect("no mazes are too many")
     }
 
     /// These options, with what `layout` needs of its mazes.
@@ -121,6 +122,6 @@ impl GenerateOptions {
     pub(super) fn schema(&self) -> Schema {
         let (sizes, moves, labels) = (self.recipe.sizes(), self.rules.moves, self.labels.clone());
         let has_sizes = sizes.least() != sizes.most();
-        Schema { moves, labels, frame: sizes.most(), is_padded: true, has_sizes, has_names: false }
+        Schema { moves, labels, frame: sizes.most(), planes: Planes::Padded, has_sizes, has_names: false }
     }
 }

@@ -18,8 +18,6 @@ pub struct Report {
     pub repeats: u64,
     /// The distances that the input states and the format has no place for.
     pub dropped_distances: u64,
-    /// The bytes of input that were read.
-    pub input_bytes: u64,
     /// The files or folders that were written, once the run is over.
     pub outputs: Vec<PathBuf>,
 }

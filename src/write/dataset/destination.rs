@@ -2,11 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Format;
-use crate::error::Error;
+use crate::dataset::Splits;
+use crate::error::{Error, Message, message};
 use crate::grid::{Corners, Moves};
 use crate::keyword::keywords;
 use crate::stream;
+use crate::write::layouts::easy_to_hard::EasyToHard;
+use crate::write::layouts::hrm::Hrm;
+use crate::write::layouts::neural_astar::NeuralAstar;
+use crate::write::layouts::packed::Packed;
+use crate::write::layouts::picture::Picture;
+use crate::write::layouts::table::Table;
+use crate::write::layouts::text::Text;
+use crate::write::layouts::tokens::Tokens;
+use crate::write::{Compression, MazeFormat, OutputFormat, TableFormat};
 
 keywords! {
     /// One of mazemill's own formats. Each is named for its extension.
@@ -21,6 +30,8 @@ keywords! {
         Npz = "npz",
         /// A maze in each row, in typed columns
         Parquet = "parquet",
+        /// The same as an Arrow IPC file
+        Arrow = "arrow",
         /// A numpy array of packed mazes, a bit a cell
         Npy = "npy",
         /// One maze, a pixel a cell
@@ -55,7 +66,7 @@ pub struct Destination {
 
 impl Destination {
     /// The move rule to use if none is named.
-    pub(crate) fn usual_moves(&self) -> Moves {
+    pub(crate) fn default_moves(&self) -> Moves {
         if self.layout == Some(Layout::NeuralAstar) { Moves::Eight(Corners::Cut) } else { Moves::Four }
     }
 
@@ -64,39 +75,53 @@ impl Destination {
         self.path.as_deref().filter(|path| !stream::is_standard(path))
     }
 
-    /// A folder for temporary data: beside the output, since the system's own is often small or in memory.
-    pub(crate) fn scratch_folder(&self) -> PathBuf {
-        let file = self.file().filter(|path| stream::is_on_disk(path));
-        let folder = file.and_then(|path| std::path::absolute(path).ok()?.parent().map(Path::to_owned));
-        folder.filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir)
+    /// Whether a terminal can show the format.
+    pub(crate) fn is_text(&self) -> bool {
+        matches!(self.format, None | Some(FileFormat::Txt | FileFormat::Jsonl | FileFormat::Csv))
     }
 
-    pub(crate) fn resolve(&self) -> Result<Format, Error> {
-        use FileFormat::{Csv, Jsonl, Npy, Npz, Parquet, Png, Txt};
-        let extension = self.file().and_then(Path::extension).map(|extension| extension.to_string_lossy());
+    /// What writes a dataset of these `splits` here.
+    pub(crate) fn resolve(&self, splits: &Splits) -> Result<Box<dyn MazeFormat>, Error> {
+        use FileFormat::{Arrow, Csv, Jsonl, Npy, Npz, Parquet, Png, Txt};
+        let (compression, rest) = self.file().map_or((None, Path::new("")), Compression::split_off);
+        let extension = rest.extension().map(|extension| extension.to_string_lossy());
         let named = self.format.or_else(|| extension.as_deref()?.parse().ok());
-        let cause = match (self.layout, named, &extension) {
-            (None, None, Some(extension)) => format!(
-                "-o: .{extension} is not a format for mazes; use .txt, .jsonl, .csv, .npz, .parquet, .npy or .png, or \
-                 give --format"
-            ),
-            (None, None | Some(Txt), _) => return Ok(Format::Text),
-            (None, Some(Jsonl), _) => return Ok(Format::JsonLines),
-            (None, Some(Csv), _) => return Ok(Format::Csv),
-            (None, Some(Npz), _) => return Ok(Format::Npz),
-            (None, Some(Parquet), _) => return Ok(Format::Parquet),
-            (None, Some(Npy), _) => return Ok(Format::Packed),
-            (None, Some(Png), _) => return Ok(Format::Png),
-            (Some(Layout::Hrm), None, _) if self.file().is_some() => return Ok(Format::Hrm),
-            (Some(Layout::Hrm), None | Some(Csv), _) => return Ok(Format::HrmCsv),
-            (Some(Layout::Hrm), ..) => "--layout hrm writes a folder or a .csv; give -o one of those".into(),
-            (Some(Layout::EasyToHard), None, _) if self.file().is_some() => return Ok(Format::EasyToHard),
-            (Some(Layout::EasyToHard), ..) => "--layout easy-to-hard writes a folder; name one with -o".into(),
-            (Some(Layout::NeuralAstar), Some(Npz), _) => return Ok(Format::NeuralAstar),
-            (Some(Layout::NeuralAstar), ..) => "--layout neural-astar writes an .npz; name one with -o".into(),
-            (Some(Layout::Tokens), None | Some(Txt), _) => return Ok(Format::Tokens),
-            (Some(Layout::Tokens), ..) => "--layout tokens writes lines of text; give -o a .txt".into(),
-        };
-        Err(Error::usage(cause))
+        let refuse = |cause: Message| Err(Error::Usage(cause));
+        if compression.is_some() && !matches!(named, None | Some(Txt | Jsonl | Csv)) {
+            return refuse(message! { [Output] ": only .txt, .jsonl and .csv can be compressed" });
+        }
+        let output = |format| OutputFormat::new(format, compression).expect("only text is compressed");
+        let table = |format| Box::new(Table(format, output(format)));
+        let is_folder = named.is_none() && compression.is_none() && self.file().is_some_and(stream::is_on_disk);
+        Ok(match (self.layout, named, &extension) {
+            (None | Some(Layout::Tokens), None, Some(extension)) => {
+                return refuse(message! {
+                    [Output] ": .{extension} is not a format for mazes; use .txt, .jsonl, .csv, .npz, .parquet, .arrow, "
+                    ".npy or .png, or give " [Format]
+                });
+            }
+            (None, None | Some(Txt), _) => Box::new(Text(compression)),
+            (None, Some(Jsonl), _) => table(TableFormat::Jsonl),
+            (None, Some(Csv), _) => table(TableFormat::Csv),
+            (None, Some(Npz), _) => table(TableFormat::Npz),
+            (None, Some(Parquet), _) => table(TableFormat::Parquet),
+            (None, Some(Arrow), _) => table(TableFormat::Arrow),
+            (None, Some(Npy), _) => Box::new(Packed),
+            (None, Some(Png), _) => Box::new(Picture),
+            (Some(Layout::Hrm), ..) if is_folder => Box::new(Hrm::Folder),
+            (Some(Layout::Hrm), None | Some(Csv), _) => Box::new(Hrm::Csv(output(TableFormat::Csv))),
+            (Some(Layout::EasyToHard), ..) if is_folder => Box::new(EasyToHard),
+            (Some(Layout::NeuralAstar), Some(Npz), _) => Box::new(NeuralAstar::new(splits)?),
+            (Some(Layout::Tokens), None | Some(Txt), _) => Box::new(Tokens(compression)),
+            (Some(layout), ..) => {
+                let what = match layout {
+                    Layout::Hrm => "a folder or a .csv",
+                    Layout::EasyToHard => "a folder",
+                    Layout::NeuralAstar => "an .npz",
+                    Layout::Tokens => "a .txt",
+                };
+                return refuse(message! { [Layout = layout] " writes {what}; name one with " [Output] });
+            }
+        })
     }
 }

@@ -3,228 +3,97 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Archive, Member};
-use super::parquet::ParquetFile;
-use super::{Destination, Encoded, Format, easy_to_hard, hrm, neural_astar, npy, packed};
-use crate::dataset::{Columns, Schema, Splits};
+use super::Destination;
+use crate::dataset::{Schema, Splits};
 use crate::error::Error;
 use crate::stream::is_on_disk;
-use crate::write::Sink;
-
-const MANIFEST_EXTENSION: &str = "manifest.json";
+use crate::table::Mazes;
+use crate::write::layouts::{SplitPlan, Store, manifest_of};
+use crate::write::{Encoded, MazeFormat, OutputFormat, Sink, TableWriter, scratch_folder};
 
 pub(crate) struct Output<'a> {
-    format: Format,
-    schema: &'a Schema,
     inputs: &'a [PathBuf],
-    scratch: PathBuf,
-    stores: Vec<Store>,
-    /// For each split, its store and its first stream there.
-    routes: Vec<(usize, usize)>,
+    /// The files and folders that hold the splits.
+    paths: Vec<PathBuf>,
+    /// The files of each split, or of all of them.
+    stores: Vec<Vec<TableWriter>>,
     /// Declared after the stores, so that it is dropped once their unfinished files are gone.
     new_folders: NewFolders,
-}
-
-/// What one split, or all of them, is written to.
-struct Store {
-    /// The file or folder, unless it is standard output.
-    path: Option<PathBuf>,
-    name: String,
-    count: usize,
-    writer: Writer,
-}
-
-enum Writer {
-    /// A file for each stream.
-    Files(Vec<Sink>),
-    Archive(Box<Archive>),
-    Parquet(Box<ParquetFile>),
 }
 
 impl<'a> Output<'a> {
     /// Prepares for `counts` mazes in the splits. The counts matter only to a format that plans ahead.
     pub fn create(
         destination: &Destination,
-        schema: &'a Schema,
-        splits: &Splits,
-        counts: &[u64],
+        format: &dyn MazeFormat,
+        schema: &Schema,
+        (splits, counts): (&Splits, &[u64]),
         inputs: &'a [PathBuf],
     ) -> Result<Self, Error> {
-        let (format, path, scratch) = (destination.resolve()?, destination.file(), destination.scratch_folder());
-        let (stores, routes, new_folders) = Default::default();
-        let mut output = Self { format, schema, inputs, scratch, stores, routes, new_folders };
-        let names = splits.names().map(|name| if name.is_empty() { "train" } else { name });
-        let parts = names.zip(counts.iter().map(|&count| count as usize));
-        let is_folder = matches!(format, Format::Hrm | Format::EasyToHard);
-        let can_name_parts = path.is_some_and(|path| is_on_disk(path) && (is_folder || !path.is_dir()));
-        match format {
-            Format::NeuralAstar => output.add_neural_astar(path, parts)?,
-            _ if splits.are_named() && !can_name_parts => {
-                return Err(Error::usage("--split writes a file for each split; name them with -o FILE"));
-            }
-            _ => {
-                for (name, count) in parts {
-                    let store = match (format, path) {
-                        (Format::Hrm, Some(root)) => output.hrm(root, name, count),
-                        (Format::EasyToHard, Some(root)) => output.easy_to_hard(root, name, count),
-                        (_, Some(path)) if splits.are_named() => output.file(Some(&with_suffix(path, name)), count),
-                        _ => output.file(path, count),
-                    };
-                    output.routes.push((output.stores.len(), 0));
-                    output.stores.push(store?);
-                }
-            }
+        let (root, scratch) = (destination.file(), scratch_folder(destination.file()));
+        let stores = format.stores(root, &Vec::from_iter(SplitPlan::each_of(splits, counts)), schema)?;
+        let paths = Vec::from_iter(stores.iter().filter_map(|store| store.path.clone()));
+        let mut output = Self { inputs, paths, stores: Vec::new(), new_folders: NewFolders::default() };
+        if let Some(root) = root.filter(|_| splits.are_named() || stores[0].is_folder) {
+            output.refuse_stale_splits(|path| format.is_store(path, root, schema))?;
         }
-        if let Some(root) = path.filter(|_| is_folder) {
-            output.refuse_stale_splits(root)?;
+        for (split, Store { path, is_folder, files }) in stores.into_iter().enumerate() {
+            path.filter(|_| is_folder).map_or(Ok(()), |folder| output.new_folders.create(&folder))?;
+            // A split may have no mazes, and its files still have their columns.
+            let mut empty_tables = Mazes::none(schema, split, |none| format.tables(none))?.into_iter();
+            let writers = files.into_iter().map(|file| {
+                let sink = Sink::create(file.path.as_deref(), inputs)?;
+                let mut writer = TableWriter::new(sink, file.format, scratch.clone()).with_rows(file.rows);
+                file.start.chain(empty_tables.next()).try_for_each(|table| writer.write(&table)).map(|()| writer)
+            });
+            output.stores.push(writers.collect::<Result<_, _>>()?);
         }
         Ok(output)
     }
 
-    /// Training code loads every split in a folder. One that another run left was divided by other shares, so its
+    /// Training code loads every split that it finds. One that another run left was divided by other shares, so its
     /// layouts may be among ours.
-    fn refuse_stale_splits(&self, root: &Path) -> Result<(), Error> {
-        let is_split = |folder: &PathBuf| match self.format {
-            Format::Hrm => folder.join(hrm::ARRAYS[0]).is_file(),
-            _ => easy_to_hard::SPLITS
-                .iter()
-                .any(|split| folder.ends_with(easy_to_hard::folder_name(split, self.schema.frame[0]))),
+    fn refuse_stale_splits(&self, is_split: impl Fn(&Path) -> bool) -> Result<(), Error> {
+        let Some(folder) = self.paths.first().and_then(|path| path.parent()) else { return Ok(()) };
+        let is_known = |path: &Path| {
+            self.paths.iter().chain(self.inputs).any(|known| same_file::is_same_file(known, path).unwrap_or(false))
         };
-        let is_ours = |folder: &PathBuf| self.stores.iter().any(|store| store.path.as_ref() == Some(folder));
-        let mut folders = fs::read_dir(root).map_err(Error::io(root.display()))?.flatten().map(|entry| entry.path());
-        folders.find(|folder| is_split(folder) && !is_ours(folder)).map_or(Ok(()), |stale| {
-            Err(Error::unusable(
-                stale.display(),
-                "another run left this split, which may share mazes with the new ones; remove it, or write elsewhere",
-            ))
+        // A folder that cannot be listed is missing, or writing to it will say what is wrong.
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let others = entries.map(|entry| folder.join(entry.file_name()));
+        others.filter(|path| is_split(path) && is_on_disk(path) && !is_known(path)).min().map_or(Ok(()), |stale| {
+            let cause =
+                "another run left this split, which may share mazes with the new ones; remove it, or write elsewhere";
+            Err(Error::unusable(stale.display(), cause))
         })
     }
 
-    fn sink(&self, path: Option<&Path>, header: &[u8]) -> Result<Sink, Error> {
-        let mut sink = Sink::create(path, self.inputs)?;
-        sink.put(header).map(|()| sink)
+    /// The format of each file of a split.
+    pub fn formats(&self) -> Vec<OutputFormat> {
+        self.stores[0].iter().map(TableWriter::format).collect()
     }
 
-    fn file(&self, path: Option<&Path>, count: usize) -> Result<Store, Error> {
-        let header = match self.format {
-            Format::Npz => return self.archive(path, archive::members(self.schema, count)),
-            Format::Png if count != 1 => {
-                return Err(Error::usage(format!("a PNG holds one maze, not {count}; write another format")));
-            }
-            Format::Packed => packed::header(self.schema.frame, count),
-            format => format.header(self.schema),
-        };
-        let sink = self.sink(path, &header)?;
-        let name = sink.name().to_owned();
-        let writer = match self.format {
-            Format::Parquet => Writer::Parquet(ParquetFile::new(sink, self.schema).map_err(Error::io(&name))?.into()),
-            _ => Writer::Files(vec![sink]),
-        };
-        Ok(Store { path: path.map(Path::to_owned), name, count, writer })
+    /// Adds one batch to each of the first files of a split.
+    pub fn append(&mut self, split: usize, batches: &[Encoded]) -> Result<(), Error> {
+        let store = split.min(self.stores.len() - 1);
+        self.stores[store].iter_mut().zip(batches).try_for_each(|(writer, batch)| writer.append(batch))
     }
 
-    fn archive(&self, path: Option<&Path>, members: Vec<Member>) -> Result<Store, Error> {
-        let (sink, count) = (Sink::create(path, self.inputs)?, members[0].shape[0]);
-        let name = sink.name().to_owned();
-        let archive = Archive::new(sink, members, &self.scratch).map_err(Error::io(&name))?;
-        Ok(Store { path: path.map(Path::to_owned), name, count, writer: Writer::Archive(archive.into()) })
-    }
-
-    fn add_neural_astar<'n>(
-        &mut self,
-        path: Option<&Path>,
-        parts: impl Iterator<Item = (&'n str, usize)>,
-    ) -> Result<(), Error> {
-        let mut counts = [0; neural_astar::SPLITS.len()];
-        for (name, count) in parts {
-            let place = place_among(&neural_astar::SPLITS, name)?;
-            counts[place] = count;
-            self.routes.push((0, place * neural_astar::ARRAYS_PER_SPLIT));
-        }
-        self.archive(path, neural_astar::members(self.schema.frame, counts)).map(|store| self.stores.push(store))
-    }
-
-    fn hrm(&mut self, root: &Path, split: &str, count: usize) -> Result<Store, Error> {
-        if i32::try_from(count).is_err() {
-            return Err(Error::usage("--layout hrm numbers its mazes in 32 bits; ask for fewer"));
-        }
-        let (folder, header) = (root.join(split), npy::header(npy::U8, &[count, self.schema.frame_area()]));
-        let arrays = hrm::ARRAYS.map(|name| (folder.join(name), header.clone()));
-        let csv = (root.join(format!("{split}.csv")), hrm::CSV_HEADER.into());
-        self.folder(folder, count, arrays.into_iter().chain([csv]))
-    }
-
-    fn easy_to_hard(&mut self, root: &Path, split: &str, count: usize) -> Result<Store, Error> {
-        place_among(&easy_to_hard::SPLITS, split)?;
-        let side = self.schema.frame[0];
-        let folder = root.join(easy_to_hard::folder_name(split, side));
-        let files = easy_to_hard::arrays(side, count).map(|(name, header)| (folder.join(name), header));
-        self.folder(folder, count, files)
-    }
-
-    fn folder(
-        &mut self,
-        folder: PathBuf,
-        count: usize,
-        files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>,
-    ) -> Result<Store, Error> {
-        self.new_folders.create(&folder)?;
-        let sinks: Result<_, _> = files.into_iter().map(|(path, header)| self.sink(Some(&path), &header)).collect();
-        Ok(Store { name: folder.display().to_string(), path: Some(folder), count, writer: Writer::Files(sinks?) })
-    }
-
-    /// Adds one batch of one split.
-    pub fn append(&mut self, columns: &Columns, encoded: &Encoded) -> Result<(), Error> {
-        let (store, first_stream) = self.routes[columns.split()];
-        let (Store { name, writer, .. }, streams) = (&mut self.stores[store], encoded.streams.iter());
-        let written = match writer {
-            Writer::Files(sinks) => return sinks.iter_mut().zip(streams).try_for_each(|(sink, bytes)| sink.put(bytes)),
-            Writer::Archive(archive) if self.format == Format::Npz => archive.append_columns(columns),
-            Writer::Archive(archive) => {
-                (first_stream..).zip(streams).try_for_each(|(to, bytes)| archive.append(to, bytes))
-            }
-            Writer::Parquet(file) => file.append(columns.len(), encoded),
-        };
-        written.map_err(Error::io(name))
-    }
-
-    /// Completes every file, with `manifest` beside each, then puts them all in place. Returns the files and folders.
+    /// Completes every file, with `manifest` beside each split, then puts them all in place. Returns the splits' paths.
     pub fn finish(mut self, manifest: Option<&str>) -> Result<Vec<PathBuf>, Error> {
-        let (mut sinks, mut paths) = (Vec::new(), Vec::new());
-        for Store { path, name, count, writer } in std::mem::take(&mut self.stores) {
-            match writer {
-                Writer::Files(files) => sinks.extend(files),
-                Writer::Archive(archive) => sinks.push(archive.close().map_err(Error::io(name))?),
-                Writer::Parquet(file) => sinks.push(file.close().map_err(Error::io(name))?),
-            }
-            let Some(path) = path else { continue };
-            if self.format == Format::Hrm {
-                let create = |path: &Path| Sink::create(Some(path), self.inputs);
-                sinks.extend(hrm::write_indices(&path, count, self.schema.frame_area(), create)?);
-                sinks.push(self.sink(Some(&path.with_file_name(hrm::IDENTIFIERS.0)), hrm::IDENTIFIERS.1)?);
-            }
-            if let Some(manifest) = manifest.filter(|_| is_on_disk(&path)) {
-                sinks.push(self.sink(Some(&path.with_added_extension(MANIFEST_EXTENSION)), manifest.as_bytes())?);
-            }
-            paths.push(path);
+        let mut sinks = self.stores.drain(..).flatten().map(TableWriter::close).collect::<Result<Vec<_>, _>>()?;
+        let manifests = Vec::from_iter(self.paths.iter().filter(|path| is_on_disk(path)).map(|path| manifest_of(path)));
+        let Some(manifest) = manifest else {
+            // An old manifest describes what is being replaced.
+            return Sink::finish_together(sinks, &manifests).map(|()| self.paths);
+        };
+        for path in &manifests {
+            let mut sink = Sink::create(Some(path), self.inputs)?;
+            sink.put(manifest.as_bytes())?;
+            sinks.push(sink);
         }
-        // An old manifest describes what is being replaced.
-        let stale =
-            paths.iter().filter(|_| manifest.is_none()).map(|path| path.with_added_extension(MANIFEST_EXTENSION));
-        Sink::finish_together(sinks, &Vec::from_iter(stale)).map(|()| paths)
+        Sink::finish_together(sinks, &[]).map(|()| self.paths)
     }
-}
-
-/// `mazes.npz` becomes `mazes-train.npz`.
-fn with_suffix(path: &Path, split: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{split}"));
-    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-}
-
-fn place_among(known: &[&str], split: &str) -> Result<usize, Error> {
-    let unknown = || Error::usage(format!("this layout has no split called {split}; use {}", known.join(", ")));
-    known.iter().position(|&name| name == split).ok_or_else(unknown)
 }
 
 /// The folders that a run made. Those still empty at its end are removed, so a failure leaves none behind.

@@ -1,0 +1,15 @@
+//! The forms that a dataset can take on disk: mazemill's own, and those of other projects. Each is a [`MazeFormat`] in
+//! a file of its own, which turns a batch of mazes into a table for each of its files.
+
+pub(super) mod easy_to_hard;
+mod format;
+pub(super) mod hrm;
+pub(super) mod neural_astar;
+pub(super) mod packed;
+pub(super) mod picture;
+pub(super) mod table;
+pub(super) mod text;
+pub(super) mod tokens;
+
+pub(crate) use format::MazeFormat;
+pub(super) use format::{SplitPlan, Store, manifest_of};

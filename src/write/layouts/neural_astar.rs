@@ -1,0 +1,93 @@
+//! The layout of Neural A*: for each of three splits, the maps, the goals, one-hot policies and negated distances.
+
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+
+use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
+use crate::dataset::{Label, Planes, Schema, Splits};
+use crate::error::{Error, Message, message};
+use crate::grid::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+use crate::grid::{Corners, Moves, Preference};
+use crate::table::{Mazes, NamedArray, flat_values, shaped, table_of};
+use crate::write::TableFormat;
+
+const SPLITS: [&str; 3] = ["train", "valid", "test"];
+const ACTIONS: [Direction; 8] = [Up, Right, Left, Down, UpRight, UpLeft, DownRight, DownLeft];
+
+pub struct NeuralAstar {
+    /// For each of the user's splits, its place in [`SPLITS`].
+    places: Vec<usize>,
+}
+
+impl NeuralAstar {
+    pub fn new(splits: &Splits) -> Result<Self, Error> {
+        let places = SplitPlan::each_of(splits, &[]).map(|split| split.place_among(&SPLITS));
+        places.collect::<Result<_, _>>().map(|places| Self { places })
+    }
+}
+
+impl MazeFormat for NeuralAstar {
+    fn name(&self) -> Message {
+        message! { [Layout = "neural-astar"] }
+    }
+
+    fn capacity(&self) -> Capacity {
+        Capacity { any_ends: true, ..Capacity::default() }
+    }
+
+    fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
+        if schema.moves != Moves::Eight(Corners::Cut) {
+            return Err(message! { "is for 8 moves with cut corners; leave out " [Moves] " and " [Corners] });
+        }
+        (schema.labels, schema.planes) = (vec![Label::Field, Label::Policy], Planes::Padded);
+        Ok(())
+    }
+
+    fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], schema: &Schema) -> Result<Vec<Store>, Error> {
+        let every_array = (0..SPLITS.len()).map(|place| Mazes::none(schema, 0, |none| arrays(none, place)));
+        let start = table_of(every_array.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+        let first_count = self.places.iter().position(|&place| place == 0).map_or(0, |split| splits[split].count);
+        let file = FilePlan::new(path.map(Path::to_owned), TableFormat::Npz, first_count);
+        Ok(vec![Store::file(file.starting_with([start]))])
+    }
+
+    fn is_store(&self, _: &Path, _: &Path, _: &Schema) -> bool {
+        false
+    }
+
+    fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
+        Ok(vec![table_of(arrays(mazes, self.places[mazes.split])?)])
+    }
+}
+
+/// The four arrays of the split at `place`.
+fn arrays(mazes: &mut Mazes, place: usize) -> Result<Vec<NamedArray>, Error> {
+    let (table, [rows, cols]) = (mazes.table()?, mazes.schema.frame.map(|side| side as usize));
+    let (mut goals, mut policies, area) = (mazes.memory.vec(), mazes.memory.vec(), rows * cols);
+    goals.resize(mazes.samples.len() * area, 0);
+    for (sample, goal) in mazes.samples.iter().zip(goals.chunks_exact_mut(area)) {
+        sample.mark_ends(goal, cols, [0, 1]);
+    }
+    let preference = mazes.labeller.rules().preference;
+    let bit = |direction: Direction| 1 << Preference::default().rank(direction);
+    for policy in flat_values::<u8>(&table, "policy").chunks_exact(area) {
+        for action in ACTIONS {
+            // An action is taken where it is optimal and no more preferred one is.
+            let better: u8 = preference.order()[..preference.rank(action)].iter().map(|&other| bit(other)).sum();
+            let own: u8 = bit(action);
+            policies.extend(policy.iter().map(|moves| u8::from(moves & (better | own) == own)));
+        }
+    }
+    let (mut distances, unreachable) = (mazes.memory.vec::<i32>(), -(area as i64) as i32);
+    let negated = |&steps: &i32| if steps < 0 { unreachable } else { -steps };
+    distances.extend(flat_values(&table, "field").iter().map(negated));
+    let arrays = [
+        table["grid"].clone(),
+        shaped(mazes.memory.numbers(goals), &[1, rows, cols]),
+        shaped(mazes.memory.numbers(policies), &[ACTIONS.len(), 1, rows, cols]),
+        shaped(mazes.memory.numbers(distances), &[1, rows, cols]),
+    ];
+    let named = |(index, array)| NamedArray::new(format!("arr_{index}"), array);
+    Ok((place * arrays.len()..).zip(arrays).map(named).collect())
+}

@@ -1,0 +1,52 @@
+//! A maze in each row of a table, with its labels.
+
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+
+use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each};
+use crate::dataset::{Planes, Sample, Schema};
+use crate::error::{Error, Message, message};
+use crate::table::Mazes;
+use crate::write::{OutputFormat, TableFormat};
+
+pub struct Table(pub TableFormat, pub OutputFormat);
+
+impl MazeFormat for Table {
+    fn name(&self) -> Message {
+        format!("a .{} file", self.0).into()
+    }
+
+    fn capacity(&self) -> Capacity {
+        Capacity {
+            labels: true,
+            several_targets: self.1.is_text(),
+            any_ends: true,
+            unplanned: self.0 == TableFormat::Jsonl,
+            ambiguous_names: self.0 == TableFormat::Csv,
+        }
+    }
+
+    fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
+        (schema.planes, schema.has_sizes) = match self.0 {
+            TableFormat::Csv => (Planes::Drawn, false),
+            TableFormat::Jsonl => (Planes::Nested, false),
+            TableFormat::Parquet | TableFormat::Arrow => (Planes::Flat, true),
+            TableFormat::Npz | TableFormat::Npy => (Planes::Padded, schema.has_sizes),
+        };
+        Ok(())
+    }
+
+    fn misfit(&self, sample: &Sample) -> Option<Message> {
+        let is_cut = self.0 == TableFormat::Npz && sample.name.ends_with('\0');
+        is_cut.then(|| message! { "a name that ends in NUL; give " [DropNames] })
+    }
+
+    fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
+        file_for_each(path, splits, |path, count| FilePlan::new(path, self.1, count))
+    }
+
+    fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
+        Ok(vec![mazes.table()?])
+    }
+}

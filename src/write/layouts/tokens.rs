@@ -1,0 +1,138 @@
+//! The tokens of the maze-dataset package, which name the nodes of a lattice and the open doors between them.
+
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
+
+use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each};
+use crate::dataset::{Label, Random, Recipe, Sample, Schema, maze_hash};
+use crate::error::{Error, Message, message};
+use crate::grid::{Direction, Maze, Moves, Point};
+use crate::table::Mazes;
+use crate::write::number::{Digits, push_each};
+use crate::write::{Compression, OutputFormat, verbatim};
+
+const PERFECT_KINDS: &str = "dfs, kruskal, prim, wilson or division";
+const ODD_COLUMNS: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+
+pub struct Tokens(pub Option<Compression>);
+
+impl MazeFormat for Tokens {
+    fn name(&self) -> Message {
+        message! { [Layout = "tokens"] }
+    }
+
+    fn capacity(&self) -> Capacity {
+        Capacity { unplanned: true, ..Capacity::default() }
+    }
+
+    fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
+        schema.labels = vec![Label::Directions];
+        if schema.moves == Moves::Four { Ok(()) } else { Err(message! { "is for 4 moves; leave out " [Moves] }) }
+    }
+
+    fn check_recipe(&self, recipe: &Recipe) -> Result<(), Message> {
+        if !recipe.kind.is_perfect() || recipe.sizes().most().iter().any(|side| side % 2 == 0) {
+            Err(message! { "needs odd sides, and " [Kind] " {PERFECT_KINDS}" })
+        } else if !recipe.sizes().is_square() {
+            Err(message! { "needs square mazes, since maze-dataset makes any other square; give " [Size] " one side" })
+        } else {
+            Ok(())
+        }
+    }
+
+    fn misfit(&self, Sample { maze, .. }: &Sample) -> Option<Message> {
+        if !is_lattice(maze) {
+            return Some(message! {
+                "this maze; it needs odd sides, a closed border, a wall at each even row and column, and the ends among "
+                "open cells at each odd row and column, as in {PERFECT_KINDS}"
+            });
+        }
+        let is_square = maze.grid.rows() == maze.grid.cols();
+        (!is_square).then(|| "a maze that is not square, since maze-dataset would read it as a square".into())
+    }
+
+    fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
+        file_for_each(path, splits, |path, count| FilePlan::new(path, OutputFormat::verbatim(self.0), count))
+    }
+
+    fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
+        let (table, mut out, mut doors) = (mazes.table()?, mazes.memory.vec(), Vec::new());
+        for (sample, letters) in mazes.samples.iter().zip(table["directions"].as_string::<i32>().iter().flatten()) {
+            list_doors(&sample.maze, &mut doors);
+            push_line(&mut out, sample, &doors, letters.as_bytes());
+        }
+        Ok(vec![verbatim(mazes.memory.numbers(out))])
+    }
+}
+
+fn is_lattice(Maze { grid, source, targets }: &Maze) -> bool {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let is_lattice_row = |row: u32| {
+        let has_sides = !grid.is_open(Point::new(row, 0)) && !grid.is_open(Point::new(row, cols - 1));
+        let fits = |(index, word): (u32, &u64)| match row {
+            _ if row == 0 || row == rows - 1 => *word == 0,
+            _ if row % 2 == 1 => !word & ODD_COLUMNS & !u64::MAX.unbounded_shl(cols - 64 * index) == 0,
+            _ => word & !ODD_COLUMNS == 0,
+        };
+        has_sides && (0..).zip(grid.row(row)).all(fits)
+    };
+    let are_nodes = targets.iter().chain([source]).all(|end| end.row & end.col & 1 == 1);
+    rows & cols & 1 == 1 && are_nodes && (0..rows).all(is_lattice_row)
+}
+
+fn push_line(out: &mut Vec<u8>, Sample { maze, distance, .. }: &Sample, doors: &[[Point; 2]], letters: &[u8]) {
+    out.extend_from_slice(b"<ADJLIST_START> ");
+    push_each(out, doors, |digits, &[one, other]| {
+        push_node(digits, one);
+        digits.push(*b"<--> ", 5);
+        push_node(digits, other);
+        digits.push(*b"; ", 2);
+    });
+    out.extend_from_slice(b"<ADJLIST_END> <ORIGIN_START> ");
+    push_each(out, [maze.source], push_node);
+    out.extend_from_slice(b"<ORIGIN_END> <TARGET_START> ");
+    push_each(out, [maze.targets[0]], push_node);
+    out.extend_from_slice(b"<TARGET_END>");
+    if distance.is_some() {
+        out.extend_from_slice(b" <PATH_START> ");
+        let steps = letters.iter().step_by(2).filter_map(|&letter| Direction::from_letter(letter));
+        let later = steps.scan(maze.source, |at, step| {
+            *at = at.step(step).step(step);
+            Some(*at)
+        });
+        push_each(out, [maze.source].into_iter().chain(later), push_node);
+        out.extend_from_slice(b"<PATH_END>");
+    }
+    out.push(b'\n');
+}
+
+/// The nodes on the two sides of each open door. The package shuffles both, so that a model learns nothing from the
+/// order; here the maze itself is the seed.
+fn list_doors(maze: &Maze, doors: &mut Vec<[Point; 2]>) {
+    let mut random = Random::new([maze_hash(maze) as u64, 0, 0]);
+    doors.clear();
+    for row in 0..maze.grid.rows() {
+        let (down, right, columns) = if row % 2 == 1 { (0, 1, !ODD_COLUMNS) } else { (1, 0, ODD_COLUMNS) };
+        for (index, word) in (0..).zip(maze.grid.row(row)) {
+            let (mut open, reversed) = (word & columns, random.word());
+            while open != 0 {
+                let (col, sign) = (64 * index + open.trailing_zeros(), reversed >> open.trailing_zeros() & 1);
+                let sides = [Point::new(row - down, col - right), Point::new(row + down, col + right)];
+                doors.push([sides[sign as usize], sides[1 - sign as usize]]);
+                open &= open - 1;
+            }
+        }
+    }
+    random.shuffle(doors);
+}
+
+#[inline(always)]
+fn push_node(digits: &mut Digits, cell: Point) {
+    digits.push(*b"(", 1);
+    digits.number((cell.row / 2).into());
+    digits.push(*b",", 1);
+    digits.number((cell.col / 2).into());
+    digits.push(*b") ", 2);
+}
