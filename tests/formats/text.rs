@@ -197,6 +197,7 @@ fn labels_of_data_frames() {
         "V1\tV2\tV3\n1\tTRUE\tTRUE\tFALSE\n2\tFALSE\tTRUE\tTRUE",
         "'V1' 'V2' 'V3'\n'1' '.' '.' '#'\n'2' '#' '.' '.'",
         ",0,1,2\n0,.,.,#\n1,#,.,.",
+        ",0.0,1.0,2.0\n0.0,1.0,1.0,0.0\n1.0,0.0,1.0,1.0",
         "My maze\n,1,2,3\n1,1,1,0\n2,0,1,1",
     ];
     frames.iter().for_each(|text| assert_rows(text.replace('\'', "\""), CORNERS, "3"));
@@ -442,4 +443,20 @@ fn a_string_is_one_maze() {
     let message = |text: &str| text.parse::<Maze>().unwrap_err().to_string();
     assert!(message("S.\n.?\nT.").starts_with("<string>:2:2: unknown cell"));
     assert!(["", "S.T\n\nS.T"].into_iter().all(|text| text.parse::<Maze>().is_err()));
+}
+
+#[test]
+fn an_empty_field_does_not_shift_its_row() {
+    assert_rows(",1,1,0\n,0,1,1\n", CORNERS, "3");
+    solve(",1,1\n1,1,\n", CORNERS).fails(3, "in:1:1: unknown cell ' '");
+    solve("1,1,1,\n,1,1,1\n", CORNERS).fails(3, "in:2:1: unknown cell ' '");
+}
+
+#[test]
+fn a_line_of_tokens_is_one_whole_maze() {
+    let line = "<ADJLIST_START> (0,0) <--> (0,1) ; <ADJLIST_END> <ORIGIN_START> (0,0) <ORIGIN_END> \
+        <TARGET_START> (0,1) <TARGET_END>";
+    assert_rows(line, "", "2");
+    solve(format!("{line}\n{}\n", &line[16..]), "").fails(3, "in:2:1: a line of tokens opens with");
+    solve(format!("{line} {line}\n"), "").fails(3, "a second maze follows");
 }

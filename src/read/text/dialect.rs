@@ -147,6 +147,13 @@ impl Dialect {
         }
     }
 
+    /// The empty fields before a row's first cell, in a sheet whose floor can be seen.
+    pub fn margin(&self, line: &[u8]) -> usize {
+        let Some(delimiter) = self.delimiter().filter(|_| !self.is_trimmed()) else { return 0 };
+        let fields = line.split(|&byte| byte == delimiter).skip(usize::from(self.has_row_names()));
+        fields.take_while(|field| lines::unquoted(field).is_empty()).count()
+    }
+
     /// As [`Self::count_cells`], with the floor that an editor might trim.
     pub fn count_untrimmed_cells(&self, line: &[u8]) -> usize {
         let line = lines::without_ending(line);

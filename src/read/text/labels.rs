@@ -132,9 +132,15 @@ fn is_row_of_numbers(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Res
 
 /// How many of `rows` open with their own number, counted from 0 or from 1.
 fn numbered_rows(rows: &[&[u8]]) -> usize {
-    let number = |row: &[u8]| str::from_utf8(words(row).next()?).ok()?.parse::<u64>().ok();
+    let number = |row: &[u8]| whole(words(row).next()?);
     let from = |first: u64| rows.iter().zip(first..).take_while(|&(row, place)| number(row) == Some(place)).count();
     from(0).max(from(1))
+}
+
+/// A whole number, which may be written as a float.
+fn whole(word: &[u8]) -> Option<u64> {
+    let number = str::from_utf8(word).ok()?.parse::<f64>().ok()?;
+    (number as u64 as f64 == number).then_some(number as u64)
 }
 
 fn delimiter_of(line: &[u8]) -> Option<u8> {
@@ -158,8 +164,8 @@ impl Style {
         if names(line).count() > 2 && names(line).zip(1..).all(|(name, place)| column_of_letters(name) == Some(place)) {
             return Some(Self { has_corner, prefix: first.to_vec(), first_number: 1 });
         }
-        let prefix = lines::trim_end(first, |byte| byte.is_ascii_digit());
-        let number = |name: &[u8]| str::from_utf8(name.strip_prefix(prefix)?).ok()?.parse::<u64>().ok();
+        let prefix = if whole(first).is_some() { &[] } else { lines::trim_end(first, |byte| byte.is_ascii_digit()) };
+        let number = |name: &[u8]| whole(name.strip_prefix(prefix)?);
         let first_number = number(first).filter(|&number| number <= 1)?;
         // One name alone is a title, such as `Maze1`, and one number is a cell.
         let least = if has_corner && !prefix.is_empty() { 1 } else { 2 };

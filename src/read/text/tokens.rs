@@ -73,7 +73,15 @@ fn take_join(text: &mut &[u8]) -> Option<(Point, bool)> {
 
 fn read_line(line: &[u8], draft: &mut Draft) -> Result<(), Cause> {
     let (maze, doors) = (&mut draft.record.maze, &mut draft.doors);
-    let mut joins = section(line, "<ADJLIST_START>", "<ADJLIST_END>")?.trim_ascii_start();
+    if !is_tokens(line) {
+        return Err(Cause::other("a line of tokens opens with <ADJLIST_START>"));
+    }
+    let mut joins = section(line, "<ADJLIST_START>", "<ADJLIST_END>")?;
+    let line = &line[joins.as_ptr_range().end.addr() - line.as_ptr().addr()..];
+    if memmem::find(line, b"<ADJLIST_START>").is_some() {
+        return Err(Cause::other("a second maze follows on this line; give each a line of its own"));
+    }
+    joins = joins.trim_ascii_start();
     each_cell(section(line, "<ORIGIN_START>", "<ORIGIN_END>")?, |end| draft.sources.push(end))?;
     each_cell(section(line, "<TARGET_START>", "<TARGET_END>")?, |end| maze.targets.push(end))?;
     let mut path = 0;

@@ -102,7 +102,8 @@ impl TextGrids {
         let (start, first) = (*at, line_at(bytes, *at));
         let crlf = first.ends_with(b"\r\n");
         let first_len = lines::trim_end(first, lines::is_separator).len();
-        let strided = dialect.strided.as_ref().filter(|strided| strided.cols(first_len) > SIZE_NUMBERS);
+        let margin = dialect.margin(first);
+ let strided = dialect.strided.as_ref().filter(|strided| margin == 0 && strided.cols(first_len) > SIZE_NUMBERS);
         let mut grid = GridBuilder::new(draft, self.set);
         grid.cols = extent.map_or(strided.map_or(first_len, |strided| strided.cols(first_len)), |extent| extent.cols);
         // Vectors would take a line of the next header for a row of a grid as narrow as it.
@@ -133,6 +134,10 @@ impl TextGrids {
             let line = line_at(bytes, *at);
             if self.is_closing(bytes, *at) && preamble.header.is_met(grid.rows, grid.cols) {
                 break;
+            }
+            // A row that starts further in has an empty cell, or else the first row has.
+            if dialect.margin(line) != margin {
+                return Err(Cause::UnknownCell(' ').at(if dialect.margin(line) > margin { *at } else { start }));
             }
             self.push_row(&mut grid, line, *at, extent.map_or(0, |extent| extent.cols))?;
             *at += line.len();
