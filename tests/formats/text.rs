@@ -460,3 +460,16 @@ fn a_line_of_tokens_is_one_whole_maze() {
     solve(format!("{line}\n{}\n", &line[16..]), "").fails(3, "in:2:1: a line of tokens opens with");
     solve(format!("{line} {line}\n"), "").fails(3, "a second maze follows");
 }
+
+#[test]
+fn grids_of_several_widths_keep_their_sizes() {
+    let sizes = |text: &str, options: &str, expected| assert_rows(text, &format!("{options} --columns rows,cols"), expected);
+    sizes("S o X\no o T\n\nS T\n", "--open o --wall X", "2,3;1,2");
+    sizes("255 S\n255 255\nT 255\n", "--open 255", "3,2");
+    sizes(",0,1\n0,1,1\n\n,0\n0,1\n1,1\n", CORNERS, "1,2;2,1");
+    sizes("row,c0,c1\n0,1,1\n1,1,1\n\nrow,c0,c1,c2\n0,1,1,1\n", CORNERS, "2,2;1,3");
+    sizes("  \n #\n# \n", CORNERS, "3,2");
+    sizes("1,1,1,1\n\n1\n1\n\n0,0\n", CORNERS, "1,4;2,1;1,2");
+    let narrow = "1 3\n255,0,255\n1 2\n255,255\n1 3\n255,0,255\n";
+    solve(narrow, &format!("{CORNERS} --open 255")).fails(3, "may hide a narrow grid");
+}

@@ -38,7 +38,7 @@ pub(super) fn stated(dialect: &Dialect, head: &[u8], mut at: usize) -> Option<u6
     let (has_second, [number, size @ ..]) = (at < head.len(), first.numbers);
     let is_count = match first.count {
         // Whatever stands above every maze is no count.
-        _ if has_second && second.count >= first.count => false,
+        _ if has_second && second.count == first.count => false,
         1 => has_second || number != rows && number != cols && head.len() < LONG_HEAD_BYTES,
         _ => first.has_size_after_count() && (size.contains(&rows) || size.contains(&cols)),
     };

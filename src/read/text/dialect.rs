@@ -35,16 +35,10 @@ pub(super) struct Dialect {
 pub(super) struct NumericHeaders {
     /// The most numbers on one line.
     pub per_line: usize,
-    pub lookalikes: Option<Lookalikes>,
-}
-
-/// Lines of a header that look like rows, since they may be all 0 and 1, such as the size `10` or the endpoint `0 1`. Only width tells them from rows.
-#[derive(Clone, Copy)]
-pub(super) struct Lookalikes {
-    /// Lines of up to this many cells belong to headers.
-    pub width: usize,
-    /// The numbers in the file's first header. A header with more has swallowed a narrow grid.
+    /// The numbers in the file's first header. A header with more has swallowed the rows of a narrow grid.
     pub numbers: usize,
+    /// Lines of up to this many cells belong to headers, even if they are all 0 and 1 like the size `10`.
+    pub lookalike_width: usize,
 }
 
 /// What divides the cells of a row.
@@ -101,8 +95,8 @@ impl Dialect {
         !self.has_only_rows && (!self.is_numeric() || self.headers.is_some())
     }
 
-    pub fn lookalikes(&self) -> Option<Lookalikes> {
-        self.headers?.lookalikes
+    pub fn lookalike_width(&self) -> usize {
+        self.headers.map_or(0, |headers| headers.lookalike_width)
     }
 
     pub fn has_row_names(&self) -> bool {

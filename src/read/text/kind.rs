@@ -5,9 +5,6 @@ use super::lines::{self, SIZE_NUMBERS, line_at, words};
 use super::title::reads_as_title;
 use crate::read::legend::{Cell, symbols};
 
-/// Fewer spaces than this on a line are strays, even under a grid that narrow.
-const SHORTEST_BLANK_ROW: usize = 3;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// Empty, or holding nothing of use, such as the names of columns.
@@ -63,14 +60,13 @@ impl Dialect {
     /// The length of a blank line that its neighbours may show to be a row of floor.
     pub fn spaces_in(&self, line: &[u8]) -> Option<usize> {
         let line = lines::without_ending(line);
-        let may_be_row = self.split == Split::Never && self.is_trimmed() && line.len() >= SHORTEST_BLANK_ROW;
+        let may_be_row = self.split == Split::Never && self.is_trimmed() && !line.is_empty();
         (may_be_row && line.iter().all(|&byte| byte == b' ')).then_some(line.len())
     }
 
     fn is_lookalike(&self, text: &[u8]) -> bool {
-        self.lookalikes().is_some_and(|lookalikes| {
-            lines::numeric_width(text) <= lookalikes.width && lines::whole_numbers(text).is_some()
-        })
+        let width = self.lookalike_width();
+        width > 0 && lines::numeric_width(text) <= width && lines::whole_numbers(text).is_some()
     }
 
     /// Whether a line of whole numbers belongs to a header.

@@ -27,7 +27,8 @@ pub(super) struct Labels {
 /// How to know a line of column names, which may come above each grid of a file.
 enum Names {
     Counted(Style),
-    Text(Vec<u8>),
+    /// It opens with this name.
+    Corner(Vec<u8>),
     /// It looks like a row, so only the first line of the file can be one.
     FirstLine,
 }
@@ -74,7 +75,7 @@ impl Labels {
         let is_index_name = INDEX_NAMES.iter().any(|name| corner.eq_ignore_ascii_case(name.as_bytes()));
         let is_text =
             reads_as_title(first) || is_index_name && !(corner.len() == 1 && is_named(corner[0].into(), options));
-        let grid = rows.split(|row| *row == first).next().unwrap_or_default();
+        let grid = rows.split(|row| row.starts_with(&first[..=end])).next().unwrap_or_default();
         let numbered = numbered_rows(grid);
         if !is_text || numbered < grid.len().clamp(1, SURE_INDEX_ROWS) || delimiter.is_none() && !is_index_name {
             return Ok(None);
@@ -86,7 +87,7 @@ impl Labels {
                 [Header = "yes"]
             });
         }
-        Ok(Some(Self { names: Names::Text(lines::trim(first, is_separator).to_vec()), delimiter, has_row_names }))
+        Ok(Some(Self { names: Names::Corner(first[..=end].to_vec()), delimiter, has_row_names }))
     }
 
     /// Whether a line names columns as the file's first did.
@@ -96,8 +97,10 @@ impl Labels {
             Names::Counted(style) if style.prefix.is_empty() && !self.has_row_names && names(line).count() <= 2 => {
                 false
             }
+            // No row lacks its name.
+            Names::Counted(style) if style.has_corner && self.has_row_names && names(line).count() == 1 => opens_with_empty_field(line),
             Names::Counted(style) => Style::of(line).is_some_and(|other| other == *style),
-            Names::Text(text) => lines::trim(line, is_separator) == text,
+            Names::Corner(corner) => line.starts_with(corner),
             Names::FirstLine => false,
         }
     }

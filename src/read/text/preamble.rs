@@ -78,7 +78,7 @@ impl Header {
     }
 
     fn check(&self, dialect: &Dialect, grid: &Grid) -> Result<(), Cause> {
-        if dialect.lookalikes().is_some_and(|lookalikes| self.count > lookalikes.numbers) {
+        if dialect.headers.is_some_and(|first| self.count > first.numbers) {
             return Err(Cause::other(
                 "this header has more numbers than the first, so it may hide a narrow grid; put that grid in a file of its own",
             ));

@@ -44,7 +44,7 @@ impl TextGrids {
         let is_plain = dialect.split == Split::Either
             && dialect.strided.is_none()
             && dialect.legend.has_vectors
-            && dialect.lookalikes().is_none()
+            && dialect.lookalike_width() == 0
             && !dialect.opens_with_size;
         // A closing `0 0`, a row of quoted empty fields, R's column names and a footer of numpy's all lie between records.
         let may_open_gap = |byte: u8| {
@@ -107,7 +107,7 @@ impl TextGrids {
         let mut grid = GridBuilder::new(draft, self.set);
         grid.cols = extent.map_or(strided.map_or(first_len, |strided| strided.cols(first_len)), |extent| extent.cols);
         // Vectors would take a line of the next header for a row of a grid as narrow as it.
-        let header_width = dialect.lookalikes().map_or(0, |lookalikes| lookalikes.width);
+        let header_width = dialect.lookalike_width();
         // Where a size looks like a row, only the last size tells where the next one is.
         let stated_shape = || preamble.header.shapes().find(|shape| shape.1 == dialect.count_cells(first));
         let height =

@@ -4,7 +4,7 @@ use super::sample::Sample;
 use crate::error::{Message, message};
 use crate::read::legend::Legend;
 use crate::read::options::ReadOptions;
-use crate::read::text::dialect::{Dialect, Lookalikes, NumericHeaders, Split};
+use crate::read::text::dialect::{Dialect, NumericHeaders, Split};
 use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, numeric_width, words};
 use crate::read::text::preamble::Header;
@@ -19,11 +19,11 @@ const MAX_NUMBERS: usize = 7;
 const SIZE_DIGITS: usize = 2;
 
 pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHeaders> {
-    let (header, lookalikes) = match fitting_header(sample, &dialect.legend) {
-        Some(header) => (header, lookalikes(header, &sample.lines, dialect.split)),
-        None => (evident_header(&sample.lines, &dialect.legend)?, None),
+    let (header, numbers, lookalike_width) = match fitting_header(sample, &dialect.legend) {
+        Some(header) => (header, Header::of(header).count, lookalike_width(header, &sample.lines, dialect.split)),
+        None => (evident_header(&sample.lines, &dialect.legend)?, usize::MAX, 0),
     };
-    Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, lookalikes })
+    Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, numbers, lookalike_width })
 }
 
 /// Whether the first line is a size although it could be a row, as `3 3 1` could where 3 is a mark. Only the user can say.
@@ -52,7 +52,8 @@ fn fitting_header<'a>(sample: &'a Sample, legend: &Legend) -> Option<&'a [&'a [u
 
 /// With more numbers than a header needs, the first rows of a file might fit what follows them by chance.
 fn is_brief(header: &[&[u8]]) -> bool {
-    Header::of(header).count <= MAX_NUMBERS && header.iter().filter(|line| is_lone(line)).count() <= MAX_SIZE_LINES
+    let most_numbers = if header.iter().any(|line| lines::has_size(line)) { MAX_NUMBERS } else { MAX_SIZE_LINES };
+    Header::of(header).count <= most_numbers && header.iter().filter(|line| is_lone(line)).count() <= MAX_SIZE_LINES
 }
 
 /// Whether `header` states the size of the grid that opens `body`, and is not more of its rows.
@@ -80,19 +81,18 @@ fn evident_header<'a>(lines: &'a [&'a [u8]], legend: &Legend) -> Option<&'a [&'a
     Some(&lines[..lines.iter().take(MAX_SIZE_LINES).take_while(|line| is_header(line)).count()])
 }
 
-/// The lines of headers like this one that could pass for rows: a lone size above unsplit digits, or an endpoint above
-/// split ones. Width cannot tell them apart if the file also has grids as narrow as they are.
-fn lookalikes(header: &[&[u8]], lines: &[&[u8]], split: Split) -> Option<Lookalikes> {
-    let stated = Header::of(header);
-    let after_count = &header[usize::from(stated.may_open_with_count())..];
+/// The most cells on a line of such a header that could pass for a row: a lone size above unsplit digits, or an endpoint
+/// above split ones. It is 0 if the file also has grids that narrow, since width cannot then tell them apart.
+fn lookalike_width(header: &[&[u8]], lines: &[&[u8]], split: Split) -> usize {
+    let after_count = header[usize::from(Header::of(header).may_open_with_count())..].iter();
     let width = if split == Split::Either {
-        after_count.iter().filter(|line| is_lone(line)).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()?
+        after_count.filter(|line| is_lone(line)).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()
     } else {
-        after_count.iter().skip(1).filter(|line| !is_lone(line)).map(|endpoint| numeric_width(endpoint)).max()?
+        after_count.skip(1).filter(|line| !is_lone(line)).map(|endpoint| numeric_width(endpoint)).max()
     };
-    let is_wide = |line: &&[u8]| numeric_width(line) > width;
+    let is_wide = |line: &&[u8]| Some(numeric_width(line)) > width;
     let has_narrow_grid = !is_wide(&lines[header.len()]) || lines.split(is_wide).any(|run| run.len() > header.len());
-    (!has_narrow_grid).then_some(Lookalikes { width, numbers: stated.count })
+    width.filter(|_| !has_narrow_grid).unwrap_or(0)
 }
 
 fn is_lone(line: &[u8]) -> bool {

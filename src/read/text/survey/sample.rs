@@ -1,7 +1,7 @@
 //! Which lines at the start of a file are rows, and whether their cells are numbers or drawn.
 
 use crate::error::Message;
-use crate::read::legend::{Counts, is_default_cell, is_mark, is_named};
+use crate::read::legend::{Counts, Values, is_default_cell, is_mark, is_named};
 use crate::read::options::ReadOptions;
 use crate::read::text::labels::{Labels, is_counted};
 use crate::read::text::lines::SIZE_NUMBERS;
@@ -72,7 +72,7 @@ impl<'a> Sample<'a> {
             // A decimal point is no floor.
             row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits));
         }
-        let is_numeric = drawn.is_empty() || counts.are_digits(options);
+        let is_numeric = drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options);
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
         Self {
             lines: starts(whole_lines),
@@ -83,6 +83,14 @@ impl<'a> Sample<'a> {
             skipped: 0,
         }
     }
+}
+
+/// Whether rows are marks among numbers such as 255, which the user has named, and whose digits are no cells.
+fn are_named_numbers(rows: &[&[u8]], options: &ReadOptions) -> bool {
+    let values = Values::named(options);
+    let is_named_value = |word: &[u8]| parse_number(word).is_some_and(|number| values.find(number).is_some());
+    let long_words = || rows.iter().flat_map(|row| words(start_of(row))).filter(|word| word.len() > 1);
+    long_words().next().is_some() && long_words().all(is_named_value)
 }
 
 /// Counts `TRUE` and `FALSE` as the digits that they stand for, since their letters would be taken for marks.

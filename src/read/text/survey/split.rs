@@ -88,13 +88,16 @@ fn is_run(row: &[u8]) -> bool {
 fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Split, Message> {
     // Pac-Man's dots are food, and its floor is space.
     let has_floor = counts.has_visible_floor() && !counts.has('P');
+    let has_named_floor = options.open.chars().any(|floor| counts.has(floor));
     let touches = |row: &[u8]| words(row).any(|word| symbols(word).count() > 1);
     if rows.iter().any(|row| touches(row)) {
         let has_blank_cells = rows.iter().any(|row| touches(row) && row.trim_ascii().contains(&b' '));
         Ok(if has_floor && !has_blank_cells { Split::Either } else { Split::Never })
-    } else if !has_floor && !is_evenly_spaced(rows) {
+    } else if has_named_floor && !rows.iter().any(|row| has_wide_gap(row)) {
+ Ok(Split::Either)
+ } else if !has_floor && !is_evenly_spaced(rows) {
         Ok(spaced_indent(rows).map_or(Split::Never, Split::EverySecond))
-    } else if !has_floor && has_only_spaces_for_floor(rows, options) {
+    } else if !has_floor && has_only_walls_and_marks(rows, options) {
         Err(ask_for_delimiter("the spaces may divide the cells or may be the floor"))
     } else {
         Ok(Split::Either)
@@ -102,13 +105,14 @@ fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Sp
 }
 
 /// Whether spaces lie between walls and marks, and nothing else could be floor.
-fn has_only_spaces_for_floor(rows: &[&[u8]], options: &ReadOptions) -> bool {
-    let is_wall_or_mark = |symbol: char| {
-        (WALLS.contains(&symbol) || symbol == '*' || is_mark(symbol) || is_named(symbol, options))
-            && options.open.chars().all(|floor| floor != symbol)
-    };
+fn has_only_walls_and_marks(rows: &[&[u8]], options: &ReadOptions) -> bool {
+    let is_wall_or_mark = |symbol: char| WALLS.contains(&symbol) || symbol == '*' || is_mark(symbol) || is_named(symbol, options);
     let mut cells = rows.iter().flat_map(|row| words(row)).map(|word| str::from_utf8(word).ok()?.parse().ok());
     rows.iter().any(|row| words(row).count() > 1) && cells.all(|cell| cell.is_some_and(is_wall_or_mark))
+}
+
+fn has_wide_gap(row: &[u8]) -> bool {
+ row.trim_ascii().windows(2).any(|pair| pair == b"  ")
 }
 
 fn least_indent(rows: &[&[u8]]) -> usize {
@@ -118,7 +122,6 @@ fn least_indent(rows: &[&[u8]]) -> usize {
 /// Whether every row has as many characters as the first, one space apart and in the same columns.
 fn is_evenly_spaced(rows: &[&[u8]]) -> bool {
     let layout = |row: &[u8]| (lines::indent(row), words(row).count());
-    let has_wide_gap = |row: &[u8]| row.trim_ascii().windows(2).any(|pair| pair == b"  ");
     rows.iter().all(|row| !has_wide_gap(row) && layout(row) == layout(rows[0]))
 }
 
