@@ -25,6 +25,7 @@ pub enum Cause {
     SecondSource(Point),
     Outside { end: &'static str, point: Point, rows: u32, cols: u32 },
     OnWall(Point),
+    DiagonalInDrawing,
     OnWater { end: &'static str, point: Point },
     Json(String),
     Other(Message),
@@ -75,6 +76,7 @@ impl From<&Cause> for Message {
                 message!("the {end} {point} is outside the {rows}x{cols} grid; {advice}")
             }
             Cause::OnWall(point) => message! { "the point {point} is on a wall; move it, or use " [Snap] },
+            Cause::DiagonalInDrawing => message! { "a drawing has no diagonal steps; use " [Moves = 4] },
             Cause::OnWater { end, point } => message! {
                 "the {end} {point} is on water, and only paths over land are found; give " [Open = "W"] " or " [Wall = "W"]
             },

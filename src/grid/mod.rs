@@ -3,6 +3,7 @@
 mod answer;
 mod cells;
 mod direction;
+mod drawing;
 mod expand;
 mod field;
 mod length;

@@ -15,6 +15,9 @@ pub struct Record {
     pub expected: Option<Expected>,
     /// The water of a Moving AI map, as the open cells of a second grid. In the maze it is wall.
     pub water: Option<Box<Grid>>,
+    /// Whether the file draws walls between its cells, as in `+--+`. Its cell `r,c` is then `2r+1,2c+1` of the grid, and
+    /// only paths with 4 moves mean anything. [`Self::own_cell`] and the methods beside it convert back.
+    pub is_drawing: bool,
 }
 
 impl Record {

@@ -2,8 +2,7 @@
 
 use super::batch::{Batch, Plan};
 use super::ordered::Work;
-use crate::error::Error;
-use crate::error::message;
+use crate::error::{Cause, Error};
 use crate::grid::{Answer, Direction, Maze, Moves, Point, Record};
 use crate::read::Job;
 use crate::search::{BatchSolver, Solver};
@@ -23,11 +22,10 @@ impl Work for Solving<'_> {
 
     fn work(&self, (solver, path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
         batch.start(self.0, job.input_name(), job.input_bytes());
-        if job.is_drawing() {
-            self.solve_drawings(solver, path, &job, batch)?;
-        } else {
-            self.solve_grids(solver, path, &job, batch);
+        if job.is_drawing() && solver.moves() != Moves::Four {
+            return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
         }
+        self.solve_grids(solver, path, &job, batch);
         job.check_intact()?;
         batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
         Ok(())
@@ -45,7 +43,7 @@ impl Work for Solving<'_> {
 impl Solving<'_> {
     fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
         let (mut records, mut solving) = (job.records(), BatchSolver::new(solver));
-        let wants_only_answers = self.0.needs.are_only_answers() && !self.0.options.check;
+        let wants_only_answers = self.0.needs.are_only_answers() && !self.0.options.check && !job.is_drawing();
         while let Some(record) = records.read() {
             let record = match record {
                 Ok(record) => record,
@@ -83,54 +81,21 @@ impl Solving<'_> {
         // Only the path tells which of several targets is the nearest.
         let finds_target = needs.questions && maze.targets.len() > 1;
         let mut target = maze.targets[0];
-        if needs.paths || finds_target {
+        if needs.paths || finds_target || record.is_drawing {
             path.clear();
             let answer = solving.solver().path(maze, path);
             if finds_target {
                 target = reached_target(maze, answer, path);
             }
-            results.push_with_path(Some(answer), path.iter().copied());
+            record.keep_own_steps(path);
+results.push_with_path(Some(record.own_answer(answer)), path.iter().copied());
         } else if self.0.options.check {
             results.answers.push(Some(solving.solver().solve(maze)));
         } else {
             solving.push(maze, &mut results.answers);
         }
-        let (rows, cols) = (maze.grid.rows(), maze.grid.cols());
-        results.describe(
-            Question { rows, cols, source: maze.source, target, expected: record.expected },
-            record.name.as_bytes(),
-        );
-    }
-
-    /// Solves the grids that drawings are read as, and gives the answers in the drawings' own cells.
-    fn solve_drawings(
-        &self,
-        solver: &mut Solver,
-        path: &mut Vec<Direction>,
-        job: &Job,
-        batch: &mut Batch,
-    ) -> Result<(), Error> {
-        if solver.moves() != Moves::Four {
-            return Err(Error::unusable(
-                job.input_name(),
-                message! { "a drawing has no diagonal steps; use " [Moves = 4] },
-            ));
-        }
-        let (mut records, halve) = (job.records(), |point: Point| Point::new(point.row / 2, point.col / 2));
-        while let Some(record) = records.read() {
-            let Ok(record) = record.map_err(|fault| batch.push_invalid(fault, b"")) else { continue };
-            let (maze, results) = (&record.maze, &mut batch.rows);
-            path.clear();
-            let mut answer = solver.path(maze, path);
-            if let Answer::Found(distance) = &mut answer {
-                distance.unit /= 2;
-            }
-            results.push_with_path(Some(answer), path.iter().step_by(2).copied());
-            let (rows, cols) = (maze.grid.rows() / 2, maze.grid.cols() / 2);
-            let [source, target] = [maze.source, reached_target(maze, answer, path)].map(halve);
-            results.describe(Question { rows, cols, source, target, expected: None }, record.name.as_bytes());
-        }
-        Ok(())
+        let ([rows, cols], [source, target]) = (record.own_size(), [maze.source, target].map(|end| record.own_cell(end)));
+        results.describe(Question { rows, cols, source, target, expected: record.expected }, record.name.as_bytes());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::ReadOptions;
-use super::format::Draft;
+use super::pack::Draft;
 use super::mazes::Cells;
 use super::table::Element;
 use crate::error::{Cause, Error};

@@ -1,12 +1,12 @@
 //! What every text format of mazes has in common.
 
 use super::fault::Fault;
-pub(super) use super::pack::Draft;
+use super::pack::Draft;
 
 /// A way of writing many mazes, one after another.
 pub(super) trait Format: Send + Sync {
     /// How many bytes at the start of the input come before any record.
-    fn prologue(&self, _head: &[u8]) -> usize {
+    fn prologue(&self) -> usize {
         0
     }
 

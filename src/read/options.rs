@@ -25,8 +25,8 @@ pub struct ReadOptions {
     pub open: Symbols,
     /// More characters, values or colours that are wall.
     pub wall: Symbols,
-    /// Reads a `+--+` drawing as a grid in which walls are cells too: its cell `r,c` is at `2r+1,2c+1`, and steps count
-    /// double. Without this a drawing is refused, since its coordinates would be misread.
+    /// Takes `+--+` [drawings](crate::Record::is_drawing). Without this they are refused, since their coordinates would
+    /// be misread.
     pub drawings: bool,
     /// Lets endpoints be missing: the source is then [`NO_SOURCE`](super::NO_SOURCE), and there are no targets.
     pub grids_only: bool,

@@ -24,7 +24,7 @@ impl Scene<'_> {
     /// The distance as `solve` writes it.
     pub fn distance(&self) -> String {
         let mut digits = Vec::new();
-        push_distance(&mut digits, self.answer.distance(), self.moves.is_octile());
+        push_distance(&mut digits, self.record.own_answer(self.answer).distance(), self.moves.is_octile());
         digits.into_iter().map(char::from).collect()
     }
 
@@ -48,8 +48,9 @@ impl Scene<'_> {
 
     /// `4x5, from 0,0 to 3,4 with 4 moves`.
     pub(super) fn question(&self) -> String {
-        let (rows, cols, source) = (self.grid().rows(), self.grid().cols(), self.maze().source);
-        format!("{rows}x{cols}, from {source} to {} with {}", self.target(), self.moves)
+        let [rows, cols] = self.record.own_size();
+let [source, target] = [self.maze().source, self.target()].map(|end| self.record.own_cell(end));
+        format!("{rows}x{cols}, from {source} to {target} with {}", self.moves)
     }
 
     /// Why there is no path, if there is none.

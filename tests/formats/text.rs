@@ -473,3 +473,23 @@ fn grids_of_several_widths_keep_their_sizes() {
     let narrow = "1 3\n255,0,255\n1 2\n255,255\n1 3\n255,0,255\n";
     solve(narrow, &format!("{CORNERS} --open 255")).fails(3, "may hide a narrow grid");
 }
+
+#[test]
+fn a_stated_count_is_compared() {
+    let (sized, plain) = ("2 2\nS.\n.T\n", "S.\n.T\n\n");
+    for mazes in [sized.repeat(2), plain.repeat(2)] {
+        assert_rows(format!("2\n{mazes}"), "", "2;2");
+        for count in [1, 3] {
+            solve(format!("{count}\n{mazes}"), "").fails(1, &format!("at the top is {count}, but there are 2"));
+        }
+    }
+    solve(format!("10\n{}", "1 2\n11\n".repeat(9)), CORNERS).fails(1, "at the top is 10, but there are 9");
+    solve(format!("3\n{sized}"), "").fails(1, "at the top is 3, but there are 1");
+    // Several jobs.
+    let many = sized.repeat(20_000);
+    assert_eq!(solve(format!("20000\n{many}"), "").status, 0);
+    solve(format!("20001\n{many}"), "").fails(1, "but there are 20000");
+    // The side of a square, and a number for each maze, are no counts.
+    assert_rows(format!("2\n{plain}"), "", "2");
+    assert_rows(format!("1\n{sized}2\n{sized}"), "", "2;2");
+}

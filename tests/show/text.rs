@@ -136,3 +136,20 @@ fn names_are_only_text_and_stated_distances_are_checked() {
     assert!(shown.starts_with("id 0: a\\u{1b}[2J\\nb\n") && shown.ends_with("distance 1 (the input states 2)\n"));
     folder.run("show maze --check").fails(3, "id 0: distance 1, but the input states 2");
 }
+
+#[test]
+fn a_drawing_is_shown_with_its_walls_and_counted_in_its_cells() {
+    let folder = Folder::with(&[("in", &"+--+--+\n|S |T |\n+  +  +\n|     |\n+--+--+\n")]);
+    let shown = "id 0\n2x2, from 0,0 to 0,1 with 4 moves\n#####\n#S#T#\n#*#*#\n#***#\n#####\ndistance 3\n";
+    assert_eq!(folder.run("show in").ok(), shown);
+    assert!(folder.run("show in --field -o out.png").err.contains("distance 3 "));
+    folder.run("show in --moves 8").fails(2, "--moves 4");
+    folder.run("show in -o out.html").fails(2, "a .gif or a .png");
+}
+
+#[test]
+fn beside_queries_the_map_has_options_of_its_own() {
+    let folder = Folder::with(&[("map", &"1|1\n0|1\n"), ("pairs", &"0,1,2,3\n0,0,1,1\n")]);
+    assert!(folder.run("show map --queries pairs --header yes --map-delimiter |").ok().ends_with("S*\n#T\ndistance 2\n"));
+    folder.run("show map --map-delimiter |").fails(2, "need a table");
+}

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 
 use self::subjects::Subjects;
 use self::view::View;
-use super::options::{self, MoveArgs, ReadArgs, RunArgs};
+use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
 use crate::pipeline::Shard;
+use crate::read::ReadOptions;
 use crate::render::Scene;
 use crate::write::Sink;
 use crate::{Error, stream};
@@ -44,7 +45,16 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    map: MapArgs,
+    #[command(flatten)]
     run: RunArgs,
+}
+
+impl Args {
+    /// The options for the mazes, and those for the queries.
+    fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
+        self.map.divide(self.read.options(self.moves.instruction_set()), self.queries.is_some())
+    }
 }
 
 pub(super) fn run(mut args: Args) -> Result<Status, Error> {
@@ -58,6 +68,9 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let mut sink = Sink::create(output.as_deref(), &[&args.inputs, args.queries.as_slice()].concat())?;
     let Subjects { records, mut solver, noun, problems } =
         if is_typed { Subjects::typed(&args)? } else { Subjects::picked(&args)? };
+    if matches!(view, View::Page) && records.iter().any(|(_, record)| record.is_drawing) {
+        return Err(Error::usage("the player counts walls as cells, which a drawing does not; write a .gif or a .png"));
+    }
     if args.check && records.iter().all(|(_, record)| record.expected.is_none()) {
         return Err(options::nothing_to_check());
     }

@@ -3,7 +3,8 @@
 use super::{Args, typed};
 use crate::cli::report::{self, MAZES, Noun, QUERIES};
 use crate::pipeline::{Questions, pick};
-use crate::{Error, Problem, Record, Solver};
+use crate::read::ReadOptions;
+use crate::{Cause, Error, Moves, Problem, Record, Solver};
 
 pub(super) struct Subjects {
     /// At least one, each with its id.
@@ -17,20 +18,24 @@ pub(super) struct Subjects {
 
 impl Subjects {
     pub fn typed(args: &Args) -> Result<Self, Error> {
-        let (maze, solver) = typed::ask_for_maze(&args.moves, &args.read.options(args.moves.instruction_set()))?;
+        let [read, _] = args.read_options()?;
+        if read.format.is_some() || read.delimiter.is_some() || read.header.is_some() {
+            return Err(Error::usage("--input-format, --delimiter and --header describe a file; name one, or leave them out"));
+        }
+        let (maze, solver) = typed::ask_for_maze(&args.moves, &read)?;
         Ok(Self { records: vec![(0, Record { maze, ..Record::default() })], solver, noun: MAZES, problems: Vec::new() })
     }
 
     pub fn picked(args: &Args) -> Result<Self, Error> {
-        let (ids, read) = (args.id.clone(), args.read.options(args.moves.instruction_set()));
+        let (ids, [read, table]) = (args.id.clone(), args.read_options()?);
         let questions =
-            Questions::open(&args.inputs, args.queries.as_deref(), &read)?.writing_to(args.run.output.as_deref());
+            Questions::open_with(&args.inputs, args.queries.as_deref(), &read, &table)?.writing_to(args.run.output.as_deref());
         let solver = Solver::new(args.moves.rules(questions.usual_moves())?);
         let (found, noun, extent) = if questions.are_queries() {
             let records = questions.pick_queries(ids.clone(), &args.run.context())?;
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
-            let picked = pick(&args.inputs, &read, ids.clone(), &args.run.context())?;
+            let picked = pick(&args.inputs, &ReadOptions { drawings: true, ..read }, ids.clone(), &args.run.context())?;
             report::clear_progress();
             (picked.records, MAZES, report::counted(picked.passed, MAZES))
         };
@@ -46,6 +51,9 @@ impl Subjects {
             let past_end = format!("there is no id {}; the input has {extent}, counted from 0", args.id.start);
             return Err(problems.into_iter().next().map_or(Error::usage(past_end), Error::from));
         }
+        if solver.moves() != Moves::Four && records.iter().any(|(_, record)| record.is_drawing) {
+ return Err(Error::usage(Cause::DiagonalInDrawing));
+ }
         // Like solve, it gives a cause that repeats only once.
         problems.dedup_by(|later, earlier| later.cause == earlier.cause);
         Ok(Self { records, solver, noun, problems })

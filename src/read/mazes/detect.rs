@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use memchr::{memchr_iter, memrchr};
 
+use super::counted::Counted;
 use super::grids::GridDecoder;
 use super::table::MAZES;
 use crate::error::message;
@@ -74,15 +75,18 @@ fn open_picture(chunks: Chunks, format: InputFormat, request: Request) -> io::Re
 fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
     refuse_to_keep(request)?;
     let content = text_format(&mut chunks, request.options)?;
-    let prologue = content.prologue(whole_lines(chunks.peek(HEAD_BYTES)?, HEAD_BYTES));
-    chunks.next_chunk(prologue);
+    chunks.next_chunk(content.prologue());
+    let stated = content.stated_count();
     let text = TextSource {
         chunks,
         content,
         row_ends: RowEnds::LINES,
         job_end: |format, text, from, _| Ok((text.len() > from).then(|| format.cut(text, from)).flatten()),
     };
-    Ok(source::map(Box::new(text), Content::Grids))
+    Ok(match stated {
+        Some(stated) => source::map(Box::new(Counted::new(text, stated)), Content::Grids),
+        None => source::map(Box::new(text), Content::Grids),
+    })
 }
 
 fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn Format>> {

@@ -1,6 +1,7 @@
 //! Mazes, from text, pictures and tables.
 
 mod cells;
+mod counted;
 mod detect;
 mod grids;
 mod input;

@@ -45,7 +45,7 @@ pub(in crate::read) fn parse(name: &str, text: &str) -> Result<Maze, Error> {
     let (text, options) = (text.trim_start_matches('\u{feff}'), ReadOptions::default());
     let (bytes, mut draft) = (text.as_bytes(), Draft::default());
     let format = open(bytes, &options).map_err(|cause| Error::unusable(name, cause))?;
-    let start = format.skip_gap(bytes, format.prologue(bytes));
+    let start = format.skip_gap(bytes, format.prologue());
     if start == bytes.len() {
         return Err(Error::unusable(name, "expected one maze, but found none"));
     }

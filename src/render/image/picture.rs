@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Spot};
 use super::font::Align;
-use crate::grid::{Answer, Point};
+use crate::grid::{Answer, Distance, Point};
 use crate::render::Scene;
 use crate::render::overview::{Block, Overview, Scale};
 use crate::render::palette::{self, Colour};
@@ -152,20 +152,22 @@ impl<'a> Picture<'a> {
             let colour = palette::heat(x as f32 / BAR[0] as f32);
             canvas.fill([left + x, middle as u32 - BAR[1] / 2], [1, BAR[1]], colour);
         }
-        for (text, x) in [("0".into(), MARGIN), (self.label(farthest.to_f64()), left + BAR[0] + 9)] {
+        for (text, x) in [("0".into(), MARGIN), (self.label(farthest), left + BAR[0] + 9)] {
             canvas.write(&text, [x as f32, middle], Align::Left, CAPTION_SIZE, palette::FAINT);
         }
     }
 
     fn draw_distance(&self, canvas: &mut Canvas, at: Point, colour: Colour) {
-        if let Some(distance) = self.overview.blocks[self.overview.index(at)].distance {
-            let text = self.label(distance.to_f64());
+        let is_door = self.scene.record.is_drawing && at.row & at.col & 1 == 0;
+        if let Some(distance) = self.overview.blocks[self.overview.index(at)].distance.filter(|_| !is_door) {
+            let text = self.label(distance);
             let size = self.block as f32 * (0.62 / text.len() as f32).min(0.26);
             canvas.write(&text, self.centre(at), Align::Centre, size, colour);
         }
     }
 
-    fn label(&self, distance: f64) -> String {
+    fn label(&self, distance: Distance) -> String {
+ let distance = self.scene.record.own_distance(distance).to_f64();
         format!("{distance:.*}", usize::from(self.scene.moves.is_octile()))
     }
 

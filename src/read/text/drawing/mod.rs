@@ -158,7 +158,7 @@ impl Format for Drawing {
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         let (titles, Bounds { start, end, doubt }) = (*at, self.bounds(bytes, *at));
-        *at = end;
+        (*at, draft.record.is_drawing) = (end, true);
         if let Some(title) = lines::each(&bytes[titles..start]).find(|line| reads_as_title(line)) {
             draft.record.name.push_str(&String::from_utf8_lossy(title.trim_ascii()));
         }

@@ -204,7 +204,7 @@ fn row_ending(rest: &[u8], split: Split) -> Option<usize> {
 }
 
 impl Format for TextGrids {
-    fn prologue(&self, _: &[u8]) -> usize {
+    fn prologue(&self) -> usize {
         self.prologue
     }
 
