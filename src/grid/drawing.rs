@@ -40,8 +40,9 @@ impl Record {
         if self.is_drawing {
             let mut is_kept = false;
             path.retain(|_| {
- is_kept = !is_kept;
- is_kept });
+                is_kept = !is_kept;
+                is_kept
+            });
         }
     }
 

@@ -88,13 +88,14 @@ impl Solving<'_> {
                 target = reached_target(maze, answer, path);
             }
             record.keep_own_steps(path);
-results.push_with_path(Some(record.own_answer(answer)), path.iter().copied());
+            results.push_with_path(Some(record.own_answer(answer)), path.iter().copied());
         } else if self.0.options.check {
             results.answers.push(Some(solving.solver().solve(maze)));
         } else {
             solving.push(maze, &mut results.answers);
         }
-        let ([rows, cols], [source, target]) = (record.own_size(), [maze.source, target].map(|end| record.own_cell(end)));
+        let ([rows, cols], [source, target]) =
+            (record.own_size(), [maze.source, target].map(|end| record.own_cell(end)));
         results.describe(Question { rows, cols, source, target, expected: record.expected }, record.name.as_bytes());
     }
 }

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::ReadOptions;
-use super::pack::Draft;
 use super::mazes::Cells;
+use super::pack::Draft;
 use super::table::Element;
 use crate::error::{Cause, Error};
 use crate::grid::{Grid, Point};

@@ -49,7 +49,7 @@ impl Scene<'_> {
     /// `4x5, from 0,0 to 3,4 with 4 moves`.
     pub(super) fn question(&self) -> String {
         let [rows, cols] = self.record.own_size();
-let [source, target] = [self.maze().source, self.target()].map(|end| self.record.own_cell(end));
+        let [source, target] = [self.maze().source, self.target()].map(|end| self.record.own_cell(end));
         format!("{rows}x{cols}, from {source} to {target} with {}", self.moves)
     }
 

@@ -47,7 +47,8 @@ fn spellings(mazes: &[Maze]) -> Vec<String> {
 fn every_spelling_gives_the_same_mazes_at_any_job_size() {
     let mazes = mazes::mixed(60, 140, &mut Rng::with_seed(1));
     for (spelling, text) in spellings(&mazes).iter().enumerate() {
-        for (instruction_set, job_bytes) in InstructionSet::available().zip([None, Some(1), Some(5000)]) {
+        let sets = Vec::from_iter(InstructionSet::available());
+        for (job_bytes, &instruction_set) in [None, Some(1), Some(5000)].into_iter().zip(sets.iter().cycle()) {
             let options = with!(ReadOptions::default(), open = "1".into(), job_bytes, instruction_set);
             let read = property::outcomes(text.as_bytes(), &options).unwrap();
             for (record, maze) in read.iter().zip(&mazes) {

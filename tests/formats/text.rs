@@ -463,7 +463,8 @@ fn a_line_of_tokens_is_one_whole_maze() {
 
 #[test]
 fn grids_of_several_widths_keep_their_sizes() {
-    let sizes = |text: &str, options: &str, expected| assert_rows(text, &format!("{options} --columns rows,cols"), expected);
+    let sizes =
+        |text: &str, options: &str, expected| assert_rows(text, &format!("{options} --columns rows,cols"), expected);
     sizes("S o X\no o T\n\nS T\n", "--open o --wall X", "2,3;1,2");
     sizes("255 S\n255 255\nT 255\n", "--open 255", "3,2");
     sizes(",0,1\n0,1,1\n\n,0\n0,1\n1,1\n", CORNERS, "1,2;2,1");

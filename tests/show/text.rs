@@ -150,6 +150,8 @@ fn a_drawing_is_shown_with_its_walls_and_counted_in_its_cells() {
 #[test]
 fn beside_queries_the_map_has_options_of_its_own() {
     let folder = Folder::with(&[("map", &"1|1\n0|1\n"), ("pairs", &"0,1,2,3\n0,0,1,1\n")]);
-    assert!(folder.run("show map --queries pairs --header yes --map-delimiter |").ok().ends_with("S*\n#T\ndistance 2\n"));
+    assert!(
+        folder.run("show map --queries pairs --header yes --map-delimiter |").ok().ends_with("S*\n#T\ndistance 2\n")
+    );
     folder.run("show map --map-delimiter |").fails(2, "need a table");
 }

@@ -20,7 +20,9 @@ impl Subjects {
     pub fn typed(args: &Args) -> Result<Self, Error> {
         let [read, _] = args.read_options()?;
         if read.format.is_some() || read.delimiter.is_some() || read.header.is_some() {
-            return Err(Error::usage("--input-format, --delimiter and --header describe a file; name one, or leave them out"));
+            return Err(Error::usage(
+                "--input-format, --delimiter and --header describe a file; name one, or leave them out",
+            ));
         }
         let (maze, solver) = typed::ask_for_maze(&args.moves, &read)?;
         Ok(Self { records: vec![(0, Record { maze, ..Record::default() })], solver, noun: MAZES, problems: Vec::new() })
@@ -28,8 +30,8 @@ impl Subjects {
 
     pub fn picked(args: &Args) -> Result<Self, Error> {
         let (ids, [read, table]) = (args.id.clone(), args.read_options()?);
-        let questions =
-            Questions::open_with(&args.inputs, args.queries.as_deref(), &read, &table)?.writing_to(args.run.output.as_deref());
+        let questions = Questions::open_with(&args.inputs, args.queries.as_deref(), &read, &table)?
+            .writing_to(args.run.output.as_deref());
         let solver = Solver::new(args.moves.rules(questions.usual_moves())?);
         let (found, noun, extent) = if questions.are_queries() {
             let records = questions.pick_queries(ids.clone(), &args.run.context())?;
@@ -52,8 +54,8 @@ impl Subjects {
             return Err(problems.into_iter().next().map_or(Error::usage(past_end), Error::from));
         }
         if solver.moves() != Moves::Four && records.iter().any(|(_, record)| record.is_drawing) {
- return Err(Error::usage(Cause::DiagonalInDrawing));
- }
+            return Err(Error::usage(Cause::DiagonalInDrawing));
+        }
         // Like solve, it gives a cause that repeats only once.
         problems.dedup_by(|later, earlier| later.cause == earlier.cause);
         Ok(Self { records, solver, noun, problems })

@@ -98,7 +98,9 @@ impl Labels {
                 false
             }
             // No row lacks its name.
-            Names::Counted(style) if style.has_corner && self.has_row_names && names(line).count() == 1 => opens_with_empty_field(line),
+            Names::Counted(style) if style.has_corner && self.has_row_names && names(line).count() == 1 => {
+                opens_with_empty_field(line)
+            }
             Names::Counted(style) => Style::of(line).is_some_and(|other| other == *style),
             Names::Corner(corner) => line.starts_with(corner),
             Names::FirstLine => false,

@@ -167,7 +167,7 @@ impl<'a> Picture<'a> {
     }
 
     fn label(&self, distance: Distance) -> String {
- let distance = self.scene.record.own_distance(distance).to_f64();
+        let distance = self.scene.record.own_distance(distance).to_f64();
         format!("{distance:.*}", usize::from(self.scene.moves.is_octile()))
     }
 

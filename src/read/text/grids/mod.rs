@@ -103,7 +103,7 @@ impl TextGrids {
         let crlf = first.ends_with(b"\r\n");
         let first_len = lines::trim_end(first, lines::is_separator).len();
         let margin = dialect.margin(first);
- let strided = dialect.strided.as_ref().filter(|strided| margin == 0 && strided.cols(first_len) > SIZE_NUMBERS);
+        let strided = dialect.strided.as_ref().filter(|strided| margin == 0 && strided.cols(first_len) > SIZE_NUMBERS);
         let mut grid = GridBuilder::new(draft, self.set);
         grid.cols = extent.map_or(strided.map_or(first_len, |strided| strided.cols(first_len)), |extent| extent.cols);
         // Vectors would take a line of the next header for a row of a grid as narrow as it.

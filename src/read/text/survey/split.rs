@@ -94,8 +94,8 @@ fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Sp
         let has_blank_cells = rows.iter().any(|row| touches(row) && row.trim_ascii().contains(&b' '));
         Ok(if has_floor && !has_blank_cells { Split::Either } else { Split::Never })
     } else if has_named_floor && !rows.iter().any(|row| has_wide_gap(row)) {
- Ok(Split::Either)
- } else if !has_floor && !is_evenly_spaced(rows) {
+        Ok(Split::Either)
+    } else if !has_floor && !is_evenly_spaced(rows) {
         Ok(spaced_indent(rows).map_or(Split::Never, Split::EverySecond))
     } else if !has_floor && has_only_walls_and_marks(rows, options) {
         Err(ask_for_delimiter("the spaces may divide the cells or may be the floor"))
@@ -106,13 +106,14 @@ fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Sp
 
 /// Whether spaces lie between walls and marks, and nothing else could be floor.
 fn has_only_walls_and_marks(rows: &[&[u8]], options: &ReadOptions) -> bool {
-    let is_wall_or_mark = |symbol: char| WALLS.contains(&symbol) || symbol == '*' || is_mark(symbol) || is_named(symbol, options);
+    let is_wall_or_mark =
+        |symbol: char| WALLS.contains(&symbol) || symbol == '*' || is_mark(symbol) || is_named(symbol, options);
     let mut cells = rows.iter().flat_map(|row| words(row)).map(|word| str::from_utf8(word).ok()?.parse().ok());
     rows.iter().any(|row| words(row).count() > 1) && cells.all(|cell| cell.is_some_and(is_wall_or_mark))
 }
 
 fn has_wide_gap(row: &[u8]) -> bool {
- row.trim_ascii().windows(2).any(|pair| pair == b"  ")
+    row.trim_ascii().windows(2).any(|pair| pair == b"  ")
 }
 
 fn least_indent(rows: &[&[u8]]) -> usize {
