@@ -27,6 +27,11 @@ impl<'a> Block<'a> {
         self.lists.iter().copied().flatten().copied()
     }
 
+    /// How many queries take about `job_work`, if they all take `work`.
+    pub fn queries_per_job(&self, work: u64, job_work: u64) -> usize {
+        (job_work * self.len as u64 / work.max(1)).clamp(1, self.len as u64) as usize
+    }
+
     /// The number and the query at `turn` of a scattered order, whose first few turns are a fair sample.
     #[inline]
     pub fn scattered(&self, turn: usize) -> (usize, Query) {

@@ -1,6 +1,7 @@
 //! The public face of a map, and how its calls are spread over threads.
 
 use std::fmt;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -74,11 +75,13 @@ impl Map {
 
     /// The length of a shortest path.
     pub fn distance(&self, source: Point, target: Point) -> Answer {
+        self.keep_what_is_due(false);
         self.with_searcher(|searcher| self.answer(searcher, Query { source, target }))
     }
 
     /// The preferred shortest path, if there is one.
     pub fn path(&self, source: Point, target: Point) -> Option<Path> {
+        self.keep_what_is_due(true);
         self.with_searcher(|searcher| {
             let distance = searcher.answer(&self.prepared, None, Query { source, target }, true).distance()?;
             Some(Path { source, steps: searcher.steps.clone(), distance })
@@ -102,9 +105,13 @@ impl Map {
         /// Paths are found for this many jobs on each thread, and then gathered.
         const JOBS_PER_ROUND: usize = 32;
         let (run, mut all) = (self.run(context, Some(queries.len())), Paths::default());
+        if !self.is_brief(queries.len()) {
+            Planner::new(&self.prepared, &run).keep_what_is_due(true)?;
+        }
         let (rest, job_queries) = self.with_searcher(|searcher| {
             let (mut rest, start) = (queries, searcher.work);
-            while searcher.work - start < LOCAL_WORK
+            while self.prepared.forced.is_none()
+                && searcher.work - start < LOCAL_WORK
                 && let Some(first) = rest.split_off(..1)
             {
                 self.for_each_path(searcher, first, |answer, steps| all.push(answer, steps));
@@ -219,6 +226,15 @@ impl Map {
         result
     }
 
+    /// For a call that has no context, and so keeps to one thread.
+    fn keep_what_is_due(&self, wants_paths: bool) {
+        if self.prepared.kept_so_far().is_some() || self.prepared.forced.is_some() {
+            let context = Context::new().with_threads(Some(NonZero::<usize>::MIN));
+            // If no thread can be started for it, the map goes on searching.
+            Planner::new(&self.prepared, &self.run(&context, None)).keep_what_is_due(wants_paths).ok();
+        }
+    }
+
     fn answer_block(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<Answers, Error> {
         let (map, answers) = (&self.prepared, Answers::new(block.len));
         let answer_turn = |searcher: &mut Searcher, shared: Option<&SharedEnds>, turn: usize| {
@@ -229,17 +245,20 @@ impl Map {
         let most = if early.is_some() { 0 } else { block.len };
         let sample = Sample::take(map, searcher, [block.len, most], |searcher, turn| answer_turn(searcher, None, turn));
         if sample.queries == block.len {
+            if !map.is_brief(block.len) {
+                Planner::new(map, run).keep_what_is_due(false)?;
+            }
             return run.advance(block.len).map(|()| answers);
         }
-        let shared = match early.map_or_else(|| Planner::new(map, run).for_distances(block, sample), Ok)? {
-            Plan::Each(shared) => Some(shared).filter(|shared| shared.len() > 0),
+        let (shared, work) = match early.map_or_else(|| Planner::new(map, run).for_distances(block, sample), Ok)? {
+            Plan::Each { shared, work } => (Some(shared).filter(|shared| shared.len() > 0), work),
             Plan::Divide(division) => {
                 searcher.answered[Method::Separators as usize] += block.len as u64;
                 return division.answer(block, &answers, run).map(|()| answers);
             }
         };
         run.advance(sample.queries)?;
-        let (next, per_job) = (AtomicUsize::new(sample.queries), sample.queries_in(LOCAL_WORK));
+        let (next, per_job) = (AtomicUsize::new(sample.queries), block.queries_per_job(work, LOCAL_WORK));
         let take_jobs = |searcher: &mut Searcher| loop {
             let first = next.fetch_add(per_job, Relaxed);
             let turns = first..block.len.min(first + per_job);
@@ -249,7 +268,7 @@ impl Map {
             turns.clone().for_each(|turn| answer_turn(searcher, shared.as_ref(), turn));
             run.advance(turns.len())?;
         };
-        if block.len - sample.queries <= 2 * per_job - 1 {
+        if block.len - sample.queries < 2 * per_job {
             take_jobs(searcher)?;
         } else {
             run.context.install(|| {
@@ -271,8 +290,7 @@ impl Map {
             return Ok(block.len.max(1));
         }
         let sample = Sample::of_paths(map, searcher, block);
-        Planner::new(map, run).for_paths(block, sample)?;
-        Ok(sample.queries_in(JOB_WORK))
+        Ok(block.queries_per_job(Planner::new(map, run).for_paths(block, sample)?, JOB_WORK))
     }
 }
 

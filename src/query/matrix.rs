@@ -5,10 +5,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::map::Map;
-use super::plan::Planner;
+use super::plan::{MatrixPlan, Planner, Sample};
+use super::prepared::Method;
+use super::searcher::Searcher;
 use crate::context::{Context, Progress, Unit};
 use crate::error::Error;
-use crate::grid::{Distance, Point};
+use crate::grid::{Distance, Point, Query};
 
 /// A matrix of distances whose rows are worked out on demand, so that it need not fit in memory. Threads may share it.
 ///
@@ -26,6 +28,7 @@ pub struct Matrix<'a> {
     map: &'a Map,
     sources: &'a [Point],
     targets: &'a [Point],
+    plan: MatrixPlan,
     /// About the work of one row.
     row_work: u64,
 }
@@ -39,8 +42,19 @@ impl Map {
         targets: &'a [Point],
         context: &Context,
     ) -> Result<Matrix<'a>, Error> {
-        let row_work = Planner::new(&self.prepared, &self.run(context, None)).field_work();
-        Ok(Matrix { map: self, sources, targets, row_work })
+        let (map, entries) = (&self.prepared, sources.len().saturating_mul(targets.len()));
+        // The two strides are primes, so that the sample is scattered over the matrix.
+        let query = |turn: usize| Query {
+            source: sources[turn * 7919 % sources.len()],
+            target: targets[(turn + 1) * 104_729 % targets.len()],
+        };
+        let sample = self.with_searcher(|searcher| {
+            Sample::take(map, searcher, [entries, entries.div_ceil(16)], |searcher, turn| {
+                self.answer(searcher, query(turn))
+            })
+        });
+        let (plan, row_work) = Planner::new(map, &self.run(context, None)).for_matrix(sources, targets, sample)?;
+        Ok(Matrix { map: self, sources, targets, plan, row_work })
     }
 }
 
@@ -59,13 +73,34 @@ impl Matrix<'_> {
     /// If `rows` goes past the last source.
     pub fn rows<T>(&self, rows: Range<usize>, entry: impl Fn(Option<Distance>) -> T) -> Vec<T> {
         let mut entries = Vec::with_capacity(rows.len() * self.targets.len());
+        let mut row = vec![None; self.targets.len()];
         self.map.with_searcher(|searcher| {
-            for &source in &self.sources[rows] {
-                let field = searcher.solver.field(self.map.grid(), &[source]);
-                entries.extend(self.targets.iter().map(|&target| entry(field.get(target))));
+            for index in rows {
+                self.fill_row(searcher, index, &mut row);
+                entries.extend(row.iter().map(|&distance| entry(distance)));
             }
         });
         entries
+    }
+
+    fn fill_row(&self, searcher: &mut Searcher, index: usize, row: &mut [Option<Distance>]) {
+        let (source, entries) = (self.sources[index], row.iter_mut().zip(self.targets));
+        let method = match &self.plan {
+            MatrixPlan::Each => {
+                let mut answer = |target| self.map.answer(searcher, Query { source, target });
+                return entries.for_each(|(entry, &target)| *entry = answer(target).distance());
+            }
+            MatrixPlan::Fields => {
+                let field = searcher.solver.field(self.map.grid(), &[source]);
+                entries.for_each(|(entry, &target)| *entry = field.get(target));
+                Method::SharedEnds
+            }
+            MatrixPlan::Labels(labels) => {
+                labels.fill_row(index, row);
+                Method::Separators
+            }
+        };
+        searcher.answered[method as usize] += row.len() as u64;
     }
 
     /// As [`Self::rows`] for the whole matrix, on the threads of `context`.

@@ -8,6 +8,7 @@ mod block;
 mod components;
 mod entries;
 mod fields;
+mod forest;
 mod map;
 mod matrix;
 mod plan;

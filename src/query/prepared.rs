@@ -1,9 +1,11 @@
 //! A grid, with all that has been worked out about it so far.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::components::Components;
+use super::forest::Forest;
+use super::separator::Index;
 use super::shared::SharedEnds;
 use super::sight::Sight;
 use crate::grid::{Corners, Grid, Moves};
@@ -53,6 +55,11 @@ pub(super) struct Kept {
     pub spent: AtomicU64,
     /// The size of the first separator, from which the work of dividing the map is estimated.
     pub first_hubs: OnceLock<usize>,
+    /// Once it has been tried, whether or not the map is one.
+    pub forest: OnceLock<Option<Forest>>,
+    pub index: OnceLock<Box<dyn Index>>,
+    /// While one thread makes the index, the others go on searching.
+    pub is_indexing: AtomicBool,
     /// The components spare A* from searching a whole one for a target that is in another.
     octile: OnceLock<(JumpMap, Components)>,
     /// The ends that many of the latest paths shared.
@@ -110,6 +117,9 @@ impl Kept {
             sight: Sight::new(grid),
             spent: AtomicU64::new(0),
             first_hubs: OnceLock::new(),
+            forest: OnceLock::new(),
+            index: OnceLock::new(),
+            is_indexing: AtomicBool::new(false),
             octile: OnceLock::new(),
             shared: Mutex::default(),
         }

@@ -1,5 +1,6 @@
 //! One call on a map: its threads, its memory and its progress.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::context::{Context, Progress, Unit};
@@ -12,11 +13,23 @@ pub(super) struct Run<'a> {
     /// How many queries there are. Without it, this call is one step of a run that reports its own progress.
     total: Option<u64>,
     done: AtomicU64,
+    threads: OnceLock<usize>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(context: &'a Context, memory: Option<u64>, total: Option<usize>) -> Self {
-        Self { context, memory, total: total.map(|total| total as u64), done: AtomicU64::new(0) }
+        Self {
+            context,
+            memory,
+            total: total.map(|total| total as u64),
+            done: AtomicU64::new(0),
+            threads: OnceLock::new(),
+        }
+    }
+
+    /// The most threads to use. Asking the system takes as long as a few searches, so it is asked once.
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| self.context.threads())
     }
 
     /// The most bytes to spend on speed.

@@ -59,6 +59,14 @@ impl Searcher {
         query: Query,
         wants_path: bool,
     ) -> Option<(Method, Option<Distance>)> {
+        if let Some(Some(forest)) = kept.forest.get() {
+            return Some((Method::Forest, forest.answer(query, wants_path.then_some(&mut self.steps))));
+        }
+        if let Some(index) = kept.index.get()
+            && let Some(distance) = index.answer(query, wants_path.then_some(&mut self.steps), &mut self.work)
+        {
+            return Some((Method::Index, distance));
+        }
         if map.allows(Method::Sight) {
             let (sight, rules) = (&kept.sight, kept.rules);
             let seen =

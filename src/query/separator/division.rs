@@ -1,17 +1,17 @@
-//! What dividing a map costs in work and in memory.
+//! What dividing a map costs in work and in memory, and the choice of lanes for it.
 
 use super::cut;
-use super::graph::Whole;
 use super::lane::Lane;
-use super::parts::Parts;
+use super::parts::MapGraph;
+use crate::error::Error;
 use crate::grid::{Grid, Moves};
+use crate::query::run::Run;
 use crate::search::Rules;
 
 /// The size of the separator that first splits the largest component.
 pub fn first_hubs(grid: &Grid, moves: Moves) -> usize {
     fn count<const K: usize>(grid: &Grid, moves: Moves) -> usize {
-        let whole = Whole::<K>::new(grid, moves);
-        let components = Parts::new(&whole.links, &whole.points, &[]);
+        let components = MapGraph::<K>::new(grid, moves).components;
         let largest = (1..components.len()).map(|part| components.region(part)).max_by_key(|region| region.links.len());
         largest.map_or(0, |region| cut::separator(region, lanes(moves)).len())
     }
@@ -39,17 +39,51 @@ fn lanes(moves: Moves) -> usize {
 pub struct Division<'a> {
     pub(super) grid: &'a Grid,
     pub(super) rules: Rules,
-    pub(super) threads: usize,
+    threads: usize,
+    /// The memory that is left for what is kept.
+    pub(super) spare_bytes: u64,
 }
 
 impl<'a> Division<'a> {
     /// With as many of `threads` as `memory` has room for, if that is any.
-    pub fn fitting(grid: &'a Grid, rules: Rules, queries: usize, threads: usize, memory: u64) -> Option<Self> {
+    pub fn fitting(grid: &'a Grid, rules: Rules, threads: usize, memory: u64) -> Option<Self> {
         let (cells, links) = (grid.open_cells() as u64, 4 * rules.moves.directions().len() as u64);
-        let bytes = |threads: usize| {
-            let regions = (5 + u64::from(threads.ilog2())) * (links + 20);
-            4 * grid.area() as u64 + cells * (regions + threads as u64 * (links + 73)) + 32 * queries as u64
+        let with = |threads: usize| {
+            // A region is held until all those below it are done, and each thread goes down a way of its own.
+            let (regions, tables) = ((4 + u64::from(threads.ilog2())) * (links + 20), threads as u64 * (links + 73));
+            let spare_bytes = memory.checked_sub(4 * grid.area() as u64 + cells * (regions + tables))?;
+            Some(Self { grid, rules, threads, spare_bytes })
         };
-        (1..=threads).rfind(|&threads| bytes(threads) <= memory).map(|threads| Self { grid, rules, threads })
+        (1..=threads).rev().find_map(with)
+    }
+
+    pub(super) fn install<T: Send>(
+        self,
+        run: &Run,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        run.context.for_jobs(self.threads).install(work)
     }
 }
+
+/// Evaluates `$body` with the division's [`MapGraph`], and with step costs in lanes that hold every distance in it.
+macro_rules! with_lanes {
+    ($division:expr, $graph:ident, $costs:ident => $body:expr) => {
+        match $division.rules.moves {
+            $crate::grid::Moves::Four => with_lanes!(@ u16, 4, $division, $graph, $costs, $body),
+            $crate::grid::Moves::Eight(_) => with_lanes!(@ u16, 8, $division, $graph, $costs, $body),
+            $crate::grid::Moves::Octile(_) => with_lanes!(@ u32, 8, $division, $graph, $costs, $body),
+        }
+    };
+    (@ $narrow:ty, $ways:literal, $division:expr, $graph:ident, $costs:ident, $body:expr) => {{
+        let $graph = $crate::query::separator::parts::MapGraph::<$ways>::new($division.grid, $division.rules.moves);
+        let $costs = $crate::query::separator::lane::StepCosts::<$narrow>::new($division.rules.moves.is_octile());
+        if $costs.hold(2 * $graph.depth) {
+            $body
+        } else {
+            let $costs = $crate::query::separator::lane::StepCosts::<u64>::new($division.rules.moves.is_octile());
+            $body
+        }
+    }};
+}
+pub(super) use with_lanes;

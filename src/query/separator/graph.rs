@@ -10,17 +10,16 @@ pub(super) type Links<const K: usize> = [u32; K];
 pub(super) const NOWHERE: u32 = 0;
 pub(super) const UNSEEN: u32 = u32::MAX;
 
-/// A whole map, with its open cells numbered in reading order.
-pub(super) struct Whole<const K: usize> {
-    pub links: Vec<Links<K>>,
-    pub points: Vec<Point>,
-    /// The number of each cell, with a margin of walls all round.
+/// The numbers of a map's open cells, which count in reading order.
+pub(super) struct Numbers {
+    /// With a margin of walls all round.
     numbers: Vec<u32>,
     size: Point,
 }
 
-impl<const K: usize> Whole<K> {
-    pub fn new(grid: &Grid, moves: Moves) -> Self {
+impl Numbers {
+    /// Also returns the links and the point of each number.
+    pub fn new<const K: usize>(grid: &Grid, moves: Moves) -> (Self, Vec<Links<K>>, Vec<Point>) {
         let (width, mut points) = (grid.cols() as usize + 1, Vec::with_capacity(grid.open_cells() + 1));
         let place = |at: Point| (at.row as usize + 1) * width + at.col as usize + 1;
         let mut numbers = vec![NOWHERE; (grid.rows() as usize + 2) * width + 1];
@@ -40,12 +39,16 @@ impl<const K: usize> Whole<K> {
             })
         };
         let links = std::iter::once([NOWHERE; K]).chain(points[1..].iter().map(links_of)).collect();
-        Self { links, points, numbers, size: Point::new(grid.rows(), grid.cols()) }
+        (Self { numbers, size: Point::new(grid.rows(), grid.cols()) }, links, points)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.numbers[..]) as u64
     }
 
     /// The number of a cell, or [`NOWHERE`] if it is a wall or outside the grid.
     #[inline(always)]
-    pub fn number(&self, at: Point) -> u32 {
+    pub fn get(&self, at: Point) -> u32 {
         let (row, col) = (at.row.min(self.size.row) as usize, at.col.min(self.size.col) as usize);
         self.numbers[(row + 1) * (self.size.col as usize + 1) + col + 1]
     }

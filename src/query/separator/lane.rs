@@ -1,10 +1,11 @@
 //! The widths of integer that distances are kept in.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16, u64x8};
 
 use crate::grid::Distance;
+use crate::simd::Line;
 
 /// An integer cost, and the vector of them that fills a cache line.
 pub(super) trait Lane: SimdElement + Pod + Ord + Send + Sync + Into<u64> + TryFrom<u64> {
@@ -17,6 +18,22 @@ pub(super) trait Lane: SimdElement + Pod + Ord + Send + Sync + Into<u64> + TryFr
     const OCTILE: Option<[u64; 2]>;
     /// Octile costs below this are in their true order, and tell how many steps of each kind they add up.
     const OCTILE_LIMIT: u64;
+
+    /// Shares `hubs` evenly among as few vectors as will hold them.
+    fn groups(hubs: &[u32]) -> std::slice::Chunks<'_, u32> {
+        hubs.chunks(hubs.len().div_ceil(hubs.len().div_ceil(Self::PER_VECTOR)))
+    }
+
+    /// The lanes that a group of so many hubs takes. A few take a 128-bit vector, which makes their table smaller.
+    fn row_lanes(hubs: usize) -> usize {
+        if hubs <= Self::PER_VECTOR / 4 { Self::PER_VECTOR / 4 } else { Self::PER_VECTOR }
+    }
+
+    fn far_line() -> Line {
+        let mut line = [Line::zeroed()];
+        cast_slice_mut(&mut line).fill(Self::FAR);
+        line[0]
+    }
 }
 
 impl Lane for u16 {
@@ -45,7 +62,7 @@ impl Lane for u64 {
 pub(super) struct StepCosts<L> {
     pub straight: L,
     pub diagonal: L,
-    /// A cost from this up may be wrong, and needs wider lanes.
+    /// Costs below this are exact. Lanes never overflow, since they stop at [`Lane::FAR`].
     limit: u64,
     octile: bool,
 }
@@ -60,12 +77,18 @@ impl<L: Lane> StepCosts<L> {
         Self { straight: lane(straight), diagonal: lane(diagonal), limit, octile }
     }
 
+    /// The cost of the step at `way` of a cell's links.
+    #[inline(always)]
+    pub fn of(self, way: usize) -> L {
+        if way < 4 { self.straight } else { self.diagonal }
+    }
+
     /// Whether so many steps of the dearer kind are sure to fit.
     pub fn hold(self, steps: usize) -> bool {
         self.diagonal.into().saturating_mul(steps as u64) < self.limit
     }
 
-    /// The distance that `cost` stands for, unless it is too long for these lanes.
+    /// The distance that `cost` stands for. In lanes that hold every distance, a longer one means no path.
     #[inline(always)]
     pub fn distance(self, cost: L) -> Option<Distance> {
         let cost = Some(cost.into()).filter(|&cost| cost < self.limit)?;

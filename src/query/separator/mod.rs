@@ -1,4 +1,4 @@
-//! The engine for long lists: it answers all the queries at once, dividing the map at separators.
+//! Dividing a map at separators, which answers many queries for the price of a few searches.
 //!
 //! ```text
 //!   . . . h . . .
@@ -10,14 +10,22 @@
 //! 2. Find every cell's distance to a vector's worth of hubs at once, one in each lane (`table`).
 //! 3. Lower every query in the region to its best way through a hub. Ends on one side may still be nearest that way.
 //! 4. Remove the hubs, and go on in each part that still holds both ends of a query (`parts`).
+//!
+//! `divide` does this for one list and keeps nothing. `labels` keeps the distances of a matrix's points. `index` keeps
+//! those of every cell, and `walk` reads paths from them.
 
 mod cut;
 mod divide;
 mod division;
 mod graph;
+mod index;
+mod labels;
 mod lane;
 mod parts;
 mod table;
+mod walk;
 
 pub(super) use divide::few_ends;
 pub(super) use division::{Division, first_hubs, hubs, work};
+pub(super) use index::Index;
+pub(super) use labels::Labels;

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::graph::{Links, NOWHERE, Renumbering, UNSEEN};
-use crate::grid::Point;
+use super::graph::{Links, NOWHERE, Numbers, Renumbering, UNSEEN};
+use crate::grid::{Grid, Moves, Point};
 
 /// A part is large if it has more than one cell in this many. So there are few enough to number in a byte.
 const MOST_LARGE: usize = 64;
@@ -28,6 +28,23 @@ pub(super) struct Region<'a, const K: usize> {
     pub level_ends: &'a [u32],
 }
 
+/// A whole map, in its connected components.
+pub(super) struct MapGraph<const K: usize> {
+    pub numbers: Numbers,
+    pub components: Parts<K>,
+    /// The most levels of any component. No shortest path has twice as many steps.
+    pub depth: usize,
+}
+
+impl<const K: usize> MapGraph<K> {
+    pub fn new(grid: &Grid, moves: Moves) -> Self {
+        let (numbers, links, points) = Numbers::new(grid, moves);
+        let components = Parts::new(&links, &points, &[]);
+        let depth = (1..components.len()).map(|part| components.region(part).level_ends.len()).max().unwrap_or(0);
+        Self { numbers, components, depth }
+    }
+}
+
 pub(super) struct Parts<const K: usize> {
     links: Vec<Links<K>>,
     points: Vec<Point>,
@@ -35,7 +52,7 @@ pub(super) struct Parts<const K: usize> {
     /// Where each part starts among the cells and among the levels. Part 0 is empty, and the last entry is the end.
     starts: Vec<(usize, usize)>,
     /// Each old cell's part and its number there. Part 0 is for cells that are gone or alone.
-    places: Vec<[u32; 2]>,
+    pub places: Vec<[u32; 2]>,
     /// Part 0, and the few that are large enough to get a list of their own in every sort. There may be millions more.
     large: Vec<u32>,
     /// Each part's place among those, or a place past their end.

@@ -1,15 +1,64 @@
 //! Every cell's distance to a few hubs, one hub in each lane of a vector.
 
+use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
+use rayon::prelude::*;
 
 use super::graph::{Links, Renumbering};
 use super::lane::{Lane, StepCosts};
 use super::parts::Pair;
+use crate::error::Error;
+use crate::query::run::Run;
+use crate::search::Rules;
 use crate::simd::{InstructionSet, Line, with_simd};
 
-/// The 128-bit vector of a lane type. A few hubs use it, which makes the table a quarter of the size.
+/// The 128-bit vector of a lane type.
 type Short<L, S> = <<L as Lane>::Vector<S> as SimdBase<S>>::Block;
+
+/// Fills tables, in memory that earlier ones have given back.
+pub(super) struct TableFiller<'a, L, const K: usize> {
+    set: InstructionSet,
+    costs: StepCosts<L>,
+    run: &'a Run<'a>,
+    spare: Mutex<Vec<HubTable<K>>>,
+}
+
+impl<'a, L: Lane, const K: usize> TableFiller<'a, L, K> {
+    pub fn new(rules: Rules, costs: StepCosts<L>, run: &'a Run<'a>) -> Self {
+        Self { set: rules.instruction_set, costs, run, spare: Mutex::default() }
+    }
+
+    /// The table of one group of hubs, unless the run has been stopped.
+    pub fn fill(&self, links: &[Links<K>], hubs: &[u32]) -> Result<HubTable<K>, Error> {
+        self.run.advance(0)?;
+        let mut table = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
+        table.fill(self.set, links, hubs, self.costs);
+        Ok(table)
+    }
+
+    pub fn give_back(&self, table: HubTable<K>) {
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(table);
+    }
+
+    /// What `keep` takes from the table of each group of `hubs`. The tables are filled in parallel.
+    pub fn map_groups<T: Send>(
+        &self,
+        links: &[Links<K>],
+        hubs: &[u32],
+        keep: impl Fn(&[u32], &HubTable<K>) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let of_group = |hubs: &[u32]| {
+            let table = self.fill(links, hubs)?;
+            let kept = keep(hubs, &table);
+            self.give_back(table);
+            Ok(kept)
+        };
+        Vec::from_iter(L::groups(hubs)).into_par_iter().with_max_len(1).map(of_group).collect()
+    }
+}
 
 #[derive(Default)]
 pub(super) struct HubTable<const K: usize> {
@@ -23,12 +72,12 @@ pub(super) struct HubTable<const K: usize> {
 
 impl<const K: usize> HubTable<K> {
     /// For a connected graph, and at most a vector's worth of distinct hubs.
-    pub fn fill<L: Lane>(&mut self, set: InstructionSet, links: &[Links<K>], hubs: &[u32], costs: StepCosts<L>) {
+    fn fill<L: Lane>(&mut self, set: InstructionSet, links: &[Links<K>], hubs: &[u32], costs: StepCosts<L>) {
         self.numbers.start(links.len());
         self.links.clear();
         self.numbers.search(links, &[hubs[hubs.len() / 2]], &mut self.links, drop);
-        self.is_short = hubs.len() <= L::PER_VECTOR / 4;
-        let lanes = if self.is_short { L::PER_VECTOR / 4 } else { L::PER_VECTOR };
+        let lanes = L::row_lanes(hubs.len());
+        self.is_short = lanes < L::PER_VECTOR;
         self.costs.resize(self.costs.len().max((links.len() * lanes).div_ceil(L::PER_VECTOR)), Line::zeroed());
         let table: &mut [L] = &mut cast_slice_mut(&mut self.costs)[..links.len() * lanes];
         table.fill(L::FAR);
@@ -48,6 +97,22 @@ impl<const K: usize> HubTable<K> {
         }
     }
 
+    /// A copy of the rows of these cells, in this order.
+    pub fn rows_of<L: Lane>(&self, cells: impl ExactSizeIterator<Item = u32>) -> HubRows<L> {
+        /// Rows are copied in pieces of the size of a short one.
+        type Piece = [u8; 16];
+        let (pieces, numbers): (&[Piece], _) = (cast_slice(&self.costs), &self.numbers.new);
+        let lines = if self.is_short {
+            let mut lines = vec![Line::zeroed(); cells.len().div_ceil(4)];
+            let rows = cast_slice_mut::<_, Piece>(&mut lines).iter_mut().zip(cells);
+            rows.for_each(|(row, cell)| *row = pieces[numbers[cell as usize] as usize]);
+            lines
+        } else {
+            cells.map(|cell| self.costs[numbers[cell as usize] as usize]).collect()
+        };
+        HubRows { lines, is_short: self.is_short, lane: PhantomData }
+    }
+
     /// Lowers each pair to its best way through a hub.
     pub fn lower<L: Lane>(&self, set: InstructionSet, pairs: &mut [Pair<L>]) {
         match self.is_short {
@@ -65,6 +130,55 @@ impl<const K: usize> HubTable<K> {
                 row::<S, V>(simd, table, numbers[source as usize]) + row::<S, V>(simd, table, numbers[target as usize]);
             pair.best = pair.best.min(through.reduce_min());
         }
+    }
+}
+
+/// Rows that were copied from a table. A set of its hubs is a bit for each lane.
+pub(super) struct HubRows<L> {
+    lines: Vec<Line>,
+    is_short: bool,
+    lane: PhantomData<L>,
+}
+
+/// Evaluates `$body` with `$one` and `$other` bound to the vectors of two rows.
+macro_rules! with_rows {
+    ($rows:expr, $simd:expr, $cells:expr, [$one:ident, $other:ident] => $body:expr) => {
+        if $rows.is_short {
+            with_rows!(@ Short<L, S>, $rows, $simd, $cells, $one, $other, $body)
+        } else {
+            with_rows!(@ L::Vector<S>, $rows, $simd, $cells, $one, $other, $body)
+        }
+    };
+    (@ $vector:ty, $rows:expr, $simd:expr, $cells:expr, $one:ident, $other:ident, $body:expr) => {{
+        let $one = row::<S, $vector>($simd, cast_slice(&$rows.lines), $cells[0]);
+        let $other = row::<S, $vector>($simd, cast_slice(&$rows.lines), $cells[1]);
+        $body
+    }};
+}
+
+impl<L: Lane> HubRows<L> {
+    #[inline]
+    pub fn get(&self, cell: u32) -> &[L] {
+        let lanes = if self.is_short { L::PER_VECTOR / 4 } else { L::PER_VECTOR };
+        &cast_slice(&self.lines)[cell as usize * lanes..][..lanes]
+    }
+
+    /// The least cost between two cells by way of a hub.
+    #[inline(always)]
+    pub fn least_through<S: Simd>(&self, simd: S, ends: [u32; 2]) -> L {
+        with_rows!(self, simd, ends, [source, target] => (source + target).reduce_min())
+    }
+
+    /// The hubs by way of which two cells are `cost` apart.
+    #[inline(always)]
+    pub fn hubs_giving<S: Simd>(&self, simd: S, ends: [u32; 2], cost: L) -> u32 {
+        with_rows!(self, simd, ends, [source, target] => (source + target).simd_eq(cost).to_bitmask() as u32)
+    }
+
+    /// The hubs that are nearer to `next` than to `cell` by `cost`.
+    #[inline(always)]
+    pub fn hubs_nearer_by<S: Simd>(&self, simd: S, cell: u32, next: u32, cost: L) -> u32 {
+        with_rows!(self, simd, [cell, next], [here, there] => (there + cost).simd_eq(here).to_bitmask() as u32)
     }
 }
 
