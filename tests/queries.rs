@@ -53,7 +53,7 @@ fn queries_as_arrays() {
         assert_eq!(ask(&array, "--columns distance").ok(), "distance\n4\n2\n");
         ask(&array[..array.len() - 1], "").fails(1, "cut off");
     }
-    ask(npy("|i1", "False", &[0, 0, 1, 3, 0, 255, 0, 0]), "").fails(3, "q[1]: the row is [0.0, -1.0");
+    ask(npy("|i1", "False", &[0, 0, 1, 3, 0, 255, 0, 0]), "").fails(3, "q[1]: the row is \"[0,-1,");
 }
 
 #[test]

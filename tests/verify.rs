@@ -79,11 +79,11 @@ fn predictions_for_other_mazes_are_refused() {
     verify(MAZE, "id,directions\n1,DRR\n", "").fails(1, "id 1 has no maze; ids count from 0");
     verify(MAZE, "id,directions\n0,DRR\n0,RDR\n", "").fails(1, "id 0 appears twice");
     verify(&MAZE.repeat(2), "directions\nDRR\n", "").fails(1, "not 1 for 2");
-    verify(MAZE, "id,answer\n0,DRR\n", "").fails(1, "predictions:1:1: expected directions or path");
+    verify(MAZE, "id,answer\n0,DRR\n", "").fails(1, "predictions: expected directions or path");
     verify(MAZE, "id,path\n0,[[0,0]]\n", "").fails(1, "predictions:2:1: this row has 3 fields");
     verify(MAZE, "id;directions\nx;DRR\n", "").fails(1, "predictions:2:1: \"x\" is not an id");
     verify(MAZE, "{\"id\":0,\"path\":[]}\n{\"id\":", "").fails(1, "predictions:2:");
-    verify(MAZE, "[{\"id\":0,\"path\":[]}]", "").fails(1, "this is a JSON array");
+    verify(MAZE, "[[0,0],[0,1]]", "").fails(1, "predictions:1:2: expected an object");
     Folder::with(&[]).run("verify mazes").fails(2, "--predictions");
 }
 

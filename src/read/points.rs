@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::ReadOptions;
+use super::options::ReadOptions;
 use super::source::{Job, JobSize, Share};
 use super::table::{Key, Keys, RecordKind, Request, TableContent, TableOpener};
 use crate::error::{Error, Place};

@@ -94,7 +94,7 @@ fn archives_as_people_save_them() {
         }
     }
     assert_rows(npz(CompressionMethod::Stored, &[("arr_0", grids("2,2,3"))]), CORNERS, "3;-1");
-    solve(archive(["arr_0", "arr_1", "arr_2"], "2,2,3", target("2")), "").fails(1, "no array is named grid");
+    solve(archive(["arr_0", "arr_1", "arr_2"], "2,2,3", target("2")), "").fails(1, "no column or array is named grid");
     let three = npy("'|u1'", false, "3,2", &[0; 6]);
     solve(archive(["grid", "source", "target"], "2,2,3", three), "").fails(1, "target has the shape [3, 2]");
 }

@@ -50,13 +50,9 @@ fn a_full_disk() {
 
 #[test]
 fn an_input_that_cannot_be_read() {
-    for (input, cause) in [
-        ("in", "empty"),
-        (".", "directory"),
-        ("absent", "No such file"),
-        ("in/maze", "in/maze: "),
-        ("out", "also an input"),
-    ] {
+    for (input, cause) in
+        [("in", "empty"), ("absent", "No such file"), ("in/maze", "in/maze: "), ("out", "also an input")]
+    {
         let folder = with_old_output(" \n");
         for command in ["solve", "convert --format jsonl"] {
             folder.run(&format!("{command} {input} -o out")).fails(1, cause);

@@ -100,7 +100,7 @@ fn json_under_a_comment_is_not_taken_for_a_text_grid() {
 #[test]
 fn a_stated_distance_that_is_no_number_is_not_passed_over() {
     assert_rows("grid;distance\nS.T;2,0\nST;NaN\nST;\n", "--check --columns id,expected", "0,2.0;1,;2,");
-    solve("grid,distance\nS.T,about 2\n", "").fails(3, "in:2:1: the distance is \"about 2\"");
+    solve("grid,distance\nS.T,about 2\n", "").fails(3, "in:2:5: the distance is \"about 2\"");
     solve(r#"{"grid":["ST"],"distance":"one"}"#, "").fails(3, "in:1:27: the distance is \"one\"");
 }
 
@@ -111,7 +111,8 @@ fn tables_in_csv() {
     assert_rows("Export\nName;Maze\r\n'=x;S.T\r\n;\r\n", "--columns name,distance", "'=x,2");
     assert_rows("source,question,answer,rating\nx,S ## #  G,So##o# oG,1\n", "--check", "4");
     assert_rows("grid,name\nST,5\" wide\nS.T,b\nS..T,6\" wide\n", "", "1;2;3");
-    solve("grid,name\nS.T\n", "").fails(3, "in:2:1: this row has 1 fields");
+    assert_rows("grid,name\nS.T\n", "", "2");
+    solve("grid,goal\nS.T\n", "").fails(3, "in:2:1: this row has 1 fields");
 }
 
 #[test]

@@ -14,6 +14,9 @@ mod limits;
 mod pictures;
 #[path = "../fuzz/property.rs"]
 mod property;
+#[path = "../fuzz/table_property.rs"]
+mod table_property;
+mod tables;
 mod text;
 
 use common::command::{Folder, Run};

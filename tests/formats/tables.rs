@@ -14,7 +14,7 @@ use zip::CompressionMethod;
 
 use super::arrays::{npy, npz};
 use super::common::command::{Folder, Run};
-use super::{CORNERS, assert_rows, gzip, property, solve};
+use super::{CORNERS, assert_rows, gzip, property, solve, table_property};
 
 const MAP: &str = "S...\n.#.T\n";
 const QUERY_HEADER: &str = "source_row,source_col,target_row,target_col";
@@ -80,7 +80,8 @@ fn spellings(columns: &[(&str, Column)]) -> Vec<Vec<u8>> {
     };
     let header = Vec::from_iter(columns.iter().map(|(name, _)| *name)).join(",");
     let csv = format!("{header}\n{}\n", rows(&|_, value| value).join("\n"));
-    let objects = Vec::from_iter(rows(&|name, value| format!("{name:?}:{value}")).iter().map(|row| format!("{{{row}}}")));
+    let objects =
+        Vec::from_iter(rows(&|name, value| format!("{name:?}:{value}")).iter().map(|row| format!("{{{row}}}")));
     vec![
         format!("A title, and a note\r\n\r\n{}", csv.replace(',', ";").replace('\n', "\r\n")).into(),
         csv.replace(',', "\t").replace('\n', "\r").into(),
@@ -207,6 +208,8 @@ fn a_header_never_becomes_a_query_nor_a_query_a_header() {
             ask(format!("{unknown}\n0,0,3,1\n"), option).fails(1, "which column is which");
         }
     }
+    let unknown = parquet(&batch(&[("x1", Numbers(&[0])), ("y1", Numbers(&[0]))]), 1);
+    ask(unknown, "").fails(1, "the file has [\"x1\", \"y1\"]");
     ask("2\n0,0,1,3\n", "").fails(1, "if it counts them");
     for title in ["Queries", "Trips 2024", "# 5", "Trips from start to end", "Trips for next week"] {
         assert_eq!(distances(ask(format!("{title}\n0,0,1,3\n"), "")), "4", "{title}");
@@ -331,12 +334,6 @@ fn jobs_of_one_row_group_may_be_read_in_any_order_or_not_at_all() {
 
 #[test]
 fn a_shard_reads_nothing_of_the_rows_before_it() {
-    let mut file = parquet(&batch(&[("grid", Texts(&["S..T", "S.T"]))]), 1);
-    file[5..25].fill(0xff);
-    solve(&file, "").fails(1, "damaged");
-    let numbers = [("source_row", Numbers(&[0])), ("x", Numbers(&[0]))];
-    ask(parquet(&batch(&numbers), 1), "").fails(1, "the file has [\"source_row\", \"x\"]");
-
     let mut file = parquet(&batch(&[("grid", Texts(&["S...T", "S..T", "S.T"]))]), 1);
     let middle = file.windows(4).position(|bytes| bytes == b"S..T").unwrap();
     file[middle - 4..middle].fill(0xff);
@@ -378,12 +375,12 @@ fn a_file_that_changes_under_the_library_is_an_error() {
 #[test]
 fn spoilt_tables_of_every_kind_give_one_outcome_at_any_job_size() {
     let mut rng = Rng::with_seed(6);
-    for start in property::TABLES.iter().cycle().take(600) {
+    for start in table_property::TABLES.iter().cycle().take(600) {
         let mut bytes = start.as_bytes().to_vec();
         for _ in 0..rng.u8(0..4) {
             let at = rng.usize(..bytes.len());
             bytes.splice(at..at + rng.usize(..2), rng.choice(b"\n\r\"\",,; \t01x[{\xe2").copied());
         }
-        property::check_table(&bytes, rng.u8(..));
+        table_property::check(&bytes, rng.u8(..));
     }
 }

@@ -22,7 +22,10 @@ SHAPES = {
     "characters": [{"grid": [list("S.#"), list("#.T")]}, {"grid": [list("S#."), list("#.T")]}],
     "numbers": [{"matrix": [[1, 1, 0], [0, 1, 1]], **ENDS}, {"matrix": [[1, 0, 1], [0, 1, 1], [0, 0, 0]], **ENDS}],
     "floats": [{"grid": [[1.0, 1.0, 0.0], [0.0, 1.0, 1.0]], **ENDS}, {"grid": [[1.0, 0.0, 1.0]] * 2, **ENDS}],
-    "bools": [{"grid": [[True, True, False], [False, True, True]], **ENDS}, {"grid": [[True, False, True]] * 2, **ENDS}],
+    "bools": [
+        {"grid": [[True, True, False], [False, True, True]], **ENDS},
+        {"grid": [[True, False, True]] * 2, **ENDS},
+    ],
     "flat string": [{"grid": "S.##.T", "rows": 2, "cols": 3}, {"grid": "S##T", "rows": 2, "cols": 2}],
     "flat numbers": [
         {"grid": [1, 1, 0, 0, 1, 1], "rows": 2, "cols": 3, **ENDS},

@@ -1,10 +1,11 @@
 //! Grids that are matrices of binary numbers.
 
+use crate::error::Cause;
 use crate::grid::Point;
 use crate::read::legend::{Cell, Values};
+use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, Matrix};
 use crate::read::table::Element;
-use crate::read::{Cause, ReadOptions};
 use crate::simd::{InstructionSet, with_simd};
 
 #[derive(Clone)]

@@ -12,10 +12,11 @@ use crate::error::message;
 use crate::read::fault::{refusal, unusable};
 use crate::read::format::Format;
 use crate::read::image::{self, Picture};
+use crate::read::options::ReadOptions;
 use crate::read::source::{self, Chunks, HEAD_BYTES, Opener, RowEnds, Source, TextSource};
+use crate::read::syntax::InputFormat;
 use crate::read::table::{Request, Table, TableContent, TableOpener, refuse_text_options};
 use crate::read::text;
-use crate::read::{InputFormat, ReadOptions};
 
 /// More than [`HEAD_BYTES`] of a text is looked at, if that has fewer lines than this.
 const HEAD_LINES: usize = 8;

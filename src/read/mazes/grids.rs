@@ -10,10 +10,10 @@ use crate::error::Cause;
 use crate::grid::Grid;
 use crate::read::fault::{Fault, unusable};
 use crate::read::legend::Counts;
+use crate::read::options::{Endpoint, ReadOptions};
 use crate::read::pack::Draft;
 use crate::read::source::HEAD_BYTES;
 use crate::read::table::{Element, Key, List, Row, Rows, Style, Table, Value};
-use crate::read::{Endpoint, ReadOptions};
 
 /// The keys under which a row may have its grid, the first that it has counting.
 pub(super) const GRID_KEYS: [Key; 4] = [Key::Grid, Key::Maze, Key::Question, Key::Mask];

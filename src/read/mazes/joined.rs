@@ -1,9 +1,10 @@
 //! Grids that are held in one string.
 
+use crate::error::Cause;
 use crate::grid::Expected;
 use crate::read::legend::{Counts, Legend, symbols};
+use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, GridBuilder, StridedPacker};
-use crate::read::{Cause, ReadOptions};
 use crate::simd::InstructionSet;
 
 pub(super) struct Joined {

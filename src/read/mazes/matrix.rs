@@ -1,11 +1,13 @@
 //! A grid in JSON: rows of numbers, rows of strings, or one string.
 
 use super::joined::Joined;
+use crate::error::Cause;
+use crate::read::fault::Fault;
 use crate::read::json::{Cursor, string_len};
 use crate::read::legend::{Counts, Legend};
+use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, GridBuilder, StridedPacker};
 use crate::read::table::Key;
-use crate::read::{Cause, Fault, ReadOptions};
 use crate::simd::InstructionSet;
 
 pub(super) struct Matrix {

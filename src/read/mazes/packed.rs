@@ -4,10 +4,11 @@ use std::io;
 
 use npyz::DType;
 
+use crate::error::Cause;
 use crate::grid::{Grid, Point};
+use crate::read::ends::NO_SOURCE;
 use crate::read::fault::unusable;
 use crate::read::pack::{Draft, PREFETCH_BYTES};
-use crate::read::{Cause, NO_SOURCE};
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// `rows`, `cols`, `source` and `target` come before the cells.

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::store::{Form, Writer};
 use crate::error::{Cause, Error};
-use crate::read::ReadOptions;
 use crate::read::fault::Fault;
 use crate::read::mazes::GridDecoder;
+use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
 use crate::read::source::Job;
 use crate::read::table::{Key, Keys, RecordKind, Row, Style, Table, TableContent, Value};

@@ -13,7 +13,7 @@ use self::decode::{PREDICTIONS, PredictionDecoder};
 pub(crate) use self::path::parse_path;
 use self::store::Writer;
 pub(crate) use self::store::{Entry, Lookup, Store};
-use super::ReadOptions;
+use super::options::ReadOptions;
 use super::source::{JobSize, Share, name_of};
 use super::table::{Request, TableOpener};
 use crate::error::Error;

@@ -6,8 +6,8 @@ use super::plain::PlainLayout;
 use super::rows::{MapChoice, QueryRows};
 use crate::error::Cause;
 use crate::grid::{Expected, Point, Query};
-use crate::read::ReadOptions;
 use crate::read::fault::Fault;
+use crate::read::options::ReadOptions;
 use crate::read::table::{Columns, Key, Keys, RecordKind, Row, RowReader, Rows, Style, Table, whole};
 use crate::simd::InstructionSet;
 

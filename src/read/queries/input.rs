@@ -6,9 +6,10 @@ use arrow_schema::FieldRef;
 use super::decode::{QUERIES, QueryDecoder};
 use super::rows::QueryRows;
 use crate::error::{Cause, Error, Problem};
+use crate::read::options::ReadOptions;
 use crate::read::source::{Chunks, Job, JobSize, Jobs, Share, files_of};
+use crate::read::syntax::InputFormat;
 use crate::read::table::{Key, Request, Style, TableContent, TableOpener, is_scenario};
-use crate::read::{InputFormat, ReadOptions};
 use crate::simd::InstructionSet;
 use crate::stream;
 

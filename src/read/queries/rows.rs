@@ -1,7 +1,9 @@
 use std::ops::Range;
 
+use crate::error::Cause;
 use crate::grid::{Expected, Grid, Lists, Point, Query};
-use crate::read::{Cause, Fault, ends};
+use crate::read::ends;
+use crate::read::fault::Fault;
 
 /// The map that a query says it is on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -12,8 +12,8 @@ use super::names::{Keys, RecordKind};
 use super::request::{Request, Style, Table};
 use super::rows::{RowReader, Rows};
 use crate::error::Error;
-use crate::read::ReadOptions;
 use crate::read::fault::{Fault, unusable};
+use crate::read::options::ReadOptions;
 use crate::read::source::{self, Chunks, Job, Jobs, Opener, Share, Source};
 
 /// Opens the files of a table in turn. The first decides the types of the kept columns.

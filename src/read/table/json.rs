@@ -8,7 +8,8 @@ use super::names::{Key, RecordKind};
 use super::row::{Fields, Span};
 use crate::read::fault::{Fault, unusable};
 use crate::read::json::{Cursor, Layout};
-use crate::read::{InputFormat, ReadOptions};
+use crate::read::options::ReadOptions;
+use crate::read::syntax::InputFormat;
 use crate::simd::InstructionSet;
 
 /// How the records of one file are written.

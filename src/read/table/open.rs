@@ -13,9 +13,9 @@ use super::rows::Rows;
 use super::value::number;
 use super::{ipc, kept, numpy, parquet};
 use crate::error::message;
-use crate::read::InputFormat;
 use crate::read::fault::refusal;
 use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Piece, RowEnds, TextSource};
+use crate::read::syntax::InputFormat;
 
 /// The most of a JSON input that is searched for the keys to keep.
 const MAX_JSON_HEAD_BYTES: usize = 32 << 20;

@@ -10,8 +10,8 @@ use npyz::DType;
 use super::kept;
 use super::names::{Key, Keys, RecordKind};
 use super::rows::Rows;
-use crate::read::ReadOptions;
 use crate::read::fault::unusable;
+use crate::read::options::ReadOptions;
 use crate::read::source::{Piece, Source};
 
 #[derive(Clone, Copy)]

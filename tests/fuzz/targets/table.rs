@@ -1,4 +1,4 @@
-//! Tables in CSV, and lines of tokens.
+//! Delimited text, read as mazes, queries, predictions and points.
 #![no_main]
 
 #[macro_use]
@@ -7,9 +7,11 @@ mod with;
 
 #[path = "../property.rs"]
 mod property;
+#[path = "../table_property.rs"]
+mod table_property;
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
     let (choice, start, rest) = input;
-    let starts: &[&[u8]] = &[b"grid,source,name\n", b"source,question,answer\n", b"<ADJLIST_START> (0,0) <--> "];
-    property::check(&[starts[usize::from(start) % starts.len()], rest].concat(), choice);
+    let start = table_property::TABLES.get(usize::from(start % 8)).map_or(&[][..], |start| start.as_bytes());
+    table_property::check(&[start, rest].concat(), choice);
 });

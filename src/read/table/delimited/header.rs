@@ -5,10 +5,11 @@ use std::io;
 use super::split::{NO_DELIMITER, Splitter};
 use crate::error::{Message, message};
 use crate::read::fault::refusal;
+use crate::read::options::ReadOptions;
+use crate::read::syntax::{Delimiter, InputFormat};
 use crate::read::table::names::{Key, Keys, RecordKind};
 use crate::read::table::row::Fields;
 use crate::read::table::value::number;
-use crate::read::{Delimiter, InputFormat, ReadOptions};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// The header must be among this many lines that are not blank.
@@ -87,7 +88,10 @@ impl Header {
         let lines = lines(head, delimiters, strictness);
         let named = lines.iter().filter(|_| options.header != Some(false)).filter_map(|line| {
             let keys = kind.named_columns(&line.fields)?;
-            let known = keys.iter().flatten().copied().collect::<Keys>().len();
+            // A whole record in one field is for arrays. As a line of text, `Queries` is a title.
+            let known: Keys =
+                keys.iter().flatten().copied().filter(|key| !matches!(key, Key::Query | Key::Point)).collect();
+            let known = (kind.is_enough)(known).then_some(known.len())?;
             // A title such as `Trips from start to end` has some of the words too.
             let is_prose = line.delimiter == b' ' && options.delimiter.is_none() && known < 4 && keys.contains(&None);
             let is_sure = strictness == Strictness::Table || known > 1 || line.is_above_whole_grids(head, &keys);
@@ -113,7 +117,9 @@ impl Header {
             let above = lines.get(first_row).map_or(usize::MAX, |line| line.start);
             return Ok(lines.iter().take_while(|line| line.start <= above).find_map(numbered));
         }
-        let Some(row) = lines.iter().find(|line| line.fields.len() == columns && line.numbers() == columns) else {
+        let is_comment = |line: &Line| head[line.start] == b'#';
+        let is_row = |line: &&Line| line.fields.len() == columns && line.numbers() == columns && !is_comment(line);
+        let Some(row) = lines.iter().find(is_row) else {
             return Ok(None);
         };
         let keys = kind.in_order.iter().copied().map(Some).collect();
@@ -125,11 +131,14 @@ impl Header {
         for line in lines.iter().filter(|line| line.start < row.start) {
             let text = head[line.start..line.end].trim_ascii();
             let is_figures = text.iter().any(u8::is_ascii_digit) && !text.iter().any(u8::is_ascii_alphabetic);
+            let splits_alike = line.delimiter == row.delimiter;
             if text.iter().all(u8::is_ascii_digit) {
                 return Err("a line with one number comes before the rows; if it counts them, remove it".into());
-            } else if is_figures && !text.starts_with(b"#") || 2 * line.numbers() >= line.fields.len().max(2) {
+            } else if !is_comment(line)
+                && (is_figures || splits_alike && 2 * line.numbers() >= line.fields.len().max(2))
+            {
                 return from(line.start);
-            } else if line.delimiter == row.delimiter && line.fields.len() == columns || names_axes(text) {
+            } else if splits_alike && line.fields.len() == columns || names_axes(text) {
                 return Ok(None);
             }
         }
