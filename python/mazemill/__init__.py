@@ -10,13 +10,26 @@ In a grid, 1 is open and 0 is wall. Coordinates are (row, col), from 0. A distan
 from importlib import import_module
 from types import ModuleType
 
-from ._files import InvalidRecordWarning, solve_file
+from ._files import solve_file
 from ._generate import generate
-from ._native import VERSION, fields, paths, solve, verify
+from ._native import VERSION, EndsOnWallsWarning, InvalidRecordWarning, Map, fields, paths, solve, verify
 from ._paths import Paths
+from ._table import Table
 
 __version__ = VERSION
-__all__ = ["InvalidRecordWarning", "Paths", "fields", "generate", "paths", "solve", "solve_file", "verify"]
+__all__ = [
+    "EndsOnWallsWarning",
+    "InvalidRecordWarning",
+    "Map",
+    "Paths",
+    "Table",
+    "fields",
+    "generate",
+    "paths",
+    "solve",
+    "solve_file",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

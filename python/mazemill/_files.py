@@ -1,38 +1,45 @@
 """Solving files."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 
 from . import _native
-from ._types import Columns, Corners, Endpoint, Moves, Path, Progress
-
-
-class InvalidRecordWarning(UserWarning):
-    """Some records could not be read. Their rows have the status "invalid" and the distance -2."""
+from ._table import Table
+from ._types import Corners, Endpoint, Memory, Moves, Path, Progress, Symbols
 
 
 def solve_file(
     inputs: Path | Iterable[Path],
     *,
     columns: Sequence[str] | None = None,
+    keep: Sequence[str] | None = None,
     moves: Moves | None = None,
     corners: Corners | None = None,
     prefer: str | None = None,
     source: Endpoint | None = None,
     target: Endpoint | None = None,
-    open: str | None = None,
-    wall: str | None = None,
+    open: Symbols | None = None,
+    wall: Symbols | None = None,
+    input_format: str | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
     queries: Path | None = None,
+    map_format: str | None = None,
+    map_delimiter: str | None = None,
+    map_header: bool | None = None,
+    snap: float | None = None,
+    clearance: float | None = None,
+    memory: Memory = None,
     shard: tuple[int, int] | None = None,
     threads: int | None = None,
     progress: Progress = None,
-) -> Columns:
+) -> Table:
     """Solves every maze or query in files of any format, as `mazemill solve` does.
 
     Args:
-        inputs: A file, or several.
+        inputs: A file or a folder of parts, or several.
         columns: What to compute; by default id, distance and status, and file if there are several inputs.
+        keep: Columns of the input to copy to the result.
         moves: 4, 8 or "octile". The default is 4, or octile for Moving AI scenarios.
         corners: As for `solve`.
         prefer: As for `paths`.
@@ -40,7 +47,12 @@ def solve_file(
         target: Likewise.
         open: The characters or values that are floor.
         wall: Those that are wall.
+        input_format: The format of `inputs`, or of `queries` if there are any. The default is told from the content.
+        delimiter: Likewise, what divides the cells or fields: a character, or "none".
+        header: Likewise, whether there is a header.
         queries: A file of sources and targets for the map in `inputs`.
+        map_format: With `queries`, the format of `inputs`; and so for `map_delimiter` and `map_header`.
+        snap: As for `solve`, and so are `clearance` and `memory`.
         shard: (I, N) does part I, from 1, of N.
         threads: The most threads to use. The default is one for each core.
         progress: True for a bar on standard error, or a function of (done, total), in bytes.
@@ -52,6 +64,7 @@ def solve_file(
     files = _native.Files(
         listed(inputs),
         columns=columns,
+        keep=keep,
         moves=moves,
         corners=corners,
         prefer=prefer,
@@ -59,18 +72,20 @@ def solve_file(
         target=target,
         open=open,
         wall=wall,
+        input_format=input_format,
+        delimiter=delimiter,
+        header=header,
         queries=queries,
+        map_format=map_format,
+        map_delimiter=map_delimiter,
+        map_header=map_header,
+        snap=snap,
+        clearance=clearance,
+        memory=memory,
     )
-    return with_warning(*files.solve(shard=shard, threads=threads, progress=progress))
+    return files.solve(shard, threads, progress)
 
 
 def listed(inputs: Path | Iterable[Path]) -> list[str]:
     """One path or several, as a list."""
     return [os.fspath(inputs)] if isinstance(inputs, str | os.PathLike) else [os.fspath(path) for path in inputs]
-
-
-def with_warning(columns: Columns, invalid: int, problems: list[str]) -> Columns:
-    """The columns, after a warning if any record was invalid."""
-    if invalid:
-        warnings.warn("\n".join([f"invalid records: {invalid:,}", *problems]), InvalidRecordWarning, stacklevel=3)
-    return columns

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, TypedDict, overload
 
 from . import _native
-from ._types import Columns, Corners, Moves, Progress
+from ._table import Table
+from ._types import Corners, Moves, Progress
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -26,6 +27,7 @@ class Recipe(TypedDict, total=False):
     max_length: int | None
     unique_path: bool
     allow_repeats: bool
+    shared_stream: bool
     labels: Sequence[Literal["directions", "mask", "field", "policy", "optimal", "path_count"]]
     moves: Moves
     corners: Corners | None
@@ -43,7 +45,7 @@ def generate(
     shard: tuple[int, int] | None = None,
     threads: int | None = None,
     **recipe: Unpack[Recipe],
-) -> Iterator[Columns]: ...
+) -> Iterator[Table]: ...
 @overload
 def generate(
     *,
@@ -54,7 +56,7 @@ def generate(
     threads: int | None = None,
     progress: Progress = None,
     **recipe: Unpack[Recipe],
-) -> dict[str, Columns]: ...
+) -> dict[str, Table]: ...
 @overload
 def generate(
     *,
@@ -64,7 +66,7 @@ def generate(
     threads: int | None = None,
     progress: Progress = None,
     **recipe: Unpack[Recipe],
-) -> Columns: ...
+) -> Table: ...
 def generate(
     *,
     count: int | None = None,
@@ -76,7 +78,7 @@ def generate(
     threads: int | None = None,
     progress: Progress = None,
     **recipe: Unpack[Recipe],
-) -> Columns | dict[str, Columns] | Iterator[Columns]:
+) -> Table | dict[str, Table] | Iterator[Table]:
     """Makes solved mazes, none of them twice. A seed gives the same ones as it does to `mazemill generate`.
 
     Args:
@@ -98,11 +100,12 @@ def generate(
         max_length: The greatest distance.
         unique_path: Whether there must be only one shortest path.
         allow_repeats: Whether a maze may come again.
+        shared_stream: Whether a run with filters draws the same candidates as one without.
         labels: Arrays to add: "directions", "mask", "field", "policy", "optimal" and "path_count".
         moves: As for `paths`, and so are `corners` and `prefer`.
 
     Returns:
-        A dict of arrays: "grid", "source", "target", "distance" and the labels. With `split`, a dict of those by name.
+        A `Table` of "grid", "source", "target", "distance" and the labels. With `split`, a dict of those by name.
     """
     dataset = plan(count, fresh_seed() if seed is None else seed, split, shard, recipe)
     names: list[str | None] = list(split) if split else [None]

@@ -2,14 +2,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any, final
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self, Unpack
 
 from ._generate import Recipe
 from ._paths import Paths
-from ._types import Columns, Corners, Endpoint, Grids, Moves, Path, Progress
+from ._table import Table
+from ._types import Corners, Endpoint, Grids, Memory, Moves, Path, Progress, Reading
 
 VERSION: str
+
+class InvalidRecordWarning(UserWarning): ...
+class EndsOnWallsWarning(UserWarning): ...
 
 # Whether a call has one question or many shows only in the shapes of its arrays, so these results cannot be typed.
 def solve(
@@ -19,8 +23,10 @@ def solve(
     moves: Moves = 4,
     *,
     corners: Corners | None = None,
+    memory: Memory = None,
     threads: int | None = None,
     progress: Progress = None,
+    **reading: Unpack[Reading],
 ) -> NDArray[Any] | Any: ...
 def paths(
     grids: Grids,
@@ -30,8 +36,10 @@ def paths(
     *,
     corners: Corners | None = None,
     prefer: str | None = None,
+    memory: Memory = None,
     threads: int | None = None,
     progress: Progress = None,
+    **reading: Unpack[Reading],
 ) -> Paths | Any: ...
 def fields(
     grids: Grids,
@@ -41,6 +49,7 @@ def fields(
     corners: Corners | None = None,
     threads: int | None = None,
     progress: Progress = None,
+    **reading: Unpack[Reading],
 ) -> NDArray[Any] | Any: ...
 def verify(
     grids: Grids,
@@ -53,9 +62,79 @@ def verify(
     prefer: str | None = None,
     threads: int | None = None,
     progress: Progress = None,
+    **reading: Unpack[Reading],
 ) -> dict[str, NDArray[Any] | Any]: ...
 def follow(row: int, col: int, letters: NDArray[np.uint8]) -> NDArray[np.int32]: ...
+def in_natural_order(names: Sequence[str]) -> list[str]: ...
+def is_part(name: str) -> bool: ...
 def run(words: Sequence[str]) -> int: ...
+
+@final
+class Map:
+    def __new__(
+        cls,
+        grid: Grids,
+        moves: Moves = 4,
+        *,
+        corners: Corners | None = None,
+        prefer: str | None = None,
+        memory: Memory = None,
+        threads: int | None = None,
+        **reading: Unpack[Reading],
+    ) -> Self: ...
+    @staticmethod
+    def read(
+        path: Path,
+        moves: Moves = 4,
+        *,
+        corners: Corners | None = None,
+        prefer: str | None = None,
+        memory: Memory = None,
+        threads: int | None = None,
+        **reading: Unpack[Reading],
+    ) -> Map: ...
+    @property
+    def grid(self) -> NDArray[np.bool_]: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    def solve(
+        self, sources: ArrayLike, targets: ArrayLike, *, snap: float | None = None, progress: Progress = None
+    ) -> NDArray[Any] | Any: ...
+    def paths(
+        self, sources: ArrayLike, targets: ArrayLike, *, snap: float | None = None, progress: Progress = None
+    ) -> Paths | Any: ...
+    def matrix(
+        self,
+        points: ArrayLike,
+        to: ArrayLike | None = None,
+        unreachable: float | None = None,
+        scale: float | None = None,
+        *,
+        snap: float | None = None,
+        progress: Progress = None,
+    ) -> NDArray[Any]: ...
+    def fields(
+        self,
+        targets: ArrayLike,
+        dtype: DTypeLike | None = None,
+        *,
+        within: float | None = None,
+        snap: float | None = None,
+        progress: Progress = None,
+    ) -> NDArray[Any]: ...
+    def nearest(
+        self, points: ArrayLike, within: float | None = None, *, snap: float | None = None, progress: Progress = None
+    ) -> tuple[NDArray[Any], NDArray[np.int32]]: ...
+    def within(
+        self, point: ArrayLike, distance: float, *, snap: float | None = None
+    ) -> tuple[NDArray[np.int32], NDArray[Any]]: ...
+    def components(self) -> NDArray[np.int32]: ...
+    def snap(self, points: ArrayLike, radius: float) -> NDArray[np.int32]: ...
+
+@final
+class Stream:
+    def __new__(cls, columns: dict[str, NDArray[Any]]) -> Self: ...
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 @final
 class Files:
@@ -64,28 +143,26 @@ class Files:
         inputs: Sequence[Path],
         *,
         columns: Sequence[str] | None = None,
+        keep: Sequence[str] | None = None,
         moves: Moves | None = None,
         corners: Corners | None = None,
         prefer: str | None = None,
         source: Endpoint | None = None,
         target: Endpoint | None = None,
-        open: str | None = None,
-        wall: str | None = None,
         queries: Path | None = None,
+        map_format: str | None = None,
+        map_delimiter: str | None = None,
+        map_header: bool | None = None,
+        memory: Memory = None,
+        **reading: Unpack[Reading],
     ) -> Self: ...
     @property
-    def has_queries(self) -> bool: ...
-    def empty(self) -> Columns: ...
-    def can_split(self) -> bool: ...
+    def columns(self) -> list[str]: ...
+    def is_seekable(self) -> bool: ...
     def count(self, shard: tuple[int, int]) -> int: ...
-    def solve(
-        self,
-        *,
-        shard: tuple[int, int] | None = None,
-        first_id: int | None = None,
-        threads: int | None = None,
-        progress: Progress = None,
-    ) -> tuple[Columns, int, list[str]]: ...
+    def solve(self, shard: tuple[int, int] | None, threads: int | None, progress: Progress) -> Table: ...
+    def stream(self, shard: tuple[int, int], first_id: int, threads: int) -> Stream: ...
+    def empty(self) -> Stream: ...
 
 @final
 class Dataset:
@@ -98,6 +175,6 @@ class Dataset:
         **recipe: Unpack[Recipe],
     ) -> Self: ...
     def counts(self) -> list[int]: ...
-    def empty(self) -> Columns: ...
-    def make(self, threads: int | None, progress: Progress) -> list[Columns]: ...
-    def batches(self, size: int, split: int, threads: int | None) -> Iterator[Columns]: ...
+    def empty(self) -> Table: ...
+    def make(self, threads: int | None, progress: Progress) -> list[Table]: ...
+    def batches(self, size: int, split: int, threads: int | None) -> Iterator[Table]: ...

@@ -1,10 +1,10 @@
-"""The types of arguments and results."""
+"""The types of arguments."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeAlias, TypedDict
 
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 Grids: TypeAlias = ArrayLike | Sequence[ArrayLike]
 Moves: TypeAlias = Literal[4, 8, "4", "8", "octile"]
@@ -12,4 +12,17 @@ Corners: TypeAlias = Literal["cut", "graze", "avoid"]
 Progress: TypeAlias = bool | Callable[[int, int | None], object] | None
 Path: TypeAlias = str | os.PathLike[str]
 Endpoint: TypeAlias = str | tuple[int, int]
-Columns: TypeAlias = dict[str, NDArray[Any]]
+Symbols: TypeAlias = str | float | Iterable[str | float]
+Memory: TypeAlias = int | str | None
+
+
+class Reading(TypedDict, total=False):
+    """How to read cells, ends and text. Each option is that of `mazemill solve`."""
+
+    open: Symbols | None
+    wall: Symbols | None
+    input_format: str | None
+    delimiter: str | None
+    header: bool | None
+    snap: float | None
+    clearance: float | None

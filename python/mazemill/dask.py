@@ -5,11 +5,10 @@ Every task is a pure function of its arguments, so a worker that dies costs only
 
 from __future__ import annotations
 
-import errno
-import glob
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +17,15 @@ try:
     import dask.dataframe as dd
     import dask.utils
     import pandas as pd
+    import pyarrow as pa
 except ImportError as error:
     raise ImportError("mazemill.dask needs Dask; pip install 'mazemill[dask]'") from error
 
 from . import _native
-from ._files import listed, with_warning
+from ._files import listed
 from ._frames import dataset_frame, results_frame
 from ._generate import Recipe, fresh_seed, plan
+from ._storage import File, expand
 from ._types import Path
 
 if TYPE_CHECKING:
@@ -38,38 +39,48 @@ _PARTITION_BYTES = 64 << 20
 
 
 def solve(
-    inputs: Path | Iterable[Path], *, blocksize: int | str = "256MiB", threads: int = 1, **options: Any
+    inputs: Path | Iterable[Path],
+    *,
+    blocksize: int | str = "256MiB",
+    threads: int = 1,
+    storage_options: Mapping[str, Any] | None = None,
+    queries: Path | None = None,
+    **options: Any,
 ) -> dd.DataFrame:
     """Solves files in partitions, whose rows and ids are those of `mazemill.solve_file`. The id is the index too.
 
     Args:
-        inputs: Files or glob patterns, which every worker must see at the same paths. Matches are sorted.
-        blocksize: The bytes of input for each partition. A compressed file is one partition, whatever its size.
+        inputs: Files, folders of parts or glob patterns, each a path or any URL that fsspec knows. Parts and matches
+            are taken in their natural order, with part.2 before part.10. Every worker must see the same files.
+        blocksize: The bytes of input for each partition. A compressed or remote file is one partition.
         threads: For each task. Dask already runs a task on each core.
+        storage_options: For fsspec, such as credentials.
+        queries: As for `mazemill.solve_file`, in the forms that `inputs` takes.
         options: Those of `mazemill.solve_file`, such as `columns` and `moves`, but not `shard` or `progress`.
     """
-    paths, block = _expand(inputs), dask.utils.parse_bytes(blocksize)
+    block = dask.utils.parse_bytes(blocksize)
     if block < 1:
         raise ValueError(f"blocksize is {blocksize!r}; give 1 or more")
-    if options.get("queries") is not None:
-        options["queries"] = os.path.abspath(options["queries"])
-    whole = _native.Files(paths, **options)
-    columns = list(whole.empty())
-    options["columns"] = list(dict.fromkeys(["id", *columns]))
-    if whole.has_queries:
-        size = sum(map(os.path.getsize, [options["queries"]] if options.get("queries") else paths))
-        parts = [(paths, shard) for shard in _shards(size, block)]
-        first_ids = [None] * len(parts)
-    else:
-        parts = [([path], shard) for path in paths for shard in _shards_of_file(path, block, options)]
-        # An id depends on all the records before it, so each part is first counted, which is quicker than solving it.
-        counts = [dask.delayed(_count)(*part, options) for part in parts[:-1]]
-        first_ids = list(dask.delayed(_running_totals, nout=len(parts))(counts))
+    files = [file for pattern in listed(inputs) for file in expand(pattern, storage_options)]
+    tables = [] if queries is None else expand(os.fspath(queries), storage_options)
+    sources: list[tuple[list[File], File | None]]
+    sources = [(files, table) for table in tables] or [([file], None) for file in files]
+    if not sources:
+        raise ValueError("inputs is empty; give a file")
+    columns = _Part(*sources[0], options).columns()
+    if options.get("columns") is None and len(sources) > 1:
+        columns.insert(1, "file")
+    parts = [_Part(*source, options | {"columns": list(dict.fromkeys(["id", *columns]))}) for source in sources]
+
+    shards = [(part, shard) for part in parts for shard in part.shards(block)]
+    # An id depends on all the records before it, so each shard is first counted, which is quicker than solving it.
+    counts = [dask.delayed(part.count)(shard) for part, shard in shards[:-1]]
+    first_ids = dask.delayed(_running_totals, nout=len(shards))(counts)
     partitions = [
-        dask.delayed(_solve)(*part, first_id, columns, threads, options)
-        for part, first_id in zip(parts, first_ids, strict=True)
+        dask.delayed(part.solve)(shard, first_id, columns, threads)
+        for (part, shard), first_id in zip(shards, first_ids, strict=True)
     ]
-    return dd.from_delayed(partitions, results_frame(_native.Files(paths, **options).empty(), columns))
+    return dd.from_delayed(partitions, parts[0].empty(columns))
 
 
 def generate(
@@ -110,14 +121,47 @@ def generate(
     return dd.from_delayed(partitions, dataset_frame([empty] * len(split or [None]), split, 0))
 
 
-def _expand(inputs: Path | Iterable[Path]) -> list[str]:
-    paths: list[str] = []
-    for pattern in listed(inputs):
-        matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
-        if not matches:
-            raise FileNotFoundError(errno.ENOENT, "no file matches", pattern)
-        paths += map(os.path.abspath, matches)
-    return paths
+class _Part:
+    """One file whose records are rows of the result: of mazes, or of queries on some maps."""
+
+    def __init__(self, inputs: list[File], queries: File | None, options: dict[str, Any]) -> None:
+        self._inputs, self._queries, self._options = inputs, queries, options
+        self._rows = queries or inputs[0]
+
+    @contextmanager
+    def _opened(self) -> Iterator[_native.Files]:
+        with ExitStack() as copies:
+            inputs = [copies.enter_context(file.local()) for file in self._inputs]
+            queries = copies.enter_context(self._queries.local()) if self._queries else None
+            yield _native.Files(inputs, queries=queries, **self._options)
+
+    def columns(self) -> list[str]:
+        with self._opened() as files:
+            return files.columns
+
+    def shards(self, block: int) -> list[_Shard]:
+        if self._rows.is_remote or (size := os.path.getsize(self._rows.path)) <= block:
+            return [(1, 1)]
+        with self._opened() as files:
+            return _shards(size, block) if files.is_seekable() else [(1, 1)]
+
+    def count(self, shard: _Shard) -> int:
+        with self._opened() as files:
+            return files.count(shard)
+
+    def empty(self, columns: list[str]) -> pd.DataFrame:
+        with self._opened() as files:
+            return self._frame(files.empty(), columns)
+
+    def solve(self, shard: _Shard, first_id: int, columns: list[str], threads: int) -> pd.DataFrame:
+        with self._opened() as files:
+            return self._frame(files.stream(shard, first_id, threads), columns)
+
+    def _frame(self, stream: _native.Stream, columns: list[str]) -> pd.DataFrame:
+        frame = results_frame(pa.table(stream), columns, self._options.get("keep") or [])
+        if "file" in columns and self._rows.is_remote:
+            frame["file"] = pd.Series(self._rows.name, frame.index, frame["file"].dtype)
+        return frame
 
 
 def _shards(size: int, block: int) -> list[_Shard]:
@@ -125,24 +169,8 @@ def _shards(size: int, block: int) -> list[_Shard]:
     return [(part + 1, count) for part in range(count)]
 
 
-def _shards_of_file(path: str, block: int, options: dict[str, Any]) -> list[_Shard]:
-    size = os.path.getsize(path)
-    return _shards(size, block) if size > block and _native.Files([path], **options).can_split() else [(1, 1)]
-
-
 def _running_totals(counts: list[int]) -> list[int]:
     return list(accumulate(counts, initial=0))
-
-
-def _count(paths: list[str], shard: _Shard, options: dict[str, Any]) -> int:
-    return _native.Files(paths, **options).count(shard)
-
-
-def _solve(
-    paths: list[str], shard: _Shard, first_id: int | None, columns: list[str], threads: int, options: dict[str, Any]
-) -> pd.DataFrame:
-    solved = _native.Files(paths, **options).solve(shard=shard, first_id=first_id, threads=threads)
-    return results_frame(with_warning(*solved), columns)
 
 
 def _generate(

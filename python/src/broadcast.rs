@@ -1,53 +1,77 @@
 //! Grids, sources and targets, broadcast against each other.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use mazemill::read::ReadOptions;
+use mazemill::{Error, Maze};
 use pyo3::prelude::*;
 
-use super::cells::Packer;
-use super::ends::{Cause, Ends};
-use super::grids::{Grids, Item, Place};
-use crate::error::Error;
-use crate::grid::Maze;
-use crate::read::ReadOptions;
+use crate::Object;
+use crate::array::{Borrows, Packer};
+use crate::ends::{self, BadEnd, Ends};
+use crate::errors::{Argument, exception, warn_of_ends_on_zero};
+use crate::grids::{GridReader, Grids, Item};
+use crate::options::Reading;
 
 /// The cells of one job: enough to outweigh handing it out, and few enough for Ctrl-C to be prompt.
 const JOB_CELLS: usize = 1 << 18;
 /// A grid costs about as much as this many cells, however small it is.
 const LEAST_CELLS: usize = 256;
+/// Searching this many cells takes about as long as starting threads.
+pub(crate) const SMALL_CALL_CELLS: usize = 4 * JOB_CELLS;
 
 /// The questions of one call. An argument that has one item serves them all.
-pub(super) struct Broadcast {
-    grids: Grids,
-    sources: Ends,
-    targets: Ends,
+pub(crate) struct Broadcast<'a> {
+    grids: Grids<'a>,
+    /// A field has none.
+    sources: Option<Ends<'a>>,
+    targets: Ends<'a>,
+    pub reading: Reading,
     /// How many there are, unless this is a single question.
     pub count: Option<usize>,
+    /// Whether 0 is wall only by default, and every end that was loaded lies on it.
+    are_ends_on_zero: AtomicBool,
 }
 
 /// One thread's current question.
-#[derive(Default)]
-pub(super) struct Loaded {
+pub(crate) struct Loaded {
     pub maze: Maze,
     /// Which grid `maze` holds, so that one map is packed once for all its queries.
     pub grid_index: Option<usize>,
-    pub packer: Packer,
+    packer: Packer,
 }
 
-impl Broadcast {
-    pub fn new(grids: &Bound<'_, PyAny>, sources: Ends, targets: Ends) -> PyResult<Self> {
-        let read = || ReadOptions { source: sources.for_text(), target: targets.for_text(), ..ReadOptions::default() };
-        let grids = Grids::new(grids, &read)?;
-        let counts = [("grids", grids.count()), ("sources", sources.count()), ("targets", targets.count())];
-        let mut counts = counts.into_iter().filter_map(|(name, count)| Some((name, count?)));
-        let count = counts.clone().find(|&(_, count)| count != 1).or(counts.clone().next());
-        if let Some((first, count)) = count
-            && let Some((second, other)) = counts.find(|&(_, other)| other != 1 && other != count)
-        {
-            let cause = format!("there are {count} {first} but {other} {second}; give as many of each, or one for all");
-            return Err(Error::Usage(cause).into());
-        }
-        Ok(Self { grids, sources, targets, count: count.map(|(_, count)| count) })
+impl Loaded {
+    pub fn new(reading: &Reading) -> Self {
+        Self { maze: Maze::default(), grid_index: None, packer: Packer::new(&reading.options) }
+    }
+
+    /// Whether it takes each number for the same cell as `reading` does.
+    pub fn reads_as(&self, reading: &Reading) -> bool {
+        let (own, other) = (&self.packer.options, &reading.options);
+        own.open == other.open && own.wall == other.wall
+    }
+}
+
+impl<'a> Broadcast<'a> {
+    pub fn new<'py>(
+        grids: &Object<'py>,
+        sources: Option<Ends<'a>>,
+        targets: Ends<'a>,
+        reading: Reading,
+        borrows: &'a Borrows<'py>,
+    ) -> PyResult<Self> {
+        let set_ends = &|options: &mut ReadOptions| {
+            options.source = sources.as_ref().map_or(Some(ends::ANY_CORNER), Ends::for_text);
+            options.target = targets.for_text();
+        };
+        let end_counts = [sources.as_ref().and_then(Ends::count), targets.count()];
+        let grids = GridReader { borrows, reading: &reading, set_ends, end_counts }.read("grids", grids)?;
+        let counts = [("grids", grids.count()), ("sources", end_counts[0]), ("targets", end_counts[1])];
+        let count = ends::broadcast(counts).map_err(exception)?;
+        let are_ends_on_zero = AtomicBool::new(count != Some(0) && !reading.names_cells && reading.clearance.is_none());
+        Ok(Self { grids, sources, targets, reading, count, are_ends_on_zero })
     }
 
     pub fn len(&self) -> usize {
@@ -89,11 +113,10 @@ impl Broadcast {
 
     /// Whether it all takes less time than starting threads would.
     pub fn is_small(&self) -> bool {
-        const MOST_JOBS: usize = 4;
         let mut cells = 0;
         (0..self.len()).all(|index| {
             cells += self.cost(index);
-            cells <= MOST_JOBS * JOB_CELLS
+            cells <= SMALL_CALL_CELLS
         })
     }
 
@@ -117,30 +140,44 @@ impl Broadcast {
     #[inline]
     pub fn load(&self, index: usize, loaded: &mut Loaded) -> Result<(), Error> {
         let (Loaded { maze, grid_index, packer }, wanted) = (loaded, self.grid_index(index));
-        let (item, place) = (self.grids.item(wanted), Place("grids", self.grids.count().map(|_| wanted)));
-        if grid_index.replace(wanted) != Some(wanted) {
-            match item {
-                Item::Text(text) => maze.clone_from(text),
-                Item::Numbers(array) => packer.pack(array, wanted, &mut maze.grid).map_err(|cell| {
-                    *grid_index = None;
-                    let advice = "say which values are open, as in `grids != 0` or `grids == 0`";
-                    place.error(format_args!("cell ({}, {}) is not 0 (wall) or 1 (open); {advice}", cell.row, cell.col))
-                })?,
+        let (item, which) = (self.grids.item(wanted), Argument("grids", self.grids.count().map(|_| wanted)));
+        if grid_index.take() != Some(wanted) {
+            item.load(wanted, which, packer, maze)?;
+            if let Some(radius) = self.reading.clearance {
+                maze.grid = maze.grid.with_clearance(radius);
             }
         }
+        *grid_index = Some(wanted);
         let end_of = |ends: &Ends| {
             let end = match ends.get(index, &maze.grid) {
-                Ok(None) if matches!(item, Item::Numbers(_)) => Err(Cause::Missing),
+                Ok(None) if matches!(item, Item::Numbers(_)) => Err(BadEnd::Missing),
                 end => end,
             };
-            end.map_err(|cause| ends.error(index, cause, &maze.grid, place))
+            end.map_err(|bad| ends.error(index, bad, &maze.grid, which))
         };
-        let (source, target) = (end_of(&self.sources)?, end_of(&self.targets)?);
+        let (source, target) = (self.sources.as_ref().map_or(Ok(None), end_of)?, end_of(&self.targets)?);
         maze.source = source.unwrap_or(maze.source);
         if let Some(target) = target {
             maze.targets.clear();
             maze.targets.push(target);
         }
+        if let Some(radius) = self.reading.snap {
+            for end in maze.targets.iter_mut().chain([&mut maze.source]) {
+                *end = maze.grid.snap(*end, radius).unwrap_or(*end);
+            }
+        }
+        if self.are_ends_on_zero.load(Relaxed) {
+            let is_open = |&end| maze.grid.is_open(end);
+            let has_open_end = maze.targets.iter().any(is_open) || self.sources.is_some() && is_open(&maze.source);
+            if has_open_end || !matches!(item, Item::Numbers(_)) {
+                self.are_ends_on_zero.store(false, Relaxed);
+            }
+        }
         Ok(())
+    }
+
+    /// Warns if the questions that were loaded suggest that 0 was meant to be open.
+    pub fn warn(&self, py: Python<'_>) -> PyResult<()> {
+        if self.are_ends_on_zero.load(Relaxed) { warn_of_ends_on_zero(py, "the ends all lie", 1) } else { Ok(()) }
     }
 }

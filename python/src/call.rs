@@ -1,50 +1,28 @@
 //! Working through the questions of one call, on as many threads as it is worth.
 
 use std::cell::Cell;
-use std::marker::PhantomData;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
+use mazemill::{Error, Progress, Rules, Solver, Unit, pipeline};
 use pyo3::prelude::*;
 
-use super::broadcast::{Broadcast, Loaded};
-use super::options::Rule;
-use super::watch::Running;
-use crate::context::Context;
-use crate::error::Error;
-use crate::pipeline::ordered::{self, Work};
-use crate::search::Solver;
+use crate::broadcast::{Broadcast, Loaded};
+use crate::watch::Watcher;
 
 /// The arguments of a call, checked.
-pub(super) struct Call {
-    pub questions: Broadcast,
-    pub rule: Rule,
-    pub running: Running,
+pub(crate) struct Call<'a> {
+    pub questions: Broadcast<'a>,
+    pub rules: Rules,
+    pub watcher: Watcher,
 }
 
 /// The buffers of one thread.
-pub(super) struct Worker {
-    rule: Rule,
+pub(crate) struct Worker {
     pub solver: Solver,
     pub loaded: Loaded,
 }
 
-impl Worker {
-    fn new(rule: Rule) -> Self {
-        Self { rule, solver: rule.solver(), loaded: Loaded::default() }
-    }
-
-    /// Lends out this thread's own, which makes a loop over single mazes free of allocation.
-    fn with_kept<T>(rule: Rule, work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static KEPT: Cell<Option<Box<Worker>>> = const { Cell::new(None) });
-        let mut worker = KEPT.take().filter(|kept| kept.rule == rule).unwrap_or_else(|| Box::new(Self::new(rule)));
-        worker.loaded.grid_index = None;
-        let result = work(&mut worker);
-        KEPT.set(Some(worker));
-        result
-    }
-}
-
-impl Call {
+impl Call<'_> {
     /// Does `work` for each run of questions, without the GIL, and hands the results to `gather` in order. `share`
     /// gives each run what it alone may use, such as its part of an output.
     pub fn run<S, T: Send>(
@@ -52,51 +30,37 @@ impl Call {
         py: Python<'_>,
         mut share: impl FnMut(Range<usize>) -> S + Send,
         work: impl Fn(&mut Worker, Range<usize>, S) -> Result<T, Error> + Sync,
-        mut gather: impl FnMut(T) + Send,
+        mut gather: impl FnMut(T) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
         let (total, work) = (self.questions.len(), &work);
         if self.questions.is_small() {
-            py.detach(|| Worker::with_kept(self.rule, |worker| work(worker, 0..total, share(0..total))).map(gather))?;
-            return self.running.report(py, total as u64, Some(total as u64));
+            let all = || self.with_kept_worker(|worker| work(worker, 0..total, share(0..total))).and_then(gather);
+            return self.watcher.run_here(py, total, all);
         }
-        self.running.watch(py, Some(total as u64), |watch| {
-            let mut jobs = self.questions.jobs();
-            let next_job = || Ok(jobs.next().filter(|_| watch.keep_going()).map(|run| (run.clone(), share(run))));
-            let emit = |batch: &mut Option<(usize, T)>| {
-                let (end, result) = batch.take().expect("every job has a result");
-                gather(result);
-                watch.reach(end as u64).map(ControlFlow::Continue)
+        self.watcher.watch(py, Some(total), |context| {
+            let context = &context.for_jobs(self.questions.jobs().take(context.threads()).count());
+            let jobs = self.questions.jobs().map(|run| (run.clone(), share(run)));
+            let work = |worker: &mut Worker, (run, share): (Range<usize>, S)| Ok((run.end, work(worker, run, share)?));
+            let emit = |(end, result): (usize, T)| {
+                gather(result)?;
+                context.report(Progress { done: end as u64, total: Some(total as u64), unit: Unit::Mazes })
             };
-            let jobs = Jobs { rule: self.rule, work, types: PhantomData };
-            let threads = self.questions.jobs().take(thread_count(self.running.threads)).count();
-            ordered::run(threads, &jobs, next_job, |_| {}, emit)
+            pipeline::in_order(context, jobs, || self.worker(), work, emit)
         })
     }
-}
-
-struct Jobs<F, S, T> {
-    rule: Rule,
-    work: F,
-    types: PhantomData<fn(S) -> T>,
-}
-
-impl<F: Fn(&mut Worker, Range<usize>, S) -> Result<T, Error> + Sync, S, T: Send> Work for Jobs<F, S, T> {
-    type Job = (Range<usize>, S);
-    /// The end of the run, and its result.
-    type Batch = Option<(usize, T)>;
-    type Worker = Worker;
 
     fn worker(&self) -> Worker {
-        Worker::new(self.rule)
+        Worker { solver: Solver::new(self.rules), loaded: Loaded::new(&self.questions.reading) }
     }
 
-    fn work(&self, worker: &mut Worker, (run, share): Self::Job, batch: &mut Self::Batch) -> Result<(), Error> {
-        *batch = Some((run.end, (self.work)(worker, run, share)?));
-        Ok(())
-    }
-
-    /// Every result is kept in the end, so waiting ones cost nothing more.
-    fn bytes(_: &Self::Batch) -> usize {
-        0
+    /// Lends out the worker of this thread's last call, which makes a loop over single mazes free of allocation.
+    fn with_kept_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
+        thread_local!(static KEPT: Cell<Option<Box<Worker>>> = const { Cell::new(None) });
+        let suits = |kept: &Worker| kept.solver.rules() == self.rules && kept.loaded.reads_as(&self.questions.reading);
+        let mut worker = KEPT.take().filter(|kept| suits(kept)).unwrap_or_else(|| Box::new(self.worker()));
+        worker.loaded.grid_index = None;
+        let result = work(&mut worker);
+        KEPT.set(Some(worker));
+        result
     }
 }

@@ -4,204 +4,191 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use mazemill::pipeline::{Questions, SolveOptions, Summary};
+use mazemill::read::{self, ReadOptions};
+use mazemill::table::RecordBatch;
+use mazemill::{Context, Error};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 
-use super::options::{MovesArg, Rule, choice, shard_of, word_or_pair};
-use super::results::{self, Length, Object};
-use super::watch::Running;
-use crate::error::Error;
-use crate::grid::{Answer, Distance, Moves, Question, Table};
-use crate::pipeline::{self, Batch, Questions, Shard, SolveOptions, Summary};
-use crate::read::{Input, ReadOptions};
-use crate::stream;
-use crate::write::Column;
-
-/// The distance of a record that is invalid, which must not pass for one that has no path.
-const INVALID: i32 = -2;
+use crate::Object;
+use crate::arrow::Stream;
+use crate::columns::Columns;
+use crate::errors::{InvalidRecordWarning, exception, warn, warn_of_ends_on_zero, worded};
+use crate::options::{self, MemoryArg, MovesArg, Reading, parse, shard_of, word, word_or_pair};
+use crate::watch::{Limits, Watcher};
 
 /// Files of mazes, and how to solve them.
 #[pyclass(frozen, module = "mazemill._native")]
-pub(super) struct Files {
-    inputs: Vec<PathBuf>,
-    queries: Option<PathBuf>,
-    has_queries: bool,
+pub(crate) struct Files {
+    paths: Paths,
     /// The files as they were first opened, since a stream can be opened only once.
     opened: Mutex<Option<Questions>>,
-    rule: Rule,
-    read: ReadOptions,
-    columns: Vec<Column>,
+    options: SolveOptions,
+    memory: Option<MemoryArg>,
+}
+
+/// The files, and what is said about them.
+struct Paths {
+    inputs: Vec<PathBuf>,
+    queries: Option<PathBuf>,
+    read_inputs: ReadOptions,
+    read_queries: ReadOptions,
+}
+
+impl Paths {
+    /// This may wait for a pipe's writer, so it must not hold the GIL.
+    fn open(&self) -> Result<Questions, Error> {
+        Questions::open_with(&self.inputs, self.queries.as_deref(), &self.read_inputs, &self.read_queries)
+    }
 }
 
 #[pymethods]
 impl Files {
     #[new]
     #[pyo3(signature = (
-        inputs, *, columns=None, moves=None, corners=None, prefer=None, source=None, target=None, open=None,
-        wall=None, queries=None,
+        inputs, *, columns=None, keep=None, moves=None, corners=None, prefer=None, source=None, target=None,
+        queries=None, map_format=None, map_delimiter=None, map_header=None, memory=None, **reading,
     ))]
     fn new(
+        py: Python<'_>,
         inputs: Vec<PathBuf>,
         columns: Option<Vec<String>>,
+        keep: Option<Vec<String>>,
         moves: Option<MovesArg>,
         corners: Option<&str>,
         prefer: Option<&str>,
         source: Option<&Object<'_>>,
         target: Option<&Object<'_>>,
-        open: Option<&str>,
-        wall: Option<&str>,
         queries: Option<PathBuf>,
+        map_format: Option<&Object<'_>>,
+        map_delimiter: Option<&Object<'_>>,
+        map_header: Option<&Object<'_>>,
+        memory: Option<MemoryArg>,
+        reading: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let read = ReadOptions {
-            source: source.map(|end| word_or_pair("source", end, ',')).transpose()?,
-            target: target.map(|end| word_or_pair("target", end, ',')).transpose()?,
-            open: open.unwrap_or_default().into(),
-            wall: wall.unwrap_or_default().into(),
-            ..ReadOptions::default()
-        };
-        let questions = Questions::open(&inputs, queries.as_deref(), &read)?;
-        let columns = match columns {
-            Some(names) => names.iter().map(|name| choice("columns", name)).collect::<Result<_, _>>()?,
+        let Reading { options: mut read, snap, clearance, .. } = Reading::new("solve_file", reading)?;
+        if snap.is_some() || clearance.is_some() || keep.is_some() {
+            return Err(options::wrong("files are not yet read with snap, clearance or keep"));
+        }
+        (read.source, read.target) = (word_or_pair("source", source, ',')?, word_or_pair("target", target, ',')?);
+        let mut maps = ReadOptions::default();
+        (maps.format, maps.delimiter) = (word("map_format", map_format)?, word("map_delimiter", map_delimiter)?);
+        maps.header = options::header("map_header", map_header)?;
+        let [read_inputs, read_queries] = read.divide(&maps, queries.is_some()).map_err(exception)?;
+        let paths = Paths { inputs, queries, read_inputs, read_queries };
+        let questions = py.detach(|| paths.open()).map_err(exception)?;
+
+        let mut options = SolveOptions::default();
+        options.rules = moves.unwrap_or(MovesArg(questions.usual_moves())).rules(corners, prefer)?;
+        options.columns = match columns {
+            Some(names) => names.iter().map(|name| parse("columns", name)).collect::<PyResult<_>>()?,
             None => questions.usual_columns(),
         };
-        let rule = Rule::new(moves.unwrap_or(MovesArg(questions.usual_moves())), corners, prefer)?;
-        Ok(Self {
-            inputs,
-            queries,
-            has_queries: questions.are_queries(),
-            opened: Mutex::new(Some(questions)),
-            rule,
-            read,
-            columns,
-        })
+        Ok(Self { paths, opened: Mutex::new(Some(questions)), options, memory })
     }
 
-    /// The columns, with no rows.
-    fn empty<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.columns_of(py, &[])
-    }
-
-    /// Whether the rows are queries. A shard of those finds its own first id.
+    /// The names of the columns to compute.
     #[getter]
-    fn has_queries(&self) -> bool {
-        self.has_queries
+    fn columns(&self) -> Vec<String> {
+        self.options.columns.iter().map(ToString::to_string).collect()
     }
 
-    /// Whether a shard of the first input can be reached without reading all that comes before it.
-    fn can_split(&self) -> Result<bool, Error> {
-        self.inputs.first().map_or(Ok(false), |path| Ok(Input::open(path, &self.read)?.is_seekable()))
+    /// Whether a shard can be reached without reading all that comes before it.
+    fn is_seekable(&self, py: Python<'_>) -> PyResult<bool> {
+        py.detach(|| self.questions()?.is_seekable()).map_err(exception)
     }
 
-    /// The number of mazes in a shard, counted on one thread as a Dask task should be.
+    /// The number of rows in a shard, counted on one thread as a Dask task should be.
     fn count(&self, py: Python<'_>, shard: (u32, u32)) -> PyResult<u64> {
-        Ok(py.detach(|| pipeline::count(&self.inputs, &self.read, shard_of(shard)?, NonZero::new(1)))?)
+        let (shard, context) = (shard_of(shard)?, Context::new().with_threads(NonZero::new(1)));
+        py.detach(|| self.questions()?.count(shard, &context)).map_err(exception)
     }
 
-    /// The columns, the number of invalid records, and what is wrong with the first few.
-    #[pyo3(signature = (*, shard=None, first_id=None, threads=None, progress=None))]
+    /// The columns of [`Self::stream`], with no rows.
+    fn empty(&self, py: Python<'_>) -> PyResult<Stream> {
+        py.detach(|| self.options.empty_table()).map(|table| Stream(vec![table])).map_err(exception)
+    }
+
+    /// The results as numpy arrays.
     fn solve<'py>(
         &self,
         py: Python<'py>,
         shard: Option<(u32, u32)>,
-        first_id: Option<u64>,
         threads: Option<i64>,
         progress: Option<&Object<'py>>,
-    ) -> PyResult<(Bound<'py, PyDict>, u64, Vec<String>)> {
-        let (running, shard) = (Running::new(threads, progress)?, shard.map(shard_of).transpose()?);
-        let options = SolveOptions {
-            solver: self.rule.solver(),
-            read: self.read.clone(),
-            columns: self.columns.clone(),
-            csv: false,
-            shard,
-            first_id,
-            threads: running.threads,
-            ..SolveOptions::default()
-        };
-        let mut tables = Vec::new();
-        let summary = running.watch(py, self.bytes_in(shard.unwrap_or(Shard::WHOLE)), |watch| {
-            let emit = |batch: &Batch, summary: &Summary| {
-                tables.push(batch.table.clone());
-                watch.reach(summary.input_bytes)
-            };
-            let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).take();
-            opened
-                .map_or_else(|| Questions::open(&self.inputs, self.queries.as_deref(), &self.read), Ok)?
-                .solve(&options, emit)
-        })?;
-        Ok((self.columns_of(py, &tables)?, summary.invalid, summary.problems.iter().map(ToString::to_string).collect()))
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let mut columns = None;
+        let gather = |batch: &RecordBatch| columns.get_or_insert_with(|| Columns::new(&batch.schema())).push(batch);
+        self.run(py, shard, None, Watcher::new(Limits::new(threads, self.memory)?, progress)?, gather)?;
+        columns.expect("every run has a batch").into_dict(py)
+    }
+
+    /// The results in Arrow's memory, where an invalid record has nulls.
+    fn stream(&self, py: Python<'_>, shard: (u32, u32), first_id: u64, threads: i64) -> PyResult<Stream> {
+        let mut batches = Vec::new();
+        self.run(
+            py,
+            Some(shard),
+            Some(first_id),
+            Watcher::new(Limits::new(Some(threads), self.memory)?, None)?,
+            |batch| {
+                batches.push(batch.clone());
+                Ok(())
+            },
+        )?;
+        Ok(Stream(batches))
     }
 }
 
 impl Files {
-    fn bytes_in(&self, shard: Shard) -> Option<u64> {
-        let row_files = self.queries.as_ref().map_or(&self.inputs[..], std::slice::from_ref);
-        let part = shard.range(row_files.iter().map(|path| stream::file_size(path)).sum::<Option<u64>>()?);
-        Some(part.end - part.start)
+    fn questions(&self) -> Result<Questions, Error> {
+        let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).take();
+        opened.map_or_else(|| self.paths.open(), Ok)
     }
 
-    fn columns_of<'py>(&self, py: Python<'py>, tables: &[Table]) -> PyResult<Bound<'py, PyDict>> {
-        let columns = PyDict::new(py);
-        for &column in &self.columns {
-            py.check_signals()?;
-            columns.set_item(column.name(), array_of(py, column, tables, self.rule.moves)?)?;
-        }
-        Ok(columns)
+    fn run(
+        &self,
+        py: Python<'_>,
+        shard: Option<(u32, u32)>,
+        first_id: Option<u64>,
+        watcher: Watcher,
+        mut gather: impl FnMut(&RecordBatch) -> Result<(), Error> + Send,
+    ) -> PyResult<()> {
+        let mut options = self.options.clone();
+        (options.shard, options.first_id) = (shard.map(shard_of).transpose()?, first_id);
+        let summary = watcher.watch(py, None, |context| {
+            options.context = context.clone();
+            self.questions()?.solve(&options, |batch, _| gather(batch))
+        })?;
+        warn_of(py, &summary)
     }
 }
 
-fn array_of<'py>(py: Python<'py>, column: Column, tables: &[Table], moves: Moves) -> PyResult<Object<'py>> {
-    let rows = || tables.iter().flat_map(|table| (0..table.answers.len()).map(move |row| (table, row)));
-    let answers = || tables.iter().flat_map(|table| table.answers.iter().copied());
-    let questions = || tables.iter().flat_map(|table| table.questions.iter().copied());
-    let numbers = |of: fn(Question) -> u32| {
-        results::column(py, questions().map(|question| question.map_or(INVALID, |question| of(question).cast_signed())))
-    };
-    Ok(match column {
-        Column::Id => results::column(py, rows().map(|(table, row)| (table.first_id + row as u64).cast_signed())),
-        Column::File => {
-            let repeated = |table: &Table| std::iter::repeat_n(PyString::intern(py, &table.file), table.answers.len());
-            results::strings(py, tables.iter().flat_map(repeated))
-        }
-        Column::Name => results::texts(py, rows().map(|(table, row)| table.names.get(row))),
-        Column::Rows => numbers(|question| question.rows),
-        Column::Cols => numbers(|question| question.cols),
-        Column::SourceRow => numbers(|question| question.source.row),
-        Column::SourceCol => numbers(|question| question.source.col),
-        Column::TargetRow => numbers(|question| question.target.row),
-        Column::TargetCol => numbers(|question| question.target.col),
-        Column::Distance if moves.is_octile() => results::column(py, answers().map(length::<f64>)),
-        Column::Distance => results::column(py, answers().map(length::<i32>)),
-        Column::Status => {
-            let known = [Answer::Found(Distance::default()), Answer::Unreachable, Answer::Blocked].map(Answer::status);
-            let words = Vec::from_iter(known.into_iter().chain(["invalid"]).map(|word| PyString::new(py, word)));
-            let index = |answer: Option<Answer>| {
-                known.iter().take_while(|&&word| Some(word) != answer.map(Answer::status)).count()
-            };
-            results::strings(py, answers().map(|answer| words[index(answer)].clone()))
-        }
-        Column::Expected => results::column(
-            py,
-            questions().map(|question| {
-                question.and_then(|question| question.expected).map_or(f64::NAN, |stated| stated.value())
-            }),
-        ),
-        Column::Path => {
-            let path = |(table, row): (&Table, usize)| {
-                let source = table.questions[row].map(|question| question.source).unwrap_or_default();
-                let found = table.answers[row].and_then(Answer::distance).is_some();
-                results::path(py, found, source, table.paths.get(row)).unbind()
-            };
-            results::column(py, rows().map(path))
-        }
-        Column::Directions => {
-            let letters =
-                |(table, row): (&Table, usize)| Vec::from_iter(table.paths.get(row).iter().map(|step| step.letter()));
-            results::texts(py, rows().map(letters))
-        }
-    })
+fn warn_of(py: Python<'_>, summary: &Summary) -> PyResult<()> {
+    /// Past `solve_file`, to the line that called it.
+    const DEPTH: i32 = 2;
+    if summary.invalid > 0 {
+        let problems = summary.problems.iter().map(|problem| format!("\n{}", worded(&problem.message())));
+        let words = format!("invalid records: {}{}", summary.invalid, String::from_iter(problems));
+        warn::<InvalidRecordWarning>(py, &words, DEPTH)?;
+    }
+    match summary.both_ends_on_zero {
+        0 => Ok(()),
+        1 => warn_of_ends_on_zero(py, "1 maze has both ends", DEPTH),
+        mazes => warn_of_ends_on_zero(py, &format!("{mazes} mazes have both ends"), DEPTH),
+    }
 }
 
-fn length<T: Length + From<i32>>(answer: Option<Answer>) -> T {
-    answer.map_or(INVALID.into(), |answer| T::of(answer.distance()))
+/// `names`, with part.2 before part.10.
+#[pyfunction]
+pub(crate) fn in_natural_order(mut names: Vec<String>) -> Vec<String> {
+    names.sort_by(|first, second| read::natural_order(first.as_bytes(), second.as_bytes()));
+    names
+}
+
+/// Whether the file of this name in a folder holds a part of its records.
+#[pyfunction]
+pub(crate) fn is_part(name: &str) -> bool {
+    read::is_part(name.as_bytes())
 }

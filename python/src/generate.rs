@@ -2,32 +2,33 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Mutex, PoisonError};
 use std::{mem, process, thread};
 
-use pyo3::exceptions::PyMemoryError;
+use mazemill::dataset::{Recipe, Share, Splits};
+use mazemill::pipeline::{self, GenerateOptions, Shard};
+use mazemill::table::RecordBatch;
+use mazemill::{Context, Error};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::options::{MovesArg, Rule, choice, shard_of, word_or_pair};
-use super::results::Object;
-use super::rows::Rows;
-use super::watch::{Running, TICK, positive};
-use crate::dataset::{Recipe, Share, Splits};
-use crate::error::Error;
-use crate::pipeline::{self, GenerateOptions, Shard};
+use crate::Object;
+use crate::columns::Columns;
+use crate::errors::{Argument, exception};
+use crate::options::{MovesArg, parse, positive, shard_of, word_or_pair, wrong};
+use crate::watch::{Limits, TICK, Watcher};
 
 /// A dataset that is yet to be made.
 #[pyclass(frozen, module = "mazemill._native")]
-pub(super) struct Dataset(GenerateOptions);
+pub(crate) struct Dataset(GenerateOptions);
 
 #[pymethods]
 impl Dataset {
     #[new]
     #[pyo3(signature = (
         count, seed, split, shard, *, kind="dfs", size=None, walls=None, loops=0.0, endpoints="random", unsolvable=0.0,
-        min_length=None, max_length=None, unique_path=false, allow_repeats=false, labels=Vec::new(),
-        moves=MovesArg::default(), corners=None, prefer=None,
+        min_length=None, max_length=None, unique_path=false, allow_repeats=false, shared_stream=false,
+        labels=Vec::new(), moves=MovesArg::default(), corners=None, prefer=None,
     ))]
     fn new(
         count: Option<i64>,
@@ -44,40 +45,32 @@ impl Dataset {
         max_length: Option<u32>,
         unique_path: bool,
         allow_repeats: bool,
+        shared_stream: bool,
         labels: Vec<String>,
         moves: MovesArg,
         corners: Option<&str>,
         prefer: Option<&str>,
     ) -> PyResult<Self> {
         let share = |name: &str, fraction: f64| {
-            Share::new(fraction)
-                .ok_or_else(|| Error::usage(format!("{name} is {fraction}; give a fraction from 0 to 1")))
+            Share::new(fraction).ok_or_else(|| wrong(format!("{name} is {fraction}; give a fraction from 0 to 1")))
         };
-        let recipe = Recipe {
-            kind: choice("kind", kind)?,
-            size: size.map(|size| word_or_pair("size", size, 'x')).transpose()?.unwrap_or_default(),
-            walls: walls.map(|walls| share("walls", walls)).transpose()?,
-            loops: share("loops", loops)?,
-            endpoints: choice("endpoints", endpoints)?,
-            unsolvable: share("unsolvable", unsolvable)?,
-            min_length,
-            max_length,
-            unique_path,
-        };
-        recipe.check()?;
-        let splits = split.map(Splits::new).transpose().map_err(|cause| Error::usage(format!("split: {cause}")))?;
-        let count = count.map(u64::try_from).transpose().map_err(|_| Error::usage("count is negative"))?;
-        Ok(Self(GenerateOptions {
-            recipe,
-            count,
-            seed,
-            splits: splits.unwrap_or_default(),
-            labels: labels.iter().map(|label| choice("labels", label)).collect::<Result<_, _>>()?,
-            shard: shard.map_or(Ok(Shard::WHOLE), shard_of)?,
-            allow_repeats,
-            solver: Rule::new(moves, corners, prefer)?.solver(),
-            threads: None,
-        }))
+        let mut recipe = Recipe::default();
+        (recipe.kind, recipe.endpoints) = (parse("kind", kind)?, parse("endpoints", endpoints)?);
+        recipe.size = word_or_pair("size", size, 'x')?.unwrap_or_default();
+        recipe.walls = walls.map(|walls| share("walls", walls)).transpose()?;
+        (recipe.loops, recipe.unsolvable) = (share("loops", loops)?, share("unsolvable", unsolvable)?);
+        (recipe.min_length, recipe.max_length, recipe.unique_path) = (min_length, max_length, unique_path);
+
+        let mut options = GenerateOptions::default();
+        (options.recipe, options.seed, options.rules) = (recipe, seed, moves.rules(corners, prefer)?);
+        options.count = count.map(u64::try_from).transpose().map_err(|_| wrong("count is negative"))?;
+        let splits = split.map(Splits::new).transpose();
+        options.splits = splits.map_err(|cause| Argument("split", None).exception(cause))?.unwrap_or_default();
+        options.labels = labels.iter().map(|label| parse("labels", label)).collect::<PyResult<_>>()?;
+        options.shard = shard.map_or(Ok(Shard::WHOLE), shard_of)?;
+        (options.allow_repeats, options.shared_stream) = (allow_repeats, shared_stream);
+        options.recipe.check().map_err(exception)?;
+        Ok(Self(options))
     }
 
     /// The mazes of each split.
@@ -87,7 +80,7 @@ impl Dataset {
 
     /// The arrays, with no rows.
     fn empty<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        Rows::like(&self.0.empty_columns()).into_dict(py)
+        Columns::new(&self.0.empty_table().schema()).into_dict(py)
     }
 
     /// The arrays of each split.
@@ -98,41 +91,29 @@ impl Dataset {
         threads: Option<i64>,
         progress: Option<&Object<'py>>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let running = Running::new(threads, progress)?;
-        let options = GenerateOptions { threads: running.threads, ..self.0.clone() };
-        let counts = options.counts().ok_or_else(|| Error::usage("give count, or batch_size for an iterator"))?;
-        let mut splits = counts.iter().map(|&count| self.room_for(count as usize)).collect::<PyResult<Vec<_>>>()?;
-        let mut made = 0;
-        running.watch(py, Some(counts.iter().sum()), |watch| {
-            pipeline::generate(&options, |columns| {
-                splits[columns.split()].extend(columns, 0..columns.len());
-                made += columns.len() as u64;
-                watch.reach(made).map(Continue)
-            })
+        let (watcher, mut options) = (Watcher::new(Limits::new(threads, None)?, progress)?, self.0.clone());
+        let counts = options.counts().ok_or_else(|| wrong("give count, or batch_size for an iterator"))?;
+        let mut splits = Vec::from_iter(counts.iter().map(|_| Columns::new(&options.empty_table().schema())));
+        for (columns, &count) in splits.iter_mut().zip(&counts) {
+            columns.reserve(count as usize, "give batch_size, or write a file with the command")?;
+        }
+        watcher.watch(py, Some(counts.iter().sum::<u64>() as usize), |context| {
+            options.context = context.clone();
+            pipeline::generate(&options, |batch, split| splits[split].push(batch).map(Continue))
         })?;
-        splits.into_iter().map(|rows| rows.into_dict(py)).collect()
+        splits.into_iter().map(|columns| columns.into_dict(py)).collect()
     }
 
     /// An iterator over one split, `size` mazes at a time.
     fn batches(&self, size: i64, split: usize, threads: Option<i64>) -> PyResult<Batches> {
-        let options = GenerateOptions { threads: Running::new(threads, None)?.threads, ..self.0.clone() };
-        let size = positive("batch_size", size)?.get();
-        Ok(Batches { plan: Plan { options, split, size, done: 0 }, producer: None })
-    }
-}
-
-impl Dataset {
-    fn room_for(&self, count: usize) -> PyResult<Rows> {
-        let mut rows = Rows::like(&self.0.empty_columns());
-        let advice = "give batch_size, or write a file with the command";
-        rows.reserve(count).map_err(|_| PyMemoryError::new_err(format!("no room for {count} mazes; {advice}")))?;
-        Ok(rows)
+        let (size, limits) = (positive("batch_size", size)?.get(), Limits::new(threads, None)?);
+        Ok(Batches { plan: Plan { options: self.0.clone(), limits, split, size, done: 0 }, producer: None })
     }
 }
 
 /// Batches of mazes. Its threads start at the first batch, and end when it is dropped.
 #[pyclass(module = "mazemill._native")]
-pub(super) struct Batches {
+pub(crate) struct Batches {
     plan: Plan,
     producer: Option<Producer>,
 }
@@ -140,6 +121,7 @@ pub(super) struct Batches {
 #[derive(Clone)]
 struct Plan {
     options: GenerateOptions,
+    limits: Limits,
     split: usize,
     size: usize,
     /// The mazes that were handed out.
@@ -148,10 +130,10 @@ struct Plan {
 
 struct Producer {
     process: u32,
-    /// The thread that makes the batches holds a weak reference, and so sees at once that nobody listens.
-    _listening: Arc<()>,
+    /// That of the thread that makes the batches.
+    context: Context,
     /// In a mutex only because a Python class must be `Sync`.
-    batches: Option<Mutex<Receiver<Result<Rows, Error>>>>,
+    batches: Option<Mutex<Receiver<Result<Columns, Error>>>>,
 }
 
 #[pymethods]
@@ -168,29 +150,28 @@ impl Batches {
         };
         let batches = self.producer.insert(producer).batches.as_mut().expect("taken only when dropped");
         let batches = batches.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let rows = py.detach(move || {
+        let columns = py.detach(move || {
             loop {
                 match batches.recv_timeout(TICK) {
-                    Ok(rows) => return PyResult::Ok(Some(rows?)),
+                    Ok(columns) => return columns.map(Some).map_err(exception),
                     Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
                     Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 }
             }
         })?;
-        self.plan.done += rows.as_ref().map_or(0, Rows::len);
-        rows.map(|rows| rows.into_dict(py)).transpose()
+        self.plan.done += columns.as_ref().map_or(0, Columns::rows);
+        columns.map(|columns| columns.into_dict(py)).transpose()
     }
 }
 
 impl Producer {
-    fn start(plan: Plan) -> PyResult<Self> {
+    fn start(mut plan: Plan) -> PyResult<Self> {
         const BATCHES_AHEAD: usize = 2;
         let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
-        let listening = Arc::new(());
-        let listener = Arc::downgrade(&listening);
-        thread::Builder::new()
-            .spawn(move || plan.produce(&sender, &listener).or_else(|error| sender.send(Err(error))).is_ok())?;
-        Ok(Self { process: process::id(), _listening: listening, batches: Some(Mutex::new(batches)) })
+        let context = plan.limits.context();
+        plan.options.context = context.clone();
+        thread::Builder::new().spawn(move || plan.produce(&sender).or_else(|error| sender.send(Err(error))).is_ok())?;
+        Ok(Self { process: process::id(), context, batches: Some(Mutex::new(batches)) })
     }
 
     fn is_here(&self) -> bool {
@@ -198,9 +179,10 @@ impl Producer {
     }
 }
 
-/// In a forked child, the channel may be locked for good by a thread that is not there.
 impl Drop for Producer {
     fn drop(&mut self) {
+        self.context.stop();
+        // In a forked child, the channel may be locked for good by a thread that is not there.
         if !self.is_here() {
             mem::forget(self.batches.take());
         }
@@ -209,25 +191,26 @@ impl Drop for Producer {
 
 impl Plan {
     /// Sends batches until there are no more, or nobody listens.
-    fn produce(&self, sender: &SyncSender<Result<Rows, Error>>, listener: &Weak<()>) -> Result<(), Error> {
-        let (empty, mut to_skip) = (self.options.empty_columns(), self.done);
-        let mut rows = Rows::like(&empty);
-        pipeline::generate(&self.options, |columns| {
-            let end = if columns.split() == self.split { columns.len() } else { 0 };
+    fn produce(&self, sender: &SyncSender<Result<Columns, Error>>) -> Result<(), Error> {
+        let (schema, mut to_skip) = (self.options.empty_table().schema(), self.done);
+        let mut columns = Columns::new(&schema);
+        pipeline::generate(&self.options, |batch: &RecordBatch, split| {
+            let end = if split == self.split { batch.num_rows() } else { 0 };
             let mut start = to_skip.min(end);
             to_skip -= start;
             while start < end {
-                let taken = (self.size - rows.len()).min(end - start);
-                rows.extend(columns, start..start + taken);
+                let taken = (self.size - columns.rows()).min(end - start);
+                columns.push(&batch.slice(start, taken))?;
                 start += taken;
-                if rows.len() == self.size && sender.send(Ok(mem::replace(&mut rows, Rows::like(&empty)))).is_err() {
+                let full = (columns.rows() == self.size).then(|| mem::replace(&mut columns, Columns::new(&schema)));
+                if full.is_some_and(|full| sender.send(Ok(full)).is_err()) {
                     return Ok(Break(()));
                 }
             }
-            Ok(if listener.strong_count() == 0 { Break(()) } else { Continue(()) })
+            Ok(Continue(()))
         })?;
-        if rows.len() > 0 {
-            let _ = sender.send(Ok(rows));
+        if columns.rows() > 0 {
+            let _ = sender.send(Ok(columns));
         }
         Ok(())
     }

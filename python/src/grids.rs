@@ -1,121 +1,32 @@
 //! The `grids` argument, in all its forms.
 
-use std::fmt;
 use std::io::Cursor;
 
-use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
+use mazemill::read::{Input, ReadOptions};
+use mazemill::{Error, Grid, Maze};
+use numpy::PyUntypedArrayMethods;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyString};
 
-use super::array::{Array, as_array, shape_text};
-use crate::error::Error;
-use crate::grid::{Grid, Maze};
-use crate::read::{Input, ReadOptions};
+use crate::array::{Array, Borrows, NumpyArray, Packer, as_array, holds_objects, is_list, shape_text, squeezed};
+use crate::errors::{Argument, exception, worded_for_arrays};
+use crate::options::{Reading, wrong};
+use crate::{Object, arrow};
 
-/// An argument, or an item of one: `grids` or `grids[3]`.
-#[derive(Clone, Copy)]
-pub(super) struct Place(pub &'static str, pub Option<usize>);
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)?;
-        self.1.map_or(Ok(()), |index| write!(f, "[{index}]"))
-    }
+pub(crate) enum Grids<'a> {
+    /// One maze, or a stack of matrices.
+    One(Item<'a>),
+    Each(Vec<Item<'a>>),
 }
 
-impl Place {
-    pub fn error(self, cause: impl fmt::Display) -> Error {
-        Error::usage(format!("{self}: {cause}"))
-    }
-
-    /// `numpy.asarray(object)`, whose complaint about ragged rows gets this place.
-    pub fn array<'py>(self, object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
-        // Numpy would drop a mask, and read the values that it hides.
-        let is_subclass = object.is_instance_of::<PyUntypedArray>() && !object.is_exact_instance_of::<PyUntypedArray>();
-        if is_subclass && object.py().import("numpy.ma")?.call_method1("is_masked", (object,))?.is_truthy()? {
-            return Err(self.error("some items are masked; say what they are with `.filled(0)`").into());
-        }
-        as_array(object).map_err(|error| match error.is_instance_of::<PyValueError>(object.py()) {
-            true => self.error(format_args!("not a rectangular array; {}", error.value(object.py()))).into(),
-            false => error,
-        })
-    }
+pub(crate) enum Item<'a> {
+    Numbers(Array<'a>),
+    /// A maze from text or from a table, with the ends that it has there.
+    Read(Maze),
 }
 
-pub(super) enum Grids {
-    /// One matrix, or a stack of them.
-    One(Item),
-    Each(Vec<Item>),
-}
-
-pub(super) enum Item {
-    Numbers(Array),
-    Text(Maze),
-}
-
-impl Item {
-    /// The rows and the columns.
-    #[inline]
-    pub fn size(&self) -> [usize; 2] {
-        match self {
-            Self::Numbers(array) => [array.shape[1], array.shape[2]],
-            Self::Text(maze) => [maze.grid.rows() as usize, maze.grid.cols() as usize],
-        }
-    }
-}
-
-impl Grids {
-    /// `read` gives the options for text, if there is any.
-    pub fn new(object: &Bound<'_, PyAny>, read: &dyn Fn() -> ReadOptions) -> PyResult<Self> {
-        Self::at(Place("grids", None), object, read)
-    }
-
-    fn at(place: Place, object: &Bound<'_, PyAny>, read: &dyn Fn() -> ReadOptions) -> PyResult<Self> {
-        if let Ok(text) = object.cast::<PyString>() {
-            return Self::from_text(place, object.py(), text.to_cow()?.into_owned(), &read());
-        }
-        if is_list(object) {
-            let items = object.try_iter()?.collect::<PyResult<Vec<_>>>()?;
-            if let Some(text) = text_of_rows(&items) {
-                return Self::from_text(place, object.py(), text, &read());
-            }
-            if place.1.is_none() && items.first().is_none_or(is_grid) {
-                let item = |(index, item)| Self::item_at(Place(place.0, Some(index)), item, read);
-                return items.iter().enumerate().map(item).collect::<PyResult<_>>().map(Self::Each);
-            }
-        }
-        let array = place.array(object)?;
-        if holds_objects(&array) && !is_list(object) {
-            return Self::at(place, &array.call_method0(intern!(object.py(), "tolist"))?, read);
-        }
-        let (&[rows, cols] | &[_, rows, cols]) = array.shape() else {
-            let shape = shape_text(array.shape());
-            return Err(place.error(format_args!("the shape is {shape}; give (H, W) or (N, H, W)")).into());
-        };
-        if rows == 0 || cols == 0 {
-            return Err(place.error(format_args!("a grid of {rows}x{cols} has no cells")).into());
-        }
-        Grid::check_size(rows as u64, cols as u64).map_err(|size| place.error(size))?;
-        Ok(Self::One(Item::Numbers(Array::new(array, place)?)))
-    }
-
-    fn item_at(place: Place, object: &Bound<'_, PyAny>, read: &dyn Fn() -> ReadOptions) -> PyResult<Item> {
-        object.py().check_signals()?;
-        let grids = Self::at(place, object, read)?;
-        match (grids.count(), grids) {
-            (None, Self::One(item)) => Ok(item),
-            _ => Err(place.error("an item of a list must be one grid, but this is several").into()),
-        }
-    }
-
-    fn from_text(place: Place, py: Python<'_>, text: String, options: &ReadOptions) -> PyResult<Self> {
-        let records = py.detach(|| Input::from_reader(&place.to_string(), Cursor::new(text), options)?.read_all())?;
-        let mut items = Vec::from_iter(records.into_iter().map(|record| Item::Text(record.maze)));
-        Ok(if items.len() == 1 { Self::One(items.remove(0)) } else { Self::Each(items) })
-    }
-
+impl<'a> Grids<'a> {
     /// How many there are, unless this is a single grid.
     #[inline]
     pub fn count(&self) -> Option<usize> {
@@ -128,7 +39,7 @@ impl Grids {
 
     /// The item that holds the grid at `index`.
     #[inline]
-    pub fn item(&self, index: usize) -> &Item {
+    pub fn item(&self, index: usize) -> &Item<'a> {
         match self {
             Self::One(item) => item,
             Self::Each(items) => &items[index],
@@ -136,30 +47,157 @@ impl Grids {
     }
 }
 
-pub(super) fn is_list(object: &Bound<'_, PyAny>) -> bool {
-    object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>()
-}
+impl Item<'_> {
+    /// The rows and the columns.
+    #[inline]
+    pub fn size(&self) -> [usize; 2] {
+        match self {
+            Self::Numbers(array) => [array.shape[1], array.shape[2]],
+            Self::Read(maze) => [maze.grid.rows() as usize, maze.grid.cols() as usize],
+        }
+    }
 
-/// Whether the items are strings or other objects, and so are better taken as a list.
-pub(super) fn holds_objects(array: &Bound<'_, PyUntypedArray>) -> bool {
-    array.ndim() > 0 && matches!(array.dtype().kind(), b'O' | b'U' | b'T')
-}
-
-/// Whether an item of a list is a whole grid, and not a row of numbers.
-fn is_grid(item: &Bound<'_, PyAny>) -> bool {
-    let has_items = |object: &Bound<'_, PyAny>| object.len().is_ok();
-    match is_list(item) {
-        true => item.get_item(0).is_ok_and(|first| has_items(&first)),
-        false => item.is_instance_of::<PyString>() || as_array(item).is_ok_and(|array| array.ndim() >= 2),
+    /// Puts the grid at `index`, which is called `which`, in `maze`, with any ends that it has.
+    #[inline]
+    pub fn load(&self, index: usize, which: Argument, packer: &mut Packer, maze: &mut Maze) -> Result<(), Error> {
+        match self {
+            Self::Read(read) => maze.clone_from(read),
+            Self::Numbers(array) => packer.pack(array, index, &mut maze.grid).map_err(|(cell, cause)| {
+                which.error(format_args!("at ({}, {}): {}", cell.row, cell.col, worded_for_arrays(&cause.into())))
+            })?,
+        }
+        Ok(())
     }
 }
 
-/// The text of one maze, if every item is a row of it: a line, or a list of characters.
-fn text_of_rows(items: &[Bound<'_, PyAny>]) -> Option<String> {
-    let row = |item: &Bound<'_, PyAny>| match is_list(item) {
+/// What it takes to read one call's grids.
+pub(crate) struct GridReader<'a, 'py, 'call> {
+    pub borrows: &'a Borrows<'py>,
+    pub reading: &'call Reading,
+    /// Tells the options for text what the call says about the ends.
+    pub set_ends: &'call dyn Fn(&mut ReadOptions),
+    /// How many sources and targets there are.
+    pub end_counts: [Option<usize>; 2],
+}
+
+impl<'a, 'py> GridReader<'a, 'py, '_> {
+    pub fn read(&self, name: &'static str, object: &Object<'py>) -> PyResult<Grids<'a>> {
+        let grids = self.grids(Argument(name, None), object)?;
+        if self.reading.describes_text() && grids.count() != Some(0) && matches!(grids.item(0), Item::Numbers(_)) {
+            return Err(wrong(format!("input_format, delimiter and header describe text, but {name} holds numbers")));
+        }
+        Ok(grids)
+    }
+
+    fn grids(&self, argument: Argument, object: &Object<'py>) -> PyResult<Grids<'a>> {
+        let py = object.py();
+        if let Ok(text) = object.cast::<PyString>() {
+            return self.text(py, argument, text.to_cow()?.into_owned());
+        }
+        if is_list(object) {
+            let items = object.try_iter()?.collect::<PyResult<Vec<_>>>()?;
+            if let Some(grids) = self.list(py, argument, &items)? {
+                return Ok(grids);
+            }
+        } else if is_table(object) {
+            return self.mazes(py, argument, arrow::file_of(object)?).map(Grids::Each);
+        }
+        let array = as_array(object, argument)?;
+        if holds_objects(&array) && !is_list(object) {
+            return self.grids(argument, &array.call_method0(intern!(py, "tolist"))?);
+        }
+        let array = self.without_channel(argument, array)?;
+        let (&[rows, cols] | &[_, rows, cols]) = array.shape() else {
+            let shape = shape_text(array.shape());
+            return Err(argument.exception(format_args!("the shape is {shape}; give (H, W) or (N, H, W)")));
+        };
+        if rows == 0 || cols == 0 {
+            return Err(argument.exception(format_args!("a grid of {rows}x{cols} has no cells")));
+        }
+        Grid::check_size(rows as u64, cols as u64).map_err(|size| argument.exception(size))?;
+        Ok(Grids::One(Item::Numbers(self.borrows.read(array, argument)?)))
+    }
+
+    /// The grids of a list, unless it is rows of numbers.
+    fn list(&self, py: Python<'py>, argument: Argument, items: &[Object<'py>]) -> PyResult<Option<Grids<'a>>> {
+        if items.first().is_some_and(|first| first.is_instance_of::<PyBytes>()) {
+            let advice = r#"give the whole table, or `table[["grid", "rows", "cols"]]`"#;
+            return Err(argument.exception(format_args!("bytes do not say how long their rows are; {advice}")));
+        }
+        if let Some(lines) = lines_of(items) {
+            // The `grid` column of a CSV file has a `/` between rows.
+            if lines.iter().any(|line| line.contains('/')) && !self.reading.names_slash {
+                return Ok(Some(Grids::Each(self.mazes(py, argument, arrow::file_of_grids(lines)?)?)));
+            }
+            return self.text(py, argument, lines.join("\n")).map(Some);
+        }
+        if argument.1.is_some() || items.first().is_some_and(|first| !is_grid(first, argument)) {
+            return Ok(None);
+        }
+        let item = |(index, object)| self.item(Argument(argument.0, Some(index)), object);
+        items.iter().enumerate().map(item).collect::<PyResult<_>>().map(|items| Some(Grids::Each(items)))
+    }
+
+    fn item(&self, argument: Argument, object: &Object<'py>) -> PyResult<Item<'a>> {
+        object.py().check_signals()?;
+        let grids = self.grids(argument, object)?;
+        match (grids.count(), grids) {
+            (None | Some(1), Grids::One(item)) => Ok(item),
+            _ => Err(argument.exception("an item of a list must be one grid, but this is several")),
+        }
+    }
+
+    /// Drops the channel axis of `(N,H,W,1)`, `(N,1,H,W)` or `(H,W,1)`. The last is a stack of grids one cell wide only
+    /// if there is an end for each.
+    fn without_channel(&self, argument: Argument, array: NumpyArray<'py>) -> PyResult<NumpyArray<'py>> {
+        let is_stack = |count| argument.1.is_none() && (count <= 1 || self.end_counts.contains(&Some(count)));
+        match *array.shape() {
+            [_, _, _, 1] => squeezed(&array, 3),
+            [_, 1, _, _] => squeezed(&array, 1),
+            [count, _, 1] if !is_stack(count) => squeezed(&array, 2),
+            _ => Ok(array),
+        }
+    }
+
+    fn text(&self, py: Python<'_>, argument: Argument, text: String) -> PyResult<Grids<'a>> {
+        let mut items = self.mazes(py, argument, text.into_bytes())?;
+        Ok(if items.len() == 1 { Grids::One(items.remove(0)) } else { Grids::Each(items) })
+    }
+
+    /// The mazes of a file that is in memory.
+    fn mazes(&self, py: Python<'_>, argument: Argument, file: Vec<u8>) -> PyResult<Vec<Item<'a>>> {
+        let mut options = self.reading.options.clone();
+        (self.set_ends)(&mut options);
+        let records = py.detach(|| Input::from_reader(&argument.to_string(), Cursor::new(file), &options)?.read_all());
+        let records = records.map_err(|error| exception(Error::usage(worded_for_arrays(&error.message()))))?;
+        Ok(records.into_iter().map(|record| Item::Read(record.maze)).collect())
+    }
+}
+
+/// Whether `object` is a data frame or an Arrow table with a maze in each row. Any other frame is a matrix of cells.
+fn is_table(object: &Object<'_>) -> bool {
+    let names = || object.getattr("column_names").or_else(|_| object.getattr("columns"));
+    !object.is_instance_of::<numpy::PyUntypedArray>()
+        && names().and_then(|names| names.contains("grid")).unwrap_or(false)
+}
+
+/// Whether an item of a list is a whole grid, and not a row of numbers.
+fn is_grid(item: &Object<'_>, argument: Argument) -> bool {
+    match is_list(item) {
+        true => item.get_item(0).is_ok_and(|first| first.len().is_ok()),
+        false => {
+            let is_rows = |array: NumpyArray| array.ndim() >= 2 || holds_objects(&array);
+            item.is_instance_of::<PyString>() || as_array(item, argument).is_ok_and(is_rows)
+        }
+    }
+}
+
+/// The items as lines of text, if each is one: a string with no line break in it, or a list of characters.
+fn lines_of(items: &[Object<'_>]) -> Option<Vec<String>> {
+    let line = |item: &Object<'_>| match is_list(item) {
         true => item.try_iter().ok()?.map(|cell| cell.ok()?.extract::<char>().ok()).collect(),
         false => Some(item.cast::<PyString>().ok()?.to_cow().ok()?.trim_end_matches(['\r', '\n']).to_owned()),
     };
-    let rows = items.iter().map(|item| row(item).filter(|row: &String| !row.contains('\n')));
-    rows.collect::<Option<Vec<_>>>().filter(|rows| rows.iter().any(|row| !row.is_empty())).map(|rows| rows.join("\n"))
+    let lines = items.iter().map(|item| line(item).filter(|line: &String| !line.contains('\n')));
+    lines.collect::<Option<Vec<_>>>().filter(|lines| lines.iter().any(|line| !line.is_empty()))
 }

@@ -5,24 +5,26 @@
 #![expect(clippy::too_many_arguments, reason = "Python takes options as keyword arguments")]
 
 mod array;
+mod arrow;
 mod broadcast;
 mod call;
-mod cells;
+mod columns;
 mod ends;
+mod errors;
 mod files;
 mod generate;
 mod grids;
+mod map;
 mod options;
 mod results;
-mod rows;
 mod solve;
 mod verify;
 mod watch;
 
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::error::Error;
+/// Any Python object.
+type Object<'py> = Bound<'py, PyAny>;
 
 #[pymodule(name = "_native", module = "mazemill")]
 mod native {
@@ -31,9 +33,15 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::files::Files;
+    use super::arrow::Stream;
+    #[pymodule_export]
+    use super::errors::{EndsOnWallsWarning, InvalidRecordWarning};
+    #[pymodule_export]
+    use super::files::{Files, in_natural_order, is_part};
     #[pymodule_export]
     use super::generate::Dataset;
+    #[pymodule_export]
+    use super::map::Map;
     #[pymodule_export]
     use super::solve::{fields, follow, paths, solve};
     #[pymodule_export]
@@ -45,23 +53,6 @@ mod native {
     /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
     #[pyfunction]
     fn run(py: Python<'_>, words: Vec<OsString>) -> u8 {
-        py.detach(|| crate::cli::run(words))
-    }
-}
-
-impl From<Error> for PyErr {
-    fn from(error: Error) -> Self {
-        match &error {
-            // With its number, an `OSError` becomes the matching subclass, such as `FileNotFoundError`.
-            Error::Io { name, source } => match source.raw_os_error() {
-                Some(number) => {
-                    let message = source.to_string().replace(&format!(" (os error {number})"), "");
-                    PyOSError::new_err((number, message, name.clone()))
-                }
-                None => PyOSError::new_err(error.to_string()),
-            },
-            Error::Threads(_) => PyRuntimeError::new_err(error.to_string()),
-            _ => PyValueError::new_err(error.to_string()),
-        }
+        py.detach(|| mazemill::cli::run(words))
     }
 }

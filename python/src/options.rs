@@ -1,75 +1,166 @@
-//! The arguments that choose a solver, and others that are words.
+//! Keyword arguments, as the library's typed options.
 
 use std::fmt::Display;
+use std::num::NonZero;
 use std::str::FromStr;
 
-use clap::ValueEnum;
+use mazemill::pipeline::Shard;
+use mazemill::read::{ReadOptions, Symbols};
+use mazemill::{Error, MemorySize, MoveKind, Moves, Rules};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 
-use crate::error::Error;
-use crate::grid::{MoveKind, Moves, Preference};
-use crate::pipeline::Shard;
-use crate::search::Solver;
+use crate::Object;
+use crate::errors::{Argument, exception};
 
-/// The `moves` argument: 4, 8 or `"octile"`, each with its usual corner rule.
+/// The `moves` argument: 4, 8 or `"octile"`, each with its default corner rule.
 #[derive(Clone, Copy, Default)]
-pub(super) struct MovesArg(pub Moves);
+pub(crate) struct MovesArg(pub Moves);
 
 impl FromPyObject<'_, '_> for MovesArg {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        match MoveKind::from_str(&object.str()?.to_cow()?, false) {
+        match object.str()?.to_cow()?.parse::<MoveKind>() {
             Ok(kind) => Ok(Self(kind.with_default_corners())),
-            Err(_) => Err(Error::usage(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?)).into()),
+            Err(_) => Err(wrong(format!("moves is {}; give 4, 8 or \"octile\"", object.repr()?))),
         }
     }
 }
 
-/// All that a solver is made from.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Rule {
-    pub moves: Moves,
-    preference: Preference,
+impl MovesArg {
+    pub fn rules(self, corners: Option<&str>, prefer: Option<&str>) -> PyResult<Rules> {
+        let moves = self.0.with_corners(corners.map(|word| parse("corners", word)).transpose()?);
+        let rules = Rules::new(moves.ok_or_else(|| wrong("corners needs moves=8 or moves=\"octile\""))?);
+        prefer.map_or(Ok(rules), |letters| Ok(rules.prefer(parse("prefer", letters)?)))
+    }
 }
 
-impl Rule {
-    pub fn new(MovesArg(moves): MovesArg, corners: Option<&str>, prefer: Option<&str>) -> Result<Self, Error> {
-        let moves = moves.with_corners(corners.map(|word| choice("corners", word)).transpose()?);
-        let moves = moves.ok_or_else(|| Error::Usage("corners needs moves=8 or moves=\"octile\"".into()))?;
-        Ok(Self { moves, preference: prefer.map(|letters| parse("prefer", letters)).transpose()?.unwrap_or_default() })
+/// The `memory` argument: bytes, or a size such as `"1G"`.
+#[derive(Clone, Copy)]
+pub(crate) struct MemoryArg(pub u64);
+
+impl FromPyObject<'_, '_> for MemoryArg {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        parse("memory", &object.str()?.to_cow()?).map(|size: MemorySize| Self(size.0))
+    }
+}
+
+/// The keywords that say how to read cells, ends and text, which every call takes.
+#[derive(Clone, Default)]
+pub(crate) struct Reading {
+    pub options: ReadOptions,
+    /// Whether `open` or `wall` was given.
+    pub names_cells: bool,
+    /// Whether `/` was named as a cell or a delimiter.
+    pub names_slash: bool,
+    pub snap: Option<f64>,
+    pub clearance: Option<f64>,
+}
+
+impl Reading {
+    /// `keywords` are those that the signature of `call` leaves over.
+    pub fn new(call: &str, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        let mut reading = Self::default();
+        for (name, value) in keywords.into_iter().flatten() {
+            let (options, given) = (&mut reading.options, Some(&value).filter(|value| !value.is_none()));
+            match &*name.cast::<PyString>()?.to_cow()? {
+                "open" => options.open = symbols(given)?,
+                "wall" => options.wall = symbols(given)?,
+                "input_format" => options.format = word("input_format", given)?,
+                "delimiter" => options.delimiter = word("delimiter", given)?,
+                "header" => options.header = header("header", given)?,
+                "snap" => reading.snap = reach("snap", value.extract()?)?,
+                "clearance" => reading.clearance = reach("clearance", value.extract()?)?,
+                name => {
+                    return Err(PyTypeError::new_err(format!("{call}() got an unexpected keyword argument '{name}'")));
+                }
+            }
+            reading.names_slash |= value.str()?.to_cow()?.contains('/');
+            reading.names_cells = [&options.open, &options.wall].iter().any(|&named| *named != Symbols::default());
+        }
+        Ok(reading)
     }
 
-    pub fn solver(self) -> Solver {
-        Solver::new(self.moves).prefer(self.preference)
+    /// Whether any of the keywords that only text and files have was given.
+    pub fn describes_text(&self) -> bool {
+        self.options.format.is_some() || self.options.delimiter.is_some() || self.options.header.is_some()
     }
+}
+
+/// `open` or `wall`: text as the command takes it, a number, or several numbers.
+fn symbols(given: Option<&Object<'_>>) -> PyResult<Symbols> {
+    let Some(object) = given else { return Ok(Symbols::default()) };
+    let text = |item: Object<'_>| match item.cast::<PyString>() {
+        Ok(text) => Ok(text.to_string()),
+        Err(_) => item.extract::<f64>().map(|number| number.to_string()),
+    };
+    let text = match object.try_iter().ok().filter(|_| !object.is_instance_of::<PyString>()) {
+        Some(items) => {
+            let items = items.map(|item| text(item?)).collect::<PyResult<Vec<_>>>()?;
+            let are_characters = items.iter().all(|item| item.parse::<char>().is_ok_and(|one| !one.is_ascii_digit()));
+            items.join(if are_characters { "" } else { "," })
+        }
+        None => text(object.clone())?,
+    };
+    Ok(text.as_str().into())
+}
+
+/// A bool, or the command's word for one.
+pub(crate) fn header(name: &'static str, given: Option<&Object<'_>>) -> PyResult<Option<bool>> {
+    let header = |object: &Object<'_>| match &*object.str()?.to_cow()? {
+        "True" | "yes" => Ok(true),
+        "False" | "no" => Ok(false),
+        _ => Err(wrong(format!("{name} is {}; give True or False", object.repr()?))),
+    };
+    given.map(header).transpose()
 }
 
 /// The argument `name`, as the command reads its option.
-fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T, Error> {
-    text.parse().map_err(|cause| Error::usage(format!("{name}: {cause}")))
+pub(crate) fn parse<T: FromStr<Err: Display>>(name: &'static str, text: &str) -> PyResult<T> {
+    text.parse().map_err(|cause| Argument(name, None).exception(cause))
 }
 
-/// As [`parse`], for an argument that may also be two numbers, which the command takes with `sign` between them.
-pub(super) fn word_or_pair<T: FromStr<Err: Display>>(name: &str, object: &Bound<'_, PyAny>, sign: char) -> PyResult<T> {
-    let text = match object.extract::<[i64; 2]>() {
-        Ok([first, second]) => format!("{first}{sign}{second}"),
-        Err(_) => object.str()?.to_string(),
-    };
-    Ok(parse(name, &text)?)
+/// As [`parse`], for an argument that may be left out.
+pub(crate) fn word<T: FromStr<Err: Display>>(name: &'static str, given: Option<&Object<'_>>) -> PyResult<Option<T>> {
+    given.map(|object| parse(name, &object.str()?.to_cow()?)).transpose()
 }
 
-/// The argument `name`, which is one of a few words.
-pub(super) fn choice<T: ValueEnum>(name: &str, word: &str) -> Result<T, Error> {
-    T::from_str(word, true).map_err(|_| {
-        let words =
-            T::value_variants().iter().filter_map(|value| Some(value.to_possible_value()?.get_name().to_owned()));
-        Error::usage(format!("{name}: {word:?} is not one of {}", Vec::from_iter(words).join(", ")))
-    })
+/// As [`word`], for an argument that may also be two numbers, which the command takes with `sign` between them.
+pub(crate) fn word_or_pair<T: FromStr<Err: Display>>(
+    name: &'static str,
+    given: Option<&Object<'_>>,
+    sign: char,
+) -> PyResult<Option<T>> {
+    match given.and_then(|object| object.extract::<[i64; 2]>().ok()) {
+        Some([first, second]) => parse(name, &format!("{first}{sign}{second}")).map(Some),
+        None => word(name, given),
+    }
 }
 
 /// The `shard` argument: part I, from 1, of N.
-pub(super) fn shard_of((part, count): (u32, u32)) -> Result<Shard, Error> {
+pub(crate) fn shard_of((part, count): (u32, u32)) -> PyResult<Shard> {
     let shard = part.checked_sub(1).and_then(|index| Shard::new(index, count));
-    shard.ok_or_else(|| Error::usage(format!("shard is ({part}, {count}); give (I, N), where I is from 1 to N")))
+    shard.ok_or_else(|| wrong(format!("shard is ({part}, {count}); give (I, N), where I is from 1 to N")))
+}
+
+pub(crate) fn positive(name: &str, count: i64) -> PyResult<NonZero<usize>> {
+    let positive = usize::try_from(count).ok().and_then(NonZero::new);
+    positive.ok_or_else(|| wrong(format!("{name} is {count}; give 1 or more")))
+}
+
+/// The `ValueError` for an argument that makes no sense.
+pub(crate) fn wrong(cause: impl Into<String>) -> PyErr {
+    exception(Error::usage(cause.into()))
+}
+
+/// A distance or a radius, if it was given.
+pub(crate) fn reach(name: &str, given: Option<f64>) -> PyResult<Option<f64>> {
+    match given {
+        Some(length) if length < 0.0 || length.is_nan() => Err(wrong(format!("{name} is {length}; give 0 or more"))),
+        _ => Ok(given),
+    }
 }

@@ -1,58 +1,90 @@
 //! From answers to Python objects and numpy arrays.
 
+use mazemill::{Answer, Context, Direction, Distance, Error, Map, Moves, Point, Query};
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2};
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyString};
+use pyo3::{IntoPyObjectExt, intern};
 
-use crate::grid::{Direction, Distance, Moves, Point};
+use crate::Object;
 
-pub(super) type Object<'py> = Bound<'py, PyAny>;
-
-/// The type of a distance in numpy: `int32`, or `float64` with octile moves. No path is -1.
-pub(super) trait Length: Element + Copy + for<'py> IntoPyObject<'py> {
-    fn of(distance: Option<Distance>) -> Self;
+fn whole(distance: Option<Distance>) -> i32 {
+    distance.map_or(-1, |distance| distance.steps().cast_signed())
 }
 
-impl Length for i32 {
-    #[inline]
-    fn of(distance: Option<Distance>) -> Self {
-        distance.map_or(-1, |distance| distance.steps().cast_signed())
+fn real(distance: Option<Distance>) -> f64 {
+    distance.map_or(-1.0, Distance::to_f64)
+}
+
+/// An array of `int32`, or of `float64` with octile moves. No path is -1.
+pub(crate) fn distances(py: Python<'_>, distances: impl Iterator<Item = Option<Distance>>, moves: Moves) -> Object<'_> {
+    if moves.is_octile() { column(py, distances.map(real)) } else { column(py, distances.map(whole)) }
+}
+
+/// What `solve` returns. `count` is that of the questions, unless there is a single one.
+pub(crate) fn solved<'py>(
+    py: Python<'py>,
+    count: Option<usize>,
+    answers: &[Answer],
+    moves: Moves,
+) -> PyResult<Object<'py>> {
+    match count {
+        Some(_) => Ok(distances(py, answers.iter().map(|answer| answer.distance()), moves)),
+        None if moves.is_octile() => real(answers[0].distance()).into_bound_py_any(py),
+        None => whole(answers[0].distance()).into_bound_py_any(py),
     }
 }
 
-impl Length for f64 {
-    #[inline]
-    fn of(distance: Option<Distance>) -> Self {
-        distance.map_or(-1.0, Distance::to_f64)
+/// The paths of one call.
+#[derive(Default)]
+pub(crate) struct Found {
+    /// Each question's source and answer.
+    pub answers: Vec<(Point, Answer)>,
+    /// The steps of all the paths, one path after another.
+    pub steps: Vec<Direction>,
+}
+
+impl Found {
+    pub fn on_map(map: &Map, queries: &[Query], context: &Context) -> Result<Self, Error> {
+        let paths = map.paths(queries, context)?;
+        let answers = queries.iter().zip(paths.answers()).map(|(query, &answer)| (query.source, answer)).collect();
+        Ok(Self { answers, steps: paths.into_steps() })
+    }
+
+    /// What `paths` returns. `count` is as for [`solved`].
+    pub fn into_python(self, py: Python<'_>, count: Option<usize>, moves: Moves) -> PyResult<Object<'_>> {
+        let Self { answers, steps } = self;
+        if count.is_none() {
+            let (source, answer) = answers[0];
+            return Ok(points(py, answer.distance().map_or(0, |_| steps.len() + 1), source.follow(&steps)));
+        }
+        let mut end = 0;
+        let ends = answers.iter().map(|(_, answer)| {
+            end += i64::from(answer.steps().unwrap_or(0));
+            end
+        });
+        paths_class(py)?.call1((
+            points(py, answers.len(), answers.iter().map(|&(source, _)| source)),
+            distances(py, answers.iter().map(|(_, answer)| answer.distance()), moves),
+            column(py, steps.into_iter().map(Direction::letter)),
+            column(py, [0].into_iter().chain(ends)),
+        ))
     }
 }
 
-pub(super) fn distance(py: Python<'_>, distance: Option<Distance>, moves: Moves) -> PyResult<Object<'_>> {
-    if moves.is_octile() { f64::of(distance).into_bound_py_any(py) } else { i32::of(distance).into_bound_py_any(py) }
+pub(crate) fn paths_class(py: Python<'_>) -> PyResult<&Object<'_>> {
+    static PATHS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    PATHS.import(py, "mazemill._paths", "Paths")
 }
 
-pub(super) fn distances(py: Python<'_>, distances: impl Iterator<Item = Option<Distance>>, moves: Moves) -> Object<'_> {
-    if moves.is_octile() { column(py, distances.map(f64::of)) } else { column(py, distances.map(i32::of)) }
-}
-
-pub(super) fn column<T: Element>(py: Python<'_>, items: impl IntoIterator<Item = T>) -> Object<'_> {
+fn column<T: Element>(py: Python<'_>, items: impl IntoIterator<Item = T>) -> Object<'_> {
     PyArray1::from_iter(py, items).into_any()
 }
 
-/// An array of `str` objects, which takes no more memory for one long string among short ones.
-pub(super) fn strings<'py>(py: Python<'py>, items: impl Iterator<Item = Bound<'py, PyString>>) -> Object<'py> {
-    column(py, items.map(|item| item.into_any().unbind()))
-}
-
-/// As [`strings`], from UTF-8.
-pub(super) fn texts(py: Python<'_>, items: impl Iterator<Item: AsRef<[u8]>>) -> Object<'_> {
-    strings(py, items.map(|text| PyString::new(py, &String::from_utf8_lossy(text.as_ref()))))
-}
-
 /// An (N, 2) array of rows and columns, from the first `count` of `points`.
-pub(super) fn points(py: Python<'_>, count: usize, points: impl Iterator<Item = Point>) -> Object<'_> {
+pub(crate) fn points(py: Python<'_>, count: usize, points: impl Iterator<Item = Point>) -> Object<'_> {
     let mut pairs = vec![[0; 2]; count];
     for (pair, point) in pairs.iter_mut().zip(points) {
         *pair = [point.row.cast_signed(), point.col.cast_signed()];
@@ -60,7 +92,33 @@ pub(super) fn points(py: Python<'_>, count: usize, points: impl Iterator<Item = 
     PyArray2::from_owned_array(py, Array2::from(pairs)).into_any()
 }
 
-/// Every cell of a path, or none if it was not `found`.
-pub(super) fn path<'py>(py: Python<'py>, found: bool, source: Point, steps: &[Direction]) -> Object<'py> {
-    points(py, steps.len() + usize::from(found), source.follow(steps))
+/// A flat array of `length` items that are yet to be written.
+pub(crate) fn empty<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
+    // Numpy's own function raises `MemoryError` where the `numpy` crate would panic.
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(EMPTY.import(py, "numpy", "empty")?.call1((length, T::get_dtype(py)))?.cast_into()?)
+}
+
+pub(crate) fn reshaped<'py>(array: &Object<'py>, shape: impl IntoIterator<Item = usize>) -> PyResult<Object<'py>> {
+    array.call_method1(intern!(array.py(), "reshape"), (Vec::from_iter(shape),))
+}
+
+/// Appends a `str` for each text. A run of equal texts, such as the name of a file, shares one.
+pub(crate) fn push_strings<'a>(py: Python<'_>, texts: impl Iterator<Item = &'a str>, objects: &mut Vec<Py<PyAny>>) {
+    let mut last = ("", PyString::new(py, ""));
+    for text in texts {
+        if text != last.0 {
+            last = (text, PyString::new(py, text));
+        }
+        objects.push(last.1.clone().into_any().unbind());
+    }
+}
+
+/// A dict of scalars from a table of one row.
+pub(crate) fn only_row<'py>(table: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+    let row = PyDict::new(table.py());
+    for (name, column) in table {
+        row.set_item(name, column.call_method0(intern!(table.py(), "item"))?)?;
+    }
+    Ok(row)
 }

@@ -2,86 +2,99 @@
 
 use std::ops::Range;
 
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
-use pyo3::intern;
+use mazemill::{Answer, BatchSolver, Context, Direction, Error, Field, Map, Point, Query};
+use numpy::{Element, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyList, PySlice, PyTuple};
+use pyo3::types::{PyDict, PyList, PySlice};
 
-use super::broadcast::{Broadcast, Loaded};
-use super::call::{Call, Worker};
-use super::ends::Ends;
-use super::options::{MovesArg, Rule};
-use super::results::{self, Length, Object};
-use super::watch::Running;
-use crate::error::Error;
-use crate::grid::{Answer, Direction, Field, Point, Query};
-use crate::query::{self, QueryOptions};
-use crate::search::Convoy;
+use crate::Object;
+use crate::array::Borrows;
+use crate::broadcast::{Broadcast, Loaded};
+use crate::call::{Call, Worker};
+use crate::ends::Ends;
+use crate::errors::exception;
+use crate::options::{MemoryArg, MovesArg, Reading, wrong};
+use crate::results::{self, Found};
+use crate::watch::{Limits, Watcher};
 
 /// Room for this many steps a path spares most jobs from growing their buffer.
-const USUAL_STEPS: usize = 128;
+const TYPICAL_STEPS: usize = 128;
 
 /// The length of a shortest path for each maze, or -1 where there is none.
 ///
 /// Args:
-///     grids: 1 is open and 0 is wall. An (N, H, W) or (H, W) array, nested lists, a list of grids of any sizes,
-///         or text.
+///     grids: 1 is open and 0 is wall. An (N, H, W) or (H, W) array, nested lists, a list of grids of any sizes, text,
+///         or a table with a "grid" column.
 ///     sources: One (row, col), an (N, 2) array, or a corner such as "top-left". Text may mark them instead.
 ///     targets: Likewise. One grid with N sources or targets is N queries on that map.
 ///     moves: 4, 8, or "octile", where a diagonal costs the square root of 2.
 ///     corners: Whether a diagonal needs none ("cut"), one ("graze") or both ("avoid") of its side cells open.
+///     memory: The most that queries on one map may spend on speed: bytes, or a size such as "1G".
 ///     threads: The most threads to use. The default is one for each core.
 ///     progress: True for a bar on standard error, or a function of (done, total).
+///     open: The values or characters that are floor, such as 255, "0-19" or "o". 0 also makes 1 a wall.
+///     wall: Those that are wall.
+///     input_format: The format of text, if it is not to be told from the content.
+///     delimiter: What divides its cells: a character, or "none".
+///     header: Whether it has a header.
+///     snap: An end on a wall moves to the nearest open cell within this distance in a straight line.
+///     clearance: Cells within this distance of a wall count as wall.
 ///
 /// Returns:
 ///     An (N,) array of int32, or of float64 for octile moves. One question gives one number.
 ///
 /// Raises:
-///     ValueError: For a wrong shape, a cell that is neither 0 nor 1, or an endpoint outside its grid.
+///     ValueError: For a wrong shape, a cell that is neither open nor wall, or an endpoint outside its grid.
 #[pyfunction]
 #[pyo3(
     signature = (
-        grids, sources=None, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None,
+        grids, sources=None, targets=None, moves=MovesArg::default(), *,
+        corners=None, memory=None, threads=None, progress=None, **reading,
     ),
-    text_signature = "(grids, sources=None, targets=None, moves=4, *, corners=None, threads=None, progress=None)"
+    text_signature = "(grids, sources=None, targets=None, moves=4, *, \
+                      corners=None, memory=None, threads=None, progress=None, \
+                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
-pub(super) fn solve<'py>(
+pub(crate) fn solve<'py>(
     grids: &Object<'py>,
     sources: Option<&Object<'py>>,
     targets: Option<&Object<'py>>,
     moves: MovesArg,
     corners: Option<&str>,
+    memory: Option<MemoryArg>,
     threads: Option<i64>,
     progress: Option<&Object<'py>>,
+    reading: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Object<'py>> {
-    let (py, rule, running) = (grids.py(), Rule::new(moves, corners, None)?, Running::new(threads, progress)?);
-    let questions = Broadcast::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
-    let call = Call { questions, rule, running };
-    let answers = on_one_map(py, &call)?.map_or_else(|| one_by_one(py, &call), Ok)?;
-    match call.questions.count {
-        None => results::distance(py, answers[0].distance(), rule.moves),
-        Some(_) => Ok(results::distances(py, answers.iter().map(|answer| answer.distance()), rule.moves)),
-    }
+    let (py, borrows, rules) = (grids.py(), &Borrows::default(), moves.rules(corners, None)?);
+    let (sources, targets) = (Ends::new("sources", sources, borrows)?, Ends::new("targets", targets, borrows)?);
+    let questions = Broadcast::new(grids, Some(sources), targets, Reading::new("solve", reading)?, borrows)?;
+    let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, memory)?, progress)? };
+    let answers = on_one_map(py, &call, Map::solve)?.map_or_else(|| solve_each(py, &call), Ok)?;
+    call.questions.warn(py)?;
+    results::solved(py, call.questions.count, &answers, rules.moves)
 }
 
-fn one_by_one(py: Python<'_>, call: &Call) -> PyResult<Vec<Answer>> {
+fn solve_each(py: Python<'_>, call: &Call) -> PyResult<Vec<Answer>> {
     let mut all = Vec::new();
-    let work = |Worker { solver, loaded, .. }: &mut Worker, run: Range<usize>, ()| {
-        // Setting up a convoy would add a fifth to a call on one maze.
+    let work = |Worker { solver, loaded }: &mut Worker, run: Range<usize>, ()| {
+        // Setting up a batch would add a fifth to a call on one maze.
         if run.len() == 1 {
             call.questions.load(run.start, loaded)?;
             return Ok(vec![solver.solve(&loaded.maze)]);
         }
-        let (mut answers, mut convoy) = (Vec::with_capacity(run.len()), Convoy::new(solver));
+        let (mut answers, mut batch) = (Vec::with_capacity(run.len()), BatchSolver::new(solver));
         for index in run {
             call.questions.load(index, loaded)?;
-            convoy.push(&loaded.maze, &mut answers);
+            batch.push(&loaded.maze, &mut answers);
         }
-        convoy.finish(&mut answers);
+        batch.finish(&mut answers);
         Ok(answers)
     };
-    call.run(py, drop, work, |answers| append(&mut all, answers))?;
+    call.run(py, drop, work, |answers| {
+        append(&mut all, answers);
+        Ok(())
+    })?;
     Ok(all)
 }
 
@@ -90,32 +103,34 @@ fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
     if all.is_empty() { *all = more } else { all.extend(more) }
 }
 
-/// The answers, if the call is many queries on one map, each with one target.
-fn on_one_map(py: Python<'_>, Call { questions, rule, running }: &Call) -> PyResult<Option<Vec<Answer>>> {
+/// What `ask` finds, if the call is enough queries on one grid for a map to repay, each with one target.
+fn on_one_map<T: Send>(
+    py: Python<'_>,
+    Call { questions, rules, watcher }: &Call,
+    ask: impl FnOnce(&Map, &[Query], &Context) -> Result<T, Error> + Send,
+) -> PyResult<Option<T>> {
     if !questions.share_a_grid() || questions.len() < 2 || questions.is_small() {
         return Ok(None);
     }
-    let mut loaded = Loaded::default();
-    py.detach(|| questions.load(0, &mut loaded))?;
+    let mut loaded = Loaded::new(&questions.reading);
+    py.detach(|| questions.load(0, &mut loaded)).map_err(exception)?;
     if loaded.maze.targets.len() > 1 {
         return Ok(None);
     }
-    running.watch(py, Some(questions.len() as u64), |watch| {
+    watcher.watch(py, Some(questions.len()), |context| {
         let mut queries = Vec::with_capacity(questions.len());
         for index in 0..questions.len() {
             questions.load(index, &mut loaded)?;
             queries.push(Query { source: loaded.maze.source, target: loaded.maze.targets[0] });
         }
-        let keep_going = &|| watch.keep_going();
-        let options = QueryOptions { solver: rule.solver(), threads: running.threads, method: None, keep_going };
-        query::answer(&loaded.maze.grid, &queries, &options).map(Some)
+        ask(&Map::new(loaded.maze.grid, *rules), &queries, context).map(Some)
     })
 }
 
 /// A shortest path for each maze.
 ///
 /// Of several shortest paths, it is the one whose directions come first in the order `prefer`, by default "UDLRQEZC".
-/// With octile moves it is any of them. The other arguments are those of `solve`.
+/// The other arguments are those of `solve`.
 ///
 /// Returns:
 ///     A `Paths`, whose items are (steps + 1, 2) int32 arrays of (row, col), both ends included, and empty where there
@@ -124,60 +139,57 @@ fn on_one_map(py: Python<'_>, Call { questions, rule, running }: &Call) -> PyRes
 #[pyo3(
     signature = (
         grids, sources=None, targets=None, moves=MovesArg::default(), *,
-        corners=None, prefer=None, threads=None, progress=None,
+        corners=None, prefer=None, memory=None, threads=None, progress=None, **reading,
     ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
-                      corners=None, prefer=None, threads=None, progress=None)"
+                      corners=None, prefer=None, memory=None, threads=None, progress=None, \
+                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
-pub(super) fn paths<'py>(
+pub(crate) fn paths<'py>(
     grids: &Object<'py>,
     sources: Option<&Object<'py>>,
     targets: Option<&Object<'py>>,
     moves: MovesArg,
     corners: Option<&str>,
     prefer: Option<&str>,
+    memory: Option<MemoryArg>,
     threads: Option<i64>,
     progress: Option<&Object<'py>>,
+    reading: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Object<'py>> {
-    let (py, rule, running) = (grids.py(), Rule::new(moves, corners, prefer)?, Running::new(threads, progress)?);
-    let questions = Broadcast::new(grids, Ends::new("sources", sources)?, Ends::new("targets", targets)?)?;
-    let (call, mut found, mut letters) = (Call { questions, rule, running }, Vec::new(), Vec::new());
-    let work = |Worker { solver, loaded, .. }: &mut Worker, run: Range<usize>, ()| {
-        let (mut found, mut steps) = (Vec::with_capacity(run.len()), Vec::with_capacity(run.len() * USUAL_STEPS));
+    let (py, borrows, rules) = (grids.py(), &Borrows::default(), moves.rules(corners, prefer)?);
+    let (sources, targets) = (Ends::new("sources", sources, borrows)?, Ends::new("targets", targets, borrows)?);
+    let questions = Broadcast::new(grids, Some(sources), targets, Reading::new("paths", reading)?, borrows)?;
+    let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, memory)?, progress)? };
+    let found = on_one_map(py, &call, Found::on_map)?.map_or_else(|| paths_of_each(py, &call), Ok)?;
+    call.questions.warn(py)?;
+    found.into_python(py, call.questions.count, rules.moves)
+}
+
+fn paths_of_each(py: Python<'_>, call: &Call) -> PyResult<Found> {
+    let mut all = Found::default();
+    let work = |Worker { solver, loaded }: &mut Worker, run: Range<usize>, ()| {
+        let (mut answers, mut steps) = (Vec::with_capacity(run.len()), Vec::with_capacity(run.len() * TYPICAL_STEPS));
         for index in run {
             call.questions.load(index, loaded)?;
-            found.push((loaded.maze.source, solver.path(&loaded.maze, &mut steps)));
+            answers.push((loaded.maze.source, solver.path(&loaded.maze, &mut steps)));
         }
-        Ok((found, steps))
+        Ok((answers, steps))
     };
-    call.run(py, drop, work, |(more_found, steps)| {
-        append(&mut found, more_found);
-        append(&mut letters, steps);
+    call.run(py, drop, work, |(answers, steps)| {
+        append(&mut all.answers, answers);
+        append(&mut all.steps, steps);
+        Ok(())
     })?;
-    if call.questions.count.is_none() {
-        let (source, answer) = found[0];
-        return Ok(results::path(py, answer.distance().is_some(), source, &letters));
-    }
-    let mut end = 0;
-    let ends = found.iter().map(|(_, answer)| {
-        end += i64::from(answer.steps().unwrap_or(0));
-        end
-    });
-    static PATHS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    PATHS.import(py, "mazemill._paths", "Paths")?.call1((
-        results::points(py, found.len(), found.iter().map(|&(source, _)| source)),
-        results::distances(py, found.iter().map(|(_, answer)| answer.distance()), rule.moves),
-        results::column(py, letters.into_iter().map(Direction::letter)),
-        results::column(py, [0].into_iter().chain(ends)),
-    ))
+    Ok(all)
 }
 
 /// Every cell of the path that takes these steps from (row, col).
 #[pyfunction]
-pub(super) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>) -> PyResult<Object<'py>> {
+pub(crate) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>) -> PyResult<Object<'py>> {
     let steps: Option<Vec<_>> = letters.as_array().iter().map(|&letter| Direction::from_letter(letter)).collect();
-    let steps = steps.ok_or_else(|| Error::usage("directions are letters from UDLRQEZC"))?;
-    Ok(results::path(letters.py(), true, Point::new(row, col), &steps))
+    let steps = steps.ok_or_else(|| wrong("directions are letters from UDLRQEZC"))?;
+    Ok(results::points(letters.py(), steps.len() + 1, Point::new(row, col).follow(&steps)))
 }
 
 /// Every cell's distance to the target, or -1 for a wall or a cell with no path.
@@ -189,54 +201,57 @@ pub(super) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>
 ///     different sizes give a list of them.
 #[pyfunction]
 #[pyo3(
-    signature = (grids, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None),
-    text_signature = "(grids, targets=None, moves=4, *, corners=None, threads=None, progress=None)"
+    signature = (
+        grids, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None, **reading,
+    ),
+    text_signature = "(grids, targets=None, moves=4, *, corners=None, threads=None, progress=None, \
+                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
-pub(super) fn fields<'py>(
+pub(crate) fn fields<'py>(
     grids: &Object<'py>,
     targets: Option<&Object<'py>>,
     moves: MovesArg,
     corners: Option<&str>,
     threads: Option<i64>,
     progress: Option<&Object<'py>>,
+    reading: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Object<'py>> {
-    let (py, rule, running) = (grids.py(), Rule::new(moves, corners, None)?, Running::new(threads, progress)?);
-    let call =
-        Call { questions: Broadcast::new(grids, Ends::unused(), Ends::new("targets", targets)?)?, rule, running };
-    let cells = match rule.moves.is_octile() {
+    let (py, borrows, rules) = (grids.py(), &Borrows::default(), moves.rules(corners, None)?);
+    let targets = Ends::new("targets", targets, borrows)?;
+    let questions = Broadcast::new(grids, None, targets, Reading::new("fields", reading)?, borrows)?;
+    let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, None)?, progress)? };
+    let cells = match rules.moves.is_octile() {
         false => fill(py, &call, |field, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))?,
         true => fill(py, &call, |field, out| {
             out.iter_mut().zip(field.octile_lengths()).for_each(|(out, length)| *out = length)
         })?,
     };
-    let (questions, reshape) = (&call.questions, intern!(py, "reshape"));
+    let questions = &call.questions;
+    questions.warn(py)?;
     if let Some(size) = questions.common_size() {
-        let shape = Vec::from_iter(questions.count.into_iter().chain(size));
-        return cells.call_method1(reshape, PyTuple::new(py, shape)?);
+        return results::reshaped(&cells, questions.count.into_iter().chain(size));
     }
     let (list, mut end) = (PyList::empty(py), 0);
     for [rows, cols] in (0..questions.len()).map(|index| questions.size(index)) {
         let start = end;
         end += (rows * cols).cast_signed();
-        list.append(cells.get_item(PySlice::new(py, start, end, 1))?.call_method1(reshape, (rows, cols))?)?;
+        list.append(results::reshaped(&cells.get_item(PySlice::new(py, start, end, 1))?, [rows, cols])?)?;
     }
     Ok(list.into_any())
 }
 
 /// One flat array of every field, which the threads write straight into.
-fn fill<'py, T: Length>(
+fn fill<'py, T: Element>(
     py: Python<'py>,
     call: &Call,
     write: impl Fn(&Field, &mut [T]) + Sync,
 ) -> PyResult<Object<'py>> {
-    // Numpy's own function raises `MemoryError` where the `numpy` crate would panic.
-    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let questions = &call.questions;
-    let array = EMPTY.import(py, "numpy", "empty")?.call1((questions.cells(0..questions.len()), T::get_dtype(py)))?;
-    let mut cells = array.cast::<PyArray1<T>>()?.readwrite();
+    let array = results::empty::<T>(py, questions.cells(0..questions.len()))?;
+    let mut cells = array.readwrite();
     let mut rest = cells.as_slice_mut()?;
     let share = |run| rest.split_off_mut(..questions.cells(run)).expect("the array has room for every field");
-    let work = |Worker { solver, loaded, .. }: &mut Worker, run: Range<usize>, mut out: &mut [T]| {
+    let work = |Worker { solver, loaded }: &mut Worker, run: Range<usize>, mut out: &mut [T]| {
         for index in run {
             questions.load(index, loaded)?;
             let (grid, targets) = (&loaded.maze.grid, &loaded.maze.targets);
@@ -244,7 +259,6 @@ fn fill<'py, T: Length>(
         }
         Ok(())
     };
-    call.run(py, share, work, drop)?;
-    drop(cells);
-    Ok(array)
+    call.run(py, share, work, Ok)?;
+    Ok(array.into_any())
 }

@@ -38,7 +38,7 @@ def first_path(grid, far, source, moves=4, corners=None):
     letters, cells = "", [tuple(map(int, source))] if far[tuple(source)] >= 0 else []
     while cells and far[cells[-1]] > 0:
         steps = steps_from(grid, *cells[-1], moves, corners)
-        letter, cell, _ = next(step for step in steps if far[step[1]] == far[cells[-1]] - 1)
+        letter, cell, _ = next(step for step in steps if math.isclose(far[step[1]] + step[2], far[cells[-1]]))
         letters += letter
         cells.append(cell)
     return letters, [list(cell) for cell in cells]

@@ -25,11 +25,7 @@ def test_answers_agree_with_the_oracle(moves, corners, size):
     assert_allclose(distances, expected[np.arange(25), sources[:, 0], sources[:, 1]])
     assert_array_equal(paths.distances, distances)
     for grid, far, source, path, letters in zip(grids, expected, sources, paths, paths.directions, strict=True):
-        if moves == "octile":
-            length = np.hypot(*np.diff(path, axis=0).T).sum() if len(path) else -1
-            assert length == pytest.approx(far[tuple(source)])
-        else:
-            assert (letters, path.tolist()) == oracle.first_path(grid, far, source, moves, corners)
+        assert (letters, path.tolist()) == oracle.first_path(grid, far, source, moves, corners)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -165,8 +161,8 @@ def test_paths_are_a_sequence_that_pickles():
         (([GRID] * 2, [(0, 0)] * 3, (0, 0)), "there are 2 grids but 3 sources"),
         (([1, 1], (0, 0), (0, 0)), r"grids: the shape is \(2,\)"),
         (([GRID, [[1, 1], [1]]], (0, 0), (0, 0)), r"grids\[1\]: not a rectangular array"),
-        (([GRID, [[1, 255]]], (0, 0), (0, 0)), r"grids\[1\]: cell \(0, 1\) is not 0 \(wall\) or 1"),
-        (([[1, np.nan]], (0, 0), (0, 0)), r"grids: cell \(0, 1\) is not 0"),
+        (([GRID, [[1, 255]]], (0, 0), (0, 0)), r"grids\[1\]: at \(0, 1\): .* 255; .*open="),
+        (([[1, np.nan]], (0, 0), (0, 0)), r"grids: at \(0, 1\): .* NaN"),
         ((np.ma.masked_equal(GRID, 0), (0, 0), (0, 0)), "grids: some items are masked"),
         (([[]], (0, 0), (0, 0)), "a grid of 1x0 has no cells"),
         ((np.ones((2, 0)), (0, 0), (0, 0)), "has no cells"),
@@ -203,3 +199,22 @@ def test_any_byte_but_zero_is_a_true_bool():
     grid = np.array([[255, 0], [2, 255]], np.uint8).view(bool)
     assert mazemill.solve(grid, (0, 0), (1, 1)) == 2
     assert mazemill.solve(grid.T, (0, 0), (1, 1)) == 2
+
+
+def test_long_lists_of_views_are_read():
+    grids, sources, targets = oracle.noise(300, 4, 5)
+    buffer = grids.tobytes()
+    windows = [np.ndarray((4, 5), bool, buffer, 20 * index) for index in range(300)]
+    for views in [list(grids), windows, [grid.copy() for grid in grids]]:
+        assert_array_equal(mazemill.solve(views, sources, targets), mazemill.solve(grids, sources, targets))
+
+
+def test_python_may_write_to_an_array_between_the_reads_of_a_call():
+    grid = np.ones((1, 3), np.uint8)
+
+    class Walls:
+        def __array__(self, dtype=None, copy=None):
+            grid[0, 1] = 0
+            return np.empty((0, 2))
+
+    assert mazemill.verify(grid, (0, 0), (0, 2), Walls())["distance"] == -1

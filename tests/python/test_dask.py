@@ -5,9 +5,11 @@ import os
 import signal
 import subprocess
 import sys
+import zipfile
 
 import mazemill
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
@@ -88,6 +90,29 @@ def test_a_generated_frame_is_a_parquet_dataset(client, tmp_path):
     assert_array_equal(mazemill.dask.solve(tmp_path / "*.parquet")["distance"].compute(), frame["distance"].compute())
 
 
+def test_pandas_reads_what_is_written(client, files, tmp_path):
+    generated = mazemill.dask.generate(count=10, size=5, seed=1, npartitions=2, labels=["field", "mask"])
+    solved = mazemill.dask.solve(files[1], columns=["path", "status"])
+    for name, frame in [("source", generated), ("field", generated), ("path", solved)]:
+        frame.to_parquet(tmp_path / name)
+        stored = [np.array(list(items)).tolist() for items in pd.read_parquet(tmp_path / name)[name]]
+        assert stored == frame[name].compute().tolist()
+
+
+def test_parts_are_in_natural_order_wherever_they_are(client, tmp_path):
+    folder, frame = tmp_path / "parts", mazemill.dask.generate(count=120, seed=1, size=11, npartitions=12)
+    frame.to_parquet(folder, write_metadata_file=True)
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for part in folder.iterdir():
+            archive.write(part, f"parts/{part.name}")
+    remote = [f"zip://{inner}::file://{tmp_path}/all.zip" for inner in ("parts", "parts/*.parquet")]
+    for inputs in [folder, folder / "*.parquet", folder.as_uri(), *remote]:
+        results = mazemill.dask.solve(inputs, keep=["rows"]).compute()
+        assert results["distance"].to_dict() == frame["distance"].compute().to_dict()
+        assert results["rows"].tolist() == [11] * 120
+        assert results["file"][119] in (str(folder / "part.11.parquet"), "zip://parts/part.11.parquet")
+
+
 def test_compressed_files_are_not_split(client, files, tmp_path):
     (tmp_path / "mazes.gz").write_bytes(gzip.compress(files[2].read_bytes()))
     frame = mazemill.dask.solve(tmp_path / "mazes.gz", blocksize="1kB")
@@ -101,6 +126,15 @@ def test_queries_are_split(client, tmp_path):
     frame = mazemill.dask.solve(tmp_path / "map", queries=tmp_path / "queries", blocksize=1000)
     assert frame.npartitions == 3
     assert_same(frame.compute(), mazemill.solve_file(tmp_path / "map", queries=tmp_path / "queries"))
+
+
+def test_a_folder_of_queries_has_the_ids_of_one_run(client, tmp_path):
+    (tmp_path / "map").write_text("." * 12)
+    (tmp_path / "queries").mkdir()
+    for part in range(12):
+        (tmp_path / "queries" / f"part-{part}.csv").write_text(f"0,0,0,{part}\n" * 2)
+    frame = mazemill.dask.solve(tmp_path / "map", queries=tmp_path / "queries").compute()
+    assert frame["distance"].to_dict() == {index: index // 2 for index in range(24)}
 
 
 def test_a_pattern_must_match(tmp_path):

@@ -1,20 +1,15 @@
 """`generate`, `verify` and `solve_file`."""
 
-import subprocess
-import sys
 from itertools import islice
 
 import mazemill
 import numpy as np
 import oracle
 import pytest
+from command import command
 from numpy.testing import assert_array_equal
 
 GRID = [[1, 1, 0], [1, 1, 1]]
-
-
-def command(words, folder):
-    subprocess.run([sys.executable, "-m", "mazemill", *words.split(), "--quiet"], cwd=folder, check=True)
 
 
 def test_a_seed_gives_the_dataset_of_the_command(tmp_path):
@@ -89,8 +84,33 @@ def test_verify_tells_valid_optimal_and_exact_apart():
     assert mazemill.verify("S.T", None, None, "RR")["exact"] is True
     with pytest.raises(ValueError, match="there are 1 for 2 mazes"):
         mazemill.verify([GRID] * 2, (0, 0), (1, 2), ["DRR"])
-    with pytest.raises(ValueError, match=r"predictions\[0\]: cell \(0, 0\) is not 0 or 1"):
+    with pytest.raises(ValueError, match=r"predictions\[0\]: a cell is not 0 or 1"):
         mazemill.verify([GRID], (0, 0), (1, 2), np.full((1, 2, 3), 0.9))
+
+
+def test_a_prediction_that_cannot_be_read_spoils_only_its_own_row():
+    unreadable = [
+        [(0, 0), (1,)],
+        [(0, 0), (10**30, 0)],
+        [(0, 0), (1e300, 0)],
+        [(0, 0), (None, 1)],
+        [(0, 0, 0), (5, 1, 0)],
+        [0, 1, 2],
+        7,
+        {"path": []},
+        np.ones((2, 2, 2)),
+        np.broadcast_to(True, (2**16, 2**16)),
+        np.broadcast_to(0, (2**40, 2)),
+    ]
+    readable = ["DRR", b"DRR", ["D", "R", "R"], np.array([None, [0, 0], [1, 0], [1, 1], [1, 2]], object)[1:]]
+    scores = mazemill.verify(GRID, (0, 0), [(1, 2)] * 15, unreadable + readable)
+    assert [reason.split(":")[0] for reason in scores["reason"]] == ["malformed"] * 11 + [""] * 4
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, float])
+def test_a_maze_two_cells_wide_takes_masks_and_paths_of_any_type(dtype):
+    mask, path = [[1, 0], [1, 0], [1, 0]], [[0, 0], [1, 0], [2, 0]]
+    assert mazemill.verify(np.ones((2, 3, 2)), (0, 0), (2, 0), np.array([mask, path], dtype))["exact"].all()
 
 
 def test_every_form_of_the_right_answer_is_exact(tmp_path):

@@ -26,6 +26,7 @@ def everything(path):
         mazemill.solve(grids, sources, targets, threads=2),
         mazemill.solve(grids[0], sources, targets, threads=2),
         mazemill.fields(grids, targets, threads=2),
+        mazemill.Map(grids[0], threads=2).matrix(sources[:500], unreachable=0, snap=9),
         mazemill.verify(grids, sources, targets, paths, threads=2)["length"],
         mazemill.solve_file(path, threads=2)["distance"],
         mazemill.generate(count=2000, seed=1, threads=2)["distance"],
@@ -62,6 +63,9 @@ def test_an_iterator_goes_on_in_a_forked_child():
     [
         lambda progress: mazemill.solve(*LONG_BATCH, progress=progress),
         lambda progress: mazemill.paths(*LONG_BATCH, progress=progress),
+        lambda progress: mazemill.Map(np.indices((2047, 2047)).prod(axis=0) % 7 != 1, "octile", memory=0).solve(
+            *np.random.default_rng(1).integers(2047, size=(2, 10**6, 2)), progress=progress
+        ),
         lambda progress: mazemill.generate(
             count=10**6, kind="noise", size=30, endpoints="farthest", min_length=111, progress=progress
         ),

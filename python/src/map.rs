@@ -1,0 +1,435 @@
+//! `Map`.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use mazemill::query::Entries;
+use mazemill::read::{Input, ReadOptions};
+use mazemill::{Context, Error, Grid, Keyword, Length, Maze, Point, Query};
+use numpy::{Element, PyArray1, PyArrayDescr, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use crate::Object;
+use crate::array::{Borrows, Packer};
+use crate::broadcast::SMALL_CALL_CELLS;
+use crate::ends::{self, Ends};
+use crate::errors::{Argument, exception, warn_of_ends_on_zero};
+use crate::grids::{GridReader, Item};
+use crate::options::{MemoryArg, MovesArg, Reading, reach, wrong};
+use crate::results::{self, Found};
+use crate::watch::{Limits, Watcher};
+
+const THE_MAP: Argument = Argument("the map", None);
+
+/// One grid and its rules, for any number of questions.
+///
+/// It prepares itself only as far as its use repays, and no answer depends on what it has prepared. Threads may share
+/// it, and it can be pickled.
+///
+/// Args:
+///     grid: One grid, in any form that `solve` takes. The map keeps a copy.
+///     clearance: Cells within this distance of a wall count as wall.
+///     memory: The most that the map may spend on speed: bytes, or a size such as "1G". The default is a quarter of
+///         what the process may use.
+///
+/// The other arguments are those of `paths`. Each method that takes points also takes `snap`, as `solve` does.
+#[pyclass(frozen, module = "mazemill")]
+pub(crate) struct Map {
+    map: mazemill::Map,
+    limits: Limits,
+    /// Whether its walls are the zeros of an array only by default.
+    assumes_one_is_open: bool,
+    /// How many queries take less time than is worth a thread, to judge by the last call.
+    quick_queries: AtomicUsize,
+}
+
+#[pymethods]
+impl Map {
+    #[new]
+    #[pyo3(
+        signature = (
+            grid, moves=MovesArg::default(), *,
+            corners=None, prefer=None, memory=None, threads=None, **reading,
+        ),
+        text_signature = "(grid, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
+                          open=None, wall=None, input_format=None, delimiter=None, header=None)"
+    )]
+    fn new<'py>(
+        grid: &Object<'py>,
+        moves: MovesArg,
+        corners: Option<&str>,
+        prefer: Option<&str>,
+        memory: Option<MemoryArg>,
+        threads: Option<i64>,
+        reading: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Self> {
+        let (rules, limits) = (moves.rules(corners, prefer)?, Limits::new(threads, memory)?);
+        let (borrows, reading) = (&Borrows::default(), &Reading::new("Map", reading)?);
+        let set_ends = &|options: &mut ReadOptions| options.grids_only = true;
+        let grids = GridReader { borrows, reading, set_ends, end_counts: [None; 2] }.read("grid", grid)?;
+        if let Some(count) = grids.count().filter(|&count| count != 1) {
+            return Err(wrong(format!("grid: a map is one grid, but this is {count}")));
+        }
+        let (item, mut maze) = (grids.item(0), Maze::default());
+        let load = || item.load(0, Argument("grid", None), &mut Packer::new(&reading.options), &mut maze);
+        grid.py().detach(load).map_err(exception)?;
+        let map = Self::of(grid.py(), maze.grid, reading, rules, limits)?;
+        let assumes_one_is_open =
+            matches!(item, Item::Numbers(_)) && !reading.names_cells && reading.clearance.is_none();
+        Ok(Self { assumes_one_is_open, ..map })
+    }
+
+    /// The map in a file of any format. The other arguments are those of `Map`.
+    #[staticmethod]
+    #[pyo3(
+        signature = (
+            path, moves=MovesArg::default(), *,
+            corners=None, prefer=None, memory=None, threads=None, **reading,
+        ),
+        text_signature = "(path, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
+                          open=None, wall=None, input_format=None, delimiter=None, header=None)"
+    )]
+    fn read(
+        py: Python<'_>,
+        path: PathBuf,
+        moves: MovesArg,
+        corners: Option<&str>,
+        prefer: Option<&str>,
+        memory: Option<MemoryArg>,
+        threads: Option<i64>,
+        reading: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let (rules, limits) = (moves.rules(corners, prefer)?, Limits::new(threads, memory)?);
+        let reading = &Reading::new("read", reading)?;
+        let mut options = reading.options.clone();
+        options.grids_only = true;
+        let first_two = || Input::open(&path, &options)?.into_iter().take(2).collect::<Result<Vec<_>, _>>();
+        let Ok([record]) = <[_; 1]>::try_from(py.detach(first_two).map_err(exception)?) else {
+            return Err(wrong(format!("{}: a map is one grid, but this file has none or several", path.display())));
+        };
+        let grid = record.maze.grid;
+        Self::of(py, grid, reading, rules, limits)
+    }
+
+    /// A copy of the cells, as an (H, W) array that is true where they are open.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let grid = self.map.grid();
+        let cells = self.filled(py, grid.area(), |cells: &mut [bool]| {
+            cells.fill(false);
+            grid.for_each_open(|cell| cells[cell.row as usize * grid.cols() as usize + cell.col as usize] = true);
+        })?;
+        results::reshaped(&cells, self.size())
+    }
+
+    /// The rows and the columns.
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.size().into()
+    }
+
+    /// As `mazemill.solve` on this grid.
+    #[pyo3(signature = (sources, targets, *, snap=None, progress=None))]
+    fn solve<'py>(
+        &self,
+        sources: &Object<'py>,
+        targets: &Object<'py>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<Object<'py>> {
+        let (count, answers) = self.ask(sources, targets, snap, progress, mazemill::Map::solve)?;
+        results::solved(sources.py(), count, &answers, self.map.rules().moves)
+    }
+
+    /// As `mazemill.paths` on this grid.
+    #[pyo3(signature = (sources, targets, *, snap=None, progress=None))]
+    fn paths<'py>(
+        &self,
+        sources: &Object<'py>,
+        targets: &Object<'py>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<Object<'py>> {
+        let (count, found) = self.ask(sources, targets, snap, progress, Found::on_map)?;
+        found.into_python(sources.py(), count, self.map.rules().moves)
+    }
+
+    /// The distance from each of `points` to each of `to`, as an array of int32, or of float64 for octile moves.
+    ///
+    /// Args:
+    ///     points: An (N, 2) array of open cells.
+    ///     to: An (M, 2) array. The default is `points`.
+    ///     unreachable: The entry for a pair with no path. Without it, such a pair raises `ValueError`.
+    ///     scale: Multiplies each distance and rounds it, for solvers that need integers.
+    #[pyo3(signature = (points, to=None, unreachable=None, scale=None, *, snap=None, progress=None))]
+    fn matrix<'py>(
+        &self,
+        points: &Object<'py>,
+        to: Option<&Object<'py>>,
+        unreachable: Option<f64>,
+        scale: Option<f64>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<Object<'py>> {
+        let (py, map) = (points.py(), &self.map);
+        let (_, sources) = self.open_points("points", points, snap)?;
+        let targets =
+            to.map_or_else(|| Ok(sources.clone()), |to| self.open_points("to", to, snap).map(|(_, points)| points))?;
+        let entries = Entries::new(map.rules().moves, unreachable, scale).map_err(exception)?;
+        let output = Output { map: self, progress, points: sources.len(), items: sources.len() * targets.len() };
+        let matrix = match entries.are_whole() {
+            true => output.fill::<i32>(py, |out, context| entries.fill(map, &sources, &targets, out, context)),
+            false => output.fill::<f64>(py, |out, context| entries.fill(map, &sources, &targets, out, context)),
+        };
+        results::reshaped(&matrix?, [sources.len(), targets.len()])
+    }
+
+    /// Every cell's distance to each target, as an (N, H, W) array. One target gives (H, W).
+    ///
+    /// Args:
+    ///     targets: Open cells.
+    ///     dtype: int32 (the default), uint16, float32 or float64 (the default for octile moves). No path is -1, or
+    ///         65535 in uint16, which raises `ValueError` for a distance that does not fit.
+    ///     within: Farther cells count as having no path.
+    #[pyo3(signature = (targets, dtype=None, *, within=None, snap=None, progress=None))]
+    fn fields<'py>(
+        &self,
+        targets: &Object<'py>,
+        dtype: Option<&Object<'py>>,
+        within: Option<f64>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<Object<'py>> {
+        let (py, map, within) = (targets.py(), &self.map, reach("within", within)?);
+        let (count, targets) = self.open_points("targets", targets, snap)?;
+        let output = Output { map: self, progress, points: targets.len(), items: targets.len() * map.grid().area() };
+        let dtype = dtype.map(|dtype| PyArrayDescr::new(py, dtype).map(|dtype| dtype.to_string())).transpose()?;
+        let fields = match (dtype.as_deref(), map.rules().moves.is_octile()) {
+            (None | Some("int32"), false) => output.fields::<i32>(py, &targets, within),
+            (Some("uint16"), false) => output.fields::<u16>(py, &targets, within),
+            (Some("float32"), _) => output.fields::<f32>(py, &targets, within),
+            (None | Some("float64"), _) => output.fields::<f64>(py, &targets, within),
+            (Some(other), true) => Err(wrong(format!("dtype is {other}; for octile moves give float32 or float64"))),
+            (Some(other), false) => Err(wrong(format!("dtype is {other}; give int32, uint16, float32 or float64"))),
+        };
+        results::reshaped(&fields?, count.into_iter().chain(self.size()))
+    }
+
+    /// Each cell's distance to the nearest of `points`, and that point's index, the lowest if tied.
+    ///
+    /// Both are (H, W) arrays, and hold -1 where no point is in reach, or none is `within` that distance.
+    #[pyo3(signature = (points, within=None, *, snap=None, progress=None))]
+    fn nearest<'py>(
+        &self,
+        points: &Object<'py>,
+        within: Option<f64>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let (py, map, within) = (points.py(), &self.map, reach("within", within)?);
+        let (_, points) = self.open_points("points", points, snap)?;
+        let output = Output { map: self, progress, points: 1, items: map.grid().area() };
+        let indices = results::empty::<i32>(py, output.items)?;
+        let mut nearest = indices.readwrite();
+        let nearest = nearest.as_slice_mut()?;
+        let field = match map.rules().moves.is_octile() {
+            false => output.fill::<i32>(py, |field, context| map.nearest(&points, within, field, nearest, context)),
+            true => output.fill::<f64>(py, |field, context| map.nearest(&points, within, field, nearest, context)),
+        };
+        Ok((results::reshaped(&field?, self.size())?, results::reshaped(&indices, self.size())?))
+    }
+
+    /// The cells at most `distance` from `point`, as a (K, 2) array in reading order, and their (K,) distances.
+    #[pyo3(signature = (point, distance, *, snap=None))]
+    fn within<'py>(
+        &self,
+        point: &Object<'py>,
+        distance: f64,
+        snap: Option<f64>,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let (py, (_, points)) = (point.py(), self.open_points("point", point, snap)?);
+        let [point] = points[..] else { return Err(wrong("point: give one (row, col)")) };
+        reach("distance", Some(distance))?;
+        let found = py.detach(|| self.map.within(point, distance)).map_err(exception)?;
+        let distances = found.iter().map(|&(_, distance)| Some(distance));
+        let cells = results::points(py, found.len(), found.iter().map(|&(cell, _)| cell));
+        Ok((cells, results::distances(py, distances, self.map.rules().moves)))
+    }
+
+    /// The connected regions, as an (H, W) array of int32: 0 on walls, and from 1 in reading order.
+    fn components<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let labels = self.filled(py, self.map.grid().area(), |labels| _ = self.map.components(labels))?;
+        results::reshaped(&labels, self.size())
+    }
+
+    /// `points`, with each that is on a wall moved to the nearest open cell within `radius` in a straight line.
+    ///
+    /// Of several, it is the first in reading order. A point with none in reach stays where it is.
+    fn snap<'py>(&self, points: &Object<'py>, radius: f64) -> PyResult<Object<'py>> {
+        let (py, (count, points)) = (points.py(), self.points("points", points, reach("radius", Some(radius))?)?);
+        results::reshaped(&results::points(py, points.len(), points.into_iter()), count.into_iter().chain([2]))
+    }
+
+    /// For pickle. What the map has prepared is left behind, since making it again takes no longer than copying it.
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((Object<'py>,), Bound<'py, PyDict>)> {
+        let rules = self.map.rules();
+        let moves = rules.moves.corners().map_or("4", |_| if rules.moves.is_octile() { "octile" } else { "8" });
+        let keywords = [("moves", moves), ("prefer", &rules.preference.to_string())].into_py_dict(py)?;
+        keywords.set_item("corners", rules.moves.corners().map(Keyword::word))?;
+        keywords.set_item("memory", self.limits.memory)?;
+        keywords.set_item("threads", self.limits.threads)?;
+        keywords.set_item("open", (!self.assumes_one_is_open).then_some(1))?;
+        Ok(((self.grid(py)?,), keywords))
+    }
+
+    fn __repr__(&self) -> String {
+        let [rows, cols] = self.size();
+        format!("<Map of {rows}x{cols} with {}>", self.map.rules().moves)
+    }
+}
+
+impl Map {
+    fn of(py: Python<'_>, grid: Grid, reading: &Reading, rules: mazemill::Rules, limits: Limits) -> PyResult<Self> {
+        if reading.snap.is_some() {
+            return Err(wrong("snap moves points, so give it to the calls that take them"));
+        }
+        let grid = match reading.clearance {
+            Some(radius) => py.detach(|| grid.with_clearance(radius)),
+            None => grid,
+        };
+        let map = mazemill::Map::new(grid, rules).with_memory(limits.memory);
+        Ok(Self { map, limits, assumes_one_is_open: false, quick_queries: AtomicUsize::new(0) })
+    }
+
+    fn size(&self) -> [usize; 2] {
+        [self.map.grid().rows() as usize, self.map.grid().cols() as usize]
+    }
+
+    /// The cells that an argument names, and how many there are unless it is a single one.
+    fn points(
+        &self,
+        name: &'static str,
+        object: &Object<'_>,
+        snap: Option<f64>,
+    ) -> PyResult<(Option<usize>, Vec<Point>)> {
+        let borrows = &Borrows::default();
+        let (ends, snap) = (Ends::new(name, Some(object), borrows)?, reach("snap", snap)?);
+        let point =
+            |index| object.py().check_signals().and_then(|()| self.point(&ends, index, snap).map_err(exception));
+        Ok((ends.count(), (0..ends.count().unwrap_or(1)).map(point).collect::<PyResult<_>>()?))
+    }
+
+    /// As [`Self::points`], where a wall makes no sense.
+    fn open_points(
+        &self,
+        name: &'static str,
+        object: &Object<'_>,
+        snap: Option<f64>,
+    ) -> PyResult<(Option<usize>, Vec<Point>)> {
+        let ((count, points), is_open) = (self.points(name, object, snap)?, |&point| self.map.grid().is_open(point));
+        let Some(index) = points.iter().position(|point| !is_open(point)) else { return Ok((count, points)) };
+        let advice = match self.assumes_one_is_open && !points.iter().any(is_open) {
+            true => "if 0 is open, make the map with Map(grid, open=0); or else give snap=",
+            false => "move it, or give snap= the distance that it may move",
+        };
+        let Point { row, col } = points[index];
+        Err(Argument(name, count.map(|_| index)).exception(format_args!("({row}, {col}) is on a wall; {advice}")))
+    }
+
+    #[inline]
+    fn point(&self, ends: &Ends, index: usize, snap: Option<f64>) -> Result<Point, Error> {
+        let point = ends.point(index, self.map.grid(), THE_MAP)?;
+        Ok(snap.and_then(|radius| self.map.snap(point, radius)).unwrap_or(point))
+    }
+
+    /// What `answer` finds for the queries that `sources` and `targets` make, and their count as for `points`.
+    fn ask<'py, T: Send>(
+        &self,
+        sources: &Object<'py>,
+        targets: &Object<'py>,
+        snap: Option<f64>,
+        progress: Option<&Object<'py>>,
+        answer: impl FnOnce(&mazemill::Map, &[Query], &Context) -> Result<T, Error> + Send,
+    ) -> PyResult<(Option<usize>, T)> {
+        /// A thread that watches for Ctrl-C costs about a twentieth of this.
+        const QUICK: Duration = Duration::from_millis(2);
+        /// The next queries may be much longer than the last.
+        const MOST_QUICK_QUERIES: usize = 1000;
+        let (py, borrows, grid, snap) = (sources.py(), &Borrows::default(), self.map.grid(), reach("snap", snap)?);
+        let (sources, targets) =
+            (Ends::new("sources", Some(sources), borrows)?, Ends::new("targets", Some(targets), borrows)?);
+        let count = ends::broadcast([("sources", sources.count()), ("targets", targets.count())]).map_err(exception)?;
+        let total = count.unwrap_or(1);
+        let end = |ends, index| self.point(ends, index, snap);
+        let work = |context: &Context| {
+            let query = |index| Ok(Query { source: end(&sources, index)?, target: end(&targets, index)? });
+            let queries = (0..total)
+                .map(|index| context.check().and_then(|()| query(index)))
+                .collect::<Result<Vec<_>, Error>>()?;
+            let start = (total > 1).then(Instant::now);
+            let found = answer(&self.map, &queries, context)?;
+            if let Some(start) = start {
+                let quick = total as f64 * QUICK.div_duration_f64(start.elapsed());
+                self.quick_queries.store(MOST_QUICK_QUERIES.min(quick as usize), Relaxed);
+            }
+            Ok((found, queries.iter().all(|query| !grid.is_open(query.source) && !grid.is_open(query.target))))
+        };
+        let is_quick = total <= self.quick_queries.load(Relaxed).max(1) || total * grid.area() <= SMALL_CALL_CELLS;
+        let (found, are_on_walls) = Watcher::new(self.limits, progress)?.run(py, is_quick, total, work)?;
+        if are_on_walls && total > 0 && self.assumes_one_is_open {
+            warn_of_ends_on_zero(py, "the ends all lie", 1)?;
+        }
+        Ok((count, found))
+    }
+
+    /// A flat array that `write` fills without the GIL, in one pass that is too quick to need stopping.
+    fn filled<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+        items: usize,
+        write: impl FnOnce(&mut [T]) + Send,
+    ) -> PyResult<Bound<'py, PyArray1<T>>> {
+        let array = results::empty(py, items)?;
+        let mut items = array.readwrite();
+        let items = items.as_slice_mut()?;
+        py.detach(|| write(items));
+        Ok(array)
+    }
+}
+
+/// An array of `items` numbers that takes a search of the map from each of some `points`.
+struct Output<'a, 'py> {
+    map: &'a Map,
+    progress: Option<&'a Object<'py>>,
+    points: usize,
+    items: usize,
+}
+
+impl<'py> Output<'_, 'py> {
+    /// The flat array, which `write` fills without the GIL.
+    fn fill<T: Element>(
+        &self,
+        py: Python<'py>,
+        write: impl FnOnce(&mut [T], &Context) -> Result<(), Error> + Send,
+    ) -> PyResult<Object<'py>> {
+        let array = results::empty(py, self.items)?;
+        let mut items = array.readwrite();
+        let items = items.as_slice_mut()?;
+        let is_quick = self.items.max(self.points * self.map.map.grid().area()) <= SMALL_CALL_CELLS;
+        Watcher::new(self.map.limits, self.progress)?
+            .run(py, is_quick, self.points, |context| write(items, context))?;
+        Ok(array.into_any())
+    }
+
+    fn fields<T: Element + Length>(
+        &self,
+        py: Python<'py>,
+        targets: &[Point],
+        within: Option<f64>,
+    ) -> PyResult<Object<'py>> {
+        let map = &self.map.map;
+        self.fill::<T>(py, |out, context| map.fields(targets, within, out, context))
+    }
+}
