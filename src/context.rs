@@ -51,6 +51,8 @@ keywords! {
         Queries = "queries",
         /// Points, each with its field or its row of a matrix.
         Points = "points",
+        /// Rows of a map.
+        Rows = "rows",
     }
 }
 

@@ -3,7 +3,10 @@
 mod bench;
 mod completions;
 mod convert;
+mod field;
 mod generate;
+mod matrix;
+mod one_map;
 mod options;
 mod report;
 mod show;
@@ -30,6 +33,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Matrix(matrix::Args),
+    Field(field::Args),
     Generate(generate::Args),
     Verify(verify::Args),
     Convert(convert::Args),
@@ -60,6 +65,8 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     signals::install();
     let result = match command {
         Command::Solve(args) => solve::run(args),
+        Command::Matrix(args) => matrix::run(args),
+        Command::Field(args) => field::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Convert(args) => convert::run(args),

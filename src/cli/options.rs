@@ -13,7 +13,7 @@ use crate::grid::MoveKind;
 use crate::read::{Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
 use crate::stream;
 use crate::write::{OutputFormat, TableWriter};
-use crate::{Context, Corners, Error, InstructionSet, Keyword, Moves, Preference, Rules};
+use crate::{Context, Corners, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
 
 /// Reads a [`Keyword`], and lists its choices in the help and for completion.
 pub(super) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
@@ -85,6 +85,12 @@ pub(super) struct ReadArgs {
     /// Characters or values that are wall
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<Symbols>,
+    /// Count the cells within this distance of a wall as wall
+    #[arg(long, value_name = "R", value_parser = length)]
+    clearance: Option<f64>,
+    /// Move an end that is on a wall to the nearest open cell within this distance
+    #[arg(long, value_name = "R", value_parser = length)]
+    snap: Option<f64>,
     /// The format of INPUT, or of the table that is given beside it [default: told from the content]
     #[arg(long, value_name = "NAME", value_parser = keyword::<InputFormat>(), hide_possible_values = true)]
     input_format: Option<InputFormat>,
@@ -125,6 +131,8 @@ impl ReadArgs {
             format: self.input_format,
             delimiter: self.delimiter,
             header: self.header,
+            clearance: self.clearance,
+            snap: self.snap,
             source: self.source,
             target: self.target,
             open: self.open.clone().unwrap_or_default(),
@@ -176,6 +184,25 @@ impl TableArgs {
         }
         TableWriter::create_as(output, self.format, inputs)
     }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct MemoryArgs {
+    /// The most that a map may spend on speed, such as 2G [default: a quarter of what this process may use]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<MemorySize>,
+}
+
+impl MemoryArgs {
+    pub fn bound(&self, context: Context) -> Context {
+        context.with_memory(self.memory.map(|MemorySize(bytes)| bytes))
+    }
+}
+
+/// Reads a length in cells.
+pub(super) fn length(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&length| length >= 0.0).ok_or("give a number of cells, 0 or more")
 }
 
 /// The inputs that were named, or else standard input unless that would sit waiting at a terminal.

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs};
+use super::options::{self, MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs};
 use super::{Status, report};
 use crate::Error;
 use crate::cli::options::keyword;
 use crate::pipeline::{Questions, Shard, SolveOptions};
+use crate::read::ReadOptions;
 use crate::table::Column;
 
 /// Write one row for each maze or query, in input order
@@ -16,12 +17,15 @@ pub(super) struct Args {
     /// Files of mazes, or Moving AI scenarios; - is standard input
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Many source and target pairs for the map in INPUT: CSV, .npy or a Moving AI scenario
+    /// Many source and target pairs for the map in INPUT: a table in any format, or a Moving AI scenario
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
     /// The columns to write [default: id,distance,status, and file if there are several inputs]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<Column>())]
     columns: Vec<Column>,
+    /// Columns of the input table to copy to the results
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    keep: Vec<String>,
     /// Compare with the distances that the input states, and exit with 3 if any differs
     #[arg(long)]
     check: bool,
@@ -38,13 +42,16 @@ pub(super) struct Args {
     table: TableArgs,
     #[command(flatten)]
     run: RunArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
     let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let [read, table] = args.map.divide(args.read.options(args.moves.instruction_set()), args.queries.is_some())?;
+    let read = ReadOptions { keep: args.keep, ..args.read.options(args.moves.instruction_set()) };
+    let [read, table] = args.map.divide(read, args.queries.is_some())?;
     let mut writer = args.table.writer(&args.run, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open_with(&inputs, args.queries.as_deref(), &read, &table)?;
     let questions = questions.writing_to(args.run.output.as_deref());
@@ -56,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         columns,
         check: args.check,
         shard: args.shard,
-        context: args.run.context(),
+        context: args.memory.bound(args.run.context()),
         ..SolveOptions::default()
     };
     let summary = questions.write(&options, &mut writer)?;

@@ -63,6 +63,15 @@ impl Field {
         })
     }
 
+    /// Forgets the distances that are greater than `limit`.
+    pub(crate) fn stop_at(&mut self, limit: f64) {
+        for (index, steps) in self.steps.iter_mut().enumerate() {
+            let diagonal = self.diagonals.get(index).copied().unwrap_or(0);
+            let length = Distance { unit: steps.wrapping_sub(diagonal), diagonal }.to_f64();
+            *steps = if length > limit { Self::NONE } else { *steps };
+        }
+    }
+
     /// Takes the size of `grid`, with `slack` more entries after it. The steps are stale.
     pub(crate) fn reshape(&mut self, grid: &Grid, slack: usize) {
         (self.rows, self.cols) = (grid.rows(), grid.cols());

@@ -2,6 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use arrow_array::{ArrayRef, new_empty_array};
+use arrow_schema::FieldRef;
+
 use super::ordered::{self, Work};
 use super::progress::InputProgress;
 use super::{SolveOptions, Summary};
@@ -10,7 +13,7 @@ use crate::error::{Error, Problem};
 use crate::grid::{Answer, Expected};
 use crate::read::{Cause, Fault};
 use crate::table::results::{Needs, Question, ResultRows};
-use crate::table::{RecordBatch, table_of};
+use crate::table::{NamedArray, RecordBatch, check_names, table_of};
 use crate::write::{Encoded, OutputFormat};
 
 /// Turns a byte offset and a cause into a problem with a line and column.
@@ -23,12 +26,18 @@ pub(super) struct Plan<'a> {
     pub needs: Needs,
     /// The format to encode each table in, if it is going to be written.
     format: Option<OutputFormat>,
+    /// The columns of the input that follow the results.
+    kept: &'a [FieldRef],
 }
 
 impl<'a> Plan<'a> {
     pub fn new(options: &'a SolveOptions, format: Option<OutputFormat>) -> Result<Self, Error> {
-        crate::table::check_names(options.columns.iter().map(ToString::to_string))?;
-        Ok(Self { options, needs: Needs::of(&options.columns), format })
+        Self { options, needs: Needs::of(&options.columns), format, kept: &[] }.keeping(&[])
+    }
+
+    pub fn keeping(self, kept: &'a [FieldRef]) -> Result<Self, Error> {
+        let names = self.options.columns.iter().map(ToString::to_string);
+        check_names(names.chain(kept.iter().map(|field| field.name().clone()))).map(|()| Self { kept, ..self })
     }
 }
 
@@ -37,6 +46,8 @@ impl<'a> Plan<'a> {
 #[derive(Default)]
 pub(crate) struct Batch {
     pub rows: ResultRows,
+    /// The kept columns of the input, or none if there was no job.
+    pub kept: Vec<ArrayRef>,
     pub encoded: Encoded,
     table: Option<RecordBatch>,
     pub(super) counts: Summary,
@@ -49,6 +60,7 @@ pub(crate) struct Batch {
 impl Batch {
     pub(super) fn start(&mut self, plan: Plan, file: &str, input_bytes: u64) {
         self.rows.start(file, plan.needs);
+        self.kept.clear();
         self.faults.clear();
         self.counts = Summary { input_bytes, ..Summary::default() };
     }
@@ -82,9 +94,11 @@ impl Batch {
     }
 
     /// Makes the table, and its bytes if it is going to be written.
-    pub(super) fn encode(&mut self, Plan { options, format, .. }: Plan) -> Result<(), Error> {
+    pub(super) fn encode(&mut self, Plan { options, format, kept, .. }: Plan) -> Result<(), Error> {
         let for_text = format.is_some_and(OutputFormat::is_text);
-        let table = self.table.insert(table_of(self.rows.arrays(&options.columns, options.rules.moves, for_text)?));
+        let (results, mut arrays) = (self.rows.arrays(&options.columns, options.rules.moves, for_text)?, self.kept.drain(..));
+        let kept = kept.iter().map(|field| NamedArray::kept(field, arrays.next().unwrap_or_else(|| new_empty_array(field.data_type()))));
+        let table = self.table.insert(table_of(results.into_iter().chain(kept)));
         format.map_or(Ok(()), |format| format.encode(table, &mut self.encoded))
     }
 

@@ -8,7 +8,7 @@ use super::{Batch, Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
-use crate::read::{Input, ReadOptions};
+use crate::read::{Input, ReadOptions, Share};
 use crate::table::{Column, RecordBatch};
 use crate::write::{OutputFormat, TableWriter};
 
@@ -36,8 +36,10 @@ enum Kind {
 impl Questions {
     /// With a file of `queries`, the inputs are its maps. Without, they are mazes, or Moving AI scenarios.
     pub fn open(inputs: &[PathBuf], queries: Option<&Path>, read: &ReadOptions) -> Result<Self, Error> {
-        let ReadOptions { instruction_set, job_bytes, .. } = *read;
-        Self::open_with(inputs, queries, read, &ReadOptions { instruction_set, job_bytes, ..ReadOptions::default() })
+        let [mazes, table] = read.clone().divide(read, true)?;
+        let table = ReadOptions { format: None, delimiter: None, header: None, ..table };
+        let opened = Self::open_with(inputs, queries, if queries.is_some() { &mazes } else { read }, &table)?;
+        Ok(Self { read: read.clone(), ..opened })
     }
 
     /// As [`Self::open`], where `read` describes the inputs and `table` the file of queries.
@@ -48,7 +50,7 @@ impl Questions {
         table: &ReadOptions,
     ) -> Result<Self, Error> {
         let files = match queries {
-            Some(file) => Some(QueryFiles::open(inputs, file, read, table)?),
+            Some(file) => Some(QueryFiles::open(&[file], table, inputs, read)?),
             None => QueryFiles::open_scenarios(inputs, read)?,
         };
         let kind = files.map_or_else(|| Kind::Mazes(inputs.into()), |files| Kind::Queries(files.into()));
@@ -59,7 +61,7 @@ impl Questions {
     #[must_use]
     pub fn writing_to(mut self, output: Option<&Path>) -> Self {
         if let Kind::Queries(files) = &mut self.kind {
-            files.maps.output = output.map(Path::to_owned);
+            files.output = output.map(Path::to_owned);
         }
         self
     }
@@ -85,10 +87,11 @@ impl Questions {
         }
     }
 
-    /// The columns if the user names none.
+    /// The columns if the user names none. Ends that may have been snapped are among them.
     pub fn usual_columns(&self) -> Vec<Column> {
         let file = (self.row_files().len() > 1).then_some(Column::File);
-        [Column::Id].into_iter().chain(file).chain([Column::Distance, Column::Status]).collect()
+        let ends = self.read.snap.map(|_| [Column::SourceRow, Column::SourceCol, Column::TargetRow, Column::TargetCol]);
+        [Column::Id].into_iter().chain(file).chain(ends.into_iter().flatten()).chain([Column::Distance, Column::Status]).collect()
     }
 
     /// Whether a shard can start anywhere in the first file of rows, without unpacking all that comes before.
@@ -106,10 +109,18 @@ impl Questions {
     pub fn count(self, shard: Shard, context: &Context) -> Result<u64, Error> {
         match self.kind {
             Kind::Mazes(inputs) => super::count(&inputs, &self.read, shard, context),
-            Kind::Queries(files) => {
-                context.install(move || files.count()).map(|all| shard.range(all)).map(|ids| ids.end - ids.start)
-            }
+            Kind::Queries(files) => files.count(Share::Of(shard), context),
         }
+    }
+
+    /// No rows, but the columns that a run with these options gives.
+    pub fn empty_table(&self, options: &SolveOptions) -> Result<RecordBatch, Error> {
+        let kept = match &self.kind {
+            Kind::Mazes(inputs) => Input::of(inputs, &self.read, Share::ALL, &self.read.keep)?.kept_fields().to_vec(),
+            Kind::Queries(files) => files.opened.kept_fields().to_vec(),
+        };
+        let mut batch = Batch::default();
+        batch.encode(Plan::new(options, None)?.keeping(&kept)?).map(|()| batch.table().clone())
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.

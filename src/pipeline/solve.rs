@@ -48,14 +48,6 @@ impl Default for SolveOptions {
     }
 }
 
-impl SolveOptions {
-    /// No rows, but the columns that these options give.
-    pub fn empty_table(&self) -> Result<RecordBatch, Error> {
-        let mut batch = Batch::default();
-        batch.encode(Plan::new(self, None)?).map(|()| batch.table().clone())
-    }
-}
-
 /// Solves every maze of `inputs`, and hands the results to `emit` in order, with the summary so far.
 ///
 /// `emit` is called at least once. To write the results to a file, use [`Questions::write`](super::Questions::write).
@@ -94,9 +86,10 @@ pub(super) fn solve_mazes(
         None if shard.index() == 0 => 0,
         None => count_mazes(Input::of(inputs, &read, Share::Before(shard), &[])?, context)?,
     };
-    let mut input = Input::of(inputs, &read, Share::Of(shard), &[])?;
+    let mut input = Input::of(inputs, &read, Share::Of(shard), &read.keep)?;
+    let kept = input.kept_fields().to_vec();
     let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
-    tally.run(context, &Solving(plan), || input.next_job(), emit)?;
+    tally.run(context, &Solving(plan.keeping(&kept)?), || input.next_job(), emit)?;
     Ok(tally.summary)
 }
 

@@ -26,6 +26,7 @@ impl Work for Solving<'_> {
             return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
         }
         self.solve_grids(solver, path, &job, batch);
+        batch.kept = job.kept()?;
         job.check_intact()?;
         batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
         Ok(())

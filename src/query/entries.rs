@@ -74,7 +74,7 @@ impl Entries {
         let (per_block, width) = (matrix.rows_per_block(), targets.len().max(1));
         let block = |(block, out): (usize, &mut [T])| {
             let rows = out.len() / width;
-            out.copy_from_slice(&self.rows(&matrix, block * per_block..block * per_block + rows)?);
+            out.copy_from_slice(&self.rows(&matrix, block * per_block..block * per_block + rows, context)?);
             let done = done.fetch_add(rows as u64, Relaxed) + rows as u64;
             context.report(Progress { done, total: Some(sources.len() as u64), unit: Unit::Points })
         };
@@ -110,7 +110,8 @@ impl Entries {
     }
 
     /// Some rows of `matrix`, one after another.
-    pub(crate) fn rows<T: Length>(self, matrix: &Matrix, rows: Range<usize>) -> Result<Vec<T>, Error> {
+    pub(crate) fn rows<T: Length>(self, matrix: &Matrix, rows: Range<usize>, context: &Context) -> Result<Vec<T>, Error> {
+        context.check()?;
         let none = self.unreachable.map_or(T::NONE, T::from_f64);
         if self.scale.is_none() && self.are_whole && T::MOST_STEPS >= i32::MOST_STEPS {
             return Ok(matrix.rows(rows, |distance| if distance.is_some() { T::of(distance) } else { none }));

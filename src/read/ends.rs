@@ -12,6 +12,8 @@ pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
 pub(super) fn settle(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     let maze = &mut draft.record.maze;
     if let (None, None, &[source], &[target]) = (options.source, options.target, &draft.sources[..], &maze.targets[..])
+        && options.snap.is_none()
+        && options.clearance.is_none()
         && maze.grid.contains(source)
         && maze.grid.contains(target)
     {
@@ -54,6 +56,12 @@ fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
         return Err(Cause::NoEnd("target"));
     }
     maze.targets.iter().try_for_each(|&target| check_inside(&maze.grid, "target", target))?;
+    if let Some(radius) = options.clearance {
+        maze.grid = maze.grid.with_clearance(radius);
+    }
+    for end in maze.targets.iter_mut().chain([&mut maze.source]) {
+        *end = options.snap.and_then(|radius| maze.grid.snap(*end, radius)).unwrap_or(*end);
+    }
     let record = &draft.record;
     let mut ends =
         [("source", &record.maze.source)].into_iter().chain(record.maze.targets.iter().map(|end| ("target", end)));

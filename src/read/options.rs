@@ -25,6 +25,12 @@ pub struct ReadOptions {
     pub open: Symbols,
     /// More characters, values or colours that are wall.
     pub wall: Symbols,
+    /// Makes a wall of every cell that is within this distance of one, in a straight line.
+    pub clearance: Option<f64>,
+    /// Moves an end that is on a wall to the nearest open cell within this distance, in a straight line.
+    pub snap: Option<f64>,
+    /// The columns of a table to copy to the results.
+    pub keep: Vec<String>,
     /// Takes `+--+` [drawings](crate::Record::is_drawing). Without this they are refused, since their coordinates would
     /// be misread.
     pub drawings: bool,
@@ -39,13 +45,13 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Divides a user's options into those for the mazes and those for a table beside them, such as queries.
     ///
-    /// If there is a table, the format, delimiter and header of `self` describe it, and those of `map` the mazes.
+    /// If there is a table, the format, delimiter, header and kept columns of `self` describe it, and those of `map` the mazes.
     pub fn divide(self, map: &Self, has_table: bool) -> Result<[Self; 2], Error> {
         let (&Self { format, delimiter, header, .. }, instruction_set) = (map, self.instruction_set);
-        let plain = Self { instruction_set, ..Self::default() };
+        let plain = Self { instruction_set, job_bytes: self.job_bytes, ..Self::default() };
         if has_table {
-            let table = Self { format: self.format, delimiter: self.delimiter, header: self.header, ..plain };
-            Ok([Self { format, delimiter, header, ..self }, table])
+            let table = Self { format: self.format, delimiter: self.delimiter, header: self.header, keep: self.keep, ..plain };
+            Ok([Self { format, delimiter, header, keep: Vec::new(), ..self }, table])
         } else if format.is_some() || delimiter.is_some() || header.is_some() {
             Err(Error::Usage(message! {
                 [MapFormat] ", " [MapDelimiter] " and " [MapHeader] " need a table beside the mazes; give "

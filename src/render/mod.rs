@@ -9,7 +9,7 @@ mod player;
 mod scene;
 mod terminal;
 
-pub use image::{Sheet, write_gif, write_png};
+pub use image::{Sheet, write_field_png, write_gif, write_png};
 pub use player::page;
 pub use scene::Scene;
 pub use terminal::{TextStyle, Window, text};

@@ -47,6 +47,11 @@ impl NamedArray {
         Self { field: Field::new(name, array.data_type().clone(), false), array }
     }
 
+    /// One of the user's own columns, from an input.
+    pub(crate) fn kept(field: &Field, array: ArrayRef) -> Self {
+        Self::new(field.name(), array).nullable().styled(Style::Kept)
+    }
+
     /// Allows nulls.
     #[must_use]
     pub fn nullable(mut self) -> Self {

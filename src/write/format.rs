@@ -41,6 +41,13 @@ keywords! {
     }
 }
 
+impl TableFormat {
+    /// Whether it holds arrays of any shape.
+    pub(crate) fn is_numpy(self) -> bool {
+        matches!(self, Self::Npz | Self::Npy)
+    }
+}
+
 impl Compression {
     /// The compression that `path` ends in, and what is left of the path without it.
     pub(super) fn split_off(path: &Path) -> (Option<Self>, &Path) {
@@ -85,6 +92,11 @@ impl OutputFormat {
             let name = path.unwrap_or(rest).display();
             Error::Usage(message! { "{name}: cannot write this format; give " [Format] " or an extension: {CHOICES}" })
         })
+    }
+
+    /// The format, without its compression.
+    pub fn table(self) -> TableFormat {
+        self.table
     }
 
     /// Nothing if the format is one that cannot be compressed.

@@ -24,8 +24,8 @@ use crate::write::Sink;
 use crate::{Context, Error, Moves};
 
 /// The options that the suite sets for itself.
-const QUESTION: [&str; 10] =
-    ["queries", "moves", "corners", "source", "target", "open", "wall", "input_format", "delimiter", "header"];
+const QUESTION: [&str; 12] =
+    ["queries", "moves", "corners", "source", "target", "open", "wall", "input_format", "delimiter", "header", "snap", "clearance"];
 
 /// Measure this machine's throughput
 ///

@@ -1,14 +1,19 @@
-//! Answering files of queries, a block at a time so that memory stays bounded.
+//! Answering files of queries. A map shares work among all the queries that it is given at once, so they are read a
+//! large block at a time, put on their maps, and answered together. The block's rows are then jobs like any others.
+//!
+//! ```text
+//!   files -> blocks -> answers -> run
+//!              |
+//!            placed <- maps <- window <- reader, spill
+//! ```
 
-mod distances;
+mod answers;
+mod blocks;
 mod files;
 mod maps;
-mod parsed;
-mod parts;
+mod placed;
 mod reader;
-mod rows;
 mod run;
-mod sizes;
 mod spill;
 mod window;
 

@@ -1,102 +1,93 @@
-//! Reading the mazes of the inputs in order, a few jobs at a time.
+//! Reading the mazes of the inputs as maps, in order, a few jobs at a time.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::maps::Found;
-use crate::error::Error;
+use crate::error::{Error, Message, message};
+use crate::grid::{Grid, Record};
 use crate::query::Map;
-use crate::read::{Fault, Input, Job, ReadOptions};
+use crate::read::{Fault, Input, Job, ReadOptions, Share};
 use crate::search::Rules;
 
 /// Jobs are short, since a small maze takes many times more memory as a map than in its file.
 const JOB_BYTES: u64 = 128 << 10;
+/// So many jobs are read at a time, or so much input. Neither follows the threads, since batches end where these do.
+const ROUND_JOBS: usize = 16;
+const ROUND_BYTES: u64 = 64 << 20;
 
-pub(super) struct Reader {
+/// A map, with what else its file says about its cells.
+pub(super) struct MapRecord {
+    pub map: Map,
+    pub water: Option<Box<Grid>>,
+}
+
+impl MapRecord {
+    pub fn new(record: &Record, rules: Rules) -> Arc<Self> {
+        Arc::new(Self { map: Map::new(record.maze.grid.clone(), rules), water: record.water.clone() })
+    }
+}
+
+/// A map, or why the queries on it are invalid.
+pub(super) type Found = Result<Arc<MapRecord>, Message>;
+
+pub(super) struct MapReader {
     paths: Vec<PathBuf>,
     options: ReadOptions,
     pub rules: Rules,
     /// Never locked. The mutex lets threads share the reader, which an input alone does not.
-    input: Option<Mutex<Input>>,
-    next_path: usize,
+    input: Mutex<Input>,
     /// How many mazes have been read.
     pub count: u64,
     pub has_ended: bool,
 }
 
-impl Reader {
-    pub fn new(paths: &[PathBuf], options: &ReadOptions, rules: Rules) -> Self {
-        Self {
-            paths: paths.into(),
-            options: options.clone(),
-            rules,
-            input: None,
-            next_path: 0,
-            count: 0,
-            has_ended: false,
-        }
+impl MapReader {
+    pub fn open(paths: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Self, Error> {
+        let mut input = Input::of(paths, options, Share::ALL, &[])?;
+        input.limit_jobs(JOB_BYTES);
+        let (paths, options, input) = (paths.into(), options.clone(), Mutex::new(input));
+        Ok(Self { paths, options, rules, input, count: 0, has_ended: false })
     }
 
     /// Goes back to the first maze. No input may be a stream.
-    pub fn restart(&mut self) {
-        *self = Self::new(&self.paths, &self.options, self.rules);
-    }
-
-    /// The mazes of the next job, read on this thread.
-    pub fn read_here(&mut self) -> Result<Vec<Found>, Error> {
-        let Some(job) = self.next_job()? else { return Ok(Vec::new()) };
-        Ok(self.number(&job, maps_of(&job, self.rules)?).collect())
+    pub fn restart(&mut self) -> Result<(), Error> {
+        *self = Self::open(&self.paths, &self.options, self.rules)?;
+        Ok(())
     }
 
     /// The mazes of the next few jobs, read on the current rayon pool.
-    pub fn read_on_pool(&mut self) -> Result<Vec<Found>, Error> {
-        let jobs = std::iter::from_fn(|| self.next_job().transpose()).take(2 * rayon::current_num_threads());
-        let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
-        let read: Vec<_> = jobs.par_iter().map(|job| maps_of(job, self.rules)).collect();
-        let mut all = Vec::new();
+    pub fn read(&mut self) -> Result<Vec<Found>, Error> {
+        let (input, mut jobs) = (self.input.get_mut().unwrap_or_else(PoisonError::into_inner), Vec::new());
+        while !self.has_ended && jobs.len() < ROUND_JOBS && jobs.iter().map(Job::input_bytes).sum::<u64>() < ROUND_BYTES {
+            let job = input.next_job()?;
+            self.has_ended = job.is_none();
+            jobs.extend(job);
+        }
+        let (read, mut all): (Vec<_>, _) = (jobs.par_iter().map(|job| maps_of(job, self.rules)).collect(), Vec::new());
         for (job, maps) in jobs.iter().zip(read) {
-            all.extend(self.number(job, maps?));
+            for map in maps? {
+                all.push(map.map_err(|fault| explain(job, fault, self.count)));
+                self.count += 1;
+            }
         }
         Ok(all)
     }
-
-    fn next_job(&mut self) -> Result<Option<Job>, Error> {
-        loop {
-            let input = self.input.as_mut().map(|input| input.get_mut().unwrap_or_else(PoisonError::into_inner));
-            if let Some(job) = input.map_or(Ok(None), Input::next_job)? {
-                return Ok(Some(job));
-            }
-            self.input = None;
-            let Some(path) = self.paths.get(self.next_path) else {
-                self.has_ended = true;
-                return Ok(None);
-            };
-            let mut input = Input::open(path, &self.options)?;
-            input.limit_jobs(JOB_BYTES);
-            (self.input, self.next_path) = (Some(Mutex::new(input)), self.next_path + 1);
-        }
-    }
-
-    /// Counts a job's mazes, and puts its faults in words now that their ids are known.
-    fn number(&mut self, job: &Job, maps: Vec<Result<Arc<Map>, Fault>>) -> impl Iterator<Item = Found> {
-        let ids = self.count..;
-        self.count += maps.len() as u64;
-        maps.into_iter().zip(ids).map(move |(map, id)| {
-            map.map_err(|fault| match id {
-                // Finding a line takes a pass over the file, so only the first maze gets one.
-                0 => job.explain(&fault).to_string(),
-                _ => format!("maze {id}, in {}: {}", job.input_name(), fault.cause),
-            })
-        })
-    }
 }
 
-fn maps_of(job: &Job, rules: Rules) -> Result<Vec<Result<Arc<Map>, Fault>>, Error> {
+fn maps_of(job: &Job, rules: Rules) -> Result<Vec<Result<Arc<MapRecord>, Fault>>, Error> {
     let (mut records, mut maps) = (job.records(), Vec::new());
     while let Some(record) = records.read() {
-        maps.push(record.map(|record| Arc::new(Map::new(record.maze.grid.clone(), rules))));
+        maps.push(record.map(|record| MapRecord::new(record, rules)));
     }
     job.check_intact().map(|()| maps)
+}
+
+/// Finding a line takes a pass over the file, so only the first maze gets one.
+fn explain(job: &Job, fault: Fault, id: u64) -> Message {
+    match id {
+        0 => job.explain(&fault).message(),
+        _ => message! { "maze {id}, in " (job.input_name()) ": " (fault.cause) },
+    }
 }

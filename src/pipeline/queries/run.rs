@@ -1,116 +1,158 @@
 //! Solving the queries of some files, or picking some of them out.
 
+use std::collections::VecDeque;
+use std::num::NonZero;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::distances::{distances, prepare_paths};
+use super::answers::{distances, prepare_paths};
+use super::blocks::Blocks;
 use super::files::QueryFiles;
-use super::rows::Rows;
-use super::sizes::Sizes;
-use crate::context::Context;
+use super::placed::Placed;
+use crate::context::{Context, thread_pool};
 use crate::error::Error;
-use crate::grid::{Maze, Record};
-use crate::pipeline::batch::{self, Tally};
+use crate::grid::{Maze, Query, Record};
+use crate::pipeline::batch::{Batch, Plan, Tally};
 use crate::pipeline::ordered::Work;
 use crate::pipeline::progress::InputProgress;
-use crate::pipeline::{Batch, Shard, Summary};
+use crate::pipeline::summary::Summary;
 use crate::query::{Answers, Searcher};
+use crate::read::{Shard, Share};
+use crate::search::Rules;
+use crate::table::results::Question;
 
 pub fn solve(
-    mut files: QueryFiles,
-    results: batch::Plan,
-    mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
-) -> Result<Summary, Error> {
-    let (options, context, needs) = (results.options, &results.options.context, results.needs);
-    files.maps.given.set_rules(options.rules);
-    let sizes = if needs.paths { Sizes::for_paths } else { Sizes::for_distances }(files.maps.given.typical());
-    context.install(|| {
-        let wanted = options.shard.map_or(Ok(0..u64::MAX), |shard| files.count().map(|count| shard.range(count)))?;
-        let mut tally = Tally::new(
-            options.first_id.unwrap_or(wanted.start),
-            InputProgress::of(&files.paths, options.shard.unwrap_or(Shard::WHOLE)),
-        );
-        let mut answer_block = |block: Vec<Rows>| {
-            let plan = if needs.paths {
-                prepare_paths(options.rules, &block, context)?;
-                Plan::Paths
-            } else {
-                Plan::Distances(distances(options.rules, &block, context)?)
-            };
-            let (context, mut next_answer) = (&context.for_jobs(block.len()), 0);
-            let mut jobs = block.into_iter().map(|rows| {
-                let first_answer = next_answer;
-                next_answer += rows.runs.iter().map(|(_, run)| run.len()).sum::<usize>();
-                (rows, first_answer)
-            });
-            tally.run(context, &Answering { results, plan }, || Ok(jobs.next()), &mut emit)
-        };
-        files.each(wanted, sizes, &mut answer_block)?;
-        // A file with no rows still gets its header.
-        answer_block(Vec::new())?;
-        Ok(tally.summary)
-    })
-}
-
-pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
-    let mut records = Vec::new();
-    let mut keep = |rows: Rows| {
-        if let Some(fault) = rows.first_fault() {
-            return Err(rows.parsed.job.problem_at(fault.offset, fault.cause.clone()).into());
-        }
-        for (map, run) in &rows.runs {
-            records.extend(run.clone().zip(rows.queries(run)).map(|(row, query)| Record {
-                maze: Maze::new(map.grid().clone(), query.source, query.target),
-                name: String::from_utf8_lossy(rows.name(row)).into_owned(),
-                expected: rows.parsed.read.expected.get(row).copied().flatten(),
-                ..Record::default()
-            }));
-        }
-        Ok(())
-    };
-    let read = || files.each(ids, Sizes::FOR_PICKING, |block| block.into_iter().try_for_each(&mut keep));
-    context.install(read)?;
-    Ok(records)
-}
-
-struct Answering<'a> {
-    results: batch::Plan<'a>,
+    files: QueryFiles,
     plan: Plan,
+    emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
+) -> Result<Summary, Error> {
+    let (options, shard) = (plan.options, plan.options.shard.unwrap_or(Shard::WHOLE));
+    // Settled once, since finding the default reads files.
+    let context = &options.context.clone().with_threads(NonZero::new(options.context.threads()));
+    let first_id = match options.first_id {
+        Some(id) => id,
+        None if shard.index() == 0 => 0,
+        None => files.count(Share::Before(shard), context)?,
+    };
+    let kept = files.opened.kept_fields().to_vec();
+    let (plan, mut tally) = (plan.keeping(&kept)?, Tally::new(first_id, InputProgress::of(&files.paths, shard)));
+    // A block is read and answered on this pool, while the run's own threads wait for its jobs.
+    let (pool, mut jobs) = (thread_pool(context.threads())?, VecDeque::new());
+    let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules))?;
+    let next_job = || {
+        while jobs.is_empty()
+            && let Some(more) = pool.install(|| blocks.next()?.map(|block| jobs_of(block, plan, context)).transpose())?
+        {
+            jobs = more;
+        }
+        Ok(jobs.pop_front())
+    };
+    tally.run(context, &Answering(plan), next_job, emit)?;
+    Ok(tally.summary)
 }
 
-/// What is known of a block before its rows are filled in.
-enum Plan {
-    Distances(Answers),
-    Paths,
+/// Some rows to fill in.
+struct Job {
+    placed: Arc<Placed>,
+    rows: Range<usize>,
+    /// The answers of the block, and the place of the first row among them. Paths are found as rows are filled in.
+    distances: Option<(Arc<Answers>, usize)>,
 }
+
+fn jobs_of(block: Vec<Placed>, plan: Plan, context: &Context) -> Result<VecDeque<Job>, Error> {
+    let (answers, job_rows) = match plan.needs.paths {
+        true => (None, prepare_paths(&block, plan.options.rules, context)?),
+        false => (Some(Arc::new(distances(&block, plan.options.rules, context)?)), u32::MAX as usize),
+    };
+    let (mut jobs, mut first) = (VecDeque::new(), 0);
+    for placed in block.into_iter().map(Arc::new) {
+        let Range { start, end } = placed.rows;
+        for start in (start..end.max(start + 1)).step_by(job_rows) {
+            let (rows, distances) = (start..end.min(start + job_rows), answers.clone().map(|all| (all, first)));
+            first += rows.len();
+            jobs.push_back(Job { placed: Arc::clone(&placed), rows, distances });
+        }
+    }
+    Ok(jobs)
+}
+
+struct Answering<'a>(Plan<'a>);
 
 impl Work for Answering<'_> {
-    /// Some rows, and the place of their first answer in the block's.
-    type Job = (Rows, usize);
+    type Job = Job;
     type Batch = Batch;
     type Worker = Searcher;
 
     fn worker(&self) -> Searcher {
-        Searcher::new(self.results.options.rules)
+        Searcher::new(self.0.options.rules)
     }
 
-    fn work(&self, searcher: &mut Searcher, (rows, first): (Rows, usize), batch: &mut Batch) -> Result<(), Error> {
-        rows.fill(batch, self.results, |map, queries, place, rows| match &self.plan {
-            Plan::Paths => map.for_each_path(searcher, queries, |answer, steps| {
-                rows.push_with_path(Some(answer), steps.iter().copied());
-            }),
-            Plan::Distances(distances) => {
-                rows.answers
-                    .extend((first + place..first + place + queries.len()).map(|place| Some(distances.get(place))));
+    fn work(&self, searcher: &mut Searcher, job: Job, batch: &mut Batch) -> Result<(), Error> {
+        let (Job { placed, rows: all, distances }, plan) = (job, self.0);
+        let (parsed, first) = (Arc::clone(&placed.parsed), all.start);
+        // The bytes of a job are counted once, with its first rows.
+        batch.start(plan, parsed.job.input_name(), if first == 0 { parsed.job.input_bytes() } else { 0 });
+        batch.kept.extend(parsed.kept.iter().map(|column| column.slice(first, all.len())));
+        for (on, rows) in placed.stretches_in(all.clone()) {
+            let Ok(record) = on.map_err(|fault| batch.push_invalid(fault.clone(), parsed.name(rows.start))) else {
+                continue;
+            };
+            let (queries, results) = (placed.queries(rows.clone()), &mut batch.rows);
+            match &distances {
+                Some((answers, at)) => results.answers.extend(rows.clone().map(|row| Some(answers.get(at + row - first)))),
+                None => record.map.for_each_path(searcher, queries, |answer, steps| {
+                    results.push_with_path(Some(answer), steps.iter().copied());
+                }),
             }
-        });
+            let grid = record.map.grid();
+            for (row, &Query { source, target }) in rows.zip(queries).take_while(|_| !plan.needs.are_only_answers()) {
+                let (rows, cols, expected) = (grid.rows(), grid.cols(), parsed.expected(row));
+                results.describe(Question { rows, cols, source, target, expected }, parsed.name(row));
+            }
+        }
+        for row in all.take_while(|_| plan.options.check) {
+            if let Some((expected, answer)) = parsed.expected(row).zip(batch.rows.answers[row - first]) {
+                batch.check(expected, answer, parsed.offset(row));
+            }
+        }
+        batch.finish(parsed.job.input_bytes(), move |offset, cause| parsed.job.problem_at(offset, cause));
         Ok(())
     }
 
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
-        batch.encode(self.results)
+        batch.encode(self.0)
     }
 
     fn bytes(batch: &Batch) -> usize {
         batch.bytes()
     }
+}
+
+/// The queries with these ids, each as its map with the query's ends. One that is invalid is an error.
+pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
+    context.install(|| {
+        let (mut blocks, mut records) = (Blocks::open(files, Shard::WHOLE, 0, Rules::default())?, Vec::new());
+        // The shortest blocks, so that little is read past the last query that is wanted.
+        blocks.size = 0;
+        while (records.len() as u64) < ids.end - ids.start
+            && let Some(block) = context.check().and_then(|()| blocks.next())?
+        {
+            block.iter().try_for_each(|placed| pick_from(placed, &ids, &mut records))?;
+        }
+        Ok(records)
+    })
+}
+
+fn pick_from(placed: &Placed, ids: &Range<u64>, records: &mut Vec<Record>) -> Result<(), Error> {
+    let (parsed, row_of) = (&placed.parsed, |id: u64| id.saturating_sub(placed.parsed.first_id) as usize);
+    for (on, rows) in placed.stretches_in(row_of(ids.start)..row_of(ids.end)) {
+        let grid = on.map_err(|fault| parsed.job.problem_at(fault.offset, fault.cause.clone()))?.map.grid();
+        records.extend(rows.clone().zip(placed.queries(rows)).map(|(row, query)| Record {
+            maze: Maze::new(grid.clone(), query.source, query.target),
+            name: String::from_utf8_lossy(parsed.name(row)).into_owned(),
+            expected: parsed.expected(row),
+            ..Record::default()
+        }));
+    }
+    Ok(())
 }

@@ -1,56 +1,66 @@
 //! A temporary file for mazes that came through a pipe, in case a query goes back to one.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::sync::Arc;
 
-use super::maps::Found;
+use super::reader::{Found, MapRecord};
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::query::Map;
 use crate::search::Rules;
 
-/// Each maze is its rows, its columns and its words. An invalid one is this, the length of its message, and that.
-const INVALID: u32 = u32::MAX;
-
 #[derive(Default)]
-pub(super) struct Spill(Option<BufWriter<File>>);
+pub(super) struct Spill {
+    /// The rows, the columns and the words of each grid.
+    file: Option<BufWriter<File>>,
+    count: usize,
+    /// The mazes that are more or less than a grid, by their place in the order. They stay in memory.
+    others: Vec<(usize, Found)>,
+}
 
 impl Spill {
-    pub fn push(&mut self, maze: &Found) -> Result<(), Error> {
-        let (head, body): ([u32; 2], &[u8]) = match maze {
-            Ok(map) => ([map.grid().rows(), map.grid().cols()], bytemuck::cast_slice(map.grid().words())),
-            Err(cause) => ([INVALID, cause.len() as u32], cause.as_bytes()),
-        };
-        let file = match &mut self.0 {
+    pub fn push(&mut self, maze: Found) -> Result<(), Error> {
+        match maze {
+            Ok(record) if record.water.is_none() => self.write(record.map.grid()).map_err(failure)?,
+            other => self.others.push((self.count, other)),
+        }
+        self.count += 1;
+        Ok(())
+    }
+
+    fn write(&mut self, grid: &Grid) -> io::Result<()> {
+        let file = match &mut self.file {
             Some(file) => file,
-            none => none.insert(BufWriter::new(tempfile::tempfile().map_err(failure)?)),
+            none => none.insert(BufWriter::new(tempfile::tempfile()?)),
         };
-        file.write_all(bytemuck::bytes_of(&head)).and_then(|()| file.write_all(body)).map_err(failure)
+        file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols()]))?;
+        file.write_all(bytemuck::cast_slice(grid.words()))
     }
 
     /// Every maze that was pushed, in order.
     pub fn read_back(self, rules: Rules) -> Result<Vec<Found>, Error> {
-        self.0.map_or(Ok(Vec::new()), |file| read_all(file, rules)).map_err(failure)
+        let mut grids = self.file.map(rewind).transpose().map_err(failure)?;
+        let mut others = self.others.into_iter().peekable();
+        let maze_at = |place| match others.next_if(|other| other.0 == place) {
+            Some((_, maze)) => Ok(maze),
+            None => read_grid(grids.as_mut().expect("a grid was written"))
+                .map(|grid| Ok(Arc::new(MapRecord { map: Map::new(grid, rules), water: None }))),
+        };
+        (0..self.count).map(maze_at).collect::<io::Result<_>>().map_err(failure)
     }
 }
 
-fn read_all(file: BufWriter<File>, rules: Rules) -> io::Result<Vec<Found>> {
-    let (mut file, mut mazes) = (BufReader::new(file.into_inner()?), Vec::new());
-    file.rewind()?;
-    while !file.fill_buf()?.is_empty() {
-        let mut head = [0_u32; 2];
-        file.read_exact(bytemuck::bytes_of_mut(&mut head))?;
-        mazes.push(match head {
-            [INVALID, length] => Err(io::read_to_string(file.by_ref().take(length.into()))?),
-            [rows, cols] => {
-                let mut grid = Grid::new(rows, cols).map_err(io::Error::other)?;
-                file.read_exact(bytemuck::cast_slice_mut(grid.words_mut()))?;
-                Ok(Arc::new(Map::new(grid, rules)))
-            }
-        });
-    }
-    Ok(mazes)
+fn rewind(file: BufWriter<File>) -> io::Result<BufReader<File>> {
+    let mut file = file.into_inner()?;
+    file.rewind().map(|()| BufReader::new(file))
+}
+
+fn read_grid(file: &mut impl Read) -> io::Result<Grid> {
+    let mut size = [0_u32; 2];
+    file.read_exact(bytemuck::bytes_of_mut(&mut size))?;
+    let mut grid = Grid::new(size[0], size[1]).map_err(io::Error::other)?;
+    file.read_exact(bytemuck::cast_slice_mut(grid.words_mut())).map(|()| grid)
 }
 
 fn failure(error: io::Error) -> Error {

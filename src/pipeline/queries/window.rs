@@ -10,10 +10,8 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::maps::Found;
-use super::reader::Reader;
+use super::reader::{Found, MapReader, MapRecord};
 use super::spill::Spill;
 use crate::error::Error;
 use crate::query::Map;
@@ -27,7 +25,7 @@ const WINDOW_BYTES: usize = 16 << 20;
 const WINDOW_JOBS: usize = 64;
 
 pub(super) struct Window {
-    reader: Reader,
+    reader: MapReader,
     held: VecDeque<Found>,
     /// The id of the first maze that is held.
     first: u64,
@@ -38,33 +36,17 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Reads just enough to tell one map from several. There is no pool yet.
-    pub fn open(inputs: &[PathBuf], options: &ReadOptions) -> Result<Self, Error> {
+    /// Fills the window, so mazes that fit it are all held from here on, whatever the order of the queries.
+    pub fn open(inputs: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Self, Error> {
         let mut window = Self {
-            reader: Reader::new(inputs, options, Rules::default()),
+            reader: MapReader::open(inputs, options, rules)?,
             held: VecDeque::new(),
             first: 0,
             bytes: 0,
             full_bytes: options.job_bytes.map_or(WINDOW_BYTES, |bytes| bytes.saturating_mul(WINDOW_JOBS)),
             spill: inputs.iter().any(|path| stream::is_stream(path)).then(Spill::default),
         };
-        while window.held.len() < 2 && !window.reader.has_ended {
-            let mazes = window.reader.read_here()?;
-            window.hold(mazes);
-        }
-        Ok(window)
-    }
-
-    pub fn rules(&self) -> Rules {
-        self.reader.rules
-    }
-
-    /// Gives every map these rules. They are known only once the queries have been opened.
-    pub fn set_rules(&mut self, rules: Rules) {
-        self.reader.rules = rules;
-        for map in self.held.iter_mut().flatten() {
-            *map = Arc::new(Map::new(map.grid().clone(), rules));
-        }
+        window.move_to(0).map(|()| window)
     }
 
     /// The number of mazes, once the last has been read. That is from the start if there are fewer than two.
@@ -82,8 +64,8 @@ impl Window {
     }
 
     /// The first map, which stands for them all when sizes are chosen.
-    pub fn typical(&self) -> Option<&Map> {
-        self.held.iter().find_map(|map| map.as_deref().ok())
+    pub fn first_map(&self) -> Option<&Map> {
+        self.held.iter().find_map(|found| Some(&found.as_ref().ok()?.map))
     }
 
     /// Whether the maze is held, or is known not to exist.
@@ -96,7 +78,7 @@ impl Window {
         let held = id.checked_sub(self.first).and_then(|place| self.held.get(place as usize));
         held.cloned().unwrap_or_else(|| match self.reader.count {
             0 => Err("this row names no map; give one in its map column".into()),
-            mazes => Err(format!("there is no maze {id}; the input has {mazes}, counted from 0")),
+            mazes => Err(format!("there is no maze {id}; the input has {mazes}, counted from 0").into()),
         })
     }
 
@@ -108,10 +90,11 @@ impl Window {
         // Once the last maze has been read, letting go would make room for nothing.
         while !self.reader.has_ended {
             self.let_go_before(id)?;
-            if self.bytes >= self.full_bytes && self.held.len() >= 2 * rayon::current_num_threads() {
+            // It takes two to tell one map from several.
+            if self.bytes >= self.full_bytes && self.held.len() >= 2 {
                 break;
             }
-            let mazes = self.reader.read_on_pool()?;
+            let mazes = self.reader.read()?;
             self.hold(mazes);
         }
         Ok(())
@@ -122,10 +105,10 @@ impl Window {
         self.spill = None;
     }
 
-    /// Reads to the end, so that a broken input fails the run wherever the queries stop. Returns the number of mazes.
-    pub fn finish(&mut self) -> Result<u64, Error> {
+    /// Reads to the end, so that a broken input fails the run wherever the queries stop.
+    pub fn finish(&mut self) -> Result<(), Error> {
         self.only_forward();
-        self.move_to(u64::MAX).map(|()| self.reader.count)
+        self.move_to(u64::MAX)
     }
 
     fn hold(&mut self, mazes: Vec<Found>) {
@@ -138,7 +121,7 @@ impl Window {
             && let Some(maze) = self.held.pop_front()
         {
             (self.first, self.bytes) = (self.first + 1, self.bytes - bytes_of(&maze));
-            self.spill.as_mut().map_or(Ok(()), |spill| spill.push(&maze))?;
+            self.spill.as_mut().map_or(Ok(()), |spill| spill.push(maze))?;
         }
         Ok(())
     }
@@ -147,11 +130,11 @@ impl Window {
         let held = std::mem::take(&mut self.held);
         (self.first, self.bytes, self.full_bytes) = (0, 0, usize::MAX);
         if let Some(spill) = self.spill.take() {
-            self.hold(spill.read_back(self.rules())?);
+            self.hold(spill.read_back(self.reader.rules)?);
             self.hold(held.into());
         } else {
             drop(held);
-            self.reader.restart();
+            self.reader.restart()?;
         }
         self.move_to(0)
     }
@@ -160,6 +143,6 @@ impl Window {
 /// About the memory that a maze holds.
 fn bytes_of(maze: &Found) -> usize {
     /// A grid's least storage, and the map around it.
-    const LEAST: usize = 600;
-    LEAST + maze.as_ref().map_or(0, |map| size_of_val(map.grid().words()))
+    const LEAST: usize = 512 + size_of::<MapRecord>();
+    LEAST + maze.as_ref().map_or(0, |record| size_of_val(record.map.grid().words()))
 }

@@ -98,6 +98,19 @@ impl Input {
         self.max_job_bytes = input_bytes.max(1) as usize;
     }
 
+    /// Reads a file that holds one maze, which need have no ends.
+    pub fn read_map(path: &Path, options: &ReadOptions) -> Result<Record, Error> {
+        let mut records = Self::open(path, &ReadOptions { grids_only: true, ..options.clone() })?.into_iter();
+        match (records.next().transpose()?, records.next()) {
+            (Some(record), None) => Ok(record),
+            (_, Some(Err(error))) => Err(error),
+            (first, _) => {
+                let has = if first.is_some() { "several" } else { "none" };
+                Err(Error::unusable(source::name_of(path), format!("a map is one grid, but this has {has}")))
+            }
+        }
+    }
+
     /// Every record, read on this thread. The first that is invalid is an error.
     pub fn read_all(self) -> Result<Vec<Record>, Error> {
         self.into_iter().collect()

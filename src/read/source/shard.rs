@@ -28,6 +28,12 @@ impl Shard {
         self.count
     }
 
+    /// How many of `total` things this part has.
+    pub(crate) fn size(self, total: usize) -> u64 {
+        let share = self.range(total as u64);
+        share.end - share.start
+    }
+
     /// This part's share of `0..total`.
     pub fn range(self, total: u64) -> Range<u64> {
         let edge = |index: u32| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;

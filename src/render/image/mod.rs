@@ -9,4 +9,4 @@ mod still;
 
 pub use animation::write_gif;
 pub use sheet::Sheet;
-pub use still::write_png;
+pub use still::{write_field_png, write_png};

@@ -119,8 +119,8 @@ impl<'a> Picture<'a> {
     pub fn draw_ends(&self, canvas: &mut Canvas) {
         let radius = (self.block as f32 * 0.36).max((self.longer_side() / 64.0).clamp(4.0, 12.0));
         let targets = self.scene.maze().targets.iter().map(|&cell| (cell, "T", radius * 0.3, palette::TARGET));
-        for (cell, letter, corner, colour) in targets.chain([(self.scene.maze().source, "S", radius, palette::SOURCE)])
-        {
+        let source = Some(self.scene.maze().source).filter(|&cell| self.scene.grid().contains(cell));
+        for (cell, letter, corner, colour) in targets.chain(source.map(|cell| (cell, "S", radius, palette::SOURCE))) {
             let (centre, ring) = (self.centre(self.overview.scale.block_of(cell)), (radius * 0.2).min(2.5));
             canvas.badge(centre, radius + ring, corner + ring, palette::WHITE);
             canvas.badge(centre, radius, corner, colour);

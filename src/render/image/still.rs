@@ -15,3 +15,11 @@ pub fn write_png(scene: &Scene, out: impl Write) -> io::Result<()> {
     picture.draw_legend(&mut canvas);
     canvas.write_png(out)
 }
+
+/// Writes the heat map of a scene that has targets and their field, but no source.
+pub fn write_field_png(scene: &Scene, out: impl Write) -> io::Result<()> {
+    let (picture, mut canvas) = Picture::alone(scene, WANTED_SIDE, MAX_SIDE, 2);
+    picture.draw(&mut canvas);
+    picture.draw_legend(&mut canvas);
+    canvas.write_png(out)
+}
