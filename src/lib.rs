@@ -49,11 +49,21 @@
 //!
 //! [`pipeline::convert`] rewrites mazes in another format.
 //!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | None | Grids, [`Solver`], [`Map`], [`score`], and mazes from text. It is pure Rust. |
+//! | `files` | [`pipeline`], [`table`], [`write`](mod@write), and every format in [`read`] |
+//! | `cli`, the default | The command, and `files` |
+//!
 //! # Failures
 //!
 //! A maze with no path has an [`Answer`] like any other. A malformed record is a [`Problem`], which a run of
 //! [`pipeline::solve`] counts and goes past. An [`Error`] ends the run. The library never prints.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "what is left out would use these"))]
 
+#[cfg(feature = "cli")]
 pub mod cli;
 mod context;
 pub mod dataset;
@@ -61,15 +71,20 @@ mod error;
 mod grid;
 mod keyword;
 mod memory;
+#[cfg(feature = "files")]
 pub mod pipeline;
 pub mod query;
 pub mod read;
+#[cfg(feature = "cli")]
 mod render;
 pub mod score;
 mod search;
 mod simd;
+#[cfg(feature = "files")]
 mod stream;
+#[cfg(feature = "files")]
 pub mod table;
+#[cfg(feature = "files")]
 pub mod write;
 
 pub use context::{Context, Progress, Unit};

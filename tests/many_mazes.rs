@@ -136,7 +136,7 @@ fn memory_does_not_follow_the_number_of_mazes() {
     for (queries, expected) in [("in_turn", DISTANCES.concat().repeat(MAZES / 3)), ("ascending", by_id)] {
         for (before, input) in [("", "mazes"), ("cat mazes |", "-")] {
             let solve = format!("solve {input} --queries {queries} --threads 1 --columns distance");
-            let out = run_script(&folder, &format!("{before} (ulimit -v 200000; exec \"$0\" {solve})")).ok();
+            let out = run_script(&folder, &format!("{before} (ulimit -d 120000; exec \"$0\" {solve})")).ok();
             assert!(out.strip_prefix("distance\n") == Some(&expected), "{solve}");
         }
     }

@@ -120,7 +120,7 @@ fn scenarios() {
         folder.run_with_input("solve m.map --queries - --columns distance", spaces).ok(),
         "distance\n2.000000\n"
     );
-    assert_eq!(folder.run("solve b.scen --check --shard 1/2 --columns id").ok(), "id\n");
+    assert_eq!(folder.run("solve b.scen --check --shard 2/2 --columns id").ok(), "id\n");
     folder.run("solve a.scen --format csv -o m.map").fails(1, "also a map");
     assert_eq!(folder.read("m.map"), MOVING_AI);
     folder.run("solve c.scen").fails(1, "should be 2 wide and 4 high");
@@ -176,4 +176,27 @@ fn where_jobs_are_cut_changes_nothing() {
     });
     assert_eq!((whole.0.found, whole.0.blocked, whole.0.invalid), (180, 60, 60));
     assert_eq!(whole, cut);
+}
+
+#[test]
+fn kept_columns_stay_with_their_rows() {
+    let row = |id: u32| format!("0,0,0,{},order {id}\n", if id == 70 { 9 } else { id % 3 });
+    let queries = String::from("source_row,source_col,target_row,target_col,order\n") + &String::from_iter((0..200).map(row));
+    let folder = Folder::with(&[("map", &"...\n"), ("q.csv", &queries), ("m.jsonl", &r#"{"grid":["S.T"],"tag":"007"}"#)]);
+    for (column, cells) in [("distance", ["0", "1", "2"]), ("directions", ["", "R", "RR"])] {
+        let row = |id: usize| format!("{},order {id}\n", if id == 70 { "" } else { cells[id % 3] });
+        let run = folder.run(&format!("solve map --queries q.csv --columns {column} --keep order")).fails(3, "outside");
+        assert_eq!(run.out, format!("{column},order\n{}", String::from_iter((0..200).map(row))));
+    }
+    assert_eq!(folder.run("solve m.jsonl --columns distance --keep tag").ok(), "distance,tag\n2,007\n");
+    folder.run("solve map --queries q.csv --keep colour").fails(1, "--keep names \"colour\"");
+}
+
+#[test]
+fn an_end_on_water_gets_a_message() {
+    let map = "type octile\nheight 1\nwidth 4\nmap\n..W@\n";
+    let folder = Folder::with(&[("a.map", &map), ("q.csv", &"0,0,0,1\n0,0,0,2\n0,0,0,3\n")]);
+    let run = folder.run("solve a.map --queries q.csv").fails(3, "q.csv:2:1: the target 0,2 is on water");
+    assert!(run.err.contains("--open W"));
+    assert_eq!(run.out, "id,distance,status\n0,1,found\n1,,invalid\n2,-1,blocked\n");
 }

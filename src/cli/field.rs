@@ -42,7 +42,8 @@ pub(super) fn run(Args { each, within, shard, on }: Args) -> Result<Status, Erro
     pipeline::field(&map, &points, &FieldOptions { each, within, shard, context: on.context() }, writer)?;
     if !on.run.quiet {
         let count = shard.unwrap_or(Shard::WHOLE).size(points.cells().len());
-        let (to, cells) = if each { ("each", count * map.grid().area() as u64) } else { ("the nearest", map.grid().area() as u64) };
+        let (to, cells) =
+            if each { ("each", count * map.grid().area() as u64) } else { ("the nearest", map.grid().area() as u64) };
         let (points, pace) = (report::counted(count, POINTS), report::pace(cells, start.elapsed()));
         report::say(format_args!("distances to {to} of {points} with {}; {pace}", map.rules().moves));
     }
@@ -55,7 +56,8 @@ fn draw(on: &OneMapArgs, within: Option<f64>) -> Result<Status, Error> {
     let mut field = Solver::new(map.rules()).field(map.grid(), &targets).clone();
     within.into_iter().for_each(|limit| field.stop_at(limit));
     let record = &Record { maze: Maze { grid: map.grid().clone(), source: NO_SOURCE, targets }, ..Record::default() };
-    let scene = Scene { id: 0, record, moves, preference, answer: Answer::Blocked, path: Vec::new(), field: Some(&field) };
+    let scene =
+        Scene { id: 0, record, moves, preference, answer: Answer::Blocked, path: Vec::new(), field: Some(&field) };
     let (name, mut out) = (sink.name().to_owned(), BufWriter::new(&mut sink));
     render::write_field_png(&scene, &mut out).and_then(|()| out.flush()).map_err(Error::io(name))?;
     drop(out);

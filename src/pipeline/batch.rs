@@ -96,8 +96,11 @@ impl Batch {
     /// Makes the table, and its bytes if it is going to be written.
     pub(super) fn encode(&mut self, Plan { options, format, kept, .. }: Plan) -> Result<(), Error> {
         let for_text = format.is_some_and(OutputFormat::is_text);
-        let (results, mut arrays) = (self.rows.arrays(&options.columns, options.rules.moves, for_text)?, self.kept.drain(..));
-        let kept = kept.iter().map(|field| NamedArray::kept(field, arrays.next().unwrap_or_else(|| new_empty_array(field.data_type()))));
+        let (results, mut arrays) =
+            (self.rows.arrays(&options.columns, options.rules.moves, for_text)?, self.kept.drain(..));
+        let kept = kept
+            .iter()
+            .map(|field| NamedArray::kept(field, arrays.next().unwrap_or_else(|| new_empty_array(field.data_type()))));
         let table = self.table.insert(table_of(results.into_iter().chain(kept)));
         format.map_or(Ok(()), |format| format.encode(table, &mut self.encoded))
     }

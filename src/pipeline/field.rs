@@ -112,7 +112,10 @@ fn cell_rows(grid: &Grid, cells: Range<usize>, field: ArrayRef) -> impl Iterator
     let (rows, cols) = (grid.rows() as usize, grid.cols() as usize);
     let lines = cells.start / cols..cells.end / cols;
     [
-        NamedArray::new("row", numbers(lines.clone().flat_map(|line| std::iter::repeat_n((line % rows) as i32, cols)).collect())),
+        NamedArray::new(
+            "row",
+            numbers(lines.clone().flat_map(|line| std::iter::repeat_n((line % rows) as i32, cols)).collect()),
+        ),
         NamedArray::new("col", numbers(lines.flat_map(|_| 0..cols as i32).collect())),
         NamedArray::new("field", field).styled(Style::Distance),
     ]

@@ -40,8 +40,8 @@ pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings}
 pub use field::{FieldOptions, field};
 pub use in_order::in_order;
 pub use matrix::{MatrixOptions, matrix};
-pub use points::OpenPoints;
 pub use pick::{Picked, pick};
+pub use points::OpenPoints;
 pub use questions::Questions;
 pub use solve::{SolveOptions, solve};
 pub use summary::Summary;

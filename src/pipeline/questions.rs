@@ -91,7 +91,12 @@ impl Questions {
     pub fn usual_columns(&self) -> Vec<Column> {
         let file = (self.row_files().len() > 1).then_some(Column::File);
         let ends = self.read.snap.map(|_| [Column::SourceRow, Column::SourceCol, Column::TargetRow, Column::TargetCol]);
-        [Column::Id].into_iter().chain(file).chain(ends.into_iter().flatten()).chain([Column::Distance, Column::Status]).collect()
+        [Column::Id]
+            .into_iter()
+            .chain(file)
+            .chain(ends.into_iter().flatten())
+            .chain([Column::Distance, Column::Status])
+            .collect()
     }
 
     /// Whether a shard can start anywhere in the first file of rows, without unpacking all that comes before.

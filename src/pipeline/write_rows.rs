@@ -20,10 +20,16 @@ pub(super) fn write_rows(
     let (Range { start, end }, total) = (items.clone(), Some(items.len() as u64));
     let mut jobs = (start..end.max(start + 1)).step_by(per_job).map(|first| first..end.min(first + per_job));
     let (context, work) = (&context.for_jobs(jobs.len()), Encoding(table_of, writer.format()));
-    ordered::run(context, &work, || Ok(jobs.next()), |_| {}, |batch| {
-        writer.append(&batch.encoded)?;
-        context.report(Progress { done: (batch.end - start) as u64, total, unit }).map(ControlFlow::Continue)
-    })
+    ordered::run(
+        context,
+        &work,
+        || Ok(jobs.next()),
+        |_| {},
+        |batch| {
+            writer.append(&batch.encoded)?;
+            context.report(Progress { done: (batch.end - start) as u64, total, unit }).map(ControlFlow::Continue)
+        },
+    )
 }
 
 struct Encoding<F>(F, OutputFormat);

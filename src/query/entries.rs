@@ -110,7 +110,12 @@ impl Entries {
     }
 
     /// Some rows of `matrix`, one after another.
-    pub(crate) fn rows<T: Length>(self, matrix: &Matrix, rows: Range<usize>, context: &Context) -> Result<Vec<T>, Error> {
+    pub(crate) fn rows<T: Length>(
+        self,
+        matrix: &Matrix,
+        rows: Range<usize>,
+        context: &Context,
+    ) -> Result<Vec<T>, Error> {
         context.check()?;
         let none = self.unreachable.map_or(T::NONE, T::from_f64);
         if self.scale.is_none() && self.are_whole && T::MOST_STEPS >= i32::MOST_STEPS {

@@ -3,35 +3,49 @@
 //! `source` cuts inputs into jobs. A job is text with grids in it (`text`), a picture (`image`), or rows of a `table`,
 //! which `mazes`, `queries`, `points` and `predictions` each decode in their own way.
 
+#[cfg(feature = "files")]
 mod array_reader;
 mod ends;
 mod fault;
 mod format;
+#[cfg(feature = "files")]
 mod image;
+#[cfg(feature = "files")]
 mod json;
 mod legend;
+#[cfg(feature = "files")]
 mod mazes;
 mod options;
 mod pack;
 mod parse;
+#[cfg(feature = "files")]
 mod points;
+#[cfg(feature = "files")]
 pub(crate) mod predictions;
+#[cfg(feature = "files")]
 pub(crate) mod queries;
+#[cfg(feature = "files")]
 mod source;
 mod symbols;
 mod syntax;
+#[cfg(feature = "files")]
 mod table;
 mod text;
 mod values;
 
+#[cfg(feature = "files")]
 pub use array_reader::ArrayReader;
 pub use ends::NO_SOURCE;
 pub use fault::Fault;
 pub(crate) use legend::{Cell, typed_row};
+#[cfg(feature = "files")]
 pub use mazes::{Input, IntoRecords, Job, Records};
 pub use options::{Endpoint, ReadOptions};
+#[cfg(feature = "files")]
 pub use points::Points;
+#[cfg(feature = "files")]
 pub use source::{Shard, files_of, is_part, natural_order};
+#[cfg(feature = "files")]
 pub(crate) use source::{Share, name_of};
 pub use symbols::Symbols;
 pub use syntax::{Delimiter, InputFormat};

@@ -50,7 +50,8 @@ impl ReadOptions {
         let (&Self { format, delimiter, header, .. }, instruction_set) = (map, self.instruction_set);
         let plain = Self { instruction_set, job_bytes: self.job_bytes, ..Self::default() };
         if has_table {
-            let table = Self { format: self.format, delimiter: self.delimiter, header: self.header, keep: self.keep, ..plain };
+            let table =
+                Self { format: self.format, delimiter: self.delimiter, header: self.header, keep: self.keep, ..plain };
             Ok([Self { format, delimiter, header, keep: Vec::new(), ..self }, table])
         } else if format.is_some() || delimiter.is_some() || header.is_some() {
             Err(Error::Usage(message! {

@@ -24,8 +24,20 @@ use crate::write::Sink;
 use crate::{Context, Error, Moves};
 
 /// The options that the suite sets for itself.
-const QUESTION: [&str; 12] =
-    ["queries", "moves", "corners", "source", "target", "open", "wall", "input_format", "delimiter", "header", "snap", "clearance"];
+const QUESTION: [&str; 12] = [
+    "queries",
+    "moves",
+    "corners",
+    "source",
+    "target",
+    "open",
+    "wall",
+    "input_format",
+    "delimiter",
+    "header",
+    "snap",
+    "clearance",
+];
 
 /// Measure this machine's throughput
 ///

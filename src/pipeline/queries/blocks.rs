@@ -45,7 +45,9 @@ impl Blocks {
         let input = if shard == Shard::WHOLE { files.opened } else { files.reopen(Share::Of(shard))? };
         let name = name_of(&files.paths[0]);
         if maps.given.total() == Some(0) && !input.names_maps() {
-            return Err(Error::usage(format!("{name} names no map; give the map as the input, or - for standard input")));
+            return Err(Error::usage(format!(
+                "{name} names no map; give the map as the input, or - for standard input"
+            )));
         }
         Ok(Self {
             input,
@@ -86,7 +88,9 @@ impl Blocks {
         while wanted > 0 {
             let jobs = self.take_jobs(wanted)?;
             let is_last_round = jobs.len() < wanted;
-            let parse = |job: QueryJob| job.read(set).and_then(|rows| Ok((rows, job.kept()?))).map(|(rows, kept)| Parsed::new(job, rows, kept));
+            let parse = |job: QueryJob| {
+                job.read(set).and_then(|rows| Ok((rows, job.kept()?))).map(|(rows, kept)| Parsed::new(job, rows, kept))
+            };
             for mut parsed in jobs.into_par_iter().map(parse).collect::<Result<Vec<_>, _>>()? {
                 let rows = parsed.len();
                 (parsed.first_id, self.next_id) = (self.next_id, self.next_id + rows as u64);

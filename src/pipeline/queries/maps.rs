@@ -22,7 +22,12 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub fn open(inputs: &[PathBuf], options: &ReadOptions, rules: Rules, output: Option<PathBuf>) -> Result<Self, Error> {
+    pub fn open(
+        inputs: &[PathBuf],
+        options: &ReadOptions,
+        rules: Rules,
+        output: Option<PathBuf>,
+    ) -> Result<Self, Error> {
         let given = Window::open(inputs, options, rules)?;
         match given.only() {
             Some(Err(cause)) => Err(Error::unusable("the map is invalid", cause)),
@@ -46,7 +51,8 @@ impl Maps {
                     let cause = message! { "the output is also a map; give " [Output] " another name" };
                     return Err(Error::unusable(output.display(), cause));
                 }
-                let record = path.and_then(|path| Input::read_map(&path, &self.options).map_err(|error| error.message()));
+                let record =
+                    path.and_then(|path| Input::read_map(&path, &self.options).map_err(|error| error.message()));
                 named.entry(stated.into()).or_insert(record.map(|record| MapRecord::new(&record, self.rules))).clone()
             }
         };

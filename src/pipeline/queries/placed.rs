@@ -9,8 +9,8 @@ use super::maps::Maps;
 use super::reader::{Found, MapRecord};
 use crate::error::{Cause, Error};
 use crate::grid::{Expected, Point, Query};
-use crate::read::queries::{MapChoice, QueryJob, QueryRows, check_inside};
 use crate::read::Fault;
+use crate::read::queries::{MapChoice, QueryJob, QueryRows, check_inside};
 
 /// A job that has been read.
 pub(super) struct Parsed {

@@ -1,5 +1,6 @@
 //! Reading the mazes of the inputs as maps, in order, a few jobs at a time.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -12,7 +13,8 @@ use crate::read::{Fault, Input, Job, ReadOptions, Share};
 use crate::search::Rules;
 
 /// Jobs are short, since a small maze takes many times more memory as a map than in its file.
-const JOB_BYTES: u64 = 128 << 10;
+const JOB_MAZES: u64 = 1 << 10;
+const JOB_BYTES: RangeInclusive<u64> = 4 << 10..=256 << 10;
 /// So many jobs are read at a time, or so much input. Neither follows the threads, since batches end where these do.
 const ROUND_JOBS: usize = 16;
 const ROUND_BYTES: u64 = 64 << 20;
@@ -46,7 +48,7 @@ pub(super) struct MapReader {
 impl MapReader {
     pub fn open(paths: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Self, Error> {
         let mut input = Input::of(paths, options, Share::ALL, &[])?;
-        input.limit_jobs(JOB_BYTES);
+        input.limit_jobs(*JOB_BYTES.start());
         let (paths, options, input) = (paths.into(), options.clone(), Mutex::new(input));
         Ok(Self { paths, options, rules, input, count: 0, has_ended: false })
     }
@@ -59,10 +61,12 @@ impl MapReader {
 
     /// The mazes of the next few jobs, read on the current rayon pool.
     pub fn read(&mut self) -> Result<Vec<Found>, Error> {
-        let (input, mut jobs) = (self.input.get_mut().unwrap_or_else(PoisonError::into_inner), Vec::new());
-        while !self.has_ended && jobs.len() < ROUND_JOBS && jobs.iter().map(Job::input_bytes).sum::<u64>() < ROUND_BYTES {
+        let (input, mut jobs, mut bytes) =
+            (self.input.get_mut().unwrap_or_else(PoisonError::into_inner), Vec::new(), 0);
+        while !self.has_ended && jobs.len() < ROUND_JOBS && bytes < ROUND_BYTES {
             let job = input.next_job()?;
             self.has_ended = job.is_none();
+            bytes += job.as_ref().map_or(0, Job::input_bytes);
             jobs.extend(job);
         }
         let (read, mut all): (Vec<_>, _) = (jobs.par_iter().map(|job| maps_of(job, self.rules)).collect(), Vec::new());
@@ -72,6 +76,7 @@ impl MapReader {
                 self.count += 1;
             }
         }
+        input.limit_jobs((JOB_MAZES * bytes / all.len().max(1) as u64).clamp(*JOB_BYTES.start(), *JOB_BYTES.end()));
         Ok(all)
     }
 }

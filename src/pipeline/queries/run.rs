@@ -41,7 +41,8 @@ pub fn solve(
     let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules))?;
     let next_job = || {
         while jobs.is_empty()
-            && let Some(more) = pool.install(|| blocks.next()?.map(|block| jobs_of(block, plan, context)).transpose())?
+            && let Some(more) =
+                pool.install(|| blocks.next()?.map(|block| jobs_of(block, plan, context)).transpose())?
         {
             jobs = more;
         }
@@ -99,7 +100,9 @@ impl Work for Answering<'_> {
             };
             let (queries, results) = (placed.queries(rows.clone()), &mut batch.rows);
             match &distances {
-                Some((answers, at)) => results.answers.extend(rows.clone().map(|row| Some(answers.get(at + row - first)))),
+                Some((answers, at)) => {
+                    results.answers.extend(rows.clone().map(|row| Some(answers.get(at + row - first))))
+                }
                 None => record.map.for_each_path(searcher, queries, |answer, steps| {
                     results.push_with_path(Some(answer), steps.iter().copied());
                 }),
