@@ -181,8 +181,10 @@ fn where_jobs_are_cut_changes_nothing() {
 #[test]
 fn kept_columns_stay_with_their_rows() {
     let row = |id: u32| format!("0,0,0,{},order {id}\n", if id == 70 { 9 } else { id % 3 });
-    let queries = String::from("source_row,source_col,target_row,target_col,order\n") + &String::from_iter((0..200).map(row));
-    let folder = Folder::with(&[("map", &"...\n"), ("q.csv", &queries), ("m.jsonl", &r#"{"grid":["S.T"],"tag":"007"}"#)]);
+    let queries =
+        String::from("source_row,source_col,target_row,target_col,order\n") + &String::from_iter((0..200).map(row));
+    let folder =
+        Folder::with(&[("map", &"...\n"), ("q.csv", &queries), ("m.jsonl", &r#"{"grid":["S.T"],"tag":"007"}"#)]);
     for (column, cells) in [("distance", ["0", "1", "2"]), ("directions", ["", "R", "RR"])] {
         let row = |id: usize| format!("{},order {id}\n", if id == 70 { "" } else { cells[id % 3] });
         let run = folder.run(&format!("solve map --queries q.csv --columns {column} --keep order")).fails(3, "outside");

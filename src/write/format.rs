@@ -94,9 +94,9 @@ impl OutputFormat {
         })
     }
 
-    /// The format, without its compression.
-    pub fn table(self) -> TableFormat {
-        self.table
+    /// The format, without its compression. Verbatim bytes are lines of text, like CSV.
+    pub(crate) fn table(self) -> TableFormat {
+        self.table.unwrap_or(TableFormat::Csv)
     }
 
     /// Nothing if the format is one that cannot be compressed.
