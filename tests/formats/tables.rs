@@ -239,12 +239,19 @@ fn two_columns_with_one_meaning_must_agree() {
 }
 
 #[test]
+fn spaces_around_a_name_are_padding_only_if_the_header_has_them_too() {
+    assert_rows("grid,name\nST, a \n", "--columns id,name", "0, a ");
+    assert_rows("grid, name\nST, a \n", "--columns id,name", "0,a");
+}
+
+#[test]
 fn cells_in_one_run_take_their_shape_from_rows_and_cols() {
     assert_rows(r#"{"grid":"S..##.T..","rows":3,"cols":3}"#, "", "6");
     assert_rows(r#"{"rows":2,"cols":2,"grid":"S█.T"}"#, "", "2");
     assert_rows(r#"{"grid":[1,0,1,1],"rows":2,"cols":2}"#, CORNERS, "2");
     solve(r#"{"grid":"S...T","rows":2,"cols":2}"#, "").fails(3, "say 2x2, but the grid has 5 cells");
     solve(r#"{"grid":["S",".",".","T"],"rows":2,"cols":2}"#, "").fails(3, "each row has one cell");
+    solve("grid\n\"[S., #T]\"", "").fails(3, "have no quotes");
     solve(r#"{"grid":[1,0,1,1]}"#, CORNERS).fails(3, "add rows and cols");
 }
 

@@ -40,6 +40,7 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
+    #[inline]
     pub fn expect(&mut self, byte: u8) -> Result<(), Fault> {
         if self.accept(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(byte)))) }
     }
@@ -94,10 +95,20 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next string, which is unescaped into `spare` if it must be.
+    #[inline]
     pub fn string<'s>(&mut self, spare: &'s mut String) -> Result<&'s [u8], Fault>
     where
         'a: 's,
     {
+        // Most strings are keys, which are too short to be worth a search.
+        if self.peek() == Some(b'"') {
+            let inside = &self.rest()[1..];
+            let end = inside.iter().take(16).position(|byte| matches!(byte, b'"' | b'\\'));
+            if let Some(length) = end.filter(|&end| inside[end] == b'"') {
+                self.at += length + 2;
+                return Ok(&inside[..length]);
+            }
+        }
         let length = self.peek().filter(|&first| first == b'"').and_then(|_| string_len(self.rest()));
         let (start, quoted) =
             (self.at, &self.rest()[..length.ok_or_else(|| self.expected("a string in double quotes"))?]);

@@ -132,6 +132,9 @@ impl GridDecoder {
 
     fn read_json(&self, json: &[u8], size: Option<(u64, u64)>, draft: &mut Draft) -> Result<(), Cause> {
         match json.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) {
+            Some(items) if !items.contains(&b'"') && items.contains(&b'#') => {
+                Err(Cause::other("the strings of this grid have no quotes; save the table as JSON Lines or Parquet"))
+            }
             Some(items @ [first, ..]) if !b"[]\"{".contains(first) => {
                 let words = items.trim_ascii_end().strip_suffix(b"]").unwrap_or(items).split(|&byte| byte == b',');
                 self.matrix.read_flat(words.clone(), shape(size, words.count())?.1 as usize, draft)
@@ -159,6 +162,9 @@ fn grid_of(row: Row<'_>) -> Result<(Key, Value<'_>), Fault> {
 /// `rows` and `cols` shape a grid that has no rows of its own. Beside any other they may count something else.
 #[inline]
 pub(super) fn stated_size(row: Row) -> Result<Option<(u64, u64)>, Fault> {
+    if !row.keys().has(Key::Rows) {
+        return Ok(None);
+    }
     Ok(row.get(Key::Rows)?.whole().zip(row.get(Key::Cols)?.whole()))
 }
 

@@ -28,9 +28,11 @@ pub(super) struct TableMazes<'a> {
     pub rows: RowReader<'a>,
     decoder: &'a GridDecoder,
     stack: Option<Stack<'a>>,
+    /// The sources and the targets of a binary table, if every row has one and they could be read all at once.
+    ends: [Option<Vec<Point>>; 2],
 }
 
-/// Grids of one size with nothing beside them, which are read with no look at their column.
+/// Grids of one size, which are read with no look at their column.
 struct Stack<'a> {
     bytes: &'a [u8],
     grid_bytes: usize,
@@ -40,7 +42,7 @@ struct Stack<'a> {
 impl<'a> TableMazes<'a> {
     pub fn new(rows: RowReader<'a>, decoder: &'a GridDecoder) -> Self {
         let stack = || {
-            let grids = rows.columns().filter(|columns| columns.keys.len() == 1)?.only(Key::Grid)?;
+            let grids = rows.columns().filter(|columns| !columns.keys.has(Key::Rows))?.only(Key::Grid)?;
             let (element, bytes, items) = grids.as_table()?;
             let cols = if decoder.packed.is_some() { items } else { grids.inner_length()? };
             let size = (items.checked_div(cols)? as u64, cols as u64);
@@ -50,7 +52,8 @@ impl<'a> TableMazes<'a> {
                 size,
             })
         };
-        Self { stack: stack(), rows, decoder }
+        let ends = [Key::Source, Key::Target].map(|key| rows.columns()?.points(key, rows.end));
+        Self { stack: stack(), ends, rows, decoder }
     }
 
     /// Reads the next maze into `draft`, or gives nothing at the end.
@@ -63,12 +66,16 @@ impl<'a> TableMazes<'a> {
             Some(packed) => packed.read(bytes, draft),
             None => cells.read(bytes, stack.size, stack.size.1 as usize, draft),
         };
-        Some(read.map_err(|cause| cause.at(index)))
+        Some(match (read, self.rows.last_row()) {
+            (Err(cause), _) => Err(cause.at(index)),
+            (Ok(()), row) if row.keys() == Keys::of(&[Key::Grid]) => Ok(()),
+            (Ok(()), row) => read_fields(row, &self.ends, draft),
+        })
     }
 
     #[inline(never)]
     fn read_row(&mut self, draft: &mut Draft) -> Option<Result<(), Fault>> {
-        let (decoder, mut has_grid) = (self.decoder, false);
+        let (decoder, ends, mut has_grid) = (self.decoder, &self.ends, false);
         let row = self.rows.read_with(|key, json| {
             let is_grid = matches!(key, Key::Grid | Key::Maze) && opens_rows(json);
             if is_grid && std::mem::replace(&mut has_grid, true) {
@@ -84,7 +91,7 @@ impl<'a> TableMazes<'a> {
                 draft.record.expected = drawn_distance(&row.get(Key::Answer)?.text());
                 return Ok(());
             }
-            read_fields(row, draft)
+            read_fields(row, ends, draft)
         }))
     }
 }
@@ -95,13 +102,22 @@ fn opens_rows(json: &mut Cursor) -> bool {
     json.peek() == Some(b'[') && matches!(json.rest()[1..].trim_ascii_start(), [b'[' | b'"', ..])
 }
 
-/// Ends that the row gives replace any marks in the grid. `-1,-1` is none.
+/// Reads all that the row says besides its grid.
 #[inline]
-fn read_fields(row: Row, draft: &mut Draft) -> Result<(), Fault> {
-    for (key, points) in [(Key::Source, &mut draft.sources), (Key::Target, &mut draft.record.maze.targets)] {
-        if !row.keys().has_point(key) {
-            continue;
-        }
+fn read_fields(row: Row, [sources, targets]: &[Option<Vec<Point>>; 2], draft: &mut Draft) -> Result<(), Fault> {
+    read_ends(row, Key::Source, sources.as_deref(), &mut draft.sources)?;
+    read_ends(row, Key::Target, targets.as_deref(), &mut draft.record.maze.targets)?;
+    draft.record.expected = row.read(Key::Distance, |value| value.distance())?;
+    row.push_name(&mut draft.record.name)
+}
+
+/// Ends that the row gives replace any marks in the grid. `-1,-1` is none.
+#[inline(always)]
+fn read_ends(row: Row, key: Key, column: Option<&[Point]>, points: &mut Vec<Point>) -> Result<(), Fault> {
+    if let Some(column) = column {
+        points.clear();
+        points.push(column[row.offset()]);
+    } else if row.keys().has_point(key) {
         let marked = points.len();
         row.each_point(key, |point| {
             if point != [-1.0; 2] {
@@ -114,6 +130,5 @@ fn read_fields(row: Row, draft: &mut Draft) -> Result<(), Fault> {
             points.drain(..marked);
         }
     }
-    draft.record.expected = row.read(Key::Distance, |value| value.distance())?;
-    row.push_name(&mut draft.record.name)
+    Ok(())
 }

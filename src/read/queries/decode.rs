@@ -111,19 +111,12 @@ impl QueryDecoder {
 
 /// Reads `count` rows a column at a time, if they are nothing but coordinates and all of those are right.
 fn read_columns(columns: &Columns, count: usize) -> Option<Vec<Query>> {
-    let has = |keys: &[Key]| columns.keys == Keys::of(keys);
-    // Each coordinate's column, its place in a row of that column, and the length of such a row.
-    let places = match () {
-        () if has(&COORDINATES) => COORDINATES.map(|key| (key, 0, 1)),
-        () if has(&[Key::Query]) => [0, 1, 2, 3].map(|place| (Key::Query, place, 4)),
-        () if has(&[Key::Source, Key::Target]) => [0, 1, 2, 3].map(|i| ([Key::Source, Key::Target][i / 2], i % 2, 2)),
-        () => return None,
-    };
-    let mut numbers = vec![[0; 4]; count];
-    for (coordinate, (key, place, length)) in places.into_iter().enumerate() {
-        let (element, items, _) = columns.only(key)?.as_table().filter(|table| table.2 == length)?;
-        let out = numbers.iter_mut().map(|numbers| &mut numbers[coordinate]);
-        element.copy_whole(items.get(place * element.bytes..)?, length, out).then_some(())?;
+    if columns.keys == Keys::of(&[Key::Query]) {
+        let query = |&[a, b, c, d]: &[u32; 4]| Query { source: Point::new(a, b), target: Point::new(c, d) };
+        return Some(columns.whole_numbers(Key::Query, 4, count)?.as_chunks().0.iter().map(query).collect());
     }
-    Some(numbers.into_iter().map(|[a, b, c, d]| Query { source: Point::new(a, b), target: Point::new(c, d) }).collect())
+    let ends = |key| columns.keys.is_within(ENDS).then(|| columns.points(key, count)).flatten();
+    Some(
+        ends(Key::Source)?.iter().zip(&ends(Key::Target)?).map(|(&source, &target)| Query { source, target }).collect(),
+    )
 }

@@ -75,27 +75,21 @@ impl Element {
         }
     }
 
-    /// Copies each `step`th number of `items` to `out`, and returns whether all were whole and fitted.
-    #[inline]
-    pub fn copy_whole<'a>(self, items: &[u8], step: usize, out: impl Iterator<Item = &'a mut u32>) -> bool {
-        #[inline(always)]
-        fn copy<'a>(element: Element, items: &[u8], step: usize, out: impl Iterator<Item = &'a mut u32>) -> bool {
-            out.zip(items.chunks(step * element.bytes)).fold(true, |are_whole, (out, item)| {
-                let bits = element.bits(item);
-                *out = if element.class == Class::Float { element.value(item) as u32 } else { bits as u32 };
-                let is_float = matches!(element.class, Class::Float | Class::Bool);
-                are_whole & if is_float { f64::from(*out) == element.value(item) } else { bits >> 32 == 0 }
-            })
+    /// All of `items`, if every one is a whole number that fits.
+    pub fn whole_numbers(self, items: &[u8]) -> Option<Vec<u32>> {
+        /// The most common types get loops with no branch, which become vectors.
+        fn narrow<const N: usize>(items: &[u8], widen: impl Fn([u8; N]) -> i64) -> Option<Vec<u32>> {
+            let numbers = || items.as_chunks().0.iter().map(|&item| widen(item));
+            (numbers().fold(0, |bits, number| bits | number) >> 32 == 0)
+                .then(|| numbers().map(|number| number as u32).collect())
         }
-        // The two most common types get loops of their own.
-        match self {
-            Self { class: Class::Signed, bytes: 4, is_big_endian: false } => {
-                copy(Self { class: Class::Signed, bytes: 4, is_big_endian: false }, items, step, out)
+        match (self.class, self.bytes, self.is_big_endian) {
+            (Class::Signed, 4, false) => narrow(items, |item| i32::from_le_bytes(item).into()),
+            (Class::Signed, 8, false) => narrow(items, i64::from_le_bytes),
+            _ => {
+                let numbers = items.chunks_exact(self.bytes).map(|item| self.value(item));
+                numbers.map(|number| Some(number as u32).filter(|&whole| f64::from(whole) == number)).collect()
             }
-            Self { class: Class::Signed, bytes: 8, is_big_endian: false } => {
-                copy(Self { class: Class::Signed, bytes: 8, is_big_endian: false }, items, step, out)
-            }
-            _ => copy(self, items, step, out),
         }
     }
 

@@ -37,6 +37,10 @@ impl Key {
     /// Letter case, spaces and punctuation do not count, but a leading `_` marks a name as some program's own.
     #[inline]
     pub fn of(name: &[u8]) -> Option<Self> {
+        Self::of_letters(name).or_else(|| Self::of_spelling(name))
+    }
+
+    fn of_spelling(name: &[u8]) -> Option<Self> {
         let (mut letters, mut length) = ([0; 20], 0);
         for byte in name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
             *letters.get_mut(length)? = byte.to_ascii_lowercase();
@@ -45,6 +49,7 @@ impl Key {
         Self::of_letters(&letters[..length]).filter(|_| !name.starts_with(b"_"))
     }
 
+    #[inline]
     fn of_letters(name: &[u8]) -> Option<Self> {
         Some(match name {
             b"grid" | b"matrix" => Self::Grid,
@@ -78,6 +83,7 @@ impl Key {
     }
 
     /// The keys under which a point can be given as two numbers: its row, and its column.
+    #[inline]
     pub fn axes(self) -> Option<[Self; 2]> {
         match self {
             Self::Source => Some([Self::SourceRow, Self::SourceCol]),
@@ -103,6 +109,7 @@ impl Key {
 pub(in crate::read) struct Keys(u32);
 
 impl Keys {
+    #[inline]
     pub const fn of(mut keys: &[Key]) -> Self {
         let mut bits = 0;
         while let [key, rest @ ..] = keys {
@@ -136,6 +143,7 @@ impl Keys {
     }
 
     /// Whether there is a column for `point`, or one for each of its axes.
+    #[inline]
     pub fn has_point(self, point: Key) -> bool {
         self.has(point) || point.axes().is_some_and(|axes| Self::of(&axes).is_within(self))
     }

@@ -13,19 +13,36 @@ use crate::read::fault::Fault;
 #[derive(Default)]
 pub(in crate::read) struct Columns {
     pub keys: Keys,
-    columns: Vec<(Key, Column)>,
+    by_key: [Vec<Column>; Key::COUNT],
 }
 
 impl Columns {
     pub fn push(&mut self, key: Key, column: Column) {
         self.keys.add(key);
-        self.columns.push((key, column));
+        self.by_key[key as usize].push(column);
     }
 
     /// The column of `key`, if there is just one.
+    #[inline]
     pub fn only(&self, key: Key) -> Option<&Column> {
-        let mut columns = self.columns.iter().filter(|(held, _)| *held == key);
-        columns.next().filter(|_| columns.next().is_none()).map(|(_, column)| column)
+        if let [column] = &self.by_key[key as usize][..] { Some(column) } else { None }
+    }
+
+    /// The column of `key` all at once, if each of its `count` rows is `length` whole numbers.
+    pub fn whole_numbers(&self, key: Key, length: usize, count: usize) -> Option<Vec<u32>> {
+        let (element, items, _) = self.only(key)?.as_table().filter(|table| table.2 == length)?;
+        element.whole_numbers(items.get(..count * length * element.bytes)?)
+    }
+
+    /// The point under `key` in each of `count` rows, if every row has one and it is right.
+    pub fn points(&self, key: Key, count: usize) -> Option<Vec<Point>> {
+        let [rows, cols] = key.axes()?;
+        if !self.keys.has(rows) {
+            let pairs = self.whole_numbers(key, 2, count)?;
+            return Some(pairs.as_chunks().0.iter().map(|&[row, col]| Point::new(row, col)).collect());
+        }
+        let (rows, cols) = (self.whole_numbers(rows, 1, count)?, self.whole_numbers(cols, 1, count)?);
+        Some(rows.iter().zip(&cols).map(|(&row, &col)| Point::new(row, col)).collect())
     }
 }
 
@@ -127,18 +144,18 @@ impl<'a> Row<'a> {
             Self::Text { text, fields, .. } => {
                 Ok(Value::text_or_missing(fields.get(text, fields.by_key[key as usize])))
             }
-            Self::Binary { columns, index } => {
-                let mut found = Value::Missing;
-                for (_, column) in columns.columns.iter().filter(|(held, _)| *held == key) {
-                    match column.get(index) {
-                        value if found.is_missing() => found = value,
-                        value if value.is_missing() || value.text() == found.text() => {}
-                        _ => return Err(self.conflict(key)),
-                    }
-                }
-                Ok(found)
-            }
+            Self::Binary { columns, index } => match &columns.by_key[key as usize][..] {
+                [column] => Ok(column.get(index)),
+                several => self.agreed(key, several.iter().map(|column| column.get(index))),
+            },
         }
+    }
+
+    #[inline(never)]
+    fn agreed(self, key: Key, values: impl Iterator<Item = Value<'a>>) -> Result<Value<'a>, Fault> {
+        let mut given = values.filter(|value| !value.is_missing());
+        let first = given.next().unwrap_or(Value::Missing);
+        if given.all(|value| value.text() == first.text()) { Ok(first) } else { Err(self.conflict(key)) }
     }
 
     #[cold]

@@ -73,7 +73,7 @@ impl<'a> Value<'a> {
     }
 
     /// Any number, such as `3`, `3.0` or `3e+00`.
-    #[inline]
+    #[inline(always)]
     pub fn number(self) -> Option<f64> {
         match self {
             Self::Number(element, item) => Some(element.value(item)),
@@ -93,6 +93,7 @@ impl<'a> Value<'a> {
     pub fn distance(self) -> Result<Option<Expected>, Cause> {
         let text = match self {
             Self::Missing => return Ok(None),
+            Self::Text(text) if let Some(steps) = digits(text) => return Ok(Some(i64::from(steps).into())),
             Self::Number(element, item) => {
                 return Ok(match (element.class, element.value(item)) {
                     (Class::Float, value) if element.bytes < 8 => Expected::from_f32(value as f32),
@@ -117,6 +118,7 @@ impl<'a> Value<'a> {
     pub fn each_point(self, visit: &mut impl FnMut([f64; 2]) -> Result<(), Cause>) -> Result<(), Cause> {
         match self {
             Self::Missing => Ok(()),
+            Self::Text(text) if let Some(pair) = plain_pair(text) => visit(pair),
             Self::List(list) => match list.numbers() {
                 // A flat list may hold several points, one after another.
                 Some((element, items)) if list.len % 2 == 0 => items
@@ -141,10 +143,9 @@ impl<'a> Value<'a> {
     }
 }
 
-#[inline]
 pub(in crate::read) fn number(text: &[u8]) -> Option<f64> {
-    if (1..10).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
-        return Some(text.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0')).into());
+    if let Some(whole) = digits(text) {
+        return Some(whole.into());
     }
     // A comma may be a decimal point, but in `1,000` it may also divide thousands.
     let is_word = text.last().is_some_and(u8::is_ascii_alphabetic);
@@ -157,6 +158,21 @@ pub(in crate::read) fn whole<T: TryFrom<u64>>(number: f64) -> Option<T> {
     Some(number as i64)
         .filter(|&whole| whole as f64 == number)
         .and_then(|whole| u64::try_from(whole).ok()?.try_into().ok())
+}
+
+/// The numbers of `[12,7]` or `[12, 7]`, which is how nearly every point is written.
+#[inline(always)]
+fn plain_pair(text: &[u8]) -> Option<[f64; 2]> {
+    let inside = text.strip_prefix(b"[")?.strip_suffix(b"]")?;
+    let (row, rest) = inside.split_at(inside.iter().position(|&byte| byte == b',')?);
+    Some([digits(row)?, digits(rest[1..].trim_ascii_start())?].map(f64::from))
+}
+
+/// The value of a few digits with nothing else.
+#[inline(always)]
+fn digits(text: &[u8]) -> Option<u32> {
+    let add = |number: u32, byte: &u8| byte.is_ascii_digit().then(|| 10 * number + u32::from(byte - b'0'));
+    (1..10).contains(&text.len()).then(|| text.iter().try_fold(0, add)).flatten()
 }
 
 fn is_missing_word(text: &[u8]) -> bool {

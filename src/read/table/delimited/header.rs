@@ -23,6 +23,8 @@ pub(in crate::read::table) struct Header {
     /// Where the first row starts.
     pub end: usize,
     pub is_scenario: bool,
+    /// Whether there are spaces around the names, and so around the values.
+    pub is_padded: bool,
 }
 
 /// How sure the reader must be that a line is a header.
@@ -41,6 +43,7 @@ struct Line {
     delimiter: u8,
     /// Without the spaces around them, or the empty ones that spreadsheets pad rows with.
     fields: Vec<String>,
+    is_padded: bool,
 }
 
 /// Whether a file that starts with `head` is a Moving AI scenario.
@@ -69,6 +72,7 @@ impl Header {
             keys: [None].into_iter().chain(keys).collect(),
             end,
             is_scenario: true,
+            is_padded: false,
         }
     }
 
@@ -174,10 +178,18 @@ fn lines(head: &[u8], delimiters: &[u8], strictness: Strictness) -> Vec<Line> {
                 // `numpy.savetxt` starts its header with "# ".
                 let from = start + if text.starts_with(b"# ") { 2 } else { 0 };
                 let end = splitter.split(head, from, true, &mut fields);
-                let texts = fields.spans.iter().map(|&span| fields.get(head, span).trim_ascii());
-                let mut fields: Vec<String> = texts.map(|text| String::from_utf8_lossy(text).into()).collect();
+                let texts = fields.spans.iter().map(|&span| fields.get(head, span));
+                let is_padded = texts.clone().any(|text| text.trim_ascii() != text);
+                let mut fields: Vec<String> =
+                    texts.map(|text| String::from_utf8_lossy(text.trim_ascii()).into()).collect();
                 while fields.pop_if(|field| field.is_empty()).is_some() {}
-                lines.extend((!fields.is_empty()).then_some(Line { start, end, delimiter: *delimiter, fields }));
+                lines.extend((!fields.is_empty()).then_some(Line {
+                    start,
+                    end,
+                    delimiter: *delimiter,
+                    fields,
+                    is_padded,
+                }));
             }
         }
         (start, count) = (end, count + usize::from(!text.trim_ascii().is_empty()));
@@ -191,7 +203,14 @@ impl Line {
     }
 
     fn as_header(&self, keys: Vec<Option<Key>>) -> Header {
-        Header { delimiter: self.delimiter, names: self.fields.clone(), keys, end: self.end, is_scenario: false }
+        Header {
+            delimiter: self.delimiter,
+            names: self.fields.clone(),
+            keys,
+            end: self.end,
+            is_scenario: false,
+            is_padded: self.is_padded,
+        }
     }
 
     /// Whether the one known column is beside an id, or holds a whole grid in the next row. If not, this is a title.

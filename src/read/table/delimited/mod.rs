@@ -25,6 +25,7 @@ pub(in crate::read) struct Delimited {
     has_text: bool,
     /// Whether a row of empty fields is a record, as it is where it claims that there is no path.
     has_empty_records: bool,
+    is_padded: bool,
     least_fields: usize,
 }
 
@@ -42,6 +43,7 @@ impl Delimited {
             has_empty_records: !keys.contains(&Some(Id))
                 && keys.iter().any(|key| matches!(key, Some(Directions | Path))),
             least_fields: keys.iter().rposition(is_needed).map_or(0, |last| last + 1),
+            is_padded: header.is_padded,
             delimiter,
             keys,
             kept,
@@ -73,7 +75,11 @@ impl Delimited {
         for (column, key) in self.keys.iter().enumerate() {
             if let Some(key) = *key {
                 let span = fields.spans.get(column).copied().unwrap_or(Span::of_text(0..0, start));
-                fields.set(text, key, if key == Key::Name { split::without_guard(text, fields, span) } else { span });
+                fields.set(
+                    text,
+                    key,
+                    if key == Key::Name { split::without_guard(text, fields, span, self.is_padded) } else { span },
+                );
             }
         }
         let (found, columns) = (fields.spans.len(), self.keys.len());

@@ -58,7 +58,7 @@ fn quoted_len(text: &[u8]) -> Option<usize> {
 /// Splits rows into fields. A space as the delimiter stands for any run of spaces and tabs.
 pub(in crate::read::table) struct Splitter {
     delimiter: u8,
-    /// For rows with quotes. It takes a while to build, so that waits for the first.
+    /// For rows with quotes inside a field. It takes a while to build, so that waits for the first.
     parser: Option<Box<Reader>>,
 }
 
@@ -70,28 +70,47 @@ impl Splitter {
     /// Splits the row at `start`, and returns where it ends.
     #[inline]
     pub fn split(&mut self, text: &[u8], start: usize, has_text: bool, fields: &mut Fields) -> usize {
-        let rest = &text[start..];
         fields.clear();
-        let mut length = memchr3(b'"', b'\n', b'\r', rest).unwrap_or(rest.len());
-        if rest.get(length) == Some(&b'"') {
-            let end = row_end(rest, 0, has_text.then_some(self.delimiter), true).ok().flatten();
-            length = end.map_or(rest.len(), |end| end - 1);
-            self.split_quoted(&rest[..length], start, fields);
-        } else {
-            self.split_plain(&rest[..length], start, fields);
-        }
+        let end = self.split_simple(text, start, has_text, fields).unwrap_or_else(|| {
+            let end = row_end(&text[start..], 0, has_text.then_some(self.delimiter), true).ok().flatten();
+            let end = end.map_or(text.len(), |length| start + length - 1);
+            fields.clear();
+            self.split_quoted(&text[start..end], start, fields);
+            end
+        });
         if self.delimiter == b' ' {
             fields.spans.retain(|span| !span.is_empty() || text.get(span.offset()) == Some(&b'"'));
         }
-        text.len().min(start + length + 1 + usize::from(rest[length..].starts_with(b"\r\n")))
+        text.len().min(end + 1 + usize::from(text[end..].starts_with(b"\r\n")))
     }
 
-    #[inline]
-    fn split_plain(&self, row: &[u8], start: usize, fields: &mut Fields) {
-        let (other, mut from) = (if self.delimiter == b' ' { b'\t' } else { self.delimiter }, start);
-        for end in memchr::memchr2_iter(self.delimiter, other, row).chain([row.len()]) {
-            fields.spans.push(Span::of_text(from..start + end, from));
-            from = start + end + 1;
+    /// Finds the fields where they lie, and returns the place of the line break. Gives up at a quote that does more
+    /// than wrap a field. Parsing every row with the library took a third of the time of solving a CSV of mazes.
+    #[inline(always)]
+    fn split_simple(&self, text: &[u8], mut at: usize, has_text: bool, fields: &mut Fields) -> Option<usize> {
+        loop {
+            let (rest, offset) = (&text[at..], at);
+            let field = if let [b'"', quoted @ ..] = rest {
+                at += memchr(b'"', quoted).filter(|_| has_text)? + 2;
+                offset + 1..at - 1
+            } else {
+                let length = match self.delimiter {
+                    b' ' => rest.iter().position(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')),
+                    delimiter => memchr3(delimiter, b'\n', b'\r', rest),
+                };
+                at += length.unwrap_or(rest.len());
+                offset..at
+            };
+            fields.spans.push(Span::of_text(field, offset));
+            match text.get(at) {
+                None | Some(b'\n' | b'\r') => return Some(at),
+                Some(&next) if next == self.delimiter => at += 1,
+                // After a tab, a quote opens no field.
+                Some(b'\t') if self.delimiter == b' ' && text[offset] != b'"' && text.get(at + 1) != Some(&b'"') => {
+                    at += 1
+                }
+                Some(_) => return None,
+            }
         }
     }
 
@@ -115,10 +134,10 @@ impl Splitter {
     }
 }
 
-/// A name without the spaces around it, or the quote that kept a spreadsheet from running it as a formula.
-pub(super) fn without_guard(text: &[u8], fields: &Fields, span: Span) -> Span {
+/// A name without the quote that kept a spreadsheet from running it as a formula, or any padding.
+pub(super) fn without_guard(text: &[u8], fields: &Fields, span: Span, is_padded: bool) -> Span {
     let field = fields.get(text, span);
-    let name = match field.trim_ascii() {
+    let name = match if is_padded { field.trim_ascii() } else { field } {
         [b'\'', name @ ..] if matches!(name, [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..]) => name,
         name => name,
     };
