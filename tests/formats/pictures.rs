@@ -93,7 +93,7 @@ fn patches_of_green_and_red_are_the_ends() {
     assert_rows(&blocks, CORNERS, "7");
     assert_rows(painted("r..g.r"), "", "2");
     assert_rows(painted("..r"), CORNERS, "2");
-    for walls in [".r.", ".r./.r./.r.", "g.g/..r", "gggg/...r"] {
+    for walls in [".r.", ".r./.r./.r.", "g.g/..r", "gggg/...r", "grr/..r/rrr"] {
         solve(painted(walls), CORNERS).fails(1, "neither light nor dark");
     }
     assert_rows(painted(".r./..."), &format!("{ACROSS} --wall #ED1C24"), "4");

@@ -1,7 +1,7 @@
 //! The ends that green and red mark.
 
 use crate::error::{Message, message};
-use crate::grid::{Grid, Point};
+use crate::grid::{Direction, Grid, Point};
 use crate::read::options::ReadOptions;
 
 /// More red pixels than this are a painted area, and would take far more memory as targets than the picture does.
@@ -46,6 +46,14 @@ impl Paint {
         (self.is_unbroken && is_compact && self.pixels.is_open(middle)).then_some(middle)
     }
 
+    /// Whether a pixel that touches `other` has a neighbour of its own colour, as in a path that is drawn from there.
+    fn leads_from(&self, other: &Self) -> bool {
+        let around = |point: Point| Direction::ALL.into_iter().map(move |step| point.step(step)).filter(|&next| self.pixels.is_open(next));
+        let mut leads = false;
+        other.pixels.for_each_open(|point| leads = leads || around(point).any(|next| around(next).next().is_some()));
+        leads
+    }
+
     fn unnamed(&self) -> Message {
         unnamed_colour(self.first.0, self.first.1)
     }
@@ -57,9 +65,13 @@ pub(super) fn find(paints: &[Option<Paint>; 2], options: &ReadOptions) -> Result
     let source = green.as_ref().map(|green| green.middle().ok_or_else(|| green.unnamed())).transpose()?;
     let mut targets = Vec::new();
     if let Some(red) = red {
-        // Red may be a wall, if there is no green to go with it and the path ends elsewhere.
         let given = options.target.and_then(|target| target.place(&red.pixels));
-        if source.is_none() && (red.middle().is_none() || given.is_some_and(|given| !red.pixels.is_open(given))) {
+        // Red may be a wall or a drawn path too.
+        let is_target = match green {
+            Some(green) => red.middle().is_some() || !red.leads_from(green),
+            None => red.middle().is_some() && given.is_none_or(|given| red.pixels.is_open(given)),
+        };
+        if !is_target {
             return Err(red.unnamed());
         }
         match given {

@@ -6,7 +6,6 @@ mod ends;
 mod shades;
 
 use std::io;
-use std::sync::Arc;
 
 use self::canvas::Canvas;
 pub(super) use self::decode::is_pnm;
@@ -17,7 +16,10 @@ use super::{Fault, ReadOptions};
 use crate::grid::{Maze, Point};
 
 /// A picture is decoded as it is opened, so that a damaged one fails the run.
-pub(super) struct Picture(pub Arc<dyn Format>);
+pub(super) struct Picture {
+    maze: Maze,
+    sources: Vec<Point>,
+}
 
 impl Picture {
     pub fn png(file: &[u8], options: &ReadOptions) -> io::Result<Self> {
@@ -30,16 +32,11 @@ impl Picture {
 
     fn of(canvas: Canvas, options: &ReadOptions) -> io::Result<Self> {
         let Draft { record, sources, .. } = canvas.finish(options).map_err(refusal)?;
-        Ok(Self(Arc::new(Decoded { maze: record.maze, sources })))
+        Ok(Self { maze: record.maze, sources })
     }
 }
 
-struct Decoded {
-    maze: Maze,
-    sources: Vec<Point>,
-}
-
-impl Format for Decoded {
+impl Format for Picture {
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         *at = bytes.len();
         draft.sources.clone_from(&self.sources);

@@ -70,7 +70,7 @@ fn open_picture(chunks: Chunks, format: InputFormat, request: Request) -> io::Re
     let file = chunks.rest()?;
     let weight = file.bytes().len() as u64;
     let open = if format == InputFormat::Png { Picture::png } else { Picture::pnm };
-    Ok(source::single(Content::Grids(open(file.bytes(), request.options)?.0), weight))
+    Ok(source::single(Content::Grids(Arc::new(open(file.bytes(), request.options)?)), weight))
 }
 
 fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
