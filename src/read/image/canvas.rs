@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::ends::{self, Paint};
-use super::shades::{Depth, STRONG_SPREAD, Shades, luma, on_white, spread};
+use super::shades::{Depth, Shades, is_strong, luma, on_white};
 use crate::error::{Message, message};
 use crate::grid::{Grid, Point};
 use crate::read::legend::Cell;
@@ -57,7 +57,7 @@ impl Canvas {
             let (mut greys, mut has_colour) = ([0; 64], CHANNELS >= 3 && self.shades.names_colours());
             for (grey, colour) in greys.iter_mut().zip(colours.clone()) {
                 *grey = if CHANNELS < 3 { colour[0] } else { luma(colour) } as u8;
-                has_colour |= spread(colour) >= STRONG_SPREAD;
+                has_colour |= is_strong(colour.map(|sample| sample as u8));
             }
             if has_colour {
                 self.push_colours(64 * word as u32, &mut colours)?;

@@ -48,7 +48,9 @@ impl Paint {
 
     /// Whether a pixel that touches `other` has a neighbour of its own colour, as in a path that is drawn from there.
     fn leads_from(&self, other: &Self) -> bool {
-        let around = |point: Point| Direction::ALL.into_iter().map(move |step| point.step(step)).filter(|&next| self.pixels.is_open(next));
+        let around = |point: Point| {
+            Direction::ALL.into_iter().map(move |step| point.step(step)).filter(|&next| self.pixels.is_open(next))
+        };
         let mut leads = false;
         other.pixels.for_each_open(|point| leads = leads || around(point).any(|next| around(next).next().is_some()));
         leads

@@ -7,7 +7,7 @@ use crate::read::symbols::Symbols;
 /// Robot maps use this grey for the unknown, so it is the lightest wall.
 const LIGHTEST_WALL: u8 = 205;
 /// A colour whose channels differ by this much, of 255, is neither light nor dark.
-pub(super) const STRONG_SPREAD: u32 = 64;
+const STRONG_SPREAD: u8 = 64;
 
 /// How a file's own values relate to the samples that its decoder gives.
 #[derive(Clone, Copy)]
@@ -106,13 +106,9 @@ fn end_of(colour: [u8; 3]) -> Option<Cell> {
     is_hue(green, red, blue).then_some(Cell::Source).or(is_hue(red, green, blue).then_some(Cell::Target))
 }
 
-fn is_strong(colour: [u8; 3]) -> bool {
-    spread(colour.map(u32::from)) >= STRONG_SPREAD
-}
-
 #[inline(always)]
-pub(super) fn spread([red, green, blue]: [u32; 3]) -> u32 {
-    red.max(green).max(blue) - red.min(green).min(blue)
+pub(super) fn is_strong([red, green, blue]: [u8; 3]) -> bool {
+    red.max(green).max(blue) - red.min(green).min(blue) >= STRONG_SPREAD
 }
 
 /// How light a colour looks.
