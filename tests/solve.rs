@@ -1,5 +1,6 @@
 //! `mazemill solve`, run as a user runs it.
 
+#[macro_use]
 mod common;
 
 use std::fs;
@@ -9,6 +10,8 @@ use std::process::Stdio;
 use common::command::Folder;
 use common::{mazes, oracle};
 use fastrand::Rng;
+use mazemill::pipeline::{self, Column, Questions, SolveOptions};
+use mazemill::read::ReadOptions;
 use mazemill::{InstructionSet, Moves, Preference};
 
 fn solve(input: &str, options: &str) -> common::command::Run {
@@ -178,4 +181,28 @@ fn wrong_usage_exits_with_2() {
     for options in ["--moves 5", "--corners cut", "--columns colour", "--prefer UU", "--source -1,0", "--threads 0"] {
         solve("S.T\n", options).fails(2, "error");
     }
+}
+
+#[test]
+fn a_grid_with_no_ends_is_invalid_even_if_only_grids_are_asked_for() {
+    let folder = Folder::with(&[("in", &"[[1,1]]")]);
+    let read = with!(ReadOptions::default(), grids_only = true);
+    let options = with!(SolveOptions::default(), read, columns = vec![Column::Name]);
+    assert_eq!(pipeline::solve(&[folder.path("in")], &options, |_, _| Ok(())).unwrap().invalid, 1);
+}
+
+#[test]
+fn read_options_count_whichever_call_is_given_them() {
+    let folder = Folder::with(&[("in", &"S..T")]);
+    let to = |target: &str| with!(ReadOptions::default(), target = target.parse().ok().filter(|_| !target.is_empty()));
+    let distances = |opened: &str, solved: &str| {
+        let (questions, mut all) = (Questions::open(&[folder.path("in")], None, &to(opened)).unwrap(), Vec::new());
+        let gather = |table: &_, _: &_| {
+ all.extend(mazemill::table::distances(table).unwrap());
+ Ok(())
+ };
+        questions.solve(&with!(SolveOptions::default(), read = to(solved)), gather).map(|_| all).ok()
+    };
+    assert_eq!([distances("0,1", ""), distances("", "0,1"), distances("0,1", "0,1")], [(); 3].map(|()| Some(vec![Some(1.0)])));
+    assert_eq!(distances("0,1", "0,2"), None);
 }

@@ -1,5 +1,6 @@
 //! `mazemill verify`, and the scorer behind it.
 
+#[macro_use]
 mod common;
 
 use common::command::{Folder, Run};
@@ -211,4 +212,47 @@ fn a_dataset_made_with_other_moves_is_pointed_out() {
     let folder = Folder::with(&[("m", &maze), ("p", &r#"{"id":0,"directions":[],"path":[[0,0],[1,1]]}"#)]);
     folder.run("verify m --predictions p").fails(3, "give the --moves");
     assert!(folder.run("verify m --predictions p --moves 8").ok().ends_with("\n0,1,1,1,1,1,\n"));
+}
+
+#[test]
+fn one_ragged_or_huge_prediction_spoils_only_its_own_row() {
+    let paths = ["[[0,0],[1]]", "[[0,0],[99999999999999999999,0]]", "[[0,0],[1e300,0]]", "[[0,0],[[1,0]],7]"];
+    for path in paths {
+        let lines = format!("{{\"id\":0,\"path\":{path}}}\n{{\"id\":1,\"path\":[[0,0],[1,0],[1,1],[1,2]]}}\n");
+        let out = verify(&MAZE.repeat(2), lines, "--columns optimal,reason").ok();
+        assert!(out.starts_with("optimal,reason\n0,\"malformed: ") && out.ends_with("\n1,\n"), "{path}: {out}");
+    }
+    let masks = "{\"mask\":[[1,0,0],[1]]}\n{\"mask\":[[1,0,0],[1,1,1]]}\n";
+    assert_eq!(verify(&MAZE.repeat(2), masks, "--columns optimal").ok(), "optimal\n0\n1\n");
+}
+
+#[test]
+fn columns_are_kept_from_the_predictions_or_else_from_the_mazes() {
+    let maze = |level: &str| format!(r#"{{"grid":["S.T"],"level":"{level}","note":"maze"}}"#) + "\n";
+    let (mazes, predictions) = (["easy", "fair", "hard"].map(maze).concat(), "id,directions,note\n2,RR,-1.5\n0,L,=A1\n");
+    let rows = "optimal,level,note\n0,easy,'=A1\n0,fair,\n1,hard,-1.5\n";
+    assert_eq!(verify(&mazes, predictions, "--columns optimal --keep level,note").ok(), rows);
+    verify(&mazes, predictions, "--keep colour").fails(1, "--keep names \"colour\"");
+    verify(&mazes, predictions, "--keep id").fails(2, "two columns called \"id\"");
+}
+
+#[test]
+fn every_run_reports_its_progress_and_can_be_stopped() {
+    use mazemill::pipeline::{self, ConvertOptions, Destination, SolveOptions, VerifyOptions};
+    use mazemill::{Context, Error};
+    let folder = Folder::with(&[("mazes", &MAZE), ("predictions", &"id,directions\n0,DRR\n")]);
+    let [mazes, predictions, out] = ["mazes", "predictions", "out.npz"].map(|name| folder.path(name));
+    let destination = Destination { path: Some(out.clone()), ..Destination::default() };
+    let runs: [&dyn Fn(Context) -> Result<(), Error>; 4] = [
+        &|context| pipeline::solve(&[&mazes], &with!(SolveOptions::default(), context), |_, _| Ok(())).map(drop),
+        &|context| pipeline::verify(&mazes, &predictions, &with!(VerifyOptions::default(), context), |_, _| Ok(())).map(drop),
+        &|context| pipeline::overlap([&mazes, &mazes], &Default::default(), &context).map(drop),
+        &|context| pipeline::convert(std::slice::from_ref(&mazes), &with!(ConvertOptions::default(), context), &destination).map(drop),
+    ];
+    for run in runs {
+        let context = Context::new();
+        let stopper = context.clone();
+        assert!(matches!(run(context.on_progress(move |_| stopper.stop())), Err(Error::Stopped)));
+    }
+    assert!(!out.exists());
 }

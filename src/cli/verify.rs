@@ -7,6 +7,7 @@ use indicatif::HumanCount;
 use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, keyword};
 use super::{Status, report};
 use crate::pipeline::{self, Scores, VerifyOptions};
+use crate::read::ReadOptions;
 use crate::table::{self, VerdictColumn};
 use crate::write::TableWriter;
 use crate::{Error, Moves, stream};
@@ -30,6 +31,9 @@ pub(super) struct Args {
     /// The columns to write [default: id,valid,optimal,exact,length,distance,reason]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<VerdictColumn>(), conflicts_with = "overlap")]
     columns: Vec<VerdictColumn>,
+    /// Columns of the predictions, or else of the mazes, to copy to the scores
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "overlap")]
+    keep: Vec<String>,
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
@@ -48,8 +52,9 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     if inputs.iter().all(|input| stream::is_standard(input)) {
         return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
     }
+    let read = ReadOptions { keep: args.keep, ..args.read.options(args.moves.instruction_set()) };
     let [read, predictions] =
-        args.map.divide(args.read.options(args.moves.instruction_set()), args.overlap.is_none())?;
+        args.map.divide(read, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
         read,

@@ -50,7 +50,7 @@ pub fn convert(inputs: &[PathBuf], options: &ConvertOptions, destination: &Desti
     let mut schema = Schema { moves, labels, has_names: true, ..Schema::default() };
     let mut survey = Survey::new(&options.splits);
     if !capacity.unplanned {
-        sources.keep_streams(&scratch_folder(destination.file()))?;
+        sources.keep_streams(&scratch_folder(destination.file()), &options.context)?;
         let work = Converting { options, format, writing: None };
         work.run(&sources, &read, |job| {
             job.batch.samples.iter().for_each(|sample| survey.add(sample));

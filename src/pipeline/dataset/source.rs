@@ -1,9 +1,10 @@
 //! The inputs of a conversion, which may have to be read twice.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use crate::context::Context;
 use crate::error::Error;
 use crate::read::{Input, Job, ReadOptions, name_of};
 use crate::stream;
@@ -20,16 +21,18 @@ impl<'a> Sources<'a> {
     }
 
     /// Copies each input that can be read only once to a temporary file that has no name.
-    pub fn keep_streams(&mut self, scratch: &Path) -> Result<(), Error> {
+    pub fn keep_streams(&mut self, scratch: &Path, context: &Context) -> Result<(), Error> {
+        const BYTES_BETWEEN_CHECKS: u64 = 1 << 20;
         for (path, kept) in self.paths.iter().zip(&mut self.copies) {
             let is_stdin = stream::is_standard(path);
             if stream::is_stream(path) {
                 let mut copy = tempfile::tempfile_in(scratch).map_err(Error::io(scratch.display()))?;
-                let copied = match is_stdin {
-                    true => io::copy(&mut io::stdin().lock(), &mut copy),
-                    false => File::open(path).and_then(|mut stream| io::copy(&mut stream, &mut copy)),
-                };
-                copied.map_err(Error::io(name_of(path)))?;
+                let failed = || Error::io(name_of(path));
+                let mut stream: Box<dyn Read> =
+                    if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(failed())?) };
+                while io::copy(&mut stream.by_ref().take(BYTES_BETWEEN_CHECKS), &mut copy).map_err(failed())? > 0 {
+                    context.check()?;
+                }
                 *kept = Some(copy);
             }
         }

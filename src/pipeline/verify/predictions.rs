@@ -2,18 +2,38 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::VerifyOptions;
+use arrow_array::{ArrayRef, new_empty_array};
+use arrow_schema::FieldRef;
+
+use crate::context::Context;
+use crate::stream::is_stream;
 use crate::error::Error;
 use crate::error::message;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::progress::InputProgress;
 use crate::pipeline::{Shard, Summary};
 use crate::read::predictions::{self, Entry, Lookup, Store};
-use crate::read::{Cause, Fault, Input, Job, ReadOptions};
+use crate::read::{Cause, Fault, Input, Job, ReadOptions, Share};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
-use crate::search::Solver;
-use crate::table::{RecordBatch, VerdictColumn, check_names, table_of, verdict_arrays};
+use crate::search::{Rules, Solver};
+use crate::table::{NamedArray, RecordBatch, VerdictColumn, check_names, table_of, verdict_arrays};
 use crate::write::{Encoded, OutputFormat, TableWriter};
+
+/// How to [`verify`] predictions.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// The moves, and the order that settles ties.
+    pub rules: Rules,
+    /// How to read the mazes.
+    pub read: ReadOptions,
+    /// How to read the predictions. A column to [keep](ReadOptions::keep) that they lack is taken from the mazes.
+    pub predictions: ReadOptions,
+    /// The columns of the results. An empty list means [`VerdictColumn::DEFAULT`].
+    pub columns: Vec<VerdictColumn>,
+    /// The threads, the progress and the way to stop.
+    pub context: Context,
+}
 
 /// What a run of [`verify`] has found so far.
 #[derive(Clone, Debug, Default)]
@@ -72,11 +92,25 @@ fn run(
     mut emit: impl FnMut(&RecordBatch, &Encoded, &Scores) -> Result<(), Error> + Send,
 ) -> Result<Scores, Error> {
     let columns = if options.columns.is_empty() { &VerdictColumn::DEFAULT } else { &options.columns[..] };
-    check_names(columns.iter().map(ToString::to_string))?;
-    let mut input = Input::open(mazes, &ReadOptions { grids_only: false, ..options.read.clone() })?;
-    let work = Scoring { options, columns, format, store: predictions::read(predictions, &options.predictions, &[])? };
+    let read = ReadOptions { grids_only: false, ..options.read.clone() };
+    let is_only_in_mazes = |name: &&String| {
+        let name = std::slice::from_ref(*name);
+        // A stream can be opened only once.
+        !is_stream(mazes)
+            && !is_stream(predictions)
+            && !predictions::can_keep(predictions, &options.predictions, name)
+            && Input::of(&[mazes], &read, Share::ALL, name).is_ok()
+    };
+    let (of_mazes, of_predictions): (Vec<_>, Vec<_>) = options.predictions.keep.iter().partition(is_only_in_mazes);
+    let [of_mazes, of_predictions] = [of_mazes, of_predictions].map(|names| Vec::from_iter(names.into_iter().cloned()));
+    let mut input = Input::of(&[mazes], &read, Share::ALL, &[read.keep.clone(), of_mazes].concat())?;
+    let store = predictions::read(predictions, &options.predictions, &of_predictions, &options.context)?;
+    let kept = [input.kept_fields(), store.kept_fields()].concat();
+    check_names(columns.iter().map(ToString::to_string).chain(kept.iter().map(|field| field.name().clone())))?;
+    let none_kept = kept.iter().map(|field| new_empty_array(field.data_type())).collect();
+    let work = Scoring { options, columns, kept, format, store };
     let (mut scores, mut next_id, mut empty) = (Scores::default(), 0, Batch::default());
-    emit(&work.tabulate(&mut empty)?, &empty.encoded, &scores)?;
+    emit(&work.tabulate(&mut empty, none_kept)?, &empty.encoded, &scores)?;
     let progress = InputProgress::of(&[mazes], Shard::WHOLE);
     let number = |batch: &mut Batch| (batch.first_id, next_id) = (next_id, next_id + batch.rows);
     let gather = |batch: &mut Batch| {
@@ -122,15 +156,19 @@ impl Scores {
 struct Scoring<'a> {
     options: &'a VerifyOptions,
     columns: &'a [VerdictColumn],
+    /// The kept columns of the mazes, and then those of the predictions.
+    kept: Vec<FieldRef>,
     format: Option<OutputFormat>,
     store: Store,
 }
 
 impl Scoring<'_> {
     /// The table of a batch's verdicts. If it is going to be written, it is encoded too.
-    fn tabulate(&self, batch: &mut Batch) -> Result<RecordBatch, Error> {
+    fn tabulate(&self, batch: &mut Batch, kept: Vec<ArrayRef>) -> Result<RecordBatch, Error> {
         let verdicts = batch.verdicts.iter().map(|verdict| verdict.as_ref().ok());
-        let table = table_of(verdict_arrays(self.columns, batch.first_id, verdicts, self.options.rules.moves));
+        let scores = verdict_arrays(self.columns, batch.first_id, verdicts, self.options.rules.moves);
+        let kept = self.kept.iter().zip(kept).map(|(field, array)| NamedArray::kept(field, array));
+        let table = table_of(scores.into_iter().chain(kept));
         self.format.map_or(Ok(()), |format| format.encode(&table, &mut batch.encoded)).map(|()| table)
     }
 }
@@ -181,7 +219,8 @@ impl Work for Scoring<'_> {
             verdicts.push(scored.map(|(verdict, _)| verdict));
         }
         job.check_intact()?;
-        batch.table = Some(self.tabulate(batch)?);
+        let kept = [job.kept()?, self.store.kept(*first_id..*first_id + verdicts.len() as u64)].concat();
+        batch.table = Some(self.tabulate(batch, kept)?);
         Ok(())
     }
 
