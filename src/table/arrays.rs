@@ -113,6 +113,16 @@ pub(crate) fn millionths(length: f64) -> u64 {
 /// two of those, the usual sum may fall on the wrong side, and is moved across in its last bits.
 #[inline(always)]
 pub(crate) fn octile_length(distance: Distance) -> f64 {
+    /// A float this large has no fraction, so adding it rounds.
+    const ROUNDER: f64 = (1_u64 << 52) as f64;
+    let length = distance.to_f64();
+    let (scaled, most_error) = (length * 1e6, length * 1e-9);
+    let is_clear = (scaled + ROUNDER - ROUNDER - scaled).abs() < 0.5 - most_error;
+    if is_clear { length } else { moved_across(distance) }
+}
+
+#[cold]
+fn moved_across(distance: Distance) -> f64 {
     /// A million times √2, with 42 bits after the point.
     const ROOT: u128 = (2_000_000_000_000_u128 << 84).isqrt();
     let diagonals = ((u128::from(distance.diagonal) * ROOT + (1 << 41)) >> 42) as u64;

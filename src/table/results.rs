@@ -213,8 +213,12 @@ impl ResultRows {
         let found = NullBuffer::from_iter(self.answers.iter().map(|answer| matches!(answer, Some(Answer::Found(_)))));
         let mut cells = Vec::with_capacity(self.paths.items.len() + self.answers.len());
         for row in found.valid_indices() {
-            let path = self.questions[row].source.follow(self.paths.get(row));
-            path.for_each(|cell| cells.push([cell.row, cell.col].map(u32::cast_signed)));
+            let (mut at, numbers) = (self.questions[row].source, |cell: Point| [cell.row, cell.col].map(u32::cast_signed));
+            cells.push(numbers(at));
+            cells.extend(self.paths.get(row).iter().map(move |&step| {
+                at = at.step(step);
+                numbers(at)
+            }));
         }
         let lengths = self.paths.iter().zip(&found).map(|(steps, is_found)| steps.len() + usize::from(is_found));
         lists(shaped(numbers(cells.into_flattened()), &[2]), lengths, Some(found.clone()))

@@ -49,7 +49,10 @@ impl<'a> Digits<'a> {
 
     #[inline(always)]
     pub fn number(&mut self, number: u64) {
-        if number < 100_000_000 {
+        if let Some(&digits) = usize::try_from(number).ok().and_then(|number| FOUR_DIGITS.get(number)) {
+            let leading_zeros = (digits | 1 << 24).trailing_zeros() & !7;
+            self.push(((digits | ZEROS as u32) >> leading_zeros).to_le_bytes(), 4 - leading_zeros as usize / 8);
+        } else if number < 100_000_000 {
             let digits = eight_digits(number as u32);
             let leading_zeros = (digits | 1 << 56).trailing_zeros() & !7;
             self.push(((digits | ZEROS) >> leading_zeros).to_le_bytes(), 8 - leading_zeros as usize / 8);

@@ -52,7 +52,7 @@ pub(super) fn encode(table: &RecordBatch) -> io::Result<Vec<Pages>> {
     let mut leaves = Vec::new();
     for (index, (field, array)) in table.schema_ref().fields().iter().zip(table.columns()).enumerate() {
         match words_of(field, array) {
-            Some((_, keys)) => leaves.push(key_page(keys)?),
+            Some((words, keys)) => leaves.push(key_page(keys, words.len())?),
             None => leaves.extend(value_pages(&table.project(&[index]).map_err(io::Error::other)?)?),
         }
     }
@@ -91,19 +91,22 @@ pub(super) fn dictionary_page(words: &StringArray) -> Result<Bytes> {
     serialise(Page::DictionaryPage { buf, num_values, encoding: Encoding::PLAIN, is_sorted: false })
 }
 
-/// The width of a key in bits, and then each run of equal keys: twice its length, seven bits a byte, and the key.
-fn key_page(keys: &[i8]) -> Result<Pages> {
-    let mut runs = vec![8];
-    for run in keys.chunk_by(i8::eq) {
-        let mut length = 2 * run.len();
-        while length >= 0x80 {
-            runs.push(length as u8 | 0x80);
-            length >>= 7;
-        }
-        runs.extend([length as u8, run[0].cast_unsigned()]);
+/// The width of a key in bits; twice the groups of eight keys, plus one, at seven bits a byte; and the packed keys.
+fn key_page(keys: &[i8], words: usize) -> Result<Pages> {
+    let width = words.max(2).next_power_of_two().ilog2() as usize;
+    let (mut page, mut count) = (vec![width as u8], 2 * keys.len().div_ceil(8) + 1);
+    while count >= 0x80 {
+        page.push(count as u8 | 0x80);
+        count >>= 7;
+    }
+    page.push(count as u8);
+    for group in keys.chunks(8) {
+        let packed = group.iter().rev().fold(0, |packed, &key| packed << width | key as u64);
+        page.extend(packed.to_le_bytes());
+        page.truncate(page.len() - 8 + width);
     }
     let bytes = serialise(Page::DataPage {
-        buf: runs.into(),
+        buf: page.into(),
         num_values: keys.len() as u32,
         encoding: Encoding::RLE_DICTIONARY,
         def_level_encoding: Encoding::RLE,

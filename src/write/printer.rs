@@ -204,9 +204,12 @@ fn lists(array: &ArrayRef, style: Style) -> Result<Printer, ArrowError> {
         let (list, offsets) = (array.as_list::<i32>(), array.as_list::<i32>().offsets().clone());
         return lists_of(list.values(), style, move |row| offsets[row] as usize..offsets[row + 1] as usize);
     };
+    let are_unsigned = |numbers: &[i32]| numbers.iter().fold(0, |all, number| all | number) >= 0;
     let (items, length) = (list.values(), list.value_length() as usize);
     match items.as_primitive_opt::<Int32Type>() {
-        Some(numbers) if length == 2 && items.null_count() == 0 => Ok(points(numbers.values().clone())),
+        Some(numbers) if length == 2 && items.null_count() == 0 && are_unsigned(numbers.values()) => {
+            Ok(points(numbers.values().clone()))
+        }
         _ => lists_of(items, style, move |row| row * length..(row + 1) * length),
     }
 }
@@ -234,9 +237,9 @@ fn points(numbers: ScalarBuffer<i32>) -> Printer {
     Box::new(move |rows, out| {
         push_each(out, &numbers.as_chunks().0[rows], |text, &[row, col]| {
             text.push(*b"[", 1);
-            text.integer(row.into());
+            text.number(row.cast_unsigned().into());
             text.push(*b",", 1);
-            text.integer(col.into());
+            text.number(col.cast_unsigned().into());
             text.push(*b"],", 2);
         });
     })

@@ -30,7 +30,7 @@ fn a_seed_always_gives_the_same_mazes() {
         ("--kind noise --endpoints farthest", 0x3783_d858),
         ("--kind cave --shard 2/3", 0x6a69_443b),
         ("--kind rooms --split a=1,b=1", 0x364e_5af2),
-        ("--layout tokens", 0xa39d_c0bb),
+        ("--layout tokens", 0xff9c_967f),
         ("--kind rooms --unsolvable 0.5 --endpoints corners", 0xa160_8bf6),
         ("--kind cave --min-length 9 --moves 8 --largest-component", 0xc577_4922),
         ("--kind noise --unsolvable 0.5", 0x29d6_1abf),
@@ -38,7 +38,8 @@ fn a_seed_always_gives_the_same_mazes() {
     ];
     let made = golden.map(|(words, _)| {
         let folder = Folder::with(&[]);
-        folder.run(&format!("generate {words} --size 9-40x9-80 --count 30 --seed 7 -o m.txt")).ok();
+        let size = if words.contains("tokens") { "9-80" } else { "9-40x9-80" };
+        folder.run(&format!("generate {words} --size {size} --count 30 --seed 7 -o m.txt")).ok();
         (words, XxHash3_128::oneshot(folder.read(&folder.names()[0]).as_bytes()) as u32)
     });
     assert_eq!(made, golden);
