@@ -198,11 +198,14 @@ fn read_options_count_whichever_call_is_given_them() {
     let distances = |opened: &str, solved: &str| {
         let (questions, mut all) = (Questions::open(&[folder.path("in")], None, &to(opened)).unwrap(), Vec::new());
         let gather = |table: &_, _: &_| {
- all.extend(mazemill::table::distances(table).unwrap());
- Ok(())
- };
+            all.extend(mazemill::table::distances(table).unwrap());
+            Ok(())
+        };
         questions.solve(&with!(SolveOptions::default(), read = to(solved)), gather).map(|_| all).ok()
     };
-    assert_eq!([distances("0,1", ""), distances("", "0,1"), distances("0,1", "0,1")], [(); 3].map(|()| Some(vec![Some(1.0)])));
+    assert_eq!(
+        [distances("0,1", ""), distances("", "0,1"), distances("0,1", "0,1")],
+        [(); 3].map(|()| Some(vec![Some(1.0)]))
+    );
     assert_eq!(distances("0,1", "0,2"), None);
 }

@@ -229,7 +229,8 @@ fn one_ragged_or_huge_prediction_spoils_only_its_own_row() {
 #[test]
 fn columns_are_kept_from_the_predictions_or_else_from_the_mazes() {
     let maze = |level: &str| format!(r#"{{"grid":["S.T"],"level":"{level}","note":"maze"}}"#) + "\n";
-    let (mazes, predictions) = (["easy", "fair", "hard"].map(maze).concat(), "id,directions,note\n2,RR,-1.5\n0,L,=A1\n");
+    let (mazes, predictions) =
+        (["easy", "fair", "hard"].map(maze).concat(), "id,directions,note\n2,RR,-1.5\n0,L,=A1\n");
     let rows = "optimal,level,note\n0,easy,'=A1\n0,fair,\n1,hard,-1.5\n";
     assert_eq!(verify(&mazes, predictions, "--columns optimal --keep level,note").ok(), rows);
     verify(&mazes, predictions, "--keep colour").fails(1, "--keep names \"colour\"");
@@ -245,9 +246,14 @@ fn every_run_reports_its_progress_and_can_be_stopped() {
     let destination = Destination { path: Some(out.clone()), ..Destination::default() };
     let runs: [&dyn Fn(Context) -> Result<(), Error>; 4] = [
         &|context| pipeline::solve(&[&mazes], &with!(SolveOptions::default(), context), |_, _| Ok(())).map(drop),
-        &|context| pipeline::verify(&mazes, &predictions, &with!(VerifyOptions::default(), context), |_, _| Ok(())).map(drop),
+        &|context| {
+            pipeline::verify(&mazes, &predictions, &with!(VerifyOptions::default(), context), |_, _| Ok(())).map(drop)
+        },
         &|context| pipeline::overlap([&mazes, &mazes], &Default::default(), &context).map(drop),
-        &|context| pipeline::convert(std::slice::from_ref(&mazes), &with!(ConvertOptions::default(), context), &destination).map(drop),
+        &|context| {
+            pipeline::convert(std::slice::from_ref(&mazes), &with!(ConvertOptions::default(), context), &destination)
+                .map(drop)
+        },
     ];
     for run in runs {
         let context = Context::new();

@@ -53,8 +53,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
     }
     let read = ReadOptions { keep: args.keep, ..args.read.options(args.moves.instruction_set()) };
-    let [read, predictions] =
-        args.map.divide(read, args.overlap.is_none())?;
+    let [read, predictions] = args.map.divide(read, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
         read,

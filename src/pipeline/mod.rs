@@ -20,6 +20,7 @@ mod dataset;
 mod field;
 mod in_order;
 mod matrix;
+mod options;
 pub(crate) mod ordered;
 mod pick;
 mod points;
@@ -40,10 +41,11 @@ pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings}
 pub use field::{FieldOptions, field};
 pub use in_order::in_order;
 pub use matrix::{MatrixOptions, matrix};
+pub use options::SolveOptions;
 pub use pick::{Picked, pick};
 pub use points::OpenPoints;
 pub use questions::Questions;
-pub use solve::{SolveOptions, solve};
+pub use solve::solve;
 pub use summary::Summary;
 pub use verify::{Scores, VerifyOptions, overlap, verify, verify_into};
 

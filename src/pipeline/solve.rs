@@ -6,47 +6,12 @@ use super::batch::{Batch, Plan, Tally};
 use super::count::count_mazes;
 use super::progress::InputProgress;
 use super::solving::Solving;
-use super::{Shard, Summary};
+use super::{Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::read::{Input, ReadOptions, Share};
-use crate::search::Rules;
 use crate::stream;
-use crate::table::{Column, RecordBatch};
-
-/// How to solve whole inputs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SolveOptions {
-    /// The moves, and the order that settles ties.
-    pub rules: Rules,
-    /// How to read the inputs.
-    pub read: ReadOptions,
-    /// What to compute.
-    pub columns: Vec<Column>,
-    /// Whether to compare answers with the distances that the inputs state.
-    pub check: bool,
-    /// The part of the run to do, if not all of it.
-    pub shard: Option<Shard>,
-    /// The id of the first row. If it is given, a shard is solved without reading the records before it.
-    pub first_id: Option<u64>,
-    /// The threads, the progress and the way to stop.
-    pub context: Context,
-}
-
-impl Default for SolveOptions {
-    fn default() -> Self {
-        Self {
-            rules: Rules::default(),
-            read: ReadOptions::default(),
-            columns: vec![Column::Id, Column::Distance, Column::Status],
-            check: false,
-            shard: None,
-            first_id: None,
-            context: Context::default(),
-        }
-    }
-}
+use crate::table::RecordBatch;
 
 /// Solves every maze of `inputs`, and hands the results to `emit` in order, with the summary so far.
 ///

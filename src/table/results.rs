@@ -213,7 +213,8 @@ impl ResultRows {
         let found = NullBuffer::from_iter(self.answers.iter().map(|answer| matches!(answer, Some(Answer::Found(_)))));
         let mut cells = Vec::with_capacity(self.paths.items.len() + self.answers.len());
         for row in found.valid_indices() {
-            let (mut at, numbers) = (self.questions[row].source, |cell: Point| [cell.row, cell.col].map(u32::cast_signed));
+            let (mut at, numbers) =
+                (self.questions[row].source, |cell: Point| [cell.row, cell.col].map(u32::cast_signed));
             cells.push(numbers(at));
             cells.extend(self.paths.get(row).iter().map(move |&step| {
                 at = at.step(step);

@@ -20,7 +20,7 @@ mod parquet_pages;
 mod printer;
 mod sink;
 mod staged;
-pub(crate) mod text_field;
+mod text_field;
 mod writer;
 
 pub use encoded::Encoded;

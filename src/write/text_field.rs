@@ -2,7 +2,7 @@ use csv_core::Writer;
 
 /// Writes users' text as CSV fields that stay text in a spreadsheet.
 #[derive(Default)]
-pub(crate) struct Quoter(Writer);
+pub(super) struct Quoter(Writer);
 
 impl Quoter {
     pub fn push(&mut self, out: &mut Vec<u8>, text: &[u8]) {

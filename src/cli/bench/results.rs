@@ -1,10 +1,13 @@
 use std::path::Path;
+use std::sync::Arc;
 
+use arrow_array::StringArray;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use crate::error::Error;
-use crate::write::text_field::Quoter;
+use crate::table::{NamedArray, table_of};
+use crate::write::{Encoded, OutputFormat, TableFormat};
 
 /// Everything that one benchmark run found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,31 +105,36 @@ impl Results {
 
     /// The results as CSV, with a row for each case and number of threads.
     pub fn to_csv(&self) -> Vec<u8> {
-        let mut out = b"case,moves,unit,cpu,system,instruction_set,version,cores,threads,runs,seconds,spread,\
-            rows_per_second,cells_per_second,bytes_per_second,scaling,times_plain\n"
-            .to_vec();
-        let (Machine { cpu, cores, system, instruction_set, version }, mut quoter) = (&self.machine, Quoter::default());
-        for case in &self.measurements {
-            for &Timing { threads, runs, seconds, spread } in &case.timings {
-                for text in [&case.case, &case.moves, &case.unit, cpu, system, instruction_set, version] {
-                    quoter.push(&mut out, text.as_bytes());
-                    out.push(b',');
-                }
-                let rate = |count: u64| format!("{:.0}", count as f64 / seconds);
-                let rates = [rate(case.rows), case.cells.map(rate).unwrap_or_default(), rate(case.bytes)].join(",");
-                let scaling = case.timings[0].seconds / seconds;
-                let times_plain = if threads == case.widest().threads {
-                    format!("{:.1}", case.plain_seconds / seconds)
-                } else {
-                    String::new()
-                };
-                out.extend(
-                    format!("{cores},{threads},{runs},{seconds:.6},{spread:.3},{rates},{scaling:.2},{times_plain}\n")
-                        .bytes(),
-                );
-            }
-        }
-        out
+        const TEXTS: [&str; 7] = ["case", "moves", "unit", "cpu", "system", "instruction_set", "version"];
+        const NUMBERS: &str =
+            "cores,threads,runs,seconds,spread,rows_per_second,cells_per_second,bytes_per_second,scaling,times_plain";
+        let timings = self.measurements.iter().flat_map(|case| case.timings.iter().map(move |timing| (case, timing)));
+        let rows = Vec::from_iter(timings.map(|(case, timing)| self.fields(case, timing)));
+        let columns = TEXTS.into_iter().chain(NUMBERS.split(',')).enumerate().map(|(index, name)| {
+            NamedArray::new(name, Arc::new(StringArray::from_iter_values(rows.iter().map(|row| &row[index]))))
+        });
+        let (csv, mut encoded) = (OutputFormat::from(TableFormat::Csv), Encoded::default());
+        csv.encode(&table_of(columns), &mut encoded).expect("any text can be CSV");
+        csv.text_of(&encoded)
+    }
+
+    fn fields(&self, case: &Measurement, &Timing { threads, runs, seconds, spread }: &Timing) -> Vec<String> {
+        let Machine { cpu, cores, system, instruction_set, version } = &self.machine;
+        let rate = |count: u64| format!("{:.0}", count as f64 / seconds);
+        let times_plain = (threads == case.widest().threads).then(|| format!("{:.1}", case.plain_seconds / seconds));
+        [
+            &[&case.case, &case.moves, &case.unit, cpu, system, instruction_set, version].map(String::clone)[..],
+            &[
+                cores.to_string(),
+                threads.to_string(),
+                runs.to_string(),
+                format!("{seconds:.6}"),
+                format!("{spread:.3}"),
+            ],
+            &[rate(case.rows), case.cells.map(rate).unwrap_or_default(), rate(case.bytes)],
+            &[format!("{:.2}", case.timings[0].seconds / seconds), times_plain.unwrap_or_default()],
+        ]
+        .concat()
     }
 }
 

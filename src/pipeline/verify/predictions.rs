@@ -6,7 +6,6 @@ use arrow_array::{ArrayRef, new_empty_array};
 use arrow_schema::FieldRef;
 
 use crate::context::Context;
-use crate::stream::is_stream;
 use crate::error::Error;
 use crate::error::message;
 use crate::pipeline::ordered::{self, Work};
@@ -16,6 +15,7 @@ use crate::read::predictions::{self, Entry, Lookup, Store};
 use crate::read::{Cause, Fault, Input, Job, ReadOptions, Share};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
 use crate::search::{Rules, Solver};
+use crate::stream::is_stream;
 use crate::table::{NamedArray, RecordBatch, VerdictColumn, check_names, table_of, verdict_arrays};
 use crate::write::{Encoded, OutputFormat, TableWriter};
 
