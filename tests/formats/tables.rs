@@ -234,6 +234,7 @@ fn options_say_how_a_table_is_written() {
 fn two_columns_with_one_meaning_must_agree() {
     let run = solve("grid,goal,end\nS..,0 1,\nS..,,0 2\nS..,0 1,0 2\n", "--columns distance");
     assert_eq!(run.fails(3, "in:4:9: a second key for the target").out, "distance\n1\n2\n\"\"\n");
+    solve(r#"{"grid":"S.T","start_y":0}"#, "").fails(3, "source_col is missing");
     let cities = format!("{QUERY_HEADER},destination,end\n0,0,1,3,Oslo,noon\n");
     assert_eq!(distances(ask(cities, "")), "4");
 }
@@ -250,7 +251,9 @@ fn cells_in_one_run_take_their_shape_from_rows_and_cols() {
     assert_rows(r#"{"rows":2,"cols":2,"grid":"S█.T"}"#, "", "2");
     assert_rows(r#"{"grid":[1,0,1,1],"rows":2,"cols":2}"#, CORNERS, "2");
     solve(r#"{"grid":"S...T","rows":2,"cols":2}"#, "").fails(3, "say 2x2, but the grid has 5 cells");
-    solve(r#"{"grid":["S",".",".","T"],"rows":2,"cols":2}"#, "").fails(3, "each row has one cell");
+    solve(r#"{"grid":["S",".",".","T"],"rows":2,"cols":2}"#, "").fails(3, "but the grid is 4x1");
+    solve(r#"{"grid":["S..","..T"],"rows":3,"cols":2}"#, "").fails(3, "say 3x2, but the grid is 2x3");
+    assert_rows(r#"{"grid":["...","S.T","..."],"rows":1,"cols":1}"#, "", "2");
     solve("grid\n\"[S., #T]\"", "").fails(3, "have no quotes");
     solve(r#"{"grid":[1,0,1,1]}"#, CORNERS).fails(3, "add rows and cols");
 }
@@ -298,6 +301,7 @@ fn a_folder_is_its_parts_in_natural_order() {
     ["_SUCCESS", ".part.1.crc", "README.md"].into_iter().for_each(|name| write(name, b""));
     let shard = |part| distances(folder.run(&format!("solve parts --columns id,distance --shard {part}/2")));
     assert_eq!(shard(1) + ";" + &shard(2), "1;2;3;4;5;6;7;8;9;10;11;12");
+    folder.run("solve parts -o parts/part.3.parquet").fails(1, "also an input");
 
     fs::remove_dir_all(folder.path("parts")).and_then(|()| fs::create_dir(folder.path("parts"))).unwrap();
     write("xaa", b"start_x,start_y,goal_x,goal_y\n0,0,1,0\n");

@@ -145,7 +145,15 @@ def test_types_that_json_does_not_have(tmp_path):
     assert solve("solve", tmp_path / "m.parquet", tmp_path / "m.arrow", *options) == ["first,2"] * 2
 
 
-def test_a_tensor_column(tmp_path):
+def test_a_tensor_column_of_arrow(tmp_path):
+    table = pa.table({"grid": pa.FixedShapeTensorArray.from_numpy_ndarray(np.array([[[1, 1, 0], [0, 1, 1]]]))})
+    pq.write_table(table, tmp_path / "m.parquet")
+    feather.write_feather(table, tmp_path / "m.arrow")
+    options = ["--source", "0,0", "--target", "1,2", "--columns", "distance"]
+    assert solve("solve", tmp_path / "m.parquet", tmp_path / "m.arrow", *options) == ["3", "3"]
+
+
+def test_a_tensor_column_of_datasets(tmp_path):
     datasets = pytest.importorskip("datasets")
     features = datasets.Features({"grid": datasets.Array2D((2, 3), "uint8")})
     grids = np.array([[[1, 1, 0], [0, 1, 1]]])

@@ -88,7 +88,8 @@ impl GridDecoder {
             Value::Text(text) if !is_json(text) => self.read_string(text, size, draft),
             _ => self.read_json(&grid.json(), size, draft),
         };
-        read.and_then(|()| check_column(size, &draft.record.maze.grid))
+        // A mask may be larger than its maze.
+        read.and_then(|()| check_size(size.filter(|_| key != Key::Mask), &draft.record.maze.grid))
             .map(|()| key)
             .map_err(|cause| row.fault(key, cause))
     }
@@ -159,7 +160,6 @@ fn grid_of(row: Row<'_>) -> Result<(Key, Value<'_>), Fault> {
     Ok((Key::Grid, Value::Missing))
 }
 
-/// `rows` and `cols` shape a grid that has no rows of its own. Beside any other they may count something else.
 #[inline]
 pub(super) fn stated_size(row: Row) -> Result<Option<(u64, u64)>, Fault> {
     if !row.keys().has(Key::Rows) {
@@ -180,12 +180,14 @@ fn shape(size: Option<(u64, u64)>, count: usize) -> Result<(u64, u64), Cause> {
     }
 }
 
-/// Refuses a list of characters, each of which has been read as a row.
+/// Refuses a stated size that is neither the grid's, nor that of the rooms between its walls.
 #[inline]
-pub(super) fn check_column(size: Option<(u64, u64)>, grid: &Grid) -> Result<(), Cause> {
+pub(super) fn check_size(size: Option<(u64, u64)>, grid: &Grid) -> Result<(), Cause> {
+    let (found_rows, found_cols) = (u64::from(grid.rows()), u64::from(grid.cols()));
+    let rooms = (found_rows % 2 == 1 && found_cols % 2 == 1).then_some((found_rows / 2, found_cols / 2));
     match size {
-        Some((rows, cols @ 2..)) if grid.cols() == 1 => Err(Cause::other(format!(
-            "rows and cols say {rows}x{cols}, but each row has one cell; give a list of rows"
+        Some((rows, cols)) if (rows, cols) != (found_rows, found_cols) && size != rooms => Err(Cause::other(format!(
+            "rows and cols say {rows}x{cols}, but the grid is {found_rows}x{found_cols}; correct them, or rename them"
         ))),
         _ => Ok(()),
     }

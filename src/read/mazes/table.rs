@@ -1,6 +1,6 @@
 //! A maze as one row of a table.
 
-use super::grids::{GridDecoder, check_column, stated_size};
+use super::grids::{GridDecoder, check_size, stated_size};
 use super::joined::drawn_distance;
 use crate::error::Cause;
 use crate::grid::Point;
@@ -85,7 +85,7 @@ impl<'a> TableMazes<'a> {
         })?;
         Some(row.and_then(|row| {
             if has_grid {
-                check_column(stated_size(row)?, &draft.record.maze.grid).map_err(|cause| cause.at(row.offset()))?;
+                check_size(stated_size(row)?, &draft.record.maze.grid).map_err(|cause| cause.at(row.offset()))?;
             } else if decoder.read(row, draft)? == Key::Question {
                 // HRM's `source` says where a maze came from.
                 draft.record.expected = drawn_distance(&row.get(Key::Answer)?.text());
@@ -129,6 +129,11 @@ fn read_ends(row: Row, key: Key, column: Option<&[Point]>, points: &mut Vec<Poin
         if marked > 0 && points.len() > marked {
             points.drain(..marked);
         }
+    } else if let Some(axes) = key.axes().filter(|axes| row.keys().has_any(Keys::of(axes)))
+        && axes.iter().any(|&axis| row.get(axis).is_ok_and(|value| !value.is_missing()))
+    {
+        // Half of an end is a mistake, which this reports.
+        row.point(key)?;
     }
     Ok(())
 }

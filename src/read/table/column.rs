@@ -105,6 +105,18 @@ impl Column {
         Ok(Shape::Lists(lengths, Self::of(&items.slice(first, last - first))?.into()))
     }
 
+    /// Divides each list into rows of `width` items, if all are equally long and that fits.
+    pub fn in_rows_of(self, width: usize) -> Self {
+        let shape = match self.shape {
+            Shape::Lists(Lengths::Equal(length), items) if length.checked_rem(width) == Some(0) => Shape::Lists(
+                Lengths::Equal(length / width),
+                Self::from(Shape::Lists(Lengths::Equal(width), items)).into(),
+            ),
+            other => other,
+        };
+        Self { shape, ..self }
+    }
+
     #[inline(always)]
     pub fn get(&self, index: usize) -> Value<'_> {
         match &self.shape {

@@ -7,7 +7,6 @@ use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::ArrowError;
 
-use super::column::Column;
 use super::request::{Request, Selection, Table, decode_safely};
 use super::rows::{Decoded, Rows};
 use crate::read::fault::{cut_off, unusable};
@@ -59,7 +58,7 @@ impl Batches {
         let decode = move || {
             let mut decoded = Decoded::default();
             for &(key, column) in &selection.read {
-                decoded.columns.push(key, Column::of(batch.column(column))?);
+                decoded.columns.push(key, selection.view(column, batch.column(column))?);
             }
             decoded.kept.extend(selection.kept.iter().map(|&column| Arc::clone(batch.column(column))));
             Ok::<_, ArrowError>(decoded)

@@ -31,6 +31,9 @@ impl Table {
             None | Some(InputFormat::Csv | InputFormat::Text) if request.kind.in_order.is_empty() => {
                 refusal(message! { (request.kind.advice) ", in a header" })
             }
+            None | Some(InputFormat::Csv | InputFormat::Text) if request.options.header.is_some() => {
+                refusal(message! { "no header says which column is which; " (request.kind.advice) })
+            }
             None | Some(InputFormat::Csv | InputFormat::Text) => refusal(message! {
                 "no header says which column is which; " (request.kind.advice) ". If the columns are only numbered, give " [Header = "yes"]
             }),

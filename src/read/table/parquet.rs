@@ -21,7 +21,6 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::{ColumnChunkMetaData, PageIndexPolicy, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::column::Column;
 use super::request::{Request, Selection, Table, decode_safely};
 use super::rows::{Decoded, Rows};
 use crate::grid::Grid;
@@ -196,7 +195,9 @@ impl Decoders {
                 }
             };
             match selection.read.get(place) {
-                Some(&(key, _)) => decoded.columns.push(key, Column::of(array).map_err(|error| error.to_string())?),
+                Some(&(key, _)) => {
+                    decoded.columns.push(key, selection.view(root, array).map_err(|error| error.to_string())?)
+                }
                 None => decoded.kept.push(Arc::clone(array)),
             }
         }

@@ -4,9 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use arrow_schema::{FieldRef, Schema};
+use arrow_array::Array;
+use arrow_schema::{ArrowError, Field, FieldRef, Schema};
 use npyz::DType;
 
+use super::column::Column;
 use super::kept;
 use super::names::{Key, Keys, RecordKind};
 use super::rows::Rows;
@@ -55,6 +57,8 @@ pub(in crate::read) enum Style {
 pub(super) struct Selection {
     pub read: Vec<(Key, usize)>,
     pub kept: Vec<usize>,
+    /// For each column of the schema, the width of its matrices if it is a tensor.
+    widths: Vec<Option<usize>>,
     kept_fields: Vec<FieldRef>,
 }
 
@@ -69,6 +73,7 @@ impl Request<'_> {
             read: keys.into_iter().zip(0..).filter_map(|(key, column)| Some((key?, column))).collect(),
             kept_fields: self.keep.iter().zip(&kept).map(field).collect(),
             kept,
+            widths: schema.fields().iter().map(|field| tensor_width(field)).collect(),
         })
     }
 
@@ -83,10 +88,25 @@ impl Selection {
         self.read.iter().map(|&(_, column)| column).chain(self.kept.iter().copied())
     }
 
+    /// A view of some rows of one of the columns that are read.
+    pub fn view(&self, column: usize, array: &dyn Array) -> Result<Column, ArrowError> {
+        let view = Column::of(array)?;
+        Ok(if let Some(width) = self.widths[column] { view.in_rows_of(width) } else { view })
+    }
+
     pub fn table(&self, source: Box<dyn Source<Rows>>, head: Piece<Rows>) -> Table {
         let keys = self.read.iter().map(|&(key, _)| key).collect();
         Table { source, head, keys, kept: self.kept_fields.clone(), style: Style::Named }
     }
+}
+
+/// Arrow's tensors are flat lists, with their shape in the field's metadata.
+fn tensor_width(field: &Field) -> Option<usize> {
+    field.extension_type_name().filter(|&name| name == "arrow.fixed_shape_tensor")?;
+    let metadata: serde_json::Value = serde_json::from_str(field.extension_type_metadata()?).ok()?;
+    let is_in_order = metadata["permutation"].is_null() || metadata["permutation"] == serde_json::json!([0, 1]);
+    let [_, width] = &metadata["shape"].as_array().filter(|_| is_in_order)?[..] else { return None };
+    width.as_u64()?.try_into().ok()
 }
 
 /// Runs a decoder of Arrow's. They panic on some damaged files, which is a failure of the input like any other.
