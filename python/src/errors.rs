@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::fmt;
 
 use mazemill::{Error, Message, Setting};
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::{PyTypeInfo, create_exception};
 
@@ -57,6 +57,13 @@ pub(crate) fn exception(error: Error) -> PyErr {
         Error::Threads(_) => PyRuntimeError::new_err(words),
         _ => PyValueError::new_err(words),
     }
+}
+
+/// An empty vector with room for `count` items, or `MemoryError`. An array that repeats one item can be of any length.
+pub(crate) fn room_for<T>(count: usize, what: &str) -> PyResult<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map_err(|_| PyMemoryError::new_err(format!("no room for {count} {what}")))?;
+    Ok(items)
 }
 
 /// `message`, with its settings as keyword arguments.

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use mazemill::read::{Input, ReadOptions};
 use mazemill::{Error, Grid, Maze};
-use numpy::PyUntypedArrayMethods;
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
@@ -125,8 +125,7 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
             return Err(argument.exception(format_args!("bytes do not say how long their rows are; {advice}")));
         }
         if let Some(lines) = lines_of(items) {
-            // The `grid` column of a CSV file has a `/` between rows.
-            if lines.iter().any(|line| line.contains('/')) && !self.reading.names_slash {
+            if lines.iter().any(|line| self.has_joined_rows(line)) {
                 return Ok(Some(Grids::Each(self.mazes(py, argument, arrow::file_of_grids(lines)?)?)));
             }
             return self.text(py, argument, lines.join("\n")).map(Some);
@@ -160,8 +159,14 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
     }
 
     fn text(&self, py: Python<'_>, argument: Argument, text: String) -> PyResult<Grids<'a>> {
-        let mut items = self.mazes(py, argument, text.into_bytes())?;
+        let file = if self.has_joined_rows(&text) { arrow::file_of_grids(vec![text])? } else { text.into_bytes() };
+        let mut items = self.mazes(py, argument, file)?;
         Ok(if items.len() == 1 { Grids::One(items.remove(0)) } else { Grids::Each(items) })
+    }
+
+    /// Whether `text` is a maze as the `grid` column of a CSV file has it, with a `/` between rows.
+    fn has_joined_rows(&self, text: &str) -> bool {
+        !self.reading.names_slash && !text.contains(['\n', '{']) && text.contains('/')
     }
 
     /// The mazes of a file that is in memory.
@@ -176,9 +181,10 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
 
 /// Whether `object` is a data frame or an Arrow table with a maze in each row. Any other frame is a matrix of cells.
 fn is_table(object: &Object<'_>) -> bool {
-    let names = || object.getattr("column_names").or_else(|_| object.getattr("columns"));
-    !object.is_instance_of::<numpy::PyUntypedArray>()
-        && names().and_then(|names| names.contains("grid")).unwrap_or(false)
+    let names = || object.getattr("column_names").or_else(|_| object.getattr("columns")).or_else(|_| object.call_method0("keys"));
+    !object.is_instance_of::<PyUntypedArray>()
+        && object.hasattr(intern!(object.py(), "__arrow_c_stream__")).unwrap_or(false)
+        && names().is_ok_and(|names| names.contains("grid").unwrap_or(false))
 }
 
 /// Whether an item of a list is a whole grid, and not a row of numbers.

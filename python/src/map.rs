@@ -15,7 +15,7 @@ use crate::Object;
 use crate::array::{Borrows, Packer};
 use crate::broadcast::SMALL_CALL_CELLS;
 use crate::ends::{self, Ends};
-use crate::errors::{Argument, exception, warn_of_ends_on_zero};
+use crate::errors::{Argument, exception, room_for, warn_of_ends_on_zero};
 use crate::grids::{GridReader, Item};
 use crate::options::{MemoryArg, MovesArg, Reading, reach, wrong};
 use crate::results::{self, Found};
@@ -316,9 +316,13 @@ impl Map {
     ) -> PyResult<(Option<usize>, Vec<Point>)> {
         let borrows = &Borrows::default();
         let (ends, snap) = (Ends::new(name, Some(object), borrows)?, reach("snap", snap)?);
-        let point =
-            |index| object.py().check_signals().and_then(|()| self.point(&ends, index, snap).map_err(exception));
-        Ok((ends.count(), (0..ends.count().unwrap_or(1)).map(point).collect::<PyResult<_>>()?))
+        let total = ends.count().unwrap_or(1);
+        let mut points = room_for(total, "points")?;
+        for index in 0..total {
+            object.py().check_signals()?;
+            points.push(self.point(&ends, index, snap).map_err(exception)?);
+        }
+        Ok((ends.count(), points))
     }
 
     /// As [`Self::points`], where a wall makes no sense.
@@ -362,12 +366,13 @@ impl Map {
             (Ends::new("sources", Some(sources), borrows)?, Ends::new("targets", Some(targets), borrows)?);
         let count = ends::broadcast([("sources", sources.count()), ("targets", targets.count())]).map_err(exception)?;
         let total = count.unwrap_or(1);
-        let end = |ends, index| self.point(ends, index, snap);
+        let mut queries = room_for(total, "queries")?;
         let work = |context: &Context| {
-            let query = |index| Ok(Query { source: end(&sources, index)?, target: end(&targets, index)? });
-            let queries = (0..total)
-                .map(|index| context.check().and_then(|()| query(index)))
-                .collect::<Result<Vec<_>, Error>>()?;
+            for index in 0..total {
+                context.check()?;
+                let (source, target) = (self.point(&sources, index, snap)?, self.point(&targets, index, snap)?);
+                queries.push(Query { source, target });
+            }
             let start = (total > 1).then(Instant::now);
             let found = answer(&self.map, &queries, context)?;
             if let Some(start) = start {
@@ -376,7 +381,7 @@ impl Map {
             }
             Ok((found, queries.iter().all(|query| !grid.is_open(query.source) && !grid.is_open(query.target))))
         };
-        let is_quick = total <= self.quick_queries.load(Relaxed).max(1) || total * grid.area() <= SMALL_CALL_CELLS;
+        let is_quick = total <= self.quick_queries.load(Relaxed).max(1) || total.saturating_mul(grid.area()) <= SMALL_CALL_CELLS;
         let (found, are_on_walls) = Watcher::new(self.limits, progress)?.run(py, is_quick, total, work)?;
         if are_on_walls && total > 0 && self.assumes_one_is_open {
             warn_of_ends_on_zero(py, "the ends all lie", 1)?;

@@ -12,7 +12,7 @@ use crate::array::Borrows;
 use crate::broadcast::{Broadcast, Loaded};
 use crate::call::{Call, Worker};
 use crate::ends::Ends;
-use crate::errors::exception;
+use crate::errors::{exception, room_for};
 use crate::options::{MemoryArg, MovesArg, Reading, wrong};
 use crate::results::{self, Found};
 use crate::watch::{Limits, Watcher};
@@ -117,9 +117,10 @@ fn on_one_map<T: Send>(
     if loaded.maze.targets.len() > 1 {
         return Ok(None);
     }
+    let mut queries = room_for(questions.len(), "queries")?;
     watcher.watch(py, Some(questions.len()), |context| {
-        let mut queries = Vec::with_capacity(questions.len());
         for index in 0..questions.len() {
+            context.check()?;
             questions.load(index, &mut loaded)?;
             queries.push(Query { source: loaded.maze.source, target: loaded.maze.targets[0] });
         }

@@ -176,3 +176,13 @@ def test_a_map_is_read_from_text_or_a_file(tmp_path):
 def test_wrong_arguments_say_where_and_why(call, message):
     with pytest.raises(ValueError, match=message):
         call(mazemill.Map(GRID))
+
+
+def test_more_queries_than_fit_in_memory_raise():
+    points = np.broadcast_to([0, 0], (10**17, 2))
+    with pytest.raises(MemoryError):
+        mazemill.solve(GRID, points, (0, 0))
+    with pytest.raises(MemoryError):
+        mazemill.Map(GRID).paths(points, (0, 0))
+    with pytest.raises(MemoryError):
+        mazemill.Map(GRID).matrix(points)

@@ -67,6 +67,13 @@ def test_our_own_tables_are_grids(tmp_path, suffix, read):
     assert_array_equal(mazemill.solve(grids, frame["target"], frame["source"]), frame["distance"])
 
 
+def test_a_generated_table_and_one_csv_field_are_grids():
+    data = mazemill.generate(count=20, size="5-9", seed=1)
+    assert_array_equal(mazemill.solve(data), data["distance"])
+    assert mazemill.solve("S.#/#.T") == 3
+    assert mazemill.solve(["S./", "/.T"], wall="/") == 3
+
+
 def test_bytes_alone_have_no_shape_and_a_frame_of_cells_is_one_grid():
     with pytest.raises(ValueError, match="give the whole table"):
         mazemill.solve(pd.Series([b"\1" * 36]), (0, 0), (1, 1))
