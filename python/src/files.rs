@@ -68,9 +68,7 @@ impl Files {
         reading: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let Reading { options: mut read, snap, clearance, .. } = Reading::new("solve_file", reading)?;
-        if snap.is_some() || clearance.is_some() || keep.is_some() {
-            return Err(options::wrong("files are not yet read with snap, clearance or keep"));
-        }
+        (read.snap, read.clearance, read.keep) = (snap, clearance, keep.unwrap_or_default());
         (read.source, read.target) = (word_or_pair("source", source, ',')?, word_or_pair("target", target, ',')?);
         let mut maps = ReadOptions::default();
         (maps.format, maps.delimiter) = (word("map_format", map_format)?, word("map_delimiter", map_delimiter)?);
@@ -107,7 +105,7 @@ impl Files {
 
     /// The columns of [`Self::stream`], with no rows.
     fn empty(&self, py: Python<'_>) -> PyResult<Stream> {
-        py.detach(|| self.options.empty_table()).map(|table| Stream(vec![table])).map_err(exception)
+        py.detach(|| self.questions()?.empty_table(&self.options)).map(|table| Stream(vec![table])).map_err(exception)
     }
 
     /// The results as numpy arrays.

@@ -103,13 +103,7 @@ impl Map {
     ) -> PyResult<Self> {
         let (rules, limits) = (moves.rules(corners, prefer)?, Limits::new(threads, memory)?);
         let reading = &Reading::new("read", reading)?;
-        let mut options = reading.options.clone();
-        options.grids_only = true;
-        let first_two = || Input::open(&path, &options)?.into_iter().take(2).collect::<Result<Vec<_>, _>>();
-        let Ok([record]) = <[_; 1]>::try_from(py.detach(first_two).map_err(exception)?) else {
-            return Err(wrong(format!("{}: a map is one grid, but this file has none or several", path.display())));
-        };
-        let grid = record.maze.grid;
+        let grid = py.detach(|| Input::read_map(&path, &reading.options)).map_err(exception)?.maze.grid;
         Self::of(py, grid, reading, rules, limits)
     }
 
