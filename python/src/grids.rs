@@ -181,7 +181,9 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
 
 /// Whether `object` is a data frame or an Arrow table with a maze in each row. Any other frame is a matrix of cells.
 fn is_table(object: &Object<'_>) -> bool {
-    let names = || object.getattr("column_names").or_else(|_| object.getattr("columns")).or_else(|_| object.call_method0("keys"));
+    let names = || {
+        object.getattr("column_names").or_else(|_| object.getattr("columns")).or_else(|_| object.call_method0("keys"))
+    };
     !object.is_instance_of::<PyUntypedArray>()
         && object.hasattr(intern!(object.py(), "__arrow_c_stream__")).unwrap_or(false)
         && names().is_ok_and(|names| names.contains("grid").unwrap_or(false))

@@ -375,7 +375,8 @@ impl Map {
             }
             Ok((found, queries.iter().all(|query| !grid.is_open(query.source) && !grid.is_open(query.target))))
         };
-        let is_quick = total <= self.quick_queries.load(Relaxed).max(1) || total.saturating_mul(grid.area()) <= SMALL_CALL_CELLS;
+        let is_quick =
+            total <= self.quick_queries.load(Relaxed).max(1) || total.saturating_mul(grid.area()) <= SMALL_CALL_CELLS;
         let (found, are_on_walls) = Watcher::new(self.limits, progress)?.run(py, is_quick, total, work)?;
         if are_on_walls && total > 0 && self.assumes_one_is_open {
             warn_of_ends_on_zero(py, "the ends all lie", 1)?;

@@ -106,7 +106,7 @@ impl Questions {
                 let read = ReadOptions { drawings: true, ..self.read.clone() };
                 inputs.first().map_or(Ok(false), |first| Ok(Input::open(first, &read)?.is_seekable()))
             }
-            Kind::Queries(_) => Ok(true),
+            Kind::Queries(files) => Ok(files.opened.is_seekable()),
         }
     }
 

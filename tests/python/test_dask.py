@@ -126,6 +126,8 @@ def test_queries_are_split(client, tmp_path):
     frame = mazemill.dask.solve(tmp_path / "map", queries=tmp_path / "queries", blocksize=1000)
     assert frame.npartitions == 3
     assert_same(frame.compute(), mazemill.solve_file(tmp_path / "map", queries=tmp_path / "queries"))
+    (tmp_path / "packed").write_bytes(gzip.compress((tmp_path / "queries").read_bytes()))
+    assert mazemill.dask.solve(tmp_path / "map", queries=tmp_path / "packed", blocksize=10).npartitions == 1
 
 
 def test_a_folder_of_queries_has_the_ids_of_one_run(client, tmp_path):

@@ -43,6 +43,11 @@ impl QueryInput {
         self.0.opener.first.as_ref().is_some_and(|first| first.keys.has(Key::Map))
     }
 
+    /// Whether a shard can start anywhere in the first file.
+    pub fn is_seekable(&self) -> bool {
+        self.0.extent().is_some()
+    }
+
     pub fn is_scenario(&self) -> bool {
         self.0.opener.first.as_ref().is_some_and(|first| matches!(first.style, Style::Scenario { .. }))
     }
