@@ -32,13 +32,22 @@ impl<'a> Block<'a> {
         (job_work * self.len as u64 / work.max(1)).clamp(1, self.len as u64) as usize
     }
 
-    /// The number and the query at `turn` of a scattered order, whose first few turns are a fair sample.
-    #[inline]
-    pub fn scattered(&self, turn: usize) -> (usize, Query) {
-        /// A prime above the length of any block, so that its multiples visit every query once.
-        const STRIDE: u64 = 2_654_435_761;
-        let number = (turn as u64 * STRIDE % self.len as u64) as usize;
+    /// The queries from this number on.
+    pub fn queries_from(&self, number: usize) -> impl Iterator<Item = Query> {
         let list = self.starts.partition_point(|&start| start <= number) - 1;
-        (number, self.lists[list][number - self.starts[list]])
+        self.lists[list][number - self.starts[list]..].iter().chain(self.lists[list + 1..].iter().copied().flatten()).copied()
     }
+
+    /// The number and the query at `turn` of a scattered order.
+    pub fn scattered(&self, turn: usize) -> (usize, Query) {
+        let number = scatter(turn, self.len);
+        (number, self.queries_from(number).next().expect("the number is below the length"))
+    }
+}
+
+/// The item at `turn` of an order that visits each of `count` items once, and whose first few are a fair sample.
+pub(super) fn scatter(turn: usize, count: usize) -> usize {
+    /// A prime above any count.
+    const STRIDE: u128 = 11_400_714_819_323_198_549;
+    (turn as u128 * STRIDE % count as u128) as usize
 }

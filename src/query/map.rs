@@ -8,12 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::answers::Answers;
-use super::block::{Block, LIST_QUERIES};
+use super::block::{Block, LIST_QUERIES, scatter};
 use super::plan::{LOCAL_WORK, Plan, Planner, Sample};
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
 use super::searcher::Searcher;
-use super::shared::SharedEnds;
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Answer, Direction, Grid, Path, Paths, Point, Query};
@@ -237,13 +236,12 @@ impl Map {
 
     fn answer_block(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<Answers, Error> {
         let (map, answers) = (&self.prepared, Answers::new(block.len));
-        let answer_turn = |searcher: &mut Searcher, shared: Option<&SharedEnds>, turn: usize| {
-            let (number, query) = block.scattered(turn);
-            answers.set(number, searcher.answer(map, shared, query, false));
-        };
         let early = if map.is_brief(block.len) { None } else { Planner::new(map, run).without_sample(block)? };
         let most = if early.is_some() { 0 } else { block.len };
-        let sample = Sample::take(map, searcher, [block.len, most], |searcher, turn| answer_turn(searcher, None, turn));
+        let sample = Sample::take(map, searcher, [block.len, most], |searcher, turn| {
+            let (number, query) = block.scattered(turn);
+            answers.set(number, self.answer(searcher, query));
+        });
         if sample.queries == block.len {
             if !map.is_brief(block.len) {
                 Planner::new(map, run).keep_what_is_due(false)?;
@@ -257,29 +255,44 @@ impl Map {
                 return division.answer(block, &answers, run).map(|()| answers);
             }
         };
-        run.advance(sample.queries)?;
-        let (next, per_job) = (AtomicUsize::new(sample.queries), block.queries_per_job(work, LOCAL_WORK));
-        let take_jobs = |searcher: &mut Searcher| loop {
-            let first = next.fetch_add(per_job, Relaxed);
-            let turns = first..block.len.min(first + per_job);
-            if turns.is_empty() {
-                return Ok(());
+        let per_job = block.queries_per_job(work, LOCAL_WORK);
+        // Jobs are scattered so that threads do not wait for the same shared end.
+        self.share_jobs(searcher, block.len.div_ceil(per_job), run, |searcher, turn| {
+            let first = per_job * scatter(turn, block.len.div_ceil(per_job));
+            let numbers = first..block.len.min(first + per_job);
+            for (number, query) in numbers.clone().zip(block.queries_from(first)) {
+                if !answers.is_set(number) {
+                    answers.set(number, searcher.answer(map, shared.as_ref(), query, false));
+                }
             }
-            turns.clone().for_each(|turn| answer_turn(searcher, shared.as_ref(), turn));
-            run.advance(turns.len())?;
-        };
-        if block.len - sample.queries < 2 * per_job {
-            take_jobs(searcher)?;
-        } else {
-            run.context.install(|| {
-                let others = || {
-                    (1..rayon::current_num_threads()).into_par_iter().try_for_each(|_| self.with_searcher(take_jobs))
-                };
-                let (mine, theirs) = rayon::join(|| take_jobs(searcher), others);
-                mine.and(theirs)
-            })?;
-        }
+            run.advance(numbers.len())
+        })?;
         Ok(answers)
+    }
+
+    /// Does each of so many `jobs`. Each thread takes the next in turn, so that it grows only one set of buffers.
+    fn share_jobs(
+        &self,
+        searcher: &mut Searcher,
+        jobs: usize,
+        run: &Run,
+        job: impl Fn(&mut Searcher, usize) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        const MOST_LOCAL_JOBS: usize = 2;
+        let next = AtomicUsize::new(0);
+        let take_turns = |searcher: &mut Searcher| {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            turns.take_while(|&turn| turn < jobs).try_for_each(|turn| job(searcher, turn))
+        };
+        if jobs <= MOST_LOCAL_JOBS {
+            return take_turns(searcher);
+        }
+        run.context.install(|| {
+            let helpers = 1..rayon::current_num_threads().min(jobs);
+            let help = || helpers.into_par_iter().try_for_each(|_| self.with_searcher(take_turns));
+            let (mine, theirs) = rayon::join(|| take_turns(searcher), help);
+            mine.and(theirs)
+        })
     }
 
     fn plan_paths(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<usize, Error> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::block::scatter;
 use super::map::Map;
 use super::plan::{MatrixPlan, Planner, Sample};
 use super::prepared::Method;
@@ -43,10 +44,9 @@ impl Map {
         context: &Context,
     ) -> Result<Matrix<'a>, Error> {
         let (map, entries) = (&self.prepared, sources.len().saturating_mul(targets.len()));
-        // The two strides are primes, so that the sample is scattered over the matrix.
-        let query = |turn: usize| Query {
-            source: sources[turn * 7919 % sources.len()],
-            target: targets[(turn + 1) * 104_729 % targets.len()],
+        let query = |turn: usize| {
+            let entry = scatter(turn, entries);
+            Query { source: sources[entry / targets.len()], target: targets[entry % targets.len()] }
         };
         let sample = self.with_searcher(|searcher| {
             Sample::take(map, searcher, [entries, entries.div_ceil(16)], |searcher, turn| {
