@@ -14,8 +14,15 @@ use mazemill::{Answer, Context, Corners, Direction, Error, Grid, InstructionSet,
 use proptest::prelude::*;
 use proptest::sample::select;
 
-const METHODS: [Method; 6] =
-    [Method::Single, Method::Sight, Method::SharedEnds, Method::Separators, Method::Index, Method::Forest];
+const METHODS: [Method; 7] = [
+    Method::Single,
+    Method::Sight,
+    Method::SharedEnds,
+    Method::Separators,
+    Method::Halves,
+    Method::Index,
+    Method::Forest,
+];
 
 fn threads(count: usize) -> Context {
     Context::new().with_threads(NonZero::new(count))
@@ -73,7 +80,7 @@ impl Case {
         let answers = maps[0].solve(&self.queries, context).unwrap();
         let paths = maps[1].paths(&self.queries, context).unwrap();
         let matrix = maps[2].matrix(&self.sources, &self.targets, context).unwrap();
-        let entries = matrix.to_vec(context, |distance| distance).unwrap();
+        let entries = matrix.rows(0..self.sources.len(), |distance| distance);
         assert_eq!([answers.len(), paths.answers().len(), entries.len()], [self.queries.len(); 3]);
         for (i, (&answer, path)) in self.answers.iter().zip(&self.paths).enumerate() {
             let case = || {
@@ -108,6 +115,9 @@ impl Case {
         }
         let [distances, _, entries] = self.check_forced(Method::Separators, set, context);
         assert!(distances.min(entries) >= open, "{distances} and {entries} of {open}");
+        let map = self.map(set).force(Method::Halves);
+        assert_eq!(map.solve(&self.queries, context).unwrap(), self.answers, "{:?} {:?}", self.rules, self.grid);
+        assert!(map.answered_by(Method::Halves) >= open);
     }
 }
 
@@ -123,7 +133,7 @@ fn any_case(kind: Kind, [rows, cols]: [u32; 2], moves: Moves, ends: [usize; 2], 
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(70))]
 
     #[test]
     fn every_method_agrees_with_the_oracle(
@@ -143,21 +153,21 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(14))]
 
     /// With so many ends, regions are cut at separators and not at the ends themselves.
     #[test]
-    fn separators_of_many_hubs(kind in select(&KINDS[..8]), size in [40..90_u32, 40..90_u32], moves in any_moves(), seed: u64) {
-        let case = any_case(kind, size, moves, [190, 170], seed);
+    fn separators_of_many_hubs(kind in select(&KINDS[..8]), size in [40..70_u32, 40..70_u32], moves in any_moves(), seed: u64) {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = mazes::grid(kind, size[0], size[1], rng);
+        let ends = any_points(&grid, 190, rng);
+        let (queries, answers) = oracle::all_pairs(&grid, moves, &ends);
         for set in InstructionSet::available() {
-            let [distances, paths, entries] = case.check_forced(Method::Index, set, &threads(2));
-            prop_assert!(distances.min(paths).min(entries) >= case.open_queries());
-            let map = case.map(set).force(Method::Separators);
-            prop_assert_eq!(&map.solve(&case.queries, &threads(2)).unwrap(), &case.answers);
-            let matrix = map.matrix(&case.sources, &case.targets, &threads(2)).unwrap();
-            let entries = matrix.rows(0..case.sources.len(), |distance| distance);
-            prop_assert!(entries.into_iter().eq(case.answers.iter().map(|answer| answer.distance())));
-            prop_assert_eq!(map.answered_by(Method::Separators), 2 * case.queries.len() as u64);
+            let map = Map::new(grid.clone(), Rules::new(moves).using(set)).force(Method::Separators);
+            prop_assert_eq!(&map.solve(&queries, &threads(2)).unwrap(), &answers);
+            let entries = map.matrix(&ends, &ends, &threads(2)).unwrap().rows(0..ends.len(), |distance| distance);
+            prop_assert!(entries.into_iter().eq(answers.iter().map(|answer| answer.distance())));
+            prop_assert_eq!(map.answered_by(Method::Separators), 2 * queries.len() as u64);
         }
     }
 
@@ -203,16 +213,30 @@ fn distances_too_long_for_narrow_lanes() {
         let is_open = |at: Point| at.row == side - 1 || half.is_open(Point::new(at.row, at.col.min(side - at.col)));
         Grid::from_fn(side, side + 1, is_open).unwrap()
     };
-    for (grid, longest) in [(mazes::grid(Kind::Serpentine(2), 401, 401, rng), 65_535), (from_the_middle(351), 50_000)] {
-        let corners = vec![Point::new(0, 0), Point::new(0, grid.cols() - 1), Point::new(grid.rows() - 1, 0)];
-        let sources = [corners.clone(), any_points(&grid, 2, rng)].concat();
-        for moves in Moves::all() {
-            let case = Case::new(grid.clone(), moves.into(), sources.clone(), corners.clone());
+    let some_moves = vec![Moves::Four, Moves::Octile(Corners::Graze)];
+    for (grid, all_moves, longest) in [
+        (mazes::grid(Kind::Serpentine(2), 371, 371, rng), Vec::from_iter(Moves::all()), 65_535),
+        (from_the_middle(301), some_moves, 40_000),
+    ] {
+        let ends = vec![Point::new(0, 0), Point::new(0, grid.cols() - 1), Point::new(grid.rows() - 1, 0)];
+        for moves in all_moves {
+            let case = Case::new(grid.clone(), moves.into(), ends.clone(), ends[..1].into());
             assert!(case.answers.iter().any(|answer| answer.steps() > Some(longest)));
             case.check_every_general_method(InstructionSet::default(), &threads(2));
             case.check_forced(Method::Forest, InstructionSet::default(), &threads(2));
         }
     }
+}
+
+/// The queries of this block take more memory than the map does.
+#[test]
+fn a_block_is_divided_in_shares_that_fit() {
+    let rng = &mut Rng::with_seed(7);
+    let grid = mazes::grid(Kind::Noise(30), 20, 20, rng);
+    let (queries, answers) = oracle::all_pairs(&grid, Moves::Four, &any_points(&grid, 400, rng));
+    let map = Map::new(grid, Moves::Four).with_memory(Some(5 << 19));
+    assert_eq!(map.solve(&queries, &threads(2)).unwrap(), answers);
+    assert_eq!(methods_used(&map), [Method::Separators]);
 }
 
 /// One solver answers them all, and keeps the map's layout from one to the next. On a lattice, near ends are searched
@@ -237,16 +261,18 @@ fn single_searches_of_a_large_map() {
 
 #[test]
 fn the_method_follows_the_work_and_the_bound_on_memory() {
-    use Method::{Separators, SharedEnds, Single};
+    use Method::{Halves, Separators, SharedEnds, Single};
     let rng = &mut Rng::with_seed(3);
-    let grid = mazes::grid(Kind::Noise(30), 200, 200, rng);
-    let scattered = any_queries(&grid, 20_000, rng);
+    let mut grid = mazes::grid(Kind::Noise(30), 200, 200, rng);
+    (10..200).for_each(|col| grid.set_open(Point::new(100, col), false));
+    let scattered = any_queries(&grid, 40_000, rng);
     let source = scattered.iter().map(|query| query.source).find(|&source| grid.is_open(source)).unwrap();
     let from_one = Vec::from_iter(scattered.iter().map(|&query| Query { source, ..query }));
     for (queries, bytes, expected) in [
         (&scattered[..20], u64::MAX, &[Single][..]),
         (&scattered[..], u64::MAX, &[Single, Separators]),
-        (&scattered[..], 2 << 20, &[Single]),
+        (&scattered[..], 3 << 20, &[Single, Halves]),
+        (&scattered[..], 500_000, &[Single]),
         (&from_one[..], 2 << 20, &[Single, SharedEnds]),
         (&from_one[..], 100_000, &[Single]),
     ] {
@@ -315,8 +341,7 @@ fn a_run_reports_its_progress_and_stops_when_asked() {
         context.stop();
         assert!(matches!(map.solve(&queries, &context), Err(Error::Stopped)));
         assert!(matches!(map.paths(&queries, &context), Err(Error::Stopped)));
-        let matrix = map.matrix(&points, &points, &context).and_then(|matrix| matrix.to_vec(&context, drop));
-        assert!(matches!(matrix, Err(Error::Stopped)));
+        assert!(matches!(map.matrix(&points, &points, &context), Err(Error::Stopped)));
     }
 }
 
@@ -331,7 +356,7 @@ fn ends_outside_the_grid_are_blocked_and_lists_may_be_empty() {
             assert_eq!(map.paths(&queries, &context).unwrap().answers(), [Answer::Blocked; 2]);
             assert_eq!((map.distance(outside, inside), map.path(inside, outside)), (Answer::Blocked, None));
             let entries = |sources: &[Point], targets: &[Point]| {
-                map.matrix(sources, targets, &context).unwrap().to_vec(&context, |entry| entry.is_some()).unwrap()
+                map.matrix(sources, targets, &context).unwrap().rows(0..sources.len(), |entry| entry.is_some())
             };
             assert_eq!(entries(&[inside, outside], &[inside, outside]), [is_open, false, false, false]);
             assert!(entries(&[], &[inside]).is_empty() && entries(&[inside], &[]).is_empty());

@@ -57,6 +57,9 @@ pub struct Distance {
 }
 
 impl Distance {
+    /// Stands for no path in long lists, where an `Option` would be half as large again.
+    pub(crate) const NONE: Self = Self { unit: u32::MAX, diagonal: 0 };
+
     /// The length of `unit` steps that each cost 1.
     #[inline]
     pub const fn from_steps(unit: u32) -> Self {

@@ -27,6 +27,10 @@ impl<'a> Block<'a> {
         self.lists.iter().copied().flatten().copied()
     }
 
+    pub fn longest_list(&self) -> usize {
+        self.lists.iter().map(|list| list.len()).max().unwrap_or(0)
+    }
+
     /// How many queries take about `job_work`, if they all take `work`.
     pub fn queries_per_job(&self, work: u64, job_work: u64) -> usize {
         (job_work * self.len as u64 / work.max(1)).clamp(1, self.len as u64) as usize
@@ -35,7 +39,10 @@ impl<'a> Block<'a> {
     /// The queries from this number on.
     pub fn queries_from(&self, number: usize) -> impl Iterator<Item = Query> {
         let list = self.starts.partition_point(|&start| start <= number) - 1;
-        self.lists[list][number - self.starts[list]..].iter().chain(self.lists[list + 1..].iter().copied().flatten()).copied()
+        self.lists[list][number - self.starts[list]..]
+            .iter()
+            .chain(self.lists[list + 1..].iter().copied().flatten())
+            .copied()
     }
 
     /// The number and the query at `turn` of a scattered order.

@@ -128,7 +128,8 @@ impl Forest {
                 }
             };
             let goes_on = parent != NONE && number == parent + 1;
-            self.chains[number as usize] = if goes_on { self.chains[parent as usize] } else { Chain { top: number, parent } };
+            self.chains[number as usize] =
+                if goes_on { self.chains[parent as usize] } else { Chain { top: number, parent } };
             depths[number as usize] = depths.get(parent as usize).map_or(0, |depth| depth + 1);
             (self.numbers[visit.place as usize], self.down[number as usize]) = (number, visit.step);
             numbers.push([number, number + size]);
@@ -199,7 +200,8 @@ impl Depths {
                 block[back - 1].least_after = block[back].own.min(block[back].least_after);
             }
         }
-        let mut levels = vec![Vec::from_iter(cells.chunks(Self::BLOCK).map(|block| block[block.len() - 1].least_before))];
+        let mut levels =
+            vec![Vec::from_iter(cells.chunks(Self::BLOCK).map(|block| block[block.len() - 1].least_before))];
         while let Some(later) = levels[levels.len() - 1].get(1 << (levels.len() - 1)..) {
             levels.push(levels[levels.len() - 1].iter().zip(later).map(|(one, other)| *one.min(other)).collect());
         }

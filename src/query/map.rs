@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::answers::Answers;
 use super::block::{Block, LIST_QUERIES, scatter};
+use super::halves::Halving;
 use super::plan::{LOCAL_WORK, Plan, Planner, Sample};
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
@@ -186,14 +187,14 @@ impl Map {
         self.answer_block(searcher, &Block::new(lists), &self.run(context, None))
     }
 
-    /// Prepares for the paths of a block. Returns how many of them make a good job for one thread.
+    /// Prepares for the paths of a block.
     pub(crate) fn prepare_paths(
         &self,
         searcher: &mut Searcher,
         lists: &[&[Query]],
         context: &Context,
-    ) -> Result<usize, Error> {
-        self.plan_paths(searcher, &Block::new(lists), &self.run(context, None))
+    ) -> Result<(), Error> {
+        self.plan_paths(searcher, &Block::new(lists), &self.run(context, None)).map(drop)
     }
 
     /// Gives `visit` the answer and the preferred path of each query in turn, by whatever the map is prepared for.
@@ -254,6 +255,14 @@ impl Map {
                 searcher.answered[Method::Separators as usize] += block.len as u64;
                 return division.answer(block, &answers, run).map(|()| answers);
             }
+            Plan::Halve(halving) => {
+                searcher.answered[Method::Halves as usize] += block.len as u64;
+                let memory = Some(run.memory().saturating_sub(Halving::QUERY_BYTES * block.len as u64));
+                let solve = |half, queries: &[Query]| {
+                    Self::new(half, self.rules()).with_memory(memory).solve(queries, &run.context.unobserved())
+                };
+                return halving.answer(block, &answers, run, solve).map(|()| answers);
+            }
         };
         let per_job = block.queries_per_job(work, LOCAL_WORK);
         // Jobs are scattered so that threads do not wait for the same shared end.
@@ -295,6 +304,7 @@ impl Map {
         })
     }
 
+    /// Returns how many paths make a good job for one thread.
     fn plan_paths(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<usize, Error> {
         /// Each step of a path counts as work, so this also bounds the memory of a job.
         const JOB_WORK: u64 = 500_000;

@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::block::scatter;
 use super::map::Map;
 use super::plan::{MatrixPlan, Planner, Sample};
 use super::prepared::Method;
 use super::searcher::Searcher;
-use crate::context::{Context, Progress, Unit};
+use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Distance, Point, Query};
 
 /// A matrix of distances whose rows are worked out on demand, so that it need not fit in memory. Threads may share it.
+/// [`Entries::fill`](super::Entries::fill) works out a whole one in parallel.
 ///
 /// ```
 /// use mazemill::{Context, Distance, Map, Maze, Moves, Point};
@@ -21,7 +20,7 @@ use crate::grid::{Distance, Point, Query};
 /// let map = Map::new("S.#\n..T".parse::<Maze>()?.grid, Moves::Four);
 /// let (points, context) = ([Point::new(0, 0), Point::new(1, 2)], Context::new());
 /// let matrix = map.matrix(&points, &points, &context)?;
-/// let steps = matrix.to_vec(&context, |distance| distance.map(Distance::steps))?;
+/// let steps = matrix.rows(0..2, |distance| distance.map(Distance::steps));
 /// assert_eq!(steps, [Some(0), Some(3), Some(3), Some(0)]);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
@@ -43,6 +42,7 @@ impl Map {
         targets: &'a [Point],
         context: &Context,
     ) -> Result<Matrix<'a>, Error> {
+        context.check()?;
         let (map, entries) = (&self.prepared, sources.len().saturating_mul(targets.len()));
         let query = |turn: usize| {
             let entry = scatter(turn, entries);
@@ -59,7 +59,7 @@ impl Map {
 }
 
 impl Matrix<'_> {
-    /// How many rows make a good call of [`Self::rows`]: well under a second of work, and a small part of a cache.
+    /// How many rows make a good call of [`Self::rows`]: about a millisecond of work, and no more than a cache holds.
     pub fn rows_per_block(&self) -> usize {
         const BLOCK_WORK: u64 = 1_000_000;
         const BLOCK_ENTRIES: usize = 1 << 16;
@@ -73,26 +73,29 @@ impl Matrix<'_> {
     /// If `rows` goes past the last source.
     pub fn rows<T>(&self, rows: Range<usize>, entry: impl Fn(Option<Distance>) -> T) -> Vec<T> {
         let mut entries = Vec::with_capacity(rows.len() * self.targets.len());
-        let mut row = vec![None; self.targets.len()];
+        let mut row = vec![Distance::NONE; self.targets.len()];
         self.map.with_searcher(|searcher| {
             for index in rows {
                 self.fill_row(searcher, index, &mut row);
-                entries.extend(row.iter().map(|&distance| entry(distance)));
+                entries.extend(
+                    row.iter().map(|&distance| entry((distance.unit != Distance::NONE.unit).then_some(distance))),
+                );
             }
         });
         entries
     }
 
-    fn fill_row(&self, searcher: &mut Searcher, index: usize, row: &mut [Option<Distance>]) {
+    fn fill_row(&self, searcher: &mut Searcher, index: usize, row: &mut [Distance]) {
         let (source, entries) = (self.sources[index], row.iter_mut().zip(self.targets));
         let method = match &self.plan {
             MatrixPlan::Each => {
                 let mut answer = |target| self.map.answer(searcher, Query { source, target });
-                return entries.for_each(|(entry, &target)| *entry = answer(target).distance());
+                return entries
+                    .for_each(|(entry, &target)| *entry = answer(target).distance().unwrap_or(Distance::NONE));
             }
             MatrixPlan::Fields => {
                 let field = searcher.solver.field(self.map.grid(), &[source]);
-                entries.for_each(|(entry, &target)| *entry = field.get(target));
+                entries.for_each(|(entry, &target)| *entry = field.get(target).unwrap_or(Distance::NONE));
                 Method::SharedEnds
             }
             MatrixPlan::Labels(labels) => {
@@ -101,32 +104,5 @@ impl Matrix<'_> {
             }
         };
         searcher.answered[method as usize] += row.len() as u64;
-    }
-
-    /// As [`Self::rows`] for the whole matrix, on the threads of `context`.
-    pub fn to_vec<T: Send>(
-        &self,
-        context: &Context,
-        entry: impl Fn(Option<Distance>) -> T + Sync,
-    ) -> Result<Vec<T>, Error> {
-        /// Each thread works out this many blocks before they are gathered.
-        const BLOCKS_PER_ROUND: usize = 16;
-        let (rows, per_block) = (self.sources.len(), self.rows_per_block());
-        if rows <= per_block {
-            return context.check().map(|()| self.rows(0..rows, entry));
-        }
-        let mut all = Vec::with_capacity(rows * self.targets.len());
-        let block = |first: usize| context.check().map(|()| self.rows(first..rows.min(first + per_block), &entry));
-        context.install(|| {
-            let per_round = per_block * BLOCKS_PER_ROUND * rayon::current_num_threads();
-            for first in (0..rows).step_by(per_round) {
-                let end = rows.min(first + per_round);
-                let blocks: Result<Vec<_>, _> = (first..end).into_par_iter().step_by(per_block).map(block).collect();
-                blocks?.iter_mut().for_each(|block| all.append(block));
-                context.report(Progress { done: end as u64, total: Some(rows as u64), unit: Unit::Points })?;
-            }
-            Ok(())
-        })?;
-        Ok(all)
     }
 }

@@ -9,6 +9,7 @@ mod components;
 mod entries;
 mod fields;
 mod forest;
+mod halves;
 mod map;
 mod matrix;
 mod plan;

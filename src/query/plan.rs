@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::block::Block;
 use super::forest::Forest;
+use super::halves::Halving;
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
 use super::searcher::{LEAST_WORK, Searcher};
@@ -76,9 +77,13 @@ impl Sample {
 /// How to find the distances of a block.
 pub(super) enum Plan<'a> {
     /// A query at a time, from the shared ends or by whatever else the map is prepared for. That takes about `work`.
-    Each { shared: SharedEnds, work: u64 },
+    Each {
+        shared: SharedEnds,
+        work: u64,
+    },
     /// All at once.
     Divide(Division<'a>),
+    Halve(Halving<'a>),
 }
 
 /// How to find the rows of a matrix.
@@ -120,14 +125,15 @@ impl<'a> Planner<'a> {
         }
         let pairs = block.queries().map(|Query { source, target }| [source, target]);
         let needed = |hubs| separator::few_ends(pairs.clone(), hubs).map_or(hubs, |ends| ends.len());
-        if work > self.division_work(0)
-            && let Some(division) = self.division_for(block)
-            && self.is_sooner(work, |hubs| self.division_work(needed(hubs)))
-        {
-            self.count_division(block.len, work);
-            return Ok(Plan::Divide(division));
-        }
-        Ok(Plan::Each { shared, work })
+        let plan = match (work > self.division_work(0)).then(|| self.division_for(block)) {
+            Some(Some(division)) if self.is_sooner(work, |hubs| self.division_work(needed(hubs))) => {
+                self.count_division(block.len, work);
+                Some(Plan::Divide(division))
+            }
+            Some(None) => self.halving_within(block, work).map(Plan::Halve),
+            _ => None,
+        };
+        Ok(plan.unwrap_or(Plan::Each { shared, work }))
     }
 
     /// Prepares the map for the paths of `block`, and returns about how much work they will then be.
@@ -267,13 +273,29 @@ impl<'a> Planner<'a> {
         self.run.memory().saturating_sub(self.kept.index.get().map_or(0, |index| index.bytes()))
     }
 
-    /// A way to divide the map that fits in memory beside `other_bytes`.
-    fn division(&self, other_bytes: u64) -> Option<Division<'a>> {
-        Division::fitting(&self.map.grid, self.kept.rules, self.run.threads(), self.memory().checked_sub(other_bytes)?)
+    /// A way to divide the map that fits in memory with `spare_bytes` left over.
+    fn division(&self, spare_bytes: u64) -> Option<Division<'a>> {
+        Division::fitting(&self.map.grid, self.kept.rules, self.run.threads(), self.memory(), spare_bytes)
     }
 
     fn division_for(&self, block: &Block) -> Option<Division<'a>> {
-        self.division(Division::QUERY_BYTES * block.len as u64).filter(|_| self.map.allows(Method::Separators))
+        /// Where memory is short the map is divided again for each share of the block.
+        const MOST_SHARES: usize = 16;
+        let share = (block.len / MOST_SHARES).max(block.longest_list());
+        self.division(Division::QUERY_BYTES * share as u64).filter(|_| self.map.allows(Method::Separators))
+    }
+
+    /// A way to halve the map that fits in memory and takes less than `work`.
+    fn halving_within(&self, block: &Block, work: u64) -> Option<Halving<'a>> {
+        /// Looking up both ends of a query in a field that is larger than the caches.
+        const WORK_PER_QUERY: u64 = 15;
+        let memory = self.memory().checked_sub(Halving::QUERY_BYTES * block.len as u64)?;
+        let threads = self.run.threads().min((memory / self.field_bytes().iter().sum::<u64>()) as usize);
+        let is_worth_a_look = threads > 0 && self.map.allows(Method::Halves) && work > 16 * self.field_work();
+        let halving = is_worth_a_look.then(|| Halving::new(&self.map.grid, self.kept.rules, threads))??;
+        // The two halves together take about as much work again as the line.
+        let line_work = (1 + halving.hubs.len() as u64) * (self.field_work() + WORK_PER_QUERY * block.len as u64);
+        (2 * line_work < work).then_some(halving)
     }
 
     /// Counts a division towards an index, unless it answers so many queries that an index would be no sooner.

@@ -91,7 +91,7 @@ pub(super) fn prepare_paths(block: &[Placed], rules: Rules, context: &Context) -
     const SAMPLES: usize = 4;
     let lists = lists_of(block);
     for_each_map(lists.clone(), rules, context, |searcher, lists, context| {
-        in_long_lists(lists, |queries| lists[0].map.prepare_paths(searcher, queries, context).map(drop))
+        in_long_lists(lists, |queries| lists[0].map.prepare_paths(searcher, queries, context))
     })?;
     let most = (count(&lists) / LEAST_JOBS).clamp(1, MOST_ROWS);
     if most <= SAMPLES {

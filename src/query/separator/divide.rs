@@ -12,7 +12,7 @@ use super::lane::{Lane, StepCosts};
 use super::parts::{MapGraph, Pair, Parts, Region, Sorted};
 use super::table::TableFiller;
 use crate::error::Error;
-use crate::grid::{Answer, Distance};
+use crate::grid::{Answer, Distance, Query};
 use crate::query::answers::Answers;
 use crate::query::block::Block;
 use crate::query::run::Run;
@@ -44,12 +44,15 @@ impl Division<'_> {
     /// The memory that a query takes on its way down.
     pub const QUERY_BYTES: u64 = 32;
 
-    /// Fills `answers` for the queries of `block`.
+    /// Fills `answers` for the queries of `block`, as many of its lists at a time as fit in memory.
     pub(in crate::query) fn answer(self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
+        let per_share = (self.spare_bytes / (Self::QUERY_BYTES * block.longest_list() as u64)).max(1) as usize;
         self.install(run, || {
             with_lanes!(self, graph, costs => {
                 let (set, filler) = (self.rules.instruction_set, TableFiller::new(self.rules, costs, run));
-                Divider { set, costs, filler, answers, run }.answer(&graph, block)
+                let divider = Divider { set, costs, filler, answers, run };
+                let mut shares = block.lists.chunks(per_share).zip(block.starts.chunks(per_share));
+                shares.try_for_each(|(lists, starts)| divider.answer(&graph, lists, starts))
             })
         })
     }
@@ -64,8 +67,9 @@ struct Divider<'a, L, const K: usize> {
 }
 
 impl<L: Lane, const K: usize> Divider<'_, L, K> {
-    fn answer(&self, graph: &MapGraph<K>, block: &Block) -> Result<(), Error> {
-        let sorted = block.lists.par_iter().zip(&block.starts).flat_map_iter(|(list, &start)| {
+    /// `starts` has the number of each list's first query.
+    fn answer(&self, graph: &MapGraph<K>, lists: &[&[Query]], starts: &[usize]) -> Result<(), Error> {
+        let sorted = lists.par_iter().zip(starts).flat_map_iter(|(list, &start)| {
             let pairs = (start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
                 let mut ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
@@ -79,7 +83,8 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
             graph.components.sort(pairs).1
         });
         let sorted: Sorted<L> = sorted.collect();
-        self.run.advance(block.len - sorted.iter().map(|list| list.1.len()).sum::<usize>())?;
+        let queries: usize = lists.iter().map(|list| list.len()).sum();
+        self.run.advance(queries - sorted.iter().map(|list| list.1.len()).sum::<usize>())?;
         self.descend(&graph.components, sorted)
     }
 

@@ -21,13 +21,13 @@ pub fn first_hubs(grid: &Grid, moves: Moves) -> usize {
 /// About how many hubs a cell lies below, counting the unused lanes of tables. In an empty square, the separators on
 /// the way down to a cell add up to three times the first.
 pub fn hubs(moves: Moves, first_hubs: usize) -> usize {
-    4 * lanes(moves) + 3 * first_hubs
+    6 * lanes(moves) + 3 * first_hubs
 }
 
 /// The work of finding each cell's distance to so many hubs, from runs on game, street and room maps.
 pub fn work(moves: Moves, cells: u64, hubs: usize) -> u64 {
-    const PER_CELL_AND_TABLE: u64 = 60;
-    cells * PER_CELL_AND_TABLE * (1 + hubs.div_ceil(lanes(moves))) as u64
+    let per_cell_and_table = if moves == Moves::Four { 80 } else { 110 };
+    cells * per_cell_and_table * (1 + hubs.div_ceil(lanes(moves))) as u64
 }
 
 fn lanes(moves: Moves) -> usize {
@@ -40,19 +40,19 @@ pub struct Division<'a> {
     pub(super) grid: &'a Grid,
     pub(super) rules: Rules,
     threads: usize,
-    /// The memory that is left for what is kept.
+    /// The memory that is left for the queries, or for what is kept.
     pub(super) spare_bytes: u64,
 }
 
 impl<'a> Division<'a> {
-    /// With as many of `threads` as `memory` has room for, if that is any.
-    pub fn fitting(grid: &'a Grid, rules: Rules, threads: usize, memory: u64) -> Option<Self> {
+    /// With as many of `threads` as `memory` has room for beside `least_spare` bytes, if that is any.
+    pub fn fitting(grid: &'a Grid, rules: Rules, threads: usize, memory: u64, least_spare: u64) -> Option<Self> {
         let (cells, links) = (grid.open_cells() as u64, 4 * rules.moves.directions().len() as u64);
         let with = |threads: usize| {
             // A region is held until all those below it are done, and each thread goes down a way of its own.
-            let (regions, tables) = ((4 + u64::from(threads.ilog2())) * (links + 20), threads as u64 * (links + 73));
+            let (regions, tables) = ((5 + u64::from(threads.ilog2())) * (links + 20), threads as u64 * (links + 73));
             let spare_bytes = memory.checked_sub(4 * grid.area() as u64 + cells * (regions + tables))?;
-            Some(Self { grid, rules, threads, spare_bytes })
+            (spare_bytes >= least_spare).then_some(Self { grid, rules, threads, spare_bytes })
         };
         (1..=threads).rev().find_map(with)
     }

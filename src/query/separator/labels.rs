@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::cut;
 use super::division::{Division, with_lanes};
+use super::graph::NOWHERE;
 use super::lane::{Lane, StepCosts};
 use super::parts::{Parts, Region};
 use super::table::{HubRows, TableFiller};
@@ -19,8 +20,8 @@ use crate::simd::{InstructionSet, Line, with_simd};
 
 /// The labels of one matrix, whatever their lanes.
 pub trait Labels: Send + Sync {
-    /// Fills `row` with the distance from the source at this index to each target.
-    fn fill_row(&self, source: usize, row: &mut [Option<Distance>]);
+    /// Fills `row` with the distance from the source at this index to each target, or with [`Distance::NONE`].
+    fn fill_row(&self, source: usize, row: &mut [Distance]);
 }
 
 impl Division<'_> {
@@ -36,7 +37,10 @@ impl Division<'_> {
                 let (root, order) = split(&TableFiller::new(self.rules, costs, run), &graph.components, [&cells[0], &cells[1]])?;
                 let mut places = vec![0; order.len()];
                 (0..).zip(order).for_each(|(place, target)| places[target as usize] = place);
-                Ok(Box::new(PointLabels { set: self.rules.instruction_set, costs, cells, places, root }) as Box<dyn Labels>)
+                let (set, [sources, targets]) = (self.rules.instruction_set, cells);
+                let mut targets = Vec::from_iter(targets.into_iter().zip(places.clone()).filter(|at| at.0 != NOWHERE));
+                targets.sort_unstable();
+                Ok(Box::new(PointLabels { set, costs, sources, targets, places, root }) as Box<dyn Labels>)
             })
         })
     }
@@ -45,8 +49,10 @@ impl Division<'_> {
 struct PointLabels<L> {
     set: InstructionSet,
     costs: StepCosts<L>,
-    /// The cell of each source and of each target. Walls are 0.
-    cells: [Vec<u32>; 2],
+    /// The cell of each source.
+    sources: Vec<u32>,
+    /// The cell and the place of each target that is open, sorted.
+    targets: Vec<(u32, u32)>,
     /// Each target's place in the order of the regions.
     places: Vec<u32>,
     root: Split<L>,
@@ -70,7 +76,7 @@ struct Node<L> {
 }
 
 impl<L: Lane> Labels for PointLabels<L> {
-    fn fill_row(&self, source: usize, row: &mut [Option<Distance>]) {
+    fn fill_row(&self, source: usize, row: &mut [Distance]) {
         let mut least = vec![L::FAR; row.len() + L::PER_VECTOR];
         let (mut split, mut index, mut start) = (Some(&self.root), source, 0);
         while let Some(parent) = split
@@ -80,10 +86,14 @@ impl<L: Lane> Labels for PointLabels<L> {
             (split, index, start) = (node.split.as_ref(), inner as usize, start + offset);
             with_simd!(self.set, simd => node.lower(simd, index, &mut least[start..]));
         }
-        let [sources, targets] = &self.cells;
-        for ((entry, &place), &target) in row.iter_mut().zip(&self.places).zip(targets) {
-            let is_same_cell = target == sources[source] && target != 0;
-            *entry = self.costs.distance(if is_same_cell { L::zeroed() } else { least[place as usize] });
+        // No hub need lie between a cell and itself.
+        let (cell, targets) = (self.sources[source], &self.targets);
+        for &(_, place) in targets[targets.partition_point(|at| at.0 < cell)..].iter().take_while(|at| at.0 == cell) {
+            least[place as usize] = L::zeroed();
+        }
+        let costs = self.costs;
+        for (entry, &place) in row.iter_mut().zip(&self.places) {
+            *entry = costs.distance(least[place as usize]).unwrap_or(Distance::NONE);
         }
     }
 }
