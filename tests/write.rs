@@ -10,7 +10,7 @@ use common::command::Folder;
 use common::mazes;
 use fastrand::Rng;
 use mazemill::table::arrow_array::cast::AsArray;
-use mazemill::table::arrow_array::{Float32Array, RecordBatch, StructArray, TimestampSecondArray};
+use mazemill::table::arrow_array::{BinaryArray, Float32Array, RecordBatch, StructArray, TimestampSecondArray};
 use mazemill::table::{NamedArray, Style, numbers, shaped, table_of, texts};
 use mazemill::write::TableWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
@@ -154,7 +154,7 @@ fn an_array_of_many_sides_is_written_a_batch_at_a_time() {
 }
 
 #[test]
-fn any_type_of_column_can_be_text() {
+fn floats_times_and_structs_can_be_text() {
     let inner = table_of([NamedArray::new("say", texts("a\"b".into(), [3]).unwrap())]);
     let table = [table_of([
         NamedArray::new("weight", Arc::new(Float32Array::from(vec![0.1]))),
@@ -165,4 +165,14 @@ fn any_type_of_column_can_be_text() {
     let json = format!(r#"{{"weight":0.1,"when":"{time}","more":{{"say":"a\"b"}}}}"#);
     assert_eq!(written(&folder, "x.jsonl", &table).trim_ascii_end(), json.as_bytes());
     assert!(written(&folder, "x.csv", &table).trim_ascii_end().ends_with(br#"Z,"{""say"":""a\""b""}""#));
+}
+
+#[test]
+fn bytes_that_are_not_text_are_refused_and_not_dropped() {
+    let table = table_of([NamedArray::new("blob", Arc::new(BinaryArray::from_vec(vec![b"ok", b"\xff\0"])))]);
+    let folder = Folder::with(&[]);
+    for name in ["x.csv", "x.jsonl", "x.npz"] {
+        let error = TableWriter::create(folder.path(name)).unwrap().write(&table).unwrap_err().to_string();
+        assert!(error.contains("\"blob\"") && error.ends_with("write Parquet"), "{error}");
+    }
 }

@@ -10,7 +10,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int8Type, Int32Type, Int64Type, UInt8Type};
 use arrow_array::{Array, ArrayRef, StringArray, StructArray};
 use arrow_buffer::{ArrowNativeType, ScalarBuffer};
-use arrow_cast::cast;
+use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{ArrowError, DataType, Field};
 use memchr::{memchr, memchr3};
 
@@ -90,6 +90,11 @@ fn non_null(array: &ArrayRef, style: Style, syntax: Syntax) -> Result<Printer, A
         number if number.is_numeric() => non_null(&cast(array, &Utf8)?, Style::Literal, syntax)?,
         _ => cast_to(&Utf8)?,
     })
+}
+
+/// Fails on a value that does not fit, such as bytes that are not text. Arrow's default is to make it null.
+fn cast(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, ArrowError> {
+    cast_with_options(array, data_type, &CastOptions { safe: false, ..CastOptions::default() })
 }
 
 /// Each value of `array` as text of its own.
