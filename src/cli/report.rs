@@ -31,7 +31,12 @@ pub(super) fn error(error: &Error) {
 pub(super) fn worded(message: &Message) -> String {
     message.worded(|setting, value| {
         let flag = if setting == Setting::Output { "-o".into() } else { format!("--{setting}").replace('_', "-") };
-        value.map_or(flag.clone(), |value| format!("{flag} {value}"))
+        match value {
+            None => flag,
+            // A shell would take it for a comment.
+            Some(colour) if colour.starts_with('#') => format!("{flag} '{colour}'"),
+            Some(value) => format!("{flag} {value}"),
+        }
     })
 }
 

@@ -82,6 +82,7 @@ fn named_values_are_the_files_own() {
 fn nothing_after_the_first_image_is_dropped() {
     solve(encode(1, 1, ColorType::Grayscale, BitDepth::Eight, &[&[255], &[0]]), CORNERS)
         .fails(1, "more than one frame");
+    solve(greys(1, &[255]).repeat(2), CORNERS).fails(1, "a second image");
     solve(b"P5 1 1 255\n\xffP5 1 1 255\n\0", CORNERS).fails(1, "a second image");
     solve("P2 2 1 1\n1 1\n1 1\n", CORNERS).fails(1, "correct the header");
 }
@@ -93,7 +94,7 @@ fn patches_of_green_and_red_are_the_ends() {
     assert_rows(&blocks, CORNERS, "7");
     assert_rows(painted("r..g.r"), "", "2");
     assert_rows(painted("..r"), CORNERS, "2");
-    for walls in [".r.", ".r./.r./.r.", "g.g/..r", "gggg/...r", "grr/..r/rrr"] {
+    for walls in [".r.", ".r./.r./.r.", "g.g/..r", "gggg/...r", "grr/..r/rrr", ".g./.g./..."] {
         solve(painted(walls), CORNERS).fails(1, "neither light nor dark");
     }
     assert_rows(painted(".r./..."), &format!("{ACROSS} --wall #ED1C24"), "4");
@@ -103,6 +104,7 @@ fn patches_of_green_and_red_are_the_ends() {
 fn any_other_strong_colour_must_be_named() {
     let solved = painted("gbr/...");
     solve(&solved, "").fails(1, "pixel 0,1 has the colour #0000ff");
+    solve(&solved, "").fails(1, "give --open '#0000ff'");
     assert_rows(&solved, "--open #0000ff", "2");
     assert_rows(&solved, "--wall #0000ff", "4");
 }

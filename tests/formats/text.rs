@@ -119,6 +119,9 @@ fn floor_that_cannot_be_seen_still_counts() {
     for text in ["S,#,T\n,#,\n,,\n", "S,,\n#,#,\nT,,\n", "S\t\t\n#\t#\t\nT\t\t\n"] {
         assert_rows(text, "--columns rows,cols,distance", "3,3,6");
     }
+    for text in [",,\nS,#,T\n#,#,#\n", "\t\t\nS\t#\tT\n", "   \nS#T\n###\n", "S#T\n   \n"] {
+        assert_rows(text, "", "4");
+    }
     assert_rows("S \n T\n", "", "2");
     assert_rows("S#\n #T\n   \n", "", "5");
     assert_rows("%%%%%%%\n%P Go.%\n%%%%%%%\n", "", "4");
@@ -210,6 +213,7 @@ fn a_header_shows_which_blank_lines_are_rows() {
         assert_rows(format!("3 3\n{rows}3 3\n{rows}"), "--columns rows", "3;3");
     }
     assert_rows("3 3\nS#T\n #\n\n", "", "6");
+    assert_rows("1\n3 4\n #  \n    \nS#T \n", "", "4");
     assert_rows("2 3\nS#T\n #\n\n", "", "-1");
     for rows in ["S#T\n #\n", "\nS#T\n #\n\n"] {
         solve(format!("3 3\n{rows}"), "").fails(3, "the header says 3x3");
@@ -406,6 +410,7 @@ fn a_stated_format_beats_the_content() {
 fn double_spacing_is_refused() {
     solve("1,1,1\r\n\r\n0,0,0\r\n\r\n1,1,1\r\n\r\n", CORNERS).fails(1, "a blank line follows every row");
     assert_rows("S.T\n\nS#T\n", "", "2;-1");
+    assert_rows("Maze 0\n  #\n   \nS  \n   \nT  \n", "", "2");
     assert_rows("First\n111\n\nSecond\n101\n", CORNERS, "2;-1");
 }
 

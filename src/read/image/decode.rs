@@ -14,6 +14,9 @@ use crate::read::options::ReadOptions;
 /// Deflate never shrinks data by more than this.
 const MAX_DEFLATE_RATIO: u64 = 1032;
 
+/// The end of one PNG and the start of another.
+const PNG_JOIN: &[u8] = b"IEND\xaeB`\x82\x89PNG";
+
 pub(in crate::read) fn is_pnm(head: &[u8]) -> bool {
     matches!(head, [b'P', b'1'..=b'6', space, ..] if space.is_ascii_whitespace()) && PnmDecoder::new(head).is_ok()
 }
@@ -46,6 +49,9 @@ pub(super) fn png(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
         }
     }
     reader.finish().map_err(failure)?;
+    if memchr::memmem::find(file, PNG_JOIN).is_some() {
+        return Err(second_image());
+    }
     Ok(canvas)
 }
 
@@ -62,7 +68,7 @@ pub(super) fn pnm(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
     match rest.trim_ascii_start() {
         [] | [b'#', ..] => {}
         rest if is_pnm(rest) => {
-            return Err(unusable("a second image follows the first; save each in a file of its own"));
+            return Err(second_image());
         }
         _ => return Err(unusable(format_args!("more follows the {cols} by {rows} pixels; correct the header"))),
     }
@@ -82,6 +88,10 @@ fn walls(rows: u32, cols: u32, pixel_bits: u64, most_bytes: u64) -> io::Result<G
         bits if bits / 8 > most_bytes => Err(cut_off()),
         _ => Grid::new(rows, cols).map_err(unusable),
     }
+}
+
+fn second_image() -> io::Error {
+    unusable("a second image follows the first; save each in a file of its own")
 }
 
 fn zeros(length: usize) -> io::Result<Vec<u8>> {

@@ -65,6 +65,12 @@ impl Paint {
 pub(super) fn find(paints: &[Option<Paint>; 2], options: &ReadOptions) -> Result<(Vec<Point>, Vec<Point>), Message> {
     let [green, red] = paints;
     let source = green.as_ref().map(|green| green.middle().ok_or_else(|| green.unnamed())).transpose()?;
+    // With no red to go with it, a patch that the path does not start from may be a wall.
+    if let Some(green) = green.as_ref().filter(|green| red.is_none() && green.count > 1)
+        && options.source.and_then(|given| given.place(&green.pixels)).is_some_and(|given| !green.pixels.is_open(given))
+    {
+        return Err(green.unnamed());
+    }
     let mut targets = Vec::new();
     if let Some(red) = red {
         let given = options.target.and_then(|target| target.place(&red.pixels));

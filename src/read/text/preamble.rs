@@ -59,7 +59,10 @@ impl Header {
     fn sizes(&self) -> impl Iterator<Item = (u64, u64)> {
         let [first, second, third] = self.numbers;
         let after_count = self.may_open_with_count().then_some((second, third));
-        after_count.into_iter().chain((self.count > 0).then_some((first, if self.count == 1 { first } else { second })))
+        let may_open_with_size = self.count > 0 && !self.has_long_second_line;
+        after_count
+            .into_iter()
+            .chain(may_open_with_size.then_some((first, if self.count == 1 { first } else { second })))
     }
 
     /// The rows and columns that it may mean, since either may come first.

@@ -67,6 +67,12 @@ fn choose_legend(sample: &Sample, split: Split, options: &ReadOptions) -> Legend
         let legend = Legend::of_numbers(&counts, options, matches!(split, Split::Either | Split::Never));
         if counts.has(' ') && matches!(split, Split::At(_)) { legend.with_blank_floor(&counts) } else { legend }
     } else {
+        // With no floor beside any wall or mark, the floor may all be in rows of its own.
+        let has_floor =
+            counts.has(' ') || counts.has_visible_floor() || options.open.chars().any(|floor| counts.has(floor));
+        if !has_floor && sample.has_invisible_line && matches!(split, Split::Never | Split::At(_)) {
+            counts.set(b' ', 1);
+        }
         Legend::drawn(&counts, options)
     }
 }
@@ -99,6 +105,12 @@ fn is_double_spaced(dialect: &Dialect, head: &[u8]) -> bool {
     for (kind, line) in body {
         let marks = || line.iter().filter(|&&byte| dialect.legend.get(byte).is_some_and(Cell::is_end)).count();
         match (std::mem::replace(&mut last, kind), kind) {
+            // Spaces as wide as the row above are a row too.
+            (_, Kind::Blank)
+                if dialect.spaces_in(line).zip(widths.last()).is_some_and(|(spaces, &cols)| spaces >= cols) =>
+            {
+                return false;
+            }
             (_, Kind::Blank) => {}
             (Kind::Blank, Kind::Row) if marks() < 2 => widths.push(dialect.count_cells(line)),
             _ => return false,

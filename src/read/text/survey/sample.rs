@@ -31,6 +31,8 @@ pub(super) struct Sample<'a> {
     pub counts: Counts,
     /// The bytes of a header that only the user's word shows to be one.
     pub skipped: usize,
+    /// Whether some line holds nothing but spaces or delimiters.
+    pub has_invisible_line: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -56,7 +58,11 @@ impl<'a> Sample<'a> {
             Some(labels) => Some(labels.cells_of(line)),
             None => Some(line),
         });
-        Ok((Self { skipped, ..Self::of(&enough(unlabelled), options) }, labels))
+        let has_invisible_line = lines::each(head)
+            .take(ENOUGH_LINES)
+            .map(lines::without_ending)
+            .any(|line| !line.is_empty() && is_blank(line));
+        Ok((Self { skipped, has_invisible_line, ..Self::of(&enough(unlabelled), options) }, labels))
     }
 
     /// Whether some line that is no size has spaces between its cells.
@@ -81,6 +87,7 @@ impl<'a> Sample<'a> {
             is_numeric,
             counts,
             skipped: 0,
+            has_invisible_line: false,
         }
     }
 }
