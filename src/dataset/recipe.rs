@@ -118,7 +118,8 @@ impl Recipe {
 
     /// Whether candidates are chosen by their paths.
     pub(crate) fn has_filter(&self) -> bool {
-        self.min_length.is_some() || self.max_length.is_some() || self.unique_path || self.has_unsolvable()
+        let has_length = self.min_length.is_some() || self.max_length.is_some();
+        has_length || self.unique_path || self.has_unsolvable() || self.avoids_pockets()
     }
 
     /// Whether there is only one way between any two nodes.

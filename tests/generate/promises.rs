@@ -32,7 +32,7 @@ fn a_seed_always_gives_the_same_mazes() {
         ("--kind rooms --split a=1,b=1", 0x364e_5af2),
         ("--layout tokens", 0xff9c_967f),
         ("--kind rooms --unsolvable 0.5 --endpoints corners", 0xa160_8bf6),
-        ("--kind cave --min-length 9 --moves 8 --largest-component", 0xc577_4922),
+        ("--kind cave --min-length 9 --moves 8 --largest-component", 0x8325_25f4),
         ("--kind noise --unsolvable 0.5", 0x29d6_1abf),
         ("--kind noise --walls 0 --shard 2/3", 0xb8e2_d64a),
     ];
@@ -86,6 +86,7 @@ fn runs_that_select_differently_share_no_layout() {
     ];
     assert_eq!(filters.into_iter().flat_map(layouts).collect::<HashSet<_>>().len(), 200 * filters.len());
     assert!(layouts("--max-length 60 --shared-stream").intersection(&layouts("")).count() > 150);
+    assert!(layouts("--kind cave --largest-component").is_disjoint(&layouts("--kind cave")));
 }
 
 #[test]

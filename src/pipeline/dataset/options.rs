@@ -103,7 +103,8 @@ impl GenerateOptions {
         let [least, most] = [recipe.sizes().least(), recipe.sizes().most()].map(|sides| sides.map(u64::from));
         let shares = [recipe.wall_share().unwrap_or_default(), recipe.loops, recipe.unsolvable];
         let moves = Moves::all().take_while(|&other| other != moves).count();
-        let choices = [recipe.kind as u64, recipe.endpoints as u64, recipe.unique_path.into(), moves as u64];
+        let switches = u64::from(recipe.unique_path) | u64::from(recipe.avoids_pockets()) << 1;
+        let choices = [recipe.kind as u64, recipe.endpoints as u64, switches, moves as u64];
         let numbers = [&lengths[..], &least, &most, &shares.map(|share| share.of(1 << 32)), &choices].concat();
         [numbers.into_iter().fold(self.seed, |seed, number| Random::new([seed, number]).word()), shard]
     }
