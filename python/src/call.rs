@@ -39,13 +39,13 @@ impl Call<'_> {
         }
         self.watcher.watch(py, Some(total), |context| {
             let context = &context.for_jobs(self.questions.jobs().take(context.threads()).count());
-            let jobs = self.questions.jobs().map(|run| (run.clone(), share(run)));
+            let mut jobs = self.questions.jobs().map(|run| (run.clone(), share(run)));
             let work = |worker: &mut Worker, (run, share): (Range<usize>, S)| Ok((run.end, work(worker, run, share)?));
             let emit = |(end, result): (usize, T)| {
                 gather(result)?;
                 context.report(Progress { done: end as u64, total: Some(total as u64), unit: Unit::Mazes })
             };
-            pipeline::in_order(context, jobs, || self.worker(), work, emit)
+            pipeline::in_order(context, || Ok(jobs.next()), || self.worker(), work, emit)
         })
     }
 

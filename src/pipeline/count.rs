@@ -1,9 +1,8 @@
 //! Counting records, which gives a shard the id of its first.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::ordered::{self, Work};
+use super::in_order::in_order;
 use crate::context::Context;
 use crate::error::Error;
 use crate::read::{Input, ReadOptions, Shard, Share};
@@ -47,32 +46,13 @@ pub(super) fn count_mazes(mut input: Input, context: &Context) -> Result<u64, Er
 pub(super) fn count_jobs<J>(
     context: &Context,
     mut next_job: impl FnMut(&mut u64) -> Result<Option<J>, Error> + Send,
-    count: fn(J) -> Result<u64, Error>,
+    count: impl Fn(J) -> Result<u64, Error> + Sync,
 ) -> Result<u64, Error> {
     let (mut stated, mut counted) = (0, 0);
-    let add = |count: &mut u64| {
-        counted += *count;
-        Ok(ControlFlow::Continue(()))
-    };
-    ordered::run(context, &Counting(count), || next_job(&mut stated), |_| {}, add)?;
-    Ok(stated + counted)
-}
-
-struct Counting<J>(fn(J) -> Result<u64, Error>);
-
-impl<J> Work for Counting<J> {
-    type Job = J;
-    type Batch = u64;
-    type Worker = ();
-
-    fn worker(&self) {}
-
-    fn work(&self, (): &mut (), job: J, count: &mut u64) -> Result<(), Error> {
-        *count = self.0(job)?;
+    let add = |count: u64| {
+        counted += count;
         Ok(())
-    }
-
-    fn bytes(_: &u64) -> usize {
-        0
-    }
+    };
+    in_order(context, || next_job(&mut stated), || (), |(), job| count(job), add)?;
+    Ok(stated + counted)
 }

@@ -10,14 +10,14 @@ use crate::error::Error;
 /// Does `work` for each job on the context's threads, and hands the results to `emit` in the order of the jobs.
 ///
 /// Each thread makes its own buffers with `worker`. The run ends at the first error in that order, or when the context
-/// is stopped. Results wait in memory for those before them, however many there are.
+/// is stopped. No job starts while many results wait for a slow one before them.
 ///
 /// ```
 /// use mazemill::{Context, Maze, Moves, Solver, pipeline};
 ///
-/// let mut steps = Vec::new();
+/// let (mut texts, mut steps) = (["S.T", "S#T"].into_iter(), Vec::new());
 /// let solve = |solver: &mut Solver, text: &str| Ok(solver.solve(&text.parse::<Maze>()?).steps());
-/// pipeline::in_order(&Context::new(), ["S.T", "S#T"], || Solver::new(Moves::Four), solve, |result| {
+/// pipeline::in_order(&Context::new(), || Ok(texts.next()), || Solver::new(Moves::Four), solve, |result| {
 ///     steps.push(result);
 ///     Ok(())
 /// })?;
@@ -26,14 +26,13 @@ use crate::error::Error;
 /// ```
 pub fn in_order<Job, Worker, T: Send>(
     context: &Context,
-    jobs: impl IntoIterator<Item = Job, IntoIter: Send>,
+    next_job: impl FnMut() -> Result<Option<Job>, Error> + Send,
     worker: impl Fn() -> Worker + Sync,
     work: impl Fn(&mut Worker, Job) -> Result<T, Error> + Sync,
     mut emit: impl FnMut(T) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let (mut jobs, steps) = (jobs.into_iter(), Steps { worker, work, job: PhantomData });
     let emit = |result: &mut Option<T>| result.take().map_or(Ok(()), &mut emit).map(ControlFlow::Continue);
-    ordered::run(context, &steps, || Ok(jobs.next()), |_| {}, emit)
+    ordered::run(context, &Steps { worker, work, job: PhantomData }, next_job, |_| {}, emit)
 }
 
 struct Steps<New, Do, Job> {
@@ -61,7 +60,9 @@ where
         Ok(())
     }
 
+    /// The size of a result is unknown, so their number is bounded.
     fn bytes(_: &Option<T>) -> usize {
-        0
+        const MOST_WAITING: usize = 256;
+        ordered::MAX_WAITING_BYTES / MOST_WAITING
     }
 }

@@ -1,5 +1,4 @@
 use std::num::NonZero;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -7,10 +6,9 @@ use super::plain::PlainSearch;
 use super::results::{Measurement, Timing};
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Answer, Moves};
-use crate::pipeline::ordered::{self, Work};
-use crate::pipeline::{Batch, Questions, SolveOptions, Summary};
-use crate::read::{Input, Job};
+use crate::grid::Answer;
+use crate::pipeline::{Batch, Questions, SolveOptions, Summary, in_order};
+use crate::read::{Input, Job, ReadOptions};
 use crate::stream::is_stream;
 use crate::table::results::ResultRows;
 use crate::write::TableFormat;
@@ -28,6 +26,8 @@ pub struct Case {
     pub input: PathBuf,
     /// The queries for that map.
     pub queries: Option<PathBuf>,
+    /// How to read those.
+    pub table: ReadOptions,
     /// How to solve it. Its threads are the most to try.
     pub options: SolveOptions,
 }
@@ -76,8 +76,13 @@ fn median_of(time: Duration, run: impl Fn() -> Result<Plain, Error>) -> Result<P
 }
 
 impl Case {
-    fn open(&self) -> Result<Questions, Error> {
-        Questions::open(std::slice::from_ref(&self.input), self.queries.as_deref(), &self.options.read)
+    pub fn open(&self) -> Result<Questions, Error> {
+        Questions::open_with(
+            std::slice::from_ref(&self.input),
+            self.queries.as_deref(),
+            &self.options.read,
+            &self.table,
+        )
     }
 
     fn run(&self, threads: usize, mut emit: impl FnMut(&Batch) -> Result<(), Error> + Send) -> Result<Summary, Error> {
@@ -118,12 +123,26 @@ impl Case {
     fn plain_mazes(&self, threads: usize) -> Result<Plain, Error> {
         let (start, mut answers, mut cells) = (Instant::now(), Vec::new(), 0);
         let mut input = Input::open(&self.input, &self.options.read)?;
-        let gather = |(more_answers, more_cells): &mut (Vec<_>, u64)| {
-            answers.append(more_answers);
-            cells += std::mem::take(more_cells);
-            Ok(ControlFlow::Continue(()))
+        let solve = |search: &mut PlainSearch, job: Job| {
+            let (mut records, mut answers, mut cells) = (job.records(), Vec::new(), 0);
+            while let Some(record) = records.read() {
+                let maze = &record.map_err(|fault| job.explain(&fault))?.maze;
+                answers.push(Some(search.solve(maze, self.options.rules.moves)));
+                cells += maze.grid.area() as u64;
+            }
+            Ok((answers, cells))
         };
-        ordered::run(&self.on(threads), &PlainWork(self.options.rules.moves), || input.next_job(), |_| {}, gather)?;
+        in_order(
+            &self.on(threads),
+            || input.next_job(),
+            PlainSearch::default,
+            solve,
+            |(more_answers, more_cells)| {
+                answers.extend(more_answers);
+                cells += more_cells;
+                Ok(())
+            },
+        )?;
         let rows = answers.len() as f64;
         Ok(Plain { answers, cells: Some(cells), seconds_per_row: start.elapsed().as_secs_f64() / rows })
     }
@@ -142,32 +161,5 @@ impl Case {
             cells: None,
             seconds_per_row: start.elapsed().as_secs_f64() / (records.len() * threads) as f64,
         })
-    }
-}
-
-struct PlainWork(Moves);
-
-impl Work for PlainWork {
-    type Job = Job;
-    /// The answers, and the cells that they took.
-    type Batch = (Vec<Option<Answer>>, u64);
-    type Worker = PlainSearch;
-
-    fn worker(&self) -> PlainSearch {
-        PlainSearch::default()
-    }
-
-    fn work(&self, search: &mut PlainSearch, job: Job, (answers, cells): &mut Self::Batch) -> Result<(), Error> {
-        let mut records = job.records();
-        while let Some(record) = records.read() {
-            let maze = &record.map_err(|fault| job.explain(&fault))?.maze;
-            answers.push(Some(search.solve(maze, self.0)));
-            *cells += maze.grid.area() as u64;
-        }
-        Ok(())
-    }
-
-    fn bytes(batch: &Self::Batch) -> usize {
-        size_of_val(&batch.0[..])
     }
 }

@@ -17,27 +17,15 @@ use self::measure::{Case, measure};
 use self::results::Results;
 use self::suite::Suite;
 use self::table::table;
-use super::options::{MoveArgs, ReadArgs, RunArgs};
+use super::options::{MapArgs, MoveArgs, ReadArgs, RunArgs};
 use super::{Status, report};
-use crate::pipeline::{Questions, SolveOptions};
+use crate::pipeline::SolveOptions;
 use crate::write::Sink;
 use crate::{Context, Error, Moves};
 
 /// The options that the suite sets for itself.
-const QUESTION: [&str; 12] = [
-    "queries",
-    "moves",
-    "corners",
-    "source",
-    "target",
-    "open",
-    "wall",
-    "input_format",
-    "delimiter",
-    "header",
-    "snap",
-    "clearance",
-];
+const QUESTION: &str = "queries moves corners source target open wall snap clearance input_format delimiter header \
+                        map_format map_delimiter map_header";
 
 /// Measure this machine's throughput
 ///
@@ -45,7 +33,7 @@ const QUESTION: [&str; 12] = [
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mazemill bench -o before.json\n  mazemill bench --compare before.json\n  \
     mazemill bench mazes.txt --moves 8")]
-#[command(group = ArgGroup::new("question").args(QUESTION).multiple(true).requires("inputs"))]
+#[command(group = ArgGroup::new("question").args(QUESTION.split(' ')).multiple(true).requires("inputs"))]
 pub(super) struct Args {
     /// Files to time, as for solve [default: a seeded suite]
     #[arg(value_name = "INPUT")]
@@ -64,6 +52,8 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    map: MapArgs,
+    #[command(flatten)]
     run: RunArgs,
 }
 
@@ -72,26 +62,28 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn options(&self, usual: Moves) -> Result<SolveOptions, Error> {
-        let (rules, read) = (self.moves.rules(usual)?, self.read.options(self.moves.instruction_set()));
-        Ok(SolveOptions {
-            rules,
-            read,
-            context: Context::new().with_threads(self.run.threads),
-            ..SolveOptions::default()
-        })
+    /// All but the rules, whose default depends on the input.
+    fn options(&self) -> SolveOptions {
+        let (read, context) =
+            (self.read.options(self.moves.instruction_set()), Context::new().with_threads(self.run.threads));
+        SolveOptions { read, context, ..SolveOptions::default() }
+    }
+
+    fn suite(&self) -> Result<Suite, Error> {
+        Suite::new(&SolveOptions { rules: self.moves.rules(Moves::Four)?, ..self.options() }, self.scale)
     }
 
     /// The case that times the input at `index`.
     fn case(&self, index: usize) -> Result<Case, Error> {
-        let (input, queries) = (self.inputs[index].clone(), self.queries.clone());
-        let read = self.read.options(self.moves.instruction_set());
-        let usual = Questions::open(std::slice::from_ref(&input), queries.as_deref(), &read)?.usual_moves();
+        let (input, queries, options) = (self.inputs[index].clone(), self.queries.clone(), self.options());
+        let [read, table] = self.map.divide(options.read, queries.is_some())?;
         let name = match &queries {
             Some(queries) => format!("{} on {}", queries.display(), input.display()),
             None => input.display().to_string(),
         };
-        Ok(Case { name, input, queries, options: self.options(usual)? })
+        let mut case = Case { name, input, queries, table, options: SolveOptions { read, ..options } };
+        case.options.rules = self.moves.rules(case.open()?.usual_moves())?;
+        Ok(case)
     }
 }
 
@@ -101,7 +93,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let old = args.compare.as_deref().map(Results::read).transpose()?;
     let sources: Vec<_> = args.inputs.iter().chain(&args.queries).collect();
     let mut sink = Sink::create(args.run.output.as_deref(), &sources)?;
-    let suite = args.inputs.is_empty().then(|| Suite::new(&args.options(Moves::Four)?, args.scale)).transpose()?;
+    let suite = args.inputs.is_empty().then(|| args.suite()).transpose()?;
     let cases = if suite.is_some() { Suite::CASES } else { args.inputs.len() };
     let bar = report::progress(Some(cases as u64), "{wide_bar} {pos}/{len} {msg}", args.run.quiet);
     let mut results = Results { machine: Machine::this(args.moves.instruction_set()), measurements: Vec::new() };

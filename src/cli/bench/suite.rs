@@ -74,7 +74,13 @@ impl Suite {
             self.write_queries(&input, count)
         });
         let (queries, rules) = (queries.transpose()?, Rules::new(moves).using(self.options.rules.instruction_set));
-        Ok(Case { name, input, queries, options: SolveOptions { rules, ..self.options.clone() } })
+        Ok(Case {
+            name,
+            input,
+            queries,
+            table: self.options.read.clone(),
+            options: SolveOptions { rules, ..self.options.clone() },
+        })
     }
 
     fn write_queries(&self, map: &Path, count: u64) -> Result<PathBuf, Error> {

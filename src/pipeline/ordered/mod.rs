@@ -17,7 +17,7 @@ use crate::context::{Context, thread_pool};
 use crate::error::Error;
 
 /// No job starts while finished ones hold this much memory, waiting for a slow job or a slow reader.
-const MAX_WAITING_BYTES: usize = 24 << 20;
+pub(super) const MAX_WAITING_BYTES: usize = 24 << 20;
 
 /// The parallel steps of a pipeline.
 pub(crate) trait Work: Sync {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::files::QueryFiles;
 use super::maps::Maps;
 use super::placed::{Parsed, Placed};
+use crate::context::Context;
 use crate::error::Error;
 use crate::query::{LIST_QUERIES, Map};
 use crate::read::queries::{MapChoice, QueryInput, QueryJob, USUAL_LINE_BYTES};
@@ -38,10 +39,16 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn open(files: QueryFiles, shard: Shard, first_id: u64, rules: Rules) -> Result<Self, Error> {
+    pub fn open(
+        files: QueryFiles,
+        shard: Shard,
+        first_id: u64,
+        rules: Rules,
+        context: &Context,
+    ) -> Result<Self, Error> {
         /// For queries that name their own maps.
         const DEFAULT_SIZE: usize = 4 << 20;
-        let maps = Maps::open(&files.maps, &files.map_options, rules, files.output.clone())?;
+        let maps = Maps::open(&files, rules, context)?;
         let input = if shard == Shard::WHOLE { files.opened } else { files.reopen(Share::Of(shard))? };
         let name = name_of(&files.paths[0]);
         if maps.given.total() == Some(0) && !input.names_maps() {

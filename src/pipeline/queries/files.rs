@@ -59,7 +59,6 @@ impl QueryFiles {
     /// The number of queries in a share.
     pub fn count(&self, share: Share, context: &Context) -> Result<u64, Error> {
         let (mut input, set) = (self.reopen(share)?, self.table.instruction_set);
-        let next_job = |stated: &mut u64| Ok(input.next_uncounted(stated)?.map(|job| (job, set)));
-        count_jobs(context, next_job, |(job, set)| Ok(job.read(set)?.queries.len() as u64))
+        count_jobs(context, |stated| input.next_uncounted(stated), |job| Ok(job.read(set)?.queries.len() as u64))
     }
 }

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use super::files::QueryFiles;
 use super::reader::{Found, MapRecord};
 use super::window::Window;
+use crate::context::Context;
 use crate::error::{Error, Message, message};
 use crate::read::{Input, ReadOptions};
 use crate::search::Rules;
@@ -22,13 +24,9 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub fn open(
-        inputs: &[PathBuf],
-        options: &ReadOptions,
-        rules: Rules,
-        output: Option<PathBuf>,
-    ) -> Result<Self, Error> {
-        let given = Window::open(inputs, options, rules)?;
+    pub fn open(files: &QueryFiles, rules: Rules, context: &Context) -> Result<Self, Error> {
+        let (output, options) = (files.output.clone(), &files.map_options);
+        let given = Window::open(&files.maps, options, rules, context)?;
         match given.only() {
             Some(Err(cause)) => Err(Error::unusable("the map is invalid", cause)),
             _ => Ok(Self { given, named: Mutex::default(), output, options: options.clone(), rules }),
@@ -67,7 +65,7 @@ impl Maps {
         Ok(Ok(record))
     }
 
-    /// Lets go of the named maps, so that memory does not grow with their number.
+    /// Drops the named maps, so that memory does not grow with their number.
     pub fn forget_named(&mut self) {
         self.named = Mutex::default();
     }

@@ -1,11 +1,5 @@
 //! Answering files of queries. A map shares work among all the queries that it is given at once, so they are read a
 //! large block at a time, put on their maps, and answered together. The block's rows are then jobs like any others.
-//!
-//! ```text
-//!   files -> blocks -> answers -> run
-//!              |
-//!            placed <- maps <- window <- reader, spill
-//! ```
 
 mod answers;
 mod blocks;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::context::Context;
 use crate::error::{Error, Message, message};
 use crate::grid::{Grid, Record};
 use crate::query::Map;
@@ -38,6 +39,7 @@ pub(super) struct MapReader {
     paths: Vec<PathBuf>,
     options: ReadOptions,
     pub rules: Rules,
+    context: Context,
     /// Never locked. The mutex lets threads share the reader, which an input alone does not.
     input: Mutex<Input>,
     /// How many mazes have been read.
@@ -46,21 +48,22 @@ pub(super) struct MapReader {
 }
 
 impl MapReader {
-    pub fn open(paths: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Self, Error> {
+    pub fn open(paths: &[PathBuf], options: &ReadOptions, rules: Rules, context: &Context) -> Result<Self, Error> {
         let mut input = Input::of(paths, options, Share::ALL, &[])?;
         input.limit_jobs(*JOB_BYTES.start());
         let (paths, options, input) = (paths.into(), options.clone(), Mutex::new(input));
-        Ok(Self { paths, options, rules, input, count: 0, has_ended: false })
+        Ok(Self { paths, options, rules, context: context.clone(), input, count: 0, has_ended: false })
     }
 
     /// Goes back to the first maze. No input may be a stream.
     pub fn restart(&mut self) -> Result<(), Error> {
-        *self = Self::open(&self.paths, &self.options, self.rules)?;
+        *self = Self::open(&self.paths, &self.options, self.rules, &self.context)?;
         Ok(())
     }
 
     /// The mazes of the next few jobs, read on the current rayon pool.
     pub fn read(&mut self) -> Result<Vec<Found>, Error> {
+        self.context.check()?;
         let (input, mut jobs, mut bytes) =
             (self.input.get_mut().unwrap_or_else(PoisonError::into_inner), Vec::new(), 0);
         while !self.has_ended && jobs.len() < ROUND_JOBS && bytes < ROUND_BYTES {

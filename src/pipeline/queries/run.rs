@@ -38,7 +38,7 @@ pub fn solve(
     let (plan, mut tally) = (plan.keeping(&kept)?, Tally::new(first_id, InputProgress::of(&files.paths, shard)));
     // A block is read and answered on this pool, while the run's own threads wait for its jobs.
     let (pool, mut jobs) = (thread_pool(context.threads())?, VecDeque::new());
-    let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules))?;
+    let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules, context))?;
     let next_job = || {
         while jobs.is_empty()
             && let Some(more) =
@@ -134,7 +134,7 @@ impl Work for Answering<'_> {
 /// The queries with these ids, each as its map with the query's ends. One that is invalid is an error.
 pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec<Record>, Error> {
     context.install(|| {
-        let (mut blocks, mut records) = (Blocks::open(files, Shard::WHOLE, 0, Rules::default())?, Vec::new());
+        let (mut blocks, mut records) = (Blocks::open(files, Shard::WHOLE, 0, Rules::default(), context)?, Vec::new());
         // The shortest blocks, so that little is read past the last query that is wanted.
         blocks.size = 0;
         while (records.len() as u64) < ids.end - ids.start

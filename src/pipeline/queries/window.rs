@@ -2,10 +2,10 @@
 //!
 //! ```text
 //!   0               first           reader.count
-//!   |    let go     |     held      |    not yet read    |
+//!   |    dropped    |   in memory   |    not yet read    |
 //! ```
 //!
-//! A query that goes back to a maze that was let go opens the window over them all, for good. So no maze is read more
+//! A query that goes back to a maze that was dropped makes the window cover them all, to the end of the run. So no maze is read more
 //! than twice, and scattered queries on one maze still share their work.
 
 use std::collections::VecDeque;
@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use super::reader::{Found, MapReader, MapRecord};
 use super::spill::Spill;
+use crate::context::Context;
 use crate::error::Error;
 use crate::query::Map;
 use crate::read::ReadOptions;
@@ -27,19 +28,19 @@ const WINDOW_JOBS: usize = 64;
 pub(super) struct Window {
     reader: MapReader,
     held: VecDeque<Found>,
-    /// The id of the first maze that is held.
+    /// The id of the first maze in memory.
     first: u64,
     bytes: usize,
     full_bytes: usize,
-    /// The mazes that were let go, if they cannot be read again and may be needed.
+    /// The mazes that were dropped, if they cannot be read again and may be needed.
     spill: Option<Spill>,
 }
 
 impl Window {
-    /// Fills the window, so mazes that fit it are all held from here on, whatever the order of the queries.
-    pub fn open(inputs: &[PathBuf], options: &ReadOptions, rules: Rules) -> Result<Self, Error> {
+    /// Fills the window, so mazes that fit it all stay in memory from here on, whatever the order of the queries.
+    pub fn open(inputs: &[PathBuf], options: &ReadOptions, rules: Rules, context: &Context) -> Result<Self, Error> {
         let mut window = Self {
-            reader: MapReader::open(inputs, options, rules)?,
+            reader: MapReader::open(inputs, options, rules, context)?,
             held: VecDeque::new(),
             first: 0,
             bytes: 0,
@@ -68,7 +69,7 @@ impl Window {
         self.held.iter().find_map(|found| Some(&found.as_ref().ok()?.map))
     }
 
-    /// Whether the maze is held, or is known not to exist.
+    /// Whether the maze is in memory, or is known not to exist.
     pub fn covers(&self, id: u64) -> bool {
         id >= self.first && (id < self.reader.count || self.reader.has_ended)
     }
@@ -87,9 +88,9 @@ impl Window {
         if id < self.first {
             return self.hold_all();
         }
-        // Once the last maze has been read, letting go would make room for nothing.
+        // Once the last maze has been read, dropping any would make room for nothing.
         while !self.reader.has_ended {
-            self.let_go_before(id)?;
+            self.drop_before(id)?;
             // It takes two to tell one map from several.
             if self.bytes >= self.full_bytes && self.held.len() >= 2 {
                 break;
@@ -116,7 +117,7 @@ impl Window {
         self.held.extend(mazes);
     }
 
-    fn let_go_before(&mut self, id: u64) -> Result<(), Error> {
+    fn drop_before(&mut self, id: u64) -> Result<(), Error> {
         while self.first < id
             && let Some(maze) = self.held.pop_front()
         {

@@ -1,11 +1,10 @@
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::context::Context;
 use crate::dataset::LayoutScratch;
 use crate::error::Error;
 use crate::pipeline::Shard;
-use crate::pipeline::ordered::{self, Work};
+use crate::pipeline::in_order::in_order;
 use crate::pipeline::progress::InputProgress;
 use crate::read::{Input, Job, ReadOptions};
 use crate::score::{Fingerprints, Overlap};
@@ -27,40 +26,22 @@ pub fn overlap(datasets: [&Path; 2], read: &ReadOptions, context: &Context) -> R
     let (progress, mut done) = (InputProgress::of(&datasets, Shard::WHOLE), 0);
     let mut fingerprints_of = |path: &Path| {
         let (mut input, mut all) = (Input::open(path, read)?, Fingerprints::default());
-        let gather = |(batch, input_bytes): &mut (Fingerprints, u64)| {
-            all.append(batch);
-            done += *input_bytes;
-            context.report(progress.at(done))?;
-            Ok(ControlFlow::Continue(()))
+        let gather = |(mut some, input_bytes)| {
+            all.append(&mut some);
+            done += input_bytes;
+            context.report(progress.at(done))
         };
-        ordered::run(context, &Hashing, || input.next_job(), |_| {}, gather)?;
+        in_order(context, || input.next_job(), LayoutScratch::default, fingerprints, gather)?;
         Ok::<_, Error>(all)
     };
     Ok(fingerprints_of(datasets[0])?.compare(fingerprints_of(datasets[1])?))
 }
 
-struct Hashing;
-
-impl Work for Hashing {
-    type Job = Job;
-    type Batch = (Fingerprints, u64);
-    type Worker = LayoutScratch;
-
-    fn worker(&self) -> LayoutScratch {
-        LayoutScratch::default()
+/// Those of one job, and its bytes of input.
+fn fingerprints(scratch: &mut LayoutScratch, job: Job) -> Result<(Fingerprints, u64), Error> {
+    let (mut records, mut all) = (job.records(), Fingerprints::default());
+    while let Some(record) = records.read() {
+        all.push(&record.map_err(|fault| job.explain(&fault))?.maze, scratch);
     }
-
-    fn work(&self, scratch: &mut LayoutScratch, job: Job, (batch, input_bytes): &mut Self::Batch) -> Result<(), Error> {
-        let mut records = job.records();
-        while let Some(record) = records.read() {
-            batch.push(&record.map_err(|fault| job.explain(&fault))?.maze, scratch);
-        }
-        *input_bytes = job.input_bytes();
-        job.check_intact()
-    }
-
-    /// Every hash is kept in the end, so waiting ones cost nothing more.
-    fn bytes(_: &Self::Batch) -> usize {
-        0
-    }
+    job.check_intact().map(|()| (all, job.input_bytes()))
 }
