@@ -169,9 +169,9 @@ fn floats_times_and_structs_can_be_text() {
 
 #[test]
 fn bytes_that_are_not_text_are_refused_and_not_dropped() {
-    let table = table_of([NamedArray::new("blob", Arc::new(BinaryArray::from_vec(vec![b"ok", b"\xff\0"])))]);
     let folder = Folder::with(&[]);
-    for name in ["x.csv", "x.jsonl", "x.npz"] {
+    for (name, bytes) in [("x.csv", b"\xff."), ("x.jsonl", b"\xff."), ("x.csv", b"\0\x01"), ("x.npz", b"ok")] {
+        let table = table_of([NamedArray::new("blob", Arc::new(BinaryArray::from_vec(vec![b"ok", bytes])))]);
         let error = TableWriter::create(folder.path(name)).unwrap().write(&table).unwrap_err().to_string();
         assert!(error.contains("\"blob\"") && error.ends_with("write Parquet"), "{error}");
     }

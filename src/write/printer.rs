@@ -58,6 +58,7 @@ fn any(array: &ArrayRef, style: Style, syntax: Syntax) -> Result<Printer, ArrowE
 
 fn non_null(array: &ArrayRef, style: Style, syntax: Syntax) -> Result<Printer, ArrowError> {
     use DataType::*;
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let cast_to = |data_type: &DataType| non_null(&cast(array, data_type)?, style, syntax);
     Ok(match array.data_type() {
         UInt8 => digits(array.as_primitive::<UInt8Type>().values(), |text, value| text.number(value.into())),
@@ -85,6 +86,9 @@ fn non_null(array: &ArrayRef, style: Style, syntax: Syntax) -> Result<Printer, A
         List(_) | FixedSizeList(..) => lists(array, style)?,
         LargeList(item) | ListView(item) | LargeListView(item) => cast_to(&List(Arc::clone(item)))?,
         Struct(_) => objects(array.as_struct(), style)?,
+        Binary if array.as_binary::<i32>().iter().flatten().flatten().any(is_control) => {
+            return Err(ArrowError::CastError("its bytes are not text".into()));
+        }
         // Naming any other zone takes a database of them.
         Timestamp(unit, Some(zone)) if &**zone != "+00:00" => cast_to(&Timestamp(*unit, Some("+00:00".into())))?,
         number if number.is_numeric() => non_null(&cast(array, &Utf8)?, Style::Literal, syntax)?,

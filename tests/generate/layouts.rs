@@ -108,14 +108,15 @@ fn a_file_that_another_run_left_as_a_split_is_refused() {
     for (command, name) in
         [("generate --size 9 --count 20", "npz"), ("convert m-all.txt", "txt"), ("convert m-all.txt", "csv.gz")]
     {
-        let folder = Folder::with(&[("m-all.txt", &MAZE)]);
+        let folder = Folder::with(&[("m-all.txt", &MAZE), ("m-notes.txt", &"hi\n"), ("m-notes.npz", &"")]);
+        folder.run("solve m-all.txt -o m-results.csv.gz").ok();
         let write = |splits: &str| folder.run(&format!("{command} --split {splits} -o m.{name}"));
         folder.run(&format!("generate --size 9 -o m-other.{name}")).ok();
         for _the_same_splits_again in 0..2 {
             write("train=0.6,valid=0.3,test=0.1").ok();
         }
         let train = fs::read(folder.path(&format!("m-train.{name}"))).unwrap();
-        write("train=0.9,test=0.1").fails(1, &format!("m-valid.{name}: another run left this split"));
+        write("train=0.9,test=0.1").fails(1, &format!("m-valid.{name}: it seems that another run left this split"));
         assert_eq!(fs::read(folder.path(&format!("m-train.{name}"))).unwrap(), train);
         fs::remove_file(folder.path(&format!("m-valid.{name}"))).unwrap();
         write("train=0.9,test=0.1").ok();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Destination;
 use crate::dataset::{Schema, Splits};
 use crate::error::Error;
+use crate::read::{Input, ReadOptions};
 use crate::stream::is_on_disk;
 use crate::table::Mazes;
 use crate::write::layouts::{SplitPlan, Store, manifest_of};
@@ -61,9 +62,10 @@ impl<'a> Output<'a> {
         // A folder that cannot be listed is missing, or writing to it will say what is wrong.
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let others = entries.map(|entry| folder.join(entry.file_name()));
-        others.filter(|path| is_split(path) && is_on_disk(path) && !is_known(path)).min().map_or(Ok(()), |stale| {
-            let cause =
-                "another run left this split, which may share mazes with the new ones; remove it, or write elsewhere";
+        let is_stale = |path: &PathBuf| is_split(path) && is_on_disk(path) && !is_known(path) && may_hold_mazes(path);
+        others.filter(is_stale).min().map_or(Ok(()), |stale| {
+            let cause = "it seems that another run left this split, which may share mazes with the new ones; \
+                         move it away, or write elsewhere";
             Err(Error::unusable(stale.display(), cause))
         })
     }
@@ -94,6 +96,13 @@ impl<'a> Output<'a> {
         }
         Sink::finish_together(sinks, &[]).map(|()| self.paths)
     }
+}
+
+/// Notes or results may have a name like that of a split.
+fn may_hold_mazes(path: &Path) -> bool {
+    let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
+    let first_job = || Input::open(path, &options).ok()?.next_job().ok()?;
+    path.is_dir() || first_job().is_some_and(|job| job.records().read().is_some_and(|record| record.is_ok()))
 }
 
 /// The folders that a run made. Those still empty at its end are removed, so a failure leaves none behind.
