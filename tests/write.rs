@@ -130,6 +130,8 @@ fn a_name_that_promises_another_format_is_refused() {
         folder.run(command).fails(2, "give --format or an extension");
     }
     folder.run("solve in -o x.npy").fails(2, "one column of numbers; give --columns distance");
+    folder.run("verify in --overlap in -o x.npy").fails(2, "--overlap writes six");
+    folder.run("verify in --overlap in --moves 8").fails(2, "cannot be used with");
     folder.run("solve in --columns status -o x.npy").fails(2, "one column of numbers");
     folder.run("solve in --columns id,id").fails(2, "two columns called \"id\"");
     assert_eq!(folder.names(), ["in"]);

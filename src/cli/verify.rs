@@ -9,7 +9,7 @@ use super::{Status, report};
 use crate::pipeline::{self, Scores, VerifyOptions};
 use crate::read::ReadOptions;
 use crate::table::{self, VerdictColumn};
-use crate::write::TableWriter;
+use crate::write::{TableFormat, TableWriter};
 use crate::{Error, Moves, stream};
 
 /// Score predicted paths, or count what two datasets have in common
@@ -22,11 +22,11 @@ use crate::{Error, Moves, stream};
 pub(super) struct Args {
     /// A file of mazes; - is standard input
     mazes: Option<PathBuf>,
-    /// An id with directions or a path, as CSV or JSON Lines; or path masks, as .npy
+    /// A table of ids with directions, a path or a mask; or masks alone, as .npy
     #[arg(long, value_name = "FILE", group = "against")]
     predictions: Option<PathBuf>,
     /// Another file of mazes: count repeats in each, and the mazes and wall layouts that they share
-    #[arg(long, value_name = "FILE", group = "against")]
+    #[arg(long, value_name = "FILE", group = "against", conflicts_with_all = ["moves", "corners", "prefer"])]
     overlap: Option<PathBuf>,
     /// The columns to write [default: id,valid,optimal,exact,length,distance,reason]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = keyword::<VerdictColumn>(), conflicts_with = "overlap")]
@@ -62,7 +62,9 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         context: args.run.context(),
     };
     let writer = args.table.writer(&args.run, &inputs)?;
-    if args.overlap.is_some() {
+    if args.overlap.is_some() && writer.format() == TableFormat::Npy.into() {
+        Err(Error::usage("an .npy holds one column, and --overlap writes six; write another format"))
+    } else if args.overlap.is_some() {
         compare(&inputs, &options, writer, args.run.quiet)
     } else {
         score(&inputs, &options, writer, args.run.quiet)

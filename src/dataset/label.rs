@@ -1,36 +1,9 @@
-//! What can be said about a maze beyond its distance.
+//! Working out what can be said about a maze beyond its distance.
 
 use super::ties::Ties;
-use super::{Sample, Schema};
+use super::{Label, Sample, Schema};
 use crate::grid::Direction;
-use crate::keyword::keywords;
 use crate::search::{Rules, Solver};
-
-keywords! {
-    /// An array that a dataset can have beside its grids, endpoints and distances.
-    #[derive(PartialOrd, Ord)]
-    pub enum Label {
-        /// The preferred shortest path, a letter a step
-        Directions = "directions",
-        /// The cells of that path
-        Mask = "mask",
-        /// Every cell's distance to the target
-        Field = "field",
-        /// Every cell's optimal moves, a bit each in the order UDLRQEZC
-        Policy = "policy",
-        /// The cells on any shortest path
-        Optimal = "optimal",
-        /// The number of shortest paths
-        PathCount = "path_count",
-    }
-}
-
-impl Label {
-    /// Whether the label says anything about a maze that has a target and no source.
-    pub(crate) fn needs_source(self) -> bool {
-        !matches!(self, Self::Field | Self::Policy)
-    }
-}
 
 /// The labels of consecutive mazes. Those that nobody asked for stay empty.
 #[derive(Default)]

@@ -20,11 +20,11 @@ mod variety;
 
 pub(crate) use generator::{Generator, Portion, Rejection};
 pub use identity::{LayoutScratch, layout_hash, maze_hash};
-pub use label::Label;
 pub(crate) use label::{LabelValues, Labeller};
 pub(crate) use random::Random;
 pub use recipe::{Endpoints, Kind, Recipe};
 pub(crate) use sample::{Sample, Samples};
+pub use schema::Label;
 pub(crate) use schema::{Planes, Schema};
 pub use share::Share;
 pub use size::Size;

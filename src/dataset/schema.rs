@@ -1,7 +1,34 @@
 //! Which columns a dataset has, and their form.
 
-use super::{Label, Sample};
+use super::Sample;
 use crate::grid::Moves;
+use crate::keyword::keywords;
+
+keywords! {
+    /// An array that a dataset can have beside its grids, endpoints and distances.
+    #[derive(PartialOrd, Ord)]
+    pub enum Label {
+        /// The preferred shortest path, a letter a step
+        Directions = "directions",
+        /// The cells of that path
+        Mask = "mask",
+        /// Every cell's distance to the target
+        Field = "field",
+        /// Every cell's optimal moves, a bit each in the order UDLRQEZC
+        Policy = "policy",
+        /// The cells on any shortest path
+        Optimal = "optimal",
+        /// The number of shortest paths
+        PathCount = "path_count",
+    }
+}
+
+impl Label {
+    /// Whether the label says anything about a maze that has a target and no source.
+    pub(crate) fn needs_source(self) -> bool {
+        !matches!(self, Self::Field | Self::Policy)
+    }
+}
 
 /// What holds for every row of a dataset.
 #[derive(Clone, Debug, Default)]

@@ -3,6 +3,7 @@ use crate::grid::Answer;
 
 /// What a run has done so far.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Summary {
     /// Rows with a path.
     pub found: u64,

@@ -1,7 +1,8 @@
 //! The parallel step of writing Parquet: a batch becomes compressed pages, which stand alone.
 //!
-//! The library's dictionaries would tie a page to the pages before it, so they are off. A column of known words has the
-//! same dictionary in every batch, and its keys are written as they are.
+//! `parquet::arrow` encodes the values, with its dictionaries off: it numbers words as it meets them, so pages from two
+//! threads could not share a row group. A column of known words, such as `status`, has the same dictionary in every
+//! batch, so its keys are packed here as they are, and no word is hashed or written twice.
 
 use std::io;
 

@@ -122,3 +122,12 @@ fn a_file_that_another_run_left_as_a_split_is_refused() {
         write("train=0.9,test=0.1").ok();
     }
 }
+
+#[test]
+fn neural_astar_refuses_a_goal_in_a_small_pocket() {
+    let folder = Folder::with(&[("m.txt", &"S.T\n\nS..#.\n...#T\n...##\n.....\n")]);
+    folder
+        .run("convert m.txt --layout neural-astar -o m.npz")
+        .fails(1, "m.txt:3:1: --layout neural-astar cannot hold a goal");
+    folder.run("convert m.txt --layout neural-astar --target 0,2 -o m.npz").ok();
+}

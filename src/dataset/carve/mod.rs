@@ -44,9 +44,3 @@ impl Carver {
         }
     }
 }
-
-/// The bits of a row's word at `index` that stand for the columns before `end`.
-#[inline]
-fn columns_before(end: usize, index: usize) -> u64 {
-    !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32)
-}

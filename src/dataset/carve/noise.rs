@@ -1,6 +1,6 @@
 //! Scattered walls, and the caves that they are smoothed into, 64 cells at a time.
 
-use super::columns_before;
+use super::lattice::columns_before;
 use crate::dataset::{Random, Share};
 use crate::grid::Grid;
 

@@ -5,6 +5,7 @@ use crate::dataset::{Sample, Splits};
 
 /// What a dataset holds so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
     /// The mazes in each split.
     pub counts: Vec<u64>,

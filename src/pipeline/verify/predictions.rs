@@ -37,6 +37,7 @@ pub struct VerifyOptions {
 
 /// What a run of [`verify`] has found so far.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Scores {
     /// What the mazes came to, as if they had been solved.
     pub mazes: Summary,

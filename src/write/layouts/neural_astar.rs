@@ -5,10 +5,10 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
-use crate::dataset::{Label, Planes, Schema, Splits};
+use crate::dataset::{Label, Planes, Sample, Schema, Splits};
 use crate::error::{Error, Message, message};
 use crate::grid::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
-use crate::grid::{Corners, Moves, Preference};
+use crate::grid::{Corners, Grid, Moves, Point, Preference};
 use crate::table::{Mazes, NamedArray, flat_values, shaped, table_of};
 use crate::write::TableFormat;
 
@@ -44,6 +44,12 @@ impl MazeFormat for NeuralAstar {
         Ok(())
     }
 
+    fn misfit(&self, Sample { maze, .. }: &Sample) -> Option<Message> {
+        let in_pocket = maze.targets.iter().any(|&goal| is_in_pocket(&maze.grid, goal));
+        in_pocket
+            .then(|| message! { "a goal on a wall or in a small pocket, which its loader fails on; give " [Target] })
+    }
+
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], schema: &Schema) -> Result<Vec<Store>, Error> {
         let every_array = (0..SPLITS.len()).map(|place| Mazes::none(schema, 0, |none| arrays(none, place)));
         let start = table_of(every_array.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
@@ -59,6 +65,24 @@ impl MazeFormat for NeuralAstar {
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
         Ok(vec![table_of(arrays(mazes, self.places[mazes.split])?)])
     }
+}
+
+/// Whether `goal` can be reached from few cells, and from under half of the open ones.
+///
+/// The loader draws a start from a band of 15% of the goal's distances. With fewer than 8, that band may hold none.
+fn is_in_pocket(grid: &Grid, goal: Point) -> bool {
+    const ENOUGH: usize = 8;
+    let (mut cells, mut count, mut next) = ([goal; ENOUGH], usize::from(grid.is_open(goal)), 0);
+    while next < count {
+        for cell in ACTIONS.map(|action| cells[next].step(action)) {
+            if count < ENOUGH && grid.is_open(cell) && !cells[..count].contains(&cell) {
+                cells[count] = cell;
+                count += 1;
+            }
+        }
+        next += 1;
+    }
+    count < ENOUGH && 2 * count < grid.open_cells()
 }
 
 /// The four arrays of the split at `place`.
