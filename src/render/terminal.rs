@@ -39,16 +39,16 @@ pub fn text(scene: &Scene, style: TextStyle) -> String {
     let (grid, Window { rows, cols }) = (scene.grid(), style.window);
     let rows = rows.saturating_sub(OTHER_LINES).max(1);
     // A character is twice as tall as it is wide.
-    let (scale, draw): (_, fn(&Drawing, &mut String)) = if !style.colour {
+    let (scale, draw): (_, fn(&TextPicture, &mut String)) = if !style.colour {
         let square = Scale::to_fit(grid, rows, cols * 2).rows;
         let scale = Scale { rows: square, cols: grid.cols().div_ceil(cols.max(1)).max(square.div_ceil(2)) };
-        (scale, Drawing::plain)
+        (scale, TextPicture::plain)
     } else if grid.rows() <= rows && grid.cols() * 2 <= cols {
-        (Scale::EXACT, Drawing::wide)
+        (Scale::EXACT, TextPicture::wide)
     } else {
-        (Scale::to_fit(grid, rows * 2, cols), Drawing::halves)
+        (Scale::to_fit(grid, rows * 2, cols), TextPicture::halves)
     };
-    let drawing = Drawing::new(scene, scale);
+    let drawing = TextPicture::new(scene, scale);
     let mut out = format!("{}\n{}\n", title(scene, cols as usize), scene.question());
     draw(&drawing, &mut out);
     if scale != Scale::EXACT {
@@ -84,13 +84,13 @@ enum Mark {
     End(char, Colour),
 }
 
-struct Drawing {
+struct TextPicture {
     overview: Overview,
     marks: Vec<Option<Mark>>,
     has_path: bool,
 }
 
-impl Drawing {
+impl TextPicture {
     fn new(scene: &Scene, scale: Scale) -> Self {
         let overview = Overview::new(scene, scale);
         let mut marks = vec![None; overview.blocks.len()];

@@ -388,6 +388,7 @@ fn a_doubtful_delimiter_must_be_given() {
     solve("S #\n# T\n", "").fails(1, "--delimiter space or --delimiter none");
     assert_rows("S #\n# T\n", "--delimiter space", "-1");
     assert_rows("S #\n# T\n", "--delimiter none", "3");
+    assert_rows("S #\n   \n# T\n", "--delimiter none", "4");
     solve("1 1 1\n1 1 1\n", &format!("{CORNERS} --delimiter none")).fails(3, "in:1:2: unknown cell");
     for text in
         ["1|1|0\n0|1|1\n", "2|3\nTRUE|TRUE|FALSE\nFALSE|TRUE|TRUE\n", "|0|1|2\n0|.|.|#\n1|#|.|.\n", "||#\n#||\n"]

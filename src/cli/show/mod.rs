@@ -1,61 +1,19 @@
+mod args;
 mod ids;
 mod subjects;
 mod typed;
 mod view;
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::Range;
-use std::path::PathBuf;
 
+pub(super) use self::args::Args;
 use self::subjects::Subjects;
 use self::view::View;
-use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs};
+use super::options;
 use super::{Status, report};
-use crate::pipeline::Shard;
-use crate::read::ReadOptions;
 use crate::render::Scene;
 use crate::write::Sink;
 use crate::{Error, stream};
-
-/// Draw a maze and its search: in the terminal, or as a .png, a .gif or an .html player
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  mazemill show mazes.txt --id 41\n  \
-    mazemill show mazes.txt --id 0..36 -o sheet.png\n  mazemill show mazes.txt --moves 8 -o search.html")]
-pub(super) struct Args {
-    /// Files of mazes, or Moving AI scenarios; - is standard input [default: ask for a maze to be typed]
-    #[arg(value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
-    /// Many source and target pairs for the map in INPUT: CSV, .npy or a Moving AI scenario
-    #[arg(long, value_name = "FILE")]
-    queries: Option<PathBuf>,
-    /// Which maze or query to draw, by its id in the results of solve; or a range such as 0..36
-    #[arg(long, value_name = "N", default_value = "0", value_parser = ids::parse)]
-    id: Range<u64>,
-    /// Colour each cell by its distance from the source
-    #[arg(long)]
-    field: bool,
-    /// Compare with the distances that the input states, and exit with 3 if any differs
-    #[arg(long)]
-    check: bool,
-    /// Taken so that a solve command can be reused; it changes nothing, since a part keeps the whole run's ids
-    #[arg(long, value_name = "I/N", hide_short_help = true)]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    moves: MoveArgs,
-    #[command(flatten)]
-    read: ReadArgs,
-    #[command(flatten)]
-    map: MapArgs,
-    #[command(flatten)]
-    run: RunArgs,
-}
-
-impl Args {
-    /// The options for the mazes, and those for the queries.
-    fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
-        self.map.divide(self.read.options(self.moves.instruction_set()), self.queries.is_some())
-    }
-}
 
 pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let output = args.run.output.clone().filter(|path| !stream::is_standard(path));

@@ -1,6 +1,7 @@
 //! What to draw: a typed maze, or the mazes or queries that `--id` names.
 
-use super::{Args, typed};
+use super::args::Args;
+use super::typed;
 use crate::cli::report::{self, MAZES, Noun, QUERIES};
 use crate::pipeline::{Questions, pick};
 use crate::read::ReadOptions;

@@ -1,11 +1,11 @@
-//! Decoding PNG and PNM files onto a canvas.
+//! Decoding PNG and PNM files into a grid.
 
 use std::io::{self, Cursor};
 
 use image::ImageDecoder;
 use image::codecs::pnm::PnmDecoder;
 
-use super::canvas::Canvas;
+use super::pixel_grid::PixelGrid;
 use super::shades::Depth;
 use crate::grid::Grid;
 use crate::read::fault::{cut_off, refusal, unusable};
@@ -21,7 +21,7 @@ pub(in crate::read) fn is_pnm(head: &[u8]) -> bool {
     matches!(head, [b'P', b'1'..=b'6', space, ..] if space.is_ascii_whitespace()) && PnmDecoder::new(head).is_ok()
 }
 
-pub(super) fn png(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
+pub(super) fn png(file: &[u8], options: &ReadOptions) -> io::Result<PixelGrid> {
     let failure = |error| match error {
         png::DecodingError::IoError(_) => cut_off(),
         error => unusable(format_args!("a damaged PNG: {error}")),
@@ -31,7 +31,7 @@ pub(super) fn png(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
     let info = decoder.read_header_info().map_err(failure)?;
     let grid = walls(info.height, info.width, info.bits_per_pixel() as u64, file.len() as u64 * MAX_DEFLATE_RATIO)?;
     let largest = if info.color_type == png::ColorType::Indexed { 255 } else { (1 << info.bit_depth as u32) - 1 };
-    let mut canvas = Canvas::new(grid, Depth { white: largest.max(255), largest, counts_ink: false }, options);
+    let mut cells = PixelGrid::new(grid, Depth { white: largest.max(255), largest, counts_ink: false }, options);
 
     let mut reader = decoder.read_info().map_err(failure)?;
     let (info, channels) = (reader.info(), reader.output_color_type().0.samples());
@@ -42,26 +42,26 @@ pub(super) fn png(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
     if info.interlaced {
         let mut pixels = zeros(reader.output_buffer_size().unwrap_or(usize::MAX))?;
         let row_len = reader.next_frame(&mut pixels).map_err(failure)?.line_size;
-        pixels.chunks_exact(row_len).try_for_each(|row| canvas.push_row(row, channels)).map_err(refusal)?;
+        pixels.chunks_exact(row_len).try_for_each(|row| cells.push_row(row, channels)).map_err(refusal)?;
     } else {
         while let Some(row) = reader.next_row().map_err(failure)? {
-            canvas.push_row(row.data(), channels).map_err(refusal)?;
+            cells.push_row(row.data(), channels).map_err(refusal)?;
         }
     }
     reader.finish().map_err(failure)?;
     if memchr::memmem::find(file, PNG_JOIN).is_some() {
         return Err(second_image());
     }
-    Ok(canvas)
+    Ok(cells)
 }
 
-pub(super) fn pnm(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
+pub(super) fn pnm(file: &[u8], options: &ReadOptions) -> io::Result<PixelGrid> {
     let mut rest = file;
     let decoder = PnmDecoder::new(&mut rest).map_err(unusable)?;
     let ((cols, rows), color, header) = (decoder.dimensions(), decoder.color_type(), decoder.header());
     let (largest, counts_ink) = (header.maximal_sample(), header.as_bitmap().is_some());
     let depth = Depth { white: if largest > 255 { 65_535 } else { 255 }, largest, counts_ink };
-    let mut canvas = Canvas::new(walls(rows, cols, 1, file.len() as u64)?, depth, options);
+    let mut cells = PixelGrid::new(walls(rows, cols, 1, file.len() as u64)?, depth, options);
 
     let mut pixels = zeros(decoder.total_bytes() as usize)?;
     decoder.read_image(&mut pixels).map_err(|error| unusable(format_args!("a damaged or cut off image: {error}")))?;
@@ -76,8 +76,8 @@ pub(super) fn pnm(file: &[u8], options: &ReadOptions) -> io::Result<Canvas> {
         pixels.as_chunks_mut().0.iter_mut().for_each(|sample| *sample = u16::from_ne_bytes(*sample).to_be_bytes());
     }
     let mut rows = pixels.chunks_exact(cols as usize * usize::from(color.bytes_per_pixel()));
-    rows.try_for_each(|row| canvas.push_row(row, color.channel_count().into())).map_err(refusal)?;
-    Ok(canvas)
+    rows.try_for_each(|row| cells.push_row(row, color.channel_count().into())).map_err(refusal)?;
+    Ok(cells)
 }
 
 /// A grid to fill. Refuses a size that `most_bytes` of pixels could not fill.

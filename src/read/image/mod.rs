@@ -1,14 +1,14 @@
 //! Pictures of one maze, with one pixel a cell.
 
-mod canvas;
 mod decode;
 mod ends;
+mod pixel_grid;
 mod shades;
 
 use std::io;
 
-use self::canvas::Canvas;
 pub(super) use self::decode::is_pnm;
+use self::pixel_grid::PixelGrid;
 use super::fault::refusal;
 use super::format::Format;
 use super::pack::Draft;
@@ -16,12 +16,12 @@ use super::{Fault, ReadOptions};
 use crate::grid::{Maze, Point};
 
 /// A picture is decoded as it is opened, so that a damaged one fails the run.
-pub(super) struct Picture {
+pub(super) struct PictureMaze {
     maze: Maze,
     sources: Vec<Point>,
 }
 
-impl Picture {
+impl PictureMaze {
     pub fn png(file: &[u8], options: &ReadOptions) -> io::Result<Self> {
         Self::of(decode::png(file, options)?, options)
     }
@@ -30,13 +30,13 @@ impl Picture {
         Self::of(decode::pnm(file, options)?, options)
     }
 
-    fn of(canvas: Canvas, options: &ReadOptions) -> io::Result<Self> {
-        let Draft { record, sources, .. } = canvas.finish(options).map_err(refusal)?;
+    fn of(cells: PixelGrid, options: &ReadOptions) -> io::Result<Self> {
+        let Draft { record, sources, .. } = cells.finish(options).map_err(refusal)?;
         Ok(Self { maze: record.maze, sources })
     }
 }
 
-impl Format for Picture {
+impl Format for PictureMaze {
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
         *at = bytes.len();
         draft.sources.clone_from(&self.sources);

@@ -1,6 +1,10 @@
 //! Choosing a legend from the characters that a file uses and those that the user names. Later entries override earlier.
 
-use super::{Cell, Counts, FLOORS, Legend, Marks, Values, WALLS, is_named, is_named_terrain, is_part_of_number};
+use super::cell::Cell;
+use super::characters::{FLOORS, Marks, WALLS, is_named, is_named_terrain, is_part_of_number};
+use super::counts::Counts;
+use super::lookup::Legend;
+use super::values::Values;
 use crate::read::options::ReadOptions;
 
 /// Pac-Man's ghosts and capsules, which stand on the floor.

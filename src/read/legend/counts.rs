@@ -1,6 +1,6 @@
 //! The evidence from which a legend is chosen.
 
-use super::{WALLS, is_part_of_number};
+use super::characters::{WALLS, is_part_of_number};
 use crate::read::options::ReadOptions;
 
 /// How often each character occurs in some rows.

@@ -1,6 +1,9 @@
 //! The cells of a row that someone types, when no file shows how the others are written.
 
-use super::{Cell, Counts, Legend, is_named};
+use super::cell::Cell;
+use super::characters::is_named;
+use super::counts::Counts;
+use super::lookup::Legend;
 use crate::read::options::ReadOptions;
 
 /// Each cell of a row, or the word that is none. Spaces or commas may divide its `cols` cells.

@@ -11,7 +11,7 @@ use super::table::MAZES;
 use crate::error::message;
 use crate::read::fault::{refusal, unusable};
 use crate::read::format::Format;
-use crate::read::image::{self, Picture};
+use crate::read::image::{self, PictureMaze};
 use crate::read::options::ReadOptions;
 use crate::read::source::{self, Chunks, HEAD_BYTES, Opener, RowEnds, Source, TextSource};
 use crate::read::syntax::InputFormat;
@@ -69,7 +69,7 @@ fn open_picture(chunks: Chunks, format: InputFormat, request: Request) -> io::Re
     refuse_text_options(format, request).and(refuse_to_keep(request))?;
     let file = chunks.rest()?;
     let weight = file.bytes().len() as u64;
-    let open = if format == InputFormat::Png { Picture::png } else { Picture::pnm };
+    let open = if format == InputFormat::Png { PictureMaze::png } else { PictureMaze::pnm };
     Ok(source::single(Content::Grids(Arc::new(open(file.bytes(), request.options)?)), weight))
 }
 

@@ -1,7 +1,7 @@
 //! The count of mazes that may open a file, and how it differs from the first maze's size.
 
 use super::dialect::Dialect;
-use super::kind::Kind;
+use super::kind::LineKind;
 use super::lines::{self, line_at};
 use super::preamble::Preamble;
 
@@ -12,26 +12,26 @@ const LONG_HEAD_BYTES: usize = 32 << 10;
 pub(super) fn line_end(dialect: &Dialect, head: &[u8], at: usize) -> Option<usize> {
     let line = line_at(head, at);
     let is_alone = match dialect.kind_at(head, at) {
-        Kind::Header => Preamble::read(dialect, head, &mut { at }, &mut String::new()).header.count == 1,
+        LineKind::Header => Preamble::read(dialect, head, &mut { at }, &mut String::new()).header.count == 1,
         // Among numbers, a count such as 1 or 10 looks like a row until a header follows it.
-        Kind::Row => {
+        LineKind::Row => {
             dialect.headers.is_some()
                 && matches!(line.trim_ascii(), [b'1', rest @ ..] if rest.iter().all(u8::is_ascii_digit))
-                && dialect.kind_at(head, at + line.len()) == Kind::Header
+                && dialect.kind_at(head, at + line.len()) == LineKind::Header
         }
-        Kind::Blank | Kind::Title => false,
+        LineKind::Blank | LineKind::Title => false,
     };
     is_alone.then_some(at + line.len())
 }
 
 /// How many mazes the file says that it has. Its first line is at `at`.
 pub(super) fn stated(dialect: &Dialect, head: &[u8], mut at: usize) -> Option<u64> {
-    if dialect.kind_at(head, at) == Kind::Row {
+    if dialect.kind_at(head, at) == LineKind::Row {
         return line_end(dialect, head, at).and_then(|end| lines::whole_numbers(&head[at..end])?.next());
     }
     let first = Preamble::read(dialect, head, &mut at, &mut String::new()).header;
     let (cols, mut rows) = (dialect.count_cells(line_at(head, at)) as u64, 0);
-    while dialect.kind_at(head, at) == Kind::Row {
+    while dialect.kind_at(head, at) == LineKind::Row {
         (rows, at) = (rows + 1, at + line_at(head, at).len());
     }
     let second = Preamble::read(dialect, head, &mut at, &mut String::new()).header;

@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 use super::dialect::Dialect;
-use super::kind::Kind;
+use super::kind::LineKind;
 use super::lines::line_at;
 use super::openings::OPENING_BYTES;
 
@@ -33,7 +33,7 @@ impl Dialect {
             let may_be_row = || {
                 self.spaces_in(line_at(bytes, at)).is_some_and(|spaces| spaces >= self.count_cells(&bytes[line..at]))
             };
-            if self.kind_at(bytes, at) != Kind::Row && self.kind_at(bytes, line) == Kind::Row && !may_be_row() {
+            if self.kind_at(bytes, at) != LineKind::Row && self.kind_at(bytes, line) == LineKind::Row && !may_be_row() {
                 return Some(at);
             }
         }
@@ -43,11 +43,11 @@ impl Dialect {
     fn cut_before_preamble(&self, bytes: &[u8], mut at: usize) -> Option<usize> {
         loop {
             at = self.cut_after_rows(bytes, at)?;
-            while at < bytes.len() && self.kind_at(bytes, at) == Kind::Blank {
+            while at < bytes.len() && self.kind_at(bytes, at) == LineKind::Blank {
                 at += line_at(bytes, at).len();
             }
             memchr(b'\n', &bytes[at..])?;
-            if self.kind_at(bytes, at) != Kind::Row {
+            if self.kind_at(bytes, at) != LineKind::Row {
                 return Some(at);
             }
         }

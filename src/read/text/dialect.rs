@@ -10,7 +10,7 @@ use crate::read::pack::StridedPacker;
 
 pub(super) struct Dialect {
     pub legend: Legend,
-    pub split: Split,
+    pub split: CellSplit,
     /// How to pack rows whose cells are split.
     pub strided: Option<StridedPacker>,
     pub labels: Option<Labels>,
@@ -43,7 +43,7 @@ pub(super) struct NumericHeaders {
 
 /// What divides the cells of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Split {
+pub(super) enum CellSplit {
     /// Nothing, and spaces are cells.
     Never,
     /// Spaces, in any row that has them.
@@ -60,7 +60,7 @@ impl Dialect {
     pub fn plain(legend: Legend) -> Self {
         Self {
             legend,
-            split: Split::Either,
+            split: CellSplit::Either,
             strided: None,
             labels: None,
             headers: None,
@@ -79,7 +79,7 @@ impl Dialect {
     }
 
     pub fn delimiter(&self) -> Option<u8> {
-        if let Split::At(delimiter) = self.split { Some(delimiter) } else { None }
+        if let CellSplit::At(delimiter) = self.split { Some(delimiter) } else { None }
     }
 
     /// A line whose words can be found, whatever the delimiter.
@@ -110,7 +110,7 @@ impl Dialect {
 
     /// Whether `byte` may be trimmed from the ends of a line.
     pub fn is_gap(&self, byte: u8) -> bool {
-        is_separator(byte) && (byte == b' ' || self.legend.get(byte).is_none()) || self.split == Split::At(byte)
+        is_separator(byte) && (byte == b' ' || self.legend.get(byte).is_none()) || self.split == CellSplit::At(byte)
     }
 
     /// Calls `visit` with each cell of a row, as a part of `line`. Floor that an editor might trim is left out.
@@ -118,23 +118,23 @@ impl Dialect {
         let line = lines::without_ending(line);
         // Where empty fields are cells, the delimiters say how many there are.
         let is_solid =
-            self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor || matches!(self.split, Split::At(_)));
+            self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor || matches!(self.split, CellSplit::At(_)));
         let text = if is_solid { line } else { lines::trim_end(line, |byte| self.is_gap(byte)) };
         let bare = text.trim_ascii_start();
         let row_names = usize::from(self.has_row_names());
         match self.split {
-            Split::Never => symbols(text).try_for_each(visit),
-            Split::EverySecond(indent) => {
+            CellSplit::Never => symbols(text).try_for_each(visit),
+            CellSplit::EverySecond(indent) => {
                 let is_cell =
                     |&(place, symbol): &(usize, &[u8])| place >= indent && (place - indent) % 2 == 0 || symbol != b" ";
                 symbols(text).enumerate().filter(is_cell).map(|(_, symbol)| symbol).try_for_each(visit)
             }
-            Split::At(delimiter) => {
+            CellSplit::At(delimiter) => {
                 let fields = text.split(|&byte| byte == delimiter).map(lines::unquoted).skip(row_names);
                 fields.skip_while(|field| field.is_empty() && !self.is_trimmed()).try_for_each(visit)
             }
-            Split::Either if !is_spaced(bare) => symbols(bare).try_for_each(visit),
-            Split::Either | Split::AtSpaces => {
+            CellSplit::Either if !is_spaced(bare) => symbols(bare).try_for_each(visit),
+            CellSplit::Either | CellSplit::AtSpaces => {
                 let words = bare.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
                 words.map(lines::unquoted).skip(row_names).try_for_each(visit)
             }
@@ -153,14 +153,14 @@ impl Dialect {
         let line = lines::without_ending(line);
         let characters = || if line.is_ascii() { line.len() } else { symbols(line).count() };
         match self.split {
-            Split::Never => characters(),
-            Split::EverySecond(indent) => characters().saturating_sub(indent).div_ceil(2),
-            Split::Either | Split::AtSpaces | Split::At(_) => self.count_cells(line),
+            CellSplit::Never => characters(),
+            CellSplit::EverySecond(indent) => characters().saturating_sub(indent).div_ceil(2),
+            CellSplit::Either | CellSplit::AtSpaces | CellSplit::At(_) => self.count_cells(line),
         }
     }
 
     pub fn count_cells(&self, line: &[u8]) -> usize {
-        if self.split == Split::Never && line.is_ascii() {
+        if self.split == CellSplit::Never && line.is_ascii() {
             return lines::trim_end(line, |byte| self.is_gap(byte)).len();
         }
         let mut count = 0;

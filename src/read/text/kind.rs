@@ -1,12 +1,12 @@
 //! What kind of line a line is. That never depends on another line, so a file can be cut into jobs anywhere.
 
-use super::dialect::{Dialect, NumericHeaders, Split};
+use super::dialect::{CellSplit, Dialect, NumericHeaders};
 use super::lines::{self, SIZE_NUMBERS, line_at, words};
 use super::title::reads_as_title;
 use crate::read::legend::{Cell, symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     /// Empty, or holding nothing of use, such as the names of columns.
     Blank,
     Title,
@@ -16,35 +16,35 @@ pub(super) enum Kind {
 
 impl Dialect {
     /// The kind of the line at `at`. Every line that vectors accept is a row.
-    pub fn kind_at(&self, bytes: &[u8], at: usize) -> Kind {
+    pub fn kind_at(&self, bytes: &[u8], at: usize) -> LineKind {
         match &bytes[at..] {
-            [] | [b'\n', ..] | [b'\r', b'\n', ..] => Kind::Blank,
-            text if text.first_chunk().is_some_and(|start| self.openings.is_row(start)) => Kind::Row,
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => LineKind::Blank,
+            text if text.first_chunk().is_some_and(|start| self.openings.is_row(start)) => LineKind::Row,
             _ => self.kind_of(lines::without_ending(line_at(bytes, at))),
         }
     }
 
     /// Whatever is no other kind is a row, so that a spoilt row is reported and never passed over.
-    fn kind_of(&self, line: &[u8]) -> Kind {
+    fn kind_of(&self, line: &[u8]) -> LineKind {
         if line.iter().all(|&byte| self.is_gap(byte)) {
-            return if self.is_invisible_row(line) { Kind::Row } else { Kind::Blank };
+            return if self.is_invisible_row(line) { LineKind::Row } else { LineKind::Blank };
         }
         let line = &*self.with_common_delimiter(line);
         let text = lines::trim(line, |byte| self.is_gap(byte));
         if self.has_only_rows {
-            Kind::Row
+            LineKind::Row
         } else if self.labels.as_ref().is_some_and(|labels| labels.is_column_names(line)) {
-            Kind::Blank
+            LineKind::Blank
         } else if self.is_lookalike(text) {
-            Kind::Header
+            LineKind::Header
         } else if self.is_unsplit_cells(text) {
-            Kind::Row
+            LineKind::Row
         } else if lines::whole_numbers(text).is_some() {
-            if self.is_header(text) { Kind::Header } else { Kind::Row }
+            if self.is_header(text) { LineKind::Header } else { LineKind::Row }
         } else if self.is_comment(line) || !self.is_cells(text) && reads_as_title(text) {
-            Kind::Title
+            LineKind::Title
         } else {
-            Kind::Row
+            LineKind::Row
         }
     }
 
@@ -52,7 +52,7 @@ impl Dialect {
     fn is_invisible_row(&self, line: &[u8]) -> bool {
         match self.split {
             _ if self.legend.get(b' ') == Some(Cell::Wall) => !line.is_empty(),
-            Split::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
+            CellSplit::At(delimiter) => self.is_trimmed() && line.contains(&delimiter),
             _ => false,
         }
     }
@@ -60,7 +60,7 @@ impl Dialect {
     /// The length of a blank line that its neighbours may show to be a row of floor.
     pub fn spaces_in(&self, line: &[u8]) -> Option<usize> {
         let line = lines::without_ending(line);
-        let may_be_row = self.split == Split::Never && self.is_trimmed() && !line.is_empty();
+        let may_be_row = self.split == CellSplit::Never && self.is_trimmed() && !line.is_empty();
         (may_be_row && line.iter().all(|&byte| byte == b' ')).then_some(line.len())
     }
 
@@ -71,7 +71,7 @@ impl Dialect {
 
     /// Whether a line of whole numbers belongs to a header.
     fn is_header(&self, text: &[u8]) -> bool {
-        let are_rows_split = matches!(self.split, Split::At(_) | Split::AtSpaces) || self.strided.is_some();
+        let are_rows_split = matches!(self.split, CellSplit::At(_) | CellSplit::AtSpaces) || self.strided.is_some();
         let Some(NumericHeaders { per_line, .. }) = self.headers else {
             let may_be_row = self.is_numeric() || self.has_row_names() || are_rows_split && self.is_cells(text);
             return !may_be_row;
@@ -91,7 +91,7 @@ impl Dialect {
 
     /// Among split numbers, `10` is one number and not two cells.
     fn is_unsplit_cells(&self, text: &[u8]) -> bool {
-        let has_split_numbers = self.is_numeric() && matches!(self.split, Split::At(_) | Split::AtSpaces);
+        let has_split_numbers = self.is_numeric() && matches!(self.split, CellSplit::At(_) | CellSplit::AtSpaces);
         let is_cell = |symbol: &[u8]| match *symbol {
             [byte] => self.legend.get(byte).is_some(),
             _ => self.legend.knows(symbol),

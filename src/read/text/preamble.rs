@@ -1,7 +1,7 @@
 //! The titles and size headers above a grid.
 
-use super::dialect::{Dialect, Split};
-use super::kind::Kind;
+use super::dialect::{CellSplit, Dialect};
+use super::kind::LineKind;
 use super::lines::{self, line_at};
 use crate::error::Cause;
 use crate::error::message;
@@ -111,21 +111,23 @@ impl<'a> Preamble<'a> {
         let is_numbers = |at| lines::whole_numbers(&dialect.with_common_delimiter(line_at(bytes, at))).is_some();
         while *at < bytes.len() {
             let kind = match dialect.kind_at(bytes, *at) {
-                Kind::Row if dialect.opens_with_size && preamble.header.count == 0 && is_numbers(*at) => Kind::Header,
-                Kind::Row => break,
+                LineKind::Row if dialect.opens_with_size && preamble.header.count == 0 && is_numbers(*at) => {
+                    LineKind::Header
+                }
+                LineKind::Row => break,
                 kind => kind,
             };
             let line = line_at(bytes, *at);
-            if kind == Kind::Title {
+            if kind == LineKind::Title {
                 preamble.title = lines::unquoted(lines::trim(line, lines::is_separator));
                 if name.is_empty() {
                     name.push_str(&String::from_utf8_lossy(preamble.title));
                 }
-            } else if kind == Kind::Header {
+            } else if kind == LineKind::Header {
                 preamble.header.add(&dialect.with_common_delimiter(line));
             }
             *at += line.len();
-            if kind != Kind::Blank {
+            if kind != LineKind::Blank {
                 preamble.end = *at;
             }
         }
@@ -178,7 +180,7 @@ impl<'a> Preamble<'a> {
 
     /// Whether the title has a field for each column, and one of them is a cell.
     fn is_title_a_split_row(&self, dialect: &Dialect, cols: usize) -> bool {
-        matches!(dialect.split, Split::At(_))
+        matches!(dialect.split, CellSplit::At(_))
             && cols > 1
             && dialect.count_cells(self.title) == cols
             && lines::words(self.title).any(|word| dialect.legend.knows(word))

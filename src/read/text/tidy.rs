@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::dialect::{Dialect, Split};
+use super::dialect::{CellSplit, Dialect};
 use super::lines;
 use crate::read::legend::{BLOCK, Cell};
 
@@ -13,12 +13,12 @@ impl Dialect {
         row.clear();
         match self.split {
             _ if self.has_row_names() || self.legend.get(b' ').is_some_and(|cell| cell != Cell::Floor) => false,
-            Split::At(delimiter) => self.is_trimmed() && line.is_ascii() && join_fields(line, delimiter, row),
-            Split::Never | Split::Either => {
+            CellSplit::At(delimiter) => self.is_trimmed() && line.is_ascii() && join_fields(line, delimiter, row),
+            CellSplit::Never | CellSplit::Either => {
                 row.extend_from_slice(lines::trim_end(line, |byte| self.is_gap(byte)));
                 row.is_ascii() || narrow_blocks(row)
             }
-            Split::AtSpaces | Split::EverySecond(_) => false,
+            CellSplit::AtSpaces | CellSplit::EverySecond(_) => false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The size of a grid whose floor is space, which editors trim from the ends of lines.
 
 use super::dialect::Dialect;
-use super::kind::Kind;
+use super::kind::LineKind;
 use super::lines;
 use super::preamble::{Header, Preamble};
 use crate::read::legend::Cell;
@@ -20,10 +20,10 @@ pub(super) struct Extent {
 impl Extent {
     /// Blank lines are rows only if the header says so. A line of spaces is a row if it is as long as the rows beside it.
     pub fn measure(dialect: &Dialect, bytes: &[u8], first_row: usize, preamble: &Preamble) -> Self {
-        let rows = lines::each(&bytes[first_row..]).take_while(|line| dialect.kind_at(line, 0) == Kind::Row);
-        let (block, header) = (Block::of(dialect, first_row, rows), &preamble.header);
+        let rows = lines::each(&bytes[first_row..]).take_while(|line| dialect.kind_at(line, 0) == LineKind::Row);
+        let (block, header) = (LineRun::of(dialect, first_row, rows), &preamble.header);
         let with_blank_rows = || {
-            let from = |start| Block::stated(dialect, bytes, start, header);
+            let from = |start| LineRun::stated(dialect, bytes, start, header);
             match (from(preamble.end), from(first_row)) {
                 // With a blank line both above and below, either may be the row.
                 (Some(above), Some(below)) if above != below => None,
@@ -40,14 +40,14 @@ impl Extent {
 }
 
 /// Some lines that follow one another.
-struct Block {
+struct LineRun {
     /// As far as their last wall or mark.
     visible: Extent,
     /// The cells of the longest of them, with its spaces.
     longest: usize,
 }
 
-impl Block {
+impl LineRun {
     fn of<'a>(dialect: &Dialect, start: usize, rows: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut block =
             Self { visible: Extent { start, end: start, rows: 0, cols: 0, is_doubtful: false }, longest: 0 };
@@ -67,7 +67,7 @@ impl Block {
             dialect.spaces_in(line).is_some_and(|spaces| (block.visible.cols..=block.longest).contains(&spaces))
         };
         for line in lines::each(&bytes[self.visible.end..]) {
-            if !is_row(&self, line) && dialect.kind_at(line, 0) != Kind::Row {
+            if !is_row(&self, line) && dialect.kind_at(line, 0) != LineKind::Row {
                 break;
             }
             self.push(dialect, line);
@@ -121,10 +121,11 @@ impl Block {
     /// As many rows and blank lines from `start` as the header states, if they fit it and leave no row over.
     fn stated(dialect: &Dialect, bytes: &[u8], start: usize, header: &Header) -> Option<Extent> {
         let kind = |line: &[u8]| dialect.kind_at(line, 0);
-        let body = || lines::each(&bytes[start..]).take_while(|line| matches!(kind(line), Kind::Row | Kind::Blank));
+        let body =
+            || lines::each(&bytes[start..]).take_while(|line| matches!(kind(line), LineKind::Row | LineKind::Blank));
         header.shapes().find_map(|(rows, _)| {
             let extent = Self::of(dialect, start, body().take(rows)).fitted(header)?;
-            body().skip(rows).all(|line| kind(line) == Kind::Blank).then_some(extent)
+            body().skip(rows).all(|line| kind(line) == LineKind::Blank).then_some(extent)
         })
     }
 }

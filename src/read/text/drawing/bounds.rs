@@ -10,8 +10,8 @@
 //!   +--+--+      +--+--+
 //! ```
 
-use super::{Drawing, is_blank, is_posts, is_title};
-use crate::read::legend::Cell;
+use super::kind::{is_blank, is_posts, is_title};
+use crate::read::legend::{Cell, Legend};
 use crate::read::text::lines::{self, indent, line_at};
 
 /// A border has at most a way in and a way out.
@@ -33,7 +33,7 @@ enum Blank {
 }
 
 /// A drawing, or the part of one that lies between blank rows.
-struct Part<'a> {
+struct Section<'a> {
     top: &'a [u8],
     bottom: &'a [u8],
     end: usize,
@@ -43,7 +43,7 @@ struct Part<'a> {
     side_gaps: usize,
 }
 
-impl Part<'_> {
+impl Section<'_> {
     fn gaps(&self) -> usize {
         gaps(self.top) + gaps(self.bottom) + self.side_gaps
     }
@@ -54,7 +54,13 @@ impl Part<'_> {
     }
 }
 
-impl Drawing {
+/// Finds where one drawing ends and the next begins.
+pub(super) struct Divider<'a> {
+    pub legend: &'a Legend,
+    pub are_ends_given: bool,
+}
+
+impl Divider<'_> {
     /// The bounds of the drawing whose titles, if it has any, are at `at`.
     pub(super) fn bounds(&self, bytes: &[u8], at: usize) -> Bounds {
         let titles = lines::each(&bytes[at..]).take_while(|line| is_blank(line) || is_title(line));
@@ -77,9 +83,9 @@ impl Drawing {
     }
 
     /// The lines from `start` to the first row of posts that no visible row of cells follows.
-    fn part<'a>(&self, bytes: &'a [u8], start: usize) -> Part<'a> {
+    fn part<'a>(&self, bytes: &'a [u8], start: usize) -> Section<'a> {
         let top = line_at(bytes, start);
-        let mut part = Part { top, bottom: top, end: start, has_cells: false, has_source: false, side_gaps: 0 };
+        let mut part = Section { top, bottom: top, end: start, has_cells: false, has_source: false, side_gaps: 0 };
         let sides = [indent(top), top.trim_ascii_end().len().saturating_sub(1)];
         for line in lines::each(&bytes[start..]) {
             (part.bottom, part.end) = (line, part.end + line.len());
@@ -98,13 +104,12 @@ impl Drawing {
     }
 
     /// Weighs the signs, the surest first.
-    fn judge(&self, above: &Part, blank: &[u8], below: &Part) -> Blank {
+    fn judge(&self, above: &Section, blank: &[u8], below: &Section) -> Blank {
         let facing = [gaps(above.bottom), gaps(below.top)];
         let is_half_closed = above.gaps() == facing[0];
         let only_face_each_other = is_half_closed && below.gaps() == facing[1];
         let have_doors = above.gaps() == DOORS && below.gaps() == DOORS;
         let are_alike = gaps(above.top) == facing[1] && gaps(below.bottom) == facing[0];
-        let are_ends_given = self.options.source.is_some() && self.options.target.is_some();
         if !above.has_cells || !below.has_cells {
             Blank::Row
         } else if above.has_source && below.has_source || facing == [0, 0] || have_doors && !only_face_each_other {
@@ -115,7 +120,7 @@ impl Drawing {
             Blank::Row
         } else if are_alike {
             Blank::Divide
-        } else if have_doors && !are_ends_given {
+        } else if have_doors && !self.are_ends_given {
             Blank::Doubtful
         } else if is_half_closed && !facing.contains(&0) || facing.iter().any(|&gaps| gaps > DOORS) {
             Blank::Row
@@ -126,7 +131,7 @@ impl Drawing {
 }
 
 /// A row of posts between two blank lines may be the top of the next drawing, if the one above looks finished.
-fn judge_lone_posts(above: &Part, lone: &Part, next_posts: &[u8]) -> Blank {
+fn judge_lone_posts(above: &Section, lone: &Section, next_posts: &[u8]) -> Blank {
     let is_closed = gaps(above.bottom) == 0;
     let has_doors = above.gaps() == DOORS && gaps(above.bottom) < DOORS;
     if !above.has_cells || !(is_closed || has_doors) {
@@ -139,7 +144,7 @@ fn judge_lone_posts(above: &Part, lone: &Part, next_posts: &[u8]) -> Blank {
 }
 
 /// The blank line under a part and where it ends, if posts go on from there in the same columns.
-fn past_blank<'a>(bytes: &'a [u8], part: &Part) -> Option<(&'a [u8], usize)> {
+fn past_blank<'a>(bytes: &'a [u8], part: &Section) -> Option<(&'a [u8], usize)> {
     let blank = line_at(bytes, part.end);
     let (next, span) = (part.end + blank.len(), |line: &[u8]| (indent(line), line.trim_ascii_end().len()));
     let posts = line_at(bytes, next);

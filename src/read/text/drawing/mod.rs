@@ -9,8 +9,10 @@
 //! ```
 
 mod bounds;
+mod kind;
 
-use self::bounds::Bounds;
+use self::bounds::{Bounds, Divider};
+use self::kind::{is_blank, is_posts, is_title};
 use super::lines::{self, line_at};
 use super::title::reads_as_title;
 use crate::error::Cause;
@@ -25,20 +27,6 @@ use crate::read::pack::Draft;
 pub(super) struct Drawing {
     legend: Legend,
     options: ReadOptions,
-}
-
-/// Whether a line is posts, and walls between some of them.
-fn is_posts(line: &[u8]) -> bool {
-    let line = line.trim_ascii();
-    matches!(line, [post @ (b'+' | b'o'), .., last] if post == last && line.iter().all(|byte| [*post, b'-', b' '].contains(byte)))
-}
-
-fn is_blank(line: &[u8]) -> bool {
-    line.trim_ascii().is_empty()
-}
-
-fn is_title(line: &[u8]) -> bool {
-    !line.contains(&b'|') && (reads_as_title(line) || lines::whole_numbers(line).is_some()) && !is_blank(line)
 }
 
 fn body(head: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -56,6 +44,10 @@ impl Drawing {
         let mut counts = Counts::default();
         body(head).filter(|line| !is_posts(line)).for_each(|line| counts.add(line));
         Self { legend: Legend::drawn(&counts, options), options: options.clone() }
+    }
+
+    fn divider(&self) -> Divider<'_> {
+        Divider { legend: &self.legend, are_ends_given: self.options.source.is_some() && self.options.target.is_some() }
     }
 
     /// Reads rows of posts and rows of cells in turn, with marks at their places among the walls.
@@ -137,9 +129,9 @@ impl Format for Drawing {
     fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
         // A blank line is judged by all of the drawing above it and by what lies below, so a drawing is known to have
         // ended only when the next is complete.
-        let mut last = self.bounds(bytes, 0);
+        let mut last = self.divider().bounds(bytes, 0);
         loop {
-            let next = self.bounds(bytes, last.end);
+            let next = self.divider().bounds(bytes, last.end);
             memchr::memchr(b'\n', &bytes[next.end..])?;
             // What raised a doubt may lie below the drawing, and must stay in its job.
             if last.end >= from && last.doubt.is_none() {
@@ -157,7 +149,7 @@ impl Format for Drawing {
     }
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
-        let (titles, Bounds { start, end, doubt }) = (*at, self.bounds(bytes, *at));
+        let (titles, Bounds { start, end, doubt }) = (*at, self.divider().bounds(bytes, *at));
         (*at, draft.record.is_drawing) = (end, true);
         if let Some(title) = lines::each(&bytes[titles..start]).find(|line| reads_as_title(line)) {
             draft.record.name.push_str(&String::from_utf8_lossy(title.trim_ascii()));

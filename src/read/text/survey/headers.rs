@@ -1,10 +1,10 @@
 //! Whether a file of numbers has headers, and how they differ from its rows. The first header stands for all.
 
-use super::sample::Sample;
+use super::sample::FirstLines;
 use crate::error::{Message, message};
 use crate::read::legend::Legend;
 use crate::read::options::ReadOptions;
-use crate::read::text::dialect::{Dialect, NumericHeaders, Split};
+use crate::read::text::dialect::{CellSplit, Dialect, NumericHeaders};
 use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, numeric_width, words};
 use crate::read::text::preamble::Header;
@@ -18,7 +18,7 @@ const MAX_NUMBERS: usize = 7;
 /// Sizes from 10 have this many digits, even if the first in the file has one.
 const SIZE_DIGITS: usize = 2;
 
-pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHeaders> {
+pub(super) fn of_numeric(sample: &FirstLines, dialect: &Dialect) -> Option<NumericHeaders> {
     let (header, numbers, lookalike_width) = match fitting_header(sample, &dialect.legend) {
         Some(header) => (header, Header::of(header).count, lookalike_width(header, &sample.lines, dialect.split)),
         None => (evident_header(&sample.lines, &dialect.legend)?, usize::MAX, 0),
@@ -27,7 +27,7 @@ pub(super) fn of_numeric(sample: &Sample, dialect: &Dialect) -> Option<NumericHe
 }
 
 /// Whether the first line is a size although it could be a row, as `3 3 1` could where 3 is a mark. Only the user can say.
-pub(super) fn is_size_like_row(sample: &Sample, legend: &Legend, options: &ReadOptions) -> Result<bool, Message> {
+pub(super) fn is_size_like_row(sample: &FirstLines, legend: &Legend, options: &ReadOptions) -> Result<bool, Message> {
     let [first, body @ ..] = &sample.lines[..] else { return Ok(false) };
     let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first);
     let rows = body.iter().take_while(|line| is_row(line)).count();
@@ -43,7 +43,7 @@ pub(super) fn is_size_like_row(sample: &Sample, legend: &Legend, options: &ReadO
 }
 
 /// The first lines, if they state the size of the grid under them. That proves them a header, however they look.
-fn fitting_header<'a>(sample: &'a Sample, legend: &Legend) -> Option<&'a [&'a [u8]]> {
+fn fitting_header<'a>(sample: &'a FirstLines, legend: &Legend) -> Option<&'a [&'a [u8]]> {
     let lines = &sample.lines;
     let numbers = lines.iter().take(MAX_HEADER_LINES).take_while(|line| lines::whole_numbers(line).is_some()).count();
     let mut splits = (1..=numbers).map(|length| lines.split_at(length));
@@ -83,9 +83,9 @@ fn evident_header<'a>(lines: &'a [&'a [u8]], legend: &Legend) -> Option<&'a [&'a
 
 /// The most cells on a line of such a header that could pass for a row: a lone size above unsplit digits, or an endpoint
 /// above split ones. It is 0 if the file also has grids that narrow, since width cannot then tell them apart.
-fn lookalike_width(header: &[&[u8]], lines: &[&[u8]], split: Split) -> usize {
+fn lookalike_width(header: &[&[u8]], lines: &[&[u8]], split: CellSplit) -> usize {
     let after_count = header[usize::from(Header::of(header).may_open_with_count())..].iter();
-    let width = if split == Split::Either {
+    let width = if split == CellSplit::Either {
         after_count.filter(|line| is_lone(line)).map(|size| numeric_width(size).max(SIZE_DIGITS)).max()
     } else {
         after_count.skip(1).filter(|line| !is_lone(line)).map(|endpoint| numeric_width(endpoint)).max()

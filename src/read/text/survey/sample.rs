@@ -19,7 +19,7 @@ const MAX_HEADER_NUMBERS: usize = 6;
 /// A header of 0s and 1s alone, such as `10 10` or `100`, is no wider than this.
 const MAX_BINARY_HEADER_WIDTH: usize = 3;
 
-pub(super) struct Sample<'a> {
+pub(super) struct FirstLines<'a> {
     /// The start of each row and header.
     pub lines: Vec<&'a [u8]>,
     /// The same, without the headers of a drawn file. Those of a numeric file are not known yet.
@@ -35,7 +35,7 @@ pub(super) struct Sample<'a> {
     pub has_invisible_line: bool,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> FirstLines<'a> {
     /// Takes the first lines of `head`, and their labels off them.
     pub fn take(head: &'a [u8], options: &ReadOptions) -> Result<(Self, Option<Labels>), Message> {
         let visible = |text| lines::each(text).map(lines::without_ending).filter(|line| !is_blank(line));

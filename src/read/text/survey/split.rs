@@ -1,12 +1,12 @@
 //! What divides the cells of a file's rows.
 
-use super::sample::Sample;
+use super::sample::FirstLines;
 use crate::error::{Message, message};
 use crate::read::legend::{Counts, Values, WALLS, is_mark, is_named, symbols};
 use crate::read::options::ReadOptions;
 use crate::read::pack::StridedPacker;
 use crate::read::syntax::Delimiter;
-use crate::read::text::dialect::Split;
+use crate::read::text::dialect::CellSplit;
 use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
 use crate::read::values::{parse_number, parse_truth};
@@ -19,25 +19,25 @@ const STRIDED_ROWS: usize = 8;
 const SPACED_WALLS: [&[u8; 5]; 3] = [b"# # #", b"% % %", b"* * *"];
 
 /// The split that the user names.
-pub(super) fn stated(delimiter: Delimiter, sample: &Sample) -> Split {
+pub(super) fn stated(delimiter: Delimiter, sample: &FirstLines) -> CellSplit {
     match delimiter {
-        Delimiter::None => Split::Never,
+        Delimiter::None => CellSplit::Never,
         Delimiter::Byte(b' ')
             if sample.is_numeric || sample.counts.has_visible_floor() || is_evenly_spaced(&sample.rows) =>
         {
-            Split::AtSpaces
+            CellSplit::AtSpaces
         }
-        Delimiter::Byte(b' ') => Split::EverySecond(least_indent(&sample.rows)),
-        Delimiter::Byte(byte) => Split::At(byte),
+        Delimiter::Byte(b' ') => CellSplit::EverySecond(least_indent(&sample.rows)),
+        Delimiter::Byte(byte) => CellSplit::At(byte),
     }
 }
 
 /// The split that the rows show.
-pub(super) fn choose(sample: &Sample, options: &ReadOptions) -> Result<Split, Message> {
+pub(super) fn choose(sample: &FirstLines, options: &ReadOptions) -> Result<CellSplit, Message> {
     let rows = &sample.rows;
     match DELIMITERS.into_iter().find(|&byte| !is_named(byte.into(), options) && divides_most(byte, rows)) {
-        Some(delimiter) => Ok(Split::At(delimiter)),
-        None if is_named(' ', options) => Ok(Split::Never),
+        Some(delimiter) => Ok(CellSplit::At(delimiter)),
+        None if is_named(' ', options) => Ok(CellSplit::Never),
         None if sample.is_numeric => of_numbers(rows, options),
         None => of_drawn(rows, &sample.counts, options),
     }
@@ -61,7 +61,7 @@ fn divides(delimiter: u8, row: &[u8]) -> bool {
 }
 
 /// Headers have spaces above unsplit rows, and runs of digits above split ones, so the two are weighed.
-fn of_numbers(rows: &[&[u8]], options: &ReadOptions) -> Result<Split, Message> {
+fn of_numbers(rows: &[&[u8]], options: &ReadOptions) -> Result<CellSplit, Message> {
     let cells: usize = rows.iter().map(|row| numeric_width(row)).sum();
     let in_runs: usize = rows.iter().filter(|row| is_run(row.trim_ascii())).map(|row| numeric_width(row)).sum();
     let values = Values::new(options);
@@ -69,13 +69,13 @@ fn of_numbers(rows: &[&[u8]], options: &ReadOptions) -> Result<Split, Message> {
         !matches!(row, [b'0', _, ..]) && parse_number(row).is_some_and(|number| values.find(number).is_some())
     };
     if cells == rows.len() {
-        Ok(Split::Either)
+        Ok(CellSplit::Either)
     } else if RUN_SHARE * in_runs < cells {
-        Ok(Split::AtSpaces)
+        Ok(CellSplit::AtSpaces)
     } else if rows.iter().filter(|row| words(row).count() == 1).all(|row| is_value(row.trim_ascii())) {
         Err(ask_for_delimiter("each row may be one number or may be a cell for each digit"))
     } else {
-        Ok(Split::Either)
+        Ok(CellSplit::Either)
     }
 }
 
@@ -85,22 +85,22 @@ fn is_run(row: &[u8]) -> bool {
 }
 
 /// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.
-fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<Split, Message> {
+fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<CellSplit, Message> {
     // Pac-Man's dots are food, and its floor is space.
     let has_floor = counts.has_visible_floor() && !counts.has('P');
     let has_named_floor = options.open.chars().any(|floor| counts.has(floor));
     let touches = |row: &[u8]| words(row).any(|word| symbols(word).count() > 1);
     if rows.iter().any(|row| touches(row)) {
         let has_blank_cells = rows.iter().any(|row| touches(row) && row.trim_ascii().contains(&b' '));
-        Ok(if has_floor && !has_blank_cells { Split::Either } else { Split::Never })
+        Ok(if has_floor && !has_blank_cells { CellSplit::Either } else { CellSplit::Never })
     } else if has_named_floor && !rows.iter().any(|row| has_wide_gap(row)) {
-        Ok(Split::Either)
+        Ok(CellSplit::Either)
     } else if !has_floor && !is_evenly_spaced(rows) {
-        Ok(spaced_indent(rows).map_or(Split::Never, Split::EverySecond))
+        Ok(spaced_indent(rows).map_or(CellSplit::Never, CellSplit::EverySecond))
     } else if !has_floor && has_only_walls_and_marks(rows, options) {
         Err(ask_for_delimiter("the spaces may divide the cells or may be the floor"))
     } else {
-        Ok(Split::Either)
+        Ok(CellSplit::Either)
     }
 }
 
@@ -135,8 +135,8 @@ fn spaced_indent(rows: &[&[u8]]) -> Option<usize> {
 }
 
 /// How to pack the rows with vectors, if their cells are split and lie a fixed number of bytes apart.
-pub(super) fn strided(sample: &Sample, split: Split) -> Option<StridedPacker> {
-    if sample.is_numeric && split == Split::Either {
+pub(super) fn strided(sample: &FirstLines, split: CellSplit) -> Option<StridedPacker> {
+    if sample.is_numeric && split == CellSplit::Either {
         return None;
     }
     let rows = sample.rows.iter().rev().take(STRIDED_ROWS);
@@ -144,14 +144,14 @@ pub(super) fn strided(sample: &Sample, split: Split) -> Option<StridedPacker> {
 }
 
 /// The packer that fits the first two cells of `row`.
-fn strided_of(row: &[u8], split: Split) -> Option<StridedPacker> {
-    let is_divider = |byte: u8| byte == b' ' || split == Split::At(byte);
+fn strided_of(row: &[u8], split: CellSplit) -> Option<StridedPacker> {
+    let is_divider = |byte: u8| byte == b' ' || split == CellSplit::At(byte);
     let cell_len = row.iter().position(|&byte| is_divider(byte)).filter(|&length| length > 0)?;
     let (tail, rest) = row[1..].split_at(cell_len - 1);
     let separator = &rest[..rest.iter().take_while(|&&byte| is_divider(byte)).count()];
     // Only a cell's first byte is read, so the rest must leave any digit's value alone, as `.0` does.
     let keeps_value = tail.is_empty() || tail[0] == b'.' && parse_number(&[b"7", tail].concat()) == Some(7.0);
     let delimiters = separator.iter().filter(|&&byte| byte != b' ').count();
-    let fits = keeps_value && delimiters == usize::from(matches!(split, Split::At(_)));
+    let fits = keeps_value && delimiters == usize::from(matches!(split, CellSplit::At(_)));
     fits.then(|| StridedPacker::new(tail, separator)).flatten()
 }

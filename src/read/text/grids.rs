@@ -1,11 +1,9 @@
 //! Grids written in characters or numbers, divided by blank lines, titles or size headers.
 
-mod fast_path;
-
-use super::dialect::{Dialect, Split};
-use super::kind::Kind;
+use super::dialect::{CellSplit, Dialect};
+use super::kind::LineKind;
 use super::lines::{self, SIZE_NUMBERS, line_at};
-use super::preamble::Preamble;
+use super::preamble::{self, Preamble};
 use super::trimmed::Extent;
 use super::{count, survey};
 use crate::error::{Cause, Message, message};
@@ -13,7 +11,7 @@ use crate::read::fault::Fault;
 use crate::read::format::Format;
 use crate::read::legend::{Cell, Legend};
 use crate::read::options::ReadOptions;
-use crate::read::pack::{Draft, GridBuilder};
+use crate::read::pack::{Draft, GridBuilder, LinePacker, MAX_ROWS};
 use crate::simd::InstructionSet;
 
 pub(super) struct TextGrids {
@@ -41,7 +39,7 @@ impl TextGrids {
 
     pub fn of(dialect: Dialect, options: &ReadOptions) -> Self {
         let dialect = dialect.with_openings();
-        let is_plain = dialect.split == Split::Either
+        let is_plain = dialect.split == CellSplit::Either
             && dialect.strided.is_none()
             && dialect.legend.has_vectors
             && dialect.lookalike_width() == 0
@@ -75,7 +73,7 @@ impl TextGrids {
         let extent = self.dialect.is_trimmed().then(|| Extent::measure(&self.dialect, bytes, *at, &preamble));
         self.read_rows(bytes, at, &preamble, extent, draft).inspect_err(|_| {
             *at = extent.map_or(*at, |extent| extent.end);
-            while extent.is_none() && self.dialect.kind_at(bytes, *at) == Kind::Row {
+            while extent.is_none() && self.dialect.kind_at(bytes, *at) == LineKind::Row {
                 *at += line_at(bytes, *at).len();
             }
         })?;
@@ -120,15 +118,15 @@ impl TextGrids {
                 (Some(strided), _) if grid.cols > SIZE_NUMBERS => {
                     grid.pack(strided, &dialect.legend, text, |rest| row_ending(rest, dialect.split))
                 }
-                (None, Split::Either) => grid.pack_lines(&dialect.legend, text, crlf, most),
-                (None, Split::Never) if extent.is_some() => grid.pack_lines(&dialect.legend, text, crlf, most),
+                (None, CellSplit::Either) => grid.pack_lines(&dialect.legend, text, crlf, most),
+                (None, CellSplit::Never) if extent.is_some() => grid.pack_lines(&dialect.legend, text, crlf, most),
                 _ => 0,
             };
             *at += length;
             if length > 0 {
                 continue;
             }
-            if extent.is_none() && dialect.kind_at(bytes, *at) != Kind::Row {
+            if extent.is_none() && dialect.kind_at(bytes, *at) != LineKind::Row {
                 break;
             }
             let line = line_at(bytes, *at);
@@ -163,8 +161,8 @@ impl TextGrids {
         let is_zeros = line.len() < 10 && lines::words(line).all(|word| word == b"0");
         is_zeros
             && self.dialect.may_have_headers()
-            && (lines::words(line).count() == SIZE_NUMBERS || self.dialect.kind_at(line, 0) == Kind::Header)
-            && self.dialect.kind_at(bytes, at + line.len()) != Kind::Row
+            && (lines::words(line).count() == SIZE_NUMBERS || self.dialect.kind_at(line, 0) == LineKind::Header)
+            && self.dialect.kind_at(bytes, at + line.len()) != LineKind::Row
     }
 
     #[inline(never)]
@@ -173,9 +171,9 @@ impl TextGrids {
             let is_closing =
                 bytes[at] == b'0' && self.dialect.legend.get(b'0') != Some(Cell::Floor) || self.dialect.is_numeric();
             match self.dialect.kind_at(bytes, at) {
-                Kind::Blank => {}
-                kind if (is_closing || kind == Kind::Header) && self.is_closing(bytes, at) => {}
-                Kind::Title if self.is_footer(&bytes[at..]) => return bytes.len(),
+                LineKind::Blank => {}
+                kind if (is_closing || kind == LineKind::Header) && self.is_closing(bytes, at) => {}
+                LineKind::Title if self.is_footer(&bytes[at..]) => return bytes.len(),
                 _ => break,
             }
             at += line_at(bytes, at).len();
@@ -187,19 +185,81 @@ impl TextGrids {
     fn is_footer(&self, rest: &[u8]) -> bool {
         self.dialect.is_numeric()
             && lines::each(rest).all(|line| match self.dialect.kind_at(line, 0) {
-                Kind::Blank => true,
-                Kind::Title => line.starts_with(b"#"),
-                Kind::Header | Kind::Row => false,
+                LineKind::Blank => true,
+                LineKind::Title => line.starts_with(b"#"),
+                LineKind::Header | LineKind::Row => false,
             })
+    }
+}
+
+/// The fast path: a small plain grid like the one before it, which is nearly every grid of a large file.
+impl TextGrids {
+    /// Reads a small plain grid like the last, then what `is_end` accepts.
+    #[inline(always)]
+    fn read_same_shape(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft, is_end: impl Fn(&[u8]) -> bool) -> bool {
+        let (text, Draft { same_shape, record, sources, .. }) = (&bytes[*at..], &mut *draft);
+        if let Some(length) = same_shape.text_len(&record.maze.grid)
+            && same_shape.read(self.set, text, &self.dialect.legend, &mut record.maze, sources)
+            && is_end(&text[length..])
+        {
+            *at += length;
+            return true;
+        }
+        draft.clear();
+        self.read_same_width(bytes, at, draft, is_end)
+    }
+
+    /// As above, for a grid of any height.
+    #[inline(never)]
+    fn read_same_width(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft, is_end: impl Fn(&[u8]) -> bool) -> bool {
+        let (maze, text) = (&mut draft.record.maze, &bytes[*at..]);
+        let cols = maze.grid.cols() as usize;
+        if cols.wrapping_sub(1) >= self.plain_cols || maze.grid.rows() as usize > MAX_ROWS {
+            return false;
+        }
+        let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
+        let mut run = LinePacker {
+            text,
+            cols,
+            crlf,
+            legend,
+            first_row: 0,
+            sources: &mut draft.sources,
+            targets: &mut maze.targets,
+        };
+        let rows = run.pack(self.set, maze.grid.first_words_mut());
+        let length = rows * run.line_len();
+        if rows == 0 || !is_end(&text[length..]) {
+            draft.clear();
+            return false;
+        }
+        maze.grid.set_small_height(rows as u32);
+        draft.same_shape.fit(&maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
+        *at += length;
+        true
+    }
+
+    /// As above, under a plain size header.
+    #[inline(always)]
+    fn read_headed(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> bool {
+        let is_end = |rest: &[u8]| lines::ending_len(rest).is_some() || lines::plain_size(rest).is_some();
+        let Some((stated, length)) = lines::plain_size(&bytes[*at..]) else { return false };
+        let mut end = *at + length;
+        if self.read_same_shape(bytes, &mut end, draft, is_end) && preamble::fits(stated, &draft.record.maze.grid) {
+            *at = end;
+            return true;
+        }
+        draft.clear();
+        false
     }
 }
 
 /// The length of a line's ending, with the separator that some programs put before it.
 #[inline(always)]
-fn row_ending(rest: &[u8], split: Split) -> Option<usize> {
+fn row_ending(rest: &[u8], split: CellSplit) -> Option<usize> {
     lines::ending_len(rest).or_else(|| {
         let (&first, rest) = rest.split_first()?;
-        lines::ending_len(rest).filter(|_| first == b' ' || split == Split::At(first)).map(|length| length + 1)
+        lines::ending_len(rest).filter(|_| first == b' ' || split == CellSplit::At(first)).map(|length| length + 1)
     })
 }
 

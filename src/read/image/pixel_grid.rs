@@ -12,7 +12,7 @@ use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
 use crate::simd::{InstructionSet, with_simd};
 
-pub(super) struct Canvas {
+pub(super) struct PixelGrid {
     grid: Grid,
     /// The next row to fill.
     row: u32,
@@ -24,7 +24,7 @@ pub(super) struct Canvas {
     set: InstructionSet,
 }
 
-impl Canvas {
+impl PixelGrid {
     pub fn new(grid: Grid, depth: Depth, options: &ReadOptions) -> Self {
         let (shades, set) = (Shades::new(depth, options), options.instruction_set);
         Self { grid, row: 0, open_greys: shades.open_runs(), shades, paints: [None, None], is_all_black: true, set }
