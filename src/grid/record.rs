@@ -77,7 +77,11 @@ impl Expected {
     pub fn matches(self, answer: Answer) -> bool {
         // Moving AI's lengths were summed with √2 in single precision, which can tip their last digit.
         const SHORT_ROOT_ERROR: f64 = SQRT_2 - SQRT_2 as f32 as f64;
-        let decimals = if self.decimals == 0 { decimals_of_six_digits(self.value) } else { self.decimals };
+        // A number that went through single precision may be printed with more digits than that holds.
+        let is_widened = self.decimals > 6
+            && (f64::from(self.value as f32) - self.value).abs() <= 0.5 / 10_f64.powi(self.decimals.into());
+        let decimals =
+            if self.decimals == 0 || is_widened { decimals_of_six_digits(self.value) } else { self.decimals };
         let half_digit = 0.5 / 10_f64.powi(decimals.into());
         answer.distance().map_or(self.value < 0.0, |distance| {
             (distance.to_f64() - self.value).abs() <= half_digit + f64::from(distance.diagonal) * SHORT_ROOT_ERROR

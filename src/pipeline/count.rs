@@ -5,7 +5,7 @@ use std::path::Path;
 use super::in_order::in_order;
 use crate::context::Context;
 use crate::error::Error;
-use crate::read::{Input, ReadOptions, Shard, Share};
+use crate::read::{Input, Portion, ReadOptions, Shard};
 
 /// Counts the records of one shard of `inputs`, invalid ones included.
 ///
@@ -28,7 +28,7 @@ pub fn count(
     context: &Context,
 ) -> Result<u64, Error> {
     let options = ReadOptions { drawings: true, ..options.clone() };
-    count_mazes(Input::of(inputs, &options, Share::Of(shard), &[])?, context)
+    count_mazes(Input::of(inputs, &options, Portion::Of(shard))?, context)
 }
 
 pub(super) fn count_mazes(mut input: Input, context: &Context) -> Result<u64, Error> {

@@ -7,7 +7,7 @@ use super::ordered::{self, Work};
 use crate::context::{Context, Progress, Unit};
 use crate::error::{Error, Problem};
 use crate::grid::Record;
-use crate::read::{Input, Job, ReadOptions, Share};
+use crate::read::{Input, Job, Portion, ReadOptions};
 
 /// The records that have the wanted ids.
 #[derive(Debug, Default)]
@@ -36,7 +36,7 @@ pub fn pick(
     ids: Range<u64>,
     context: &Context,
 ) -> Result<Picked, Error> {
-    let mut input = Input::of(inputs, options, Share::ALL, &[])?;
+    let mut input = Input::of(inputs, options, Portion::ALL)?;
     let (mut picked, mut next_id, mut bytes) = (Picked::default(), 0, 0);
     let number = |part: &mut CountedJob| {
         part.first_id = next_id;

@@ -8,7 +8,7 @@ use super::{Batch, Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
-use crate::read::{Input, ReadOptions, Share};
+use crate::read::{Input, Portion, ReadOptions};
 use crate::table::{Column, RecordBatch};
 use crate::write::{OutputFormat, TableWriter};
 
@@ -114,14 +114,14 @@ impl Questions {
     pub fn count(self, shard: Shard, context: &Context) -> Result<u64, Error> {
         match self.kind {
             Kind::Mazes(inputs) => super::count(&inputs, &self.read, shard, context),
-            Kind::Queries(files) => files.count(Share::Of(shard), context),
+            Kind::Queries(files) => files.count(Portion::Of(shard), context),
         }
     }
 
     /// No rows, but the columns that a run with these options gives.
     pub fn empty_table(&self, options: &SolveOptions) -> Result<RecordBatch, Error> {
         let kept = match &self.kind {
-            Kind::Mazes(inputs) => Input::of(inputs, &self.read, Share::ALL, &self.read.keep)?.kept_fields().to_vec(),
+            Kind::Mazes(inputs) => Input::of(inputs, &self.read, Portion::ALL)?.kept_fields().to_vec(),
             Kind::Queries(files) => files.opened.kept_fields().to_vec(),
         };
         let mut batch = Batch::default();

@@ -9,7 +9,7 @@ use super::solving::Solving;
 use super::{Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
-use crate::read::{Input, ReadOptions, Share};
+use crate::read::{Input, Portion, ReadOptions};
 use crate::stream;
 use crate::table::RecordBatch;
 
@@ -49,9 +49,9 @@ pub(super) fn solve_mazes(
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
-        None => count_mazes(Input::of(inputs, &read, Share::Before(shard), &[])?, context)?,
+        None => count_mazes(Input::of(inputs, &read, Portion::Before(shard))?, context)?,
     };
-    let mut input = Input::of(inputs, &read, Share::Of(shard), &read.keep)?;
+    let mut input = Input::of(inputs, &read, Portion::Of(shard))?;
     let kept = input.kept_fields().to_vec();
     let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
     tally.run(context, &Solving(plan.keeping(&kept)?), || input.next_job(), emit)?;

@@ -44,9 +44,9 @@ pub use options::{Endpoint, ReadOptions};
 #[cfg(feature = "files")]
 pub use points::Points;
 #[cfg(feature = "files")]
-pub use source::{Shard, files_of, is_part, natural_order};
+pub(crate) use source::{Portion, name_of};
 #[cfg(feature = "files")]
-pub(crate) use source::{Share, name_of};
+pub use source::{Shard, files_of, is_part, natural_order};
 pub use symbols::Symbols;
 pub use syntax::{Delimiter, InputFormat};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::options::ReadOptions;
-use super::source::{Job, JobSize, Share};
+use super::source::{Job, JobSize, Portion};
 use super::table::{Key, Keys, RecordKind, Request, TableContent, TableOpener};
 use crate::error::{Error, Place};
 use crate::grid::Point;
@@ -41,8 +41,8 @@ pub struct Points {
 impl Points {
     /// Reads a file or a folder of parts. A row that is not a point is an error, since it would shift all after it.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
-        let opener = TableOpener::new(Request { kind: &POINTS, options, keep: &[] }, |_, _| Ok(()));
-        let (mut jobs, mut all) = (opener.jobs(&[path], Share::ALL)?, Self::default());
+        let opener = TableOpener::new(Request { kind: &POINTS, options }, |_, _| Ok(()));
+        let (mut jobs, mut all) = (opener.jobs(&[path], Portion::ALL)?, Self::default());
         while let Some(job) = jobs.next(JobSize::Bytes)? {
             let mut rows = job.rows();
             while let Some(row) = rows.read() {

@@ -223,11 +223,21 @@ fn options_say_how_a_table_is_written() {
     assert_eq!(distances(ask(&colons, "--delimiter :")), "4");
     assert_rows("grid\nS.T\nST\n", "--input-format csv", "2;1");
     assert_rows("Maze\nS.\n.T\n", "", "2");
+    assert_rows("grid,level\nS.T,1\n", "", "2");
+    assert_rows("grid,level\n111,1\n", &format!("{CORNERS} --header yes"), "2");
     assert_rows("grid,level\nS./.T,1\n", "", "2");
     assert_rows("Maze,Name\nS.T\n", "--input-format text --columns rows", "1");
     solve(integers("1,2", &[1, 1]), "--input-format parquet").fails(1, "this is npy, and not parquet");
     solve(integers("1,2", &[1, 1]), "--header yes").fails(1, "no delimiter or header");
     solve("S.T\n", "--input-format json").fails(1, "not JSON");
+}
+
+#[test]
+fn packed_mazes_cannot_be_turned_round() {
+    let folder = Folder::with(&[("map", &MAP)]);
+    folder.run("convert map -o packed.npy").ok();
+    folder.run("solve packed.npy --open 0").fails(1, "1 is always open");
+    assert_eq!(distances(folder.run("solve packed.npy --open 1")), "4");
 }
 
 #[test]
@@ -265,6 +275,8 @@ fn a_stated_float_is_as_precise_as_it_was_written() {
         let table = RecordBatch::try_from_iter([("grid", grid), ("distance", distance)]).unwrap();
         solve(parquet(&table, 1), "--moves octile --check").status
     };
+    assert_rows("grid,distance\nS./.T,1.414214015\n", "--moves octile --check", "1.414214");
+    solve("grid,distance\nS./.T,1.414214100\n", "--moves octile --check").fails(3, "the input states");
     for (stated, status) in [(2.0, 3), (2.41421, 0), (2.41422, 3)] {
         assert_eq!(checked(Arc::new(Float64Array::from(vec![stated]))), status, "{stated}");
         assert_eq!(checked(Arc::new(Float32Array::from(vec![stated as f32]))), status, "{stated}");
@@ -301,10 +313,13 @@ fn a_folder_is_its_parts_in_natural_order() {
     ["_SUCCESS", ".part.1.crc", "README.md"].into_iter().for_each(|name| write(name, b""));
     let shard = |part| distances(folder.run(&format!("solve parts --columns id,distance --shard {part}/2")));
     assert_eq!(shard(1) + ";" + &shard(2), "1;2;3;4;5;6;7;8;9;10;11;12");
-    folder.run("solve parts -o parts/part.3.parquet").fails(1, "also an input");
+    for command in ["solve parts", "convert parts"] {
+        folder.run(&format!("{command} -o parts/part.3.parquet")).fails(1, "also an input");
+    }
 
     fs::remove_dir_all(folder.path("parts")).and_then(|()| fs::create_dir(folder.path("parts"))).unwrap();
     write("xaa", b"start_x,start_y,goal_x,goal_y\n0,0,1,0\n");
+    folder.run("solve map --queries parts -o parts/xaa").fails(1, "also an input");
     write("xab", b"0,0,1,0\n");
     folder.run("solve map --queries parts").fails(1, "xab: the first part has a header");
 }

@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::query::{LIST_QUERIES, Map};
 use crate::read::queries::{MapChoice, QueryInput, QueryJob, USUAL_LINE_BYTES};
-use crate::read::{ReadOptions, Shard, Share, name_of};
+use crate::read::{Portion, ReadOptions, Shard, name_of};
 use crate::search::Rules;
 
 /// Rows of a job.
@@ -49,7 +49,7 @@ impl Blocks {
         /// For queries that name their own maps.
         const DEFAULT_SIZE: usize = 4 << 20;
         let maps = Maps::open(&files, rules, context)?;
-        let input = if shard == Shard::WHOLE { files.opened } else { files.reopen(Share::Of(shard))? };
+        let input = if shard == Shard::WHOLE { files.opened } else { files.reopen(Portion::Of(shard))? };
         let name = name_of(&files.paths[0]);
         if maps.given.total() == Some(0) && !input.names_maps() {
             return Err(Error::usage(format!(

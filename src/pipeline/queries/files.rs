@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::{Error, message};
 use crate::pipeline::count::count_jobs;
 use crate::read::queries::QueryInput;
-use crate::read::{ReadOptions, Share};
+use crate::read::{Portion, ReadOptions};
 
 pub struct QueryFiles {
     pub paths: Vec<PathBuf>,
@@ -32,7 +32,7 @@ impl QueryFiles {
         if map_options.source.is_some() || map_options.target.is_some() {
             return Err(Error::Usage(message! { "queries give their own ends; leave out " [Source] " and " [Target] }));
         }
-        let opened = QueryInput::open(paths, table, Share::ALL, &table.keep)?;
+        let opened = QueryInput::open(paths, table, Portion::ALL)?;
         Ok(Self {
             paths: paths.iter().map(|path| path.as_ref().into()).collect(),
             are_scenarios: opened.is_scenario(),
@@ -51,14 +51,14 @@ impl QueryFiles {
         are_scenarios.then(|| Self::open(paths, &table, &[], &maps)).transpose()
     }
 
-    /// Opens a share of the queries anew. That is refused for a stream.
-    pub(super) fn reopen(&self, share: Share) -> Result<QueryInput, Error> {
-        QueryInput::open(&self.paths, &self.table, share, &self.table.keep)
+    /// Opens a portion of the queries anew. That is refused for a stream.
+    pub(super) fn reopen(&self, portion: Portion) -> Result<QueryInput, Error> {
+        QueryInput::open(&self.paths, &self.table, portion)
     }
 
-    /// The number of queries in a share.
-    pub fn count(&self, share: Share, context: &Context) -> Result<u64, Error> {
-        let (mut input, set) = (self.reopen(share)?, self.table.instruction_set);
+    /// The number of queries in a portion.
+    pub fn count(&self, portion: Portion, context: &Context) -> Result<u64, Error> {
+        let (mut input, set) = (self.reopen(portion)?, self.table.instruction_set);
         count_jobs(context, |stated| input.next_uncounted(stated), |job| Ok(job.read(set)?.queries.len() as u64))
     }
 }

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::{Error, Message, message};
 use crate::grid::{Grid, Record};
 use crate::query::Map;
-use crate::read::{Fault, Input, Job, ReadOptions, Share};
+use crate::read::{Fault, Input, Job, Portion, ReadOptions};
 use crate::search::Rules;
 
 /// Jobs are short, since a small maze takes many times more memory as a map than in its file.
@@ -49,7 +49,7 @@ pub(super) struct MapReader {
 
 impl MapReader {
     pub fn open(paths: &[PathBuf], options: &ReadOptions, rules: Rules, context: &Context) -> Result<Self, Error> {
-        let mut input = Input::of(paths, options, Share::ALL, &[])?;
+        let mut input = Input::of(paths, options, Portion::ALL)?;
         input.limit_jobs(*JOB_BYTES.start());
         let (paths, options, input) = (paths.into(), options.clone(), Mutex::new(input));
         Ok(Self { paths, options, rules, context: context.clone(), input, count: 0, has_ended: false })

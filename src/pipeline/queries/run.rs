@@ -17,7 +17,7 @@ use crate::pipeline::ordered::Work;
 use crate::pipeline::progress::InputProgress;
 use crate::pipeline::summary::Summary;
 use crate::query::{Answers, Searcher};
-use crate::read::{Shard, Share};
+use crate::read::{Portion, Shard};
 use crate::search::Rules;
 use crate::table::results::Question;
 
@@ -32,7 +32,7 @@ pub fn solve(
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
-        None => files.count(Share::Before(shard), context)?,
+        None => files.count(Portion::Before(shard), context)?,
     };
     let kept = files.opened.kept_fields().to_vec();
     let (plan, mut tally) = (plan.keeping(&kept)?, Tally::new(first_id, InputProgress::of(&files.paths, shard)));

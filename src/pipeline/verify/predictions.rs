@@ -12,7 +12,7 @@ use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::progress::InputProgress;
 use crate::pipeline::{Shard, Summary};
 use crate::read::predictions::{self, Entry, Lookup, Store};
-use crate::read::{Cause, Fault, Input, Job, ReadOptions, Share};
+use crate::read::{Cause, Fault, Input, Job, Portion, ReadOptions};
 use crate::score::{Prediction, Reason, Scorer, Verdict};
 use crate::search::{Rules, Solver};
 use crate::stream::is_stream;
@@ -94,18 +94,19 @@ fn run(
 ) -> Result<Scores, Error> {
     let columns = if options.columns.is_empty() { &VerdictColumn::DEFAULT } else { &options.columns[..] };
     let read = ReadOptions { grids_only: false, ..options.read.clone() };
-    let is_only_in_mazes = |name: &&String| {
-        let name = std::slice::from_ref(*name);
+    let keeping = |options: &ReadOptions, keep: &[String]| ReadOptions { keep: keep.into(), ..options.clone() };
+    let is_only_in_mazes = |name: &String| {
+        let name = std::slice::from_ref(name);
         // A stream can be opened only once.
         !is_stream(mazes)
             && !is_stream(predictions)
-            && !predictions::can_keep(predictions, &options.predictions, name)
-            && Input::of(&[mazes], &read, Share::ALL, name).is_ok()
+            && !predictions::can_keep(predictions, &keeping(&options.predictions, name))
+            && Input::of(&[mazes], &keeping(&read, name), Portion::ALL).is_ok()
     };
-    let (of_mazes, of_predictions): (Vec<_>, Vec<_>) = options.predictions.keep.iter().partition(is_only_in_mazes);
-    let [of_mazes, of_predictions] = [of_mazes, of_predictions].map(|names| Vec::from_iter(names.into_iter().cloned()));
-    let mut input = Input::of(&[mazes], &read, Share::ALL, &[read.keep.clone(), of_mazes].concat())?;
-    let store = predictions::read(predictions, &options.predictions, &of_predictions, &options.context)?;
+    let (of_mazes, of_predictions): (Vec<_>, Vec<_>) =
+        options.predictions.keep.iter().cloned().partition(is_only_in_mazes);
+    let mut input = Input::of(&[mazes], &keeping(&read, &[read.keep.clone(), of_mazes].concat()), Portion::ALL)?;
+    let store = predictions::read(predictions, &keeping(&options.predictions, &of_predictions), &options.context)?;
     let kept = [input.kept_fields(), store.kept_fields()].concat();
     check_names(columns.iter().map(ToString::to_string).chain(kept.iter().map(|field| field.name().clone())))?;
     let none_kept = kept.iter().map(|field| new_empty_array(field.data_type())).collect();

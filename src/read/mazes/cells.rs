@@ -12,16 +12,21 @@ use crate::simd::{InstructionSet, with_simd};
 pub(in crate::read) struct Cells {
     pub element: Element,
     values: Values,
-    /// The usual wall and floor, if vectors can look for them.
-    usual: Option<[u8; 2]>,
+    /// The first values that mean wall and floor, if vectors can look for them.
+    wall_and_floor: Option<[u8; 2]>,
     set: InstructionSet,
 }
 
 impl Cells {
     pub fn new(element: Element, options: &ReadOptions) -> Self {
         let values = Values::new(options);
-        let usual = [Cell::Wall, Cell::Floor].map(|cell| values.first_byte(cell, element.largest_byte()));
-        Self { element, usual: usual[0].zip(usual[1]).map(Into::into), values, set: options.instruction_set }
+        let wall_and_floor = [Cell::Wall, Cell::Floor].map(|cell| values.first_byte(cell, element.largest_byte()));
+        Self {
+            element,
+            wall_and_floor: wall_and_floor[0].zip(wall_and_floor[1]).map(Into::into),
+            values,
+            set: options.instruction_set,
+        }
     }
 
     /// Reads `size` cells from the top left of a matrix that is `pitch` cells wide.
@@ -31,7 +36,7 @@ impl Cells {
         if grid.reshape(size.0, size.1)?.is_empty() {
             return Err(Cause::NoCells);
         }
-        let is_packed = self.usual.is_some_and(|[wall, floor]| {
+        let is_packed = self.wall_and_floor.is_some_and(|[wall, floor]| {
             if self.element.bytes == 1 {
                 return Matrix { bytes, pitch, wall, floor }.pack(self.set, grid);
             }
@@ -41,21 +46,21 @@ impl Cells {
         if is_packed { Ok(()) } else { self.read_each(bytes, pitch, draft) }
     }
 
-    /// Makes a byte of each number: 0 for the usual wall, 1 for the usual floor, and more for anything else.
-    fn narrow(&self, items: &[u8], usual: [u8; 2], bytes: &mut Vec<u8>) {
+    /// Makes a byte of each number: 0 for the wall, 1 for the floor, and more for anything else.
+    fn narrow(&self, items: &[u8], wall_and_floor: [u8; 2], bytes: &mut Vec<u8>) {
         #[inline(always)]
-        fn narrow<const N: usize>(items: &[u8], usual: [[u8; 8]; 2], bytes: &mut [u8]) {
-            let [wall, floor] = usual.map(|word| *word.first_chunk::<N>().expect("a number fits in a word"));
+        fn narrow<const N: usize>(items: &[u8], wall_and_floor: [[u8; 8]; 2], bytes: &mut [u8]) {
+            let [wall, floor] = wall_and_floor.map(|word| *word.first_chunk::<N>().expect("a number fits in a word"));
             for (byte, item) in bytes.iter_mut().zip(items.as_chunks::<N>().0) {
                 *byte = u8::from(*item != wall) + u8::from(*item != wall && *item != floor);
             }
         }
-        let usual = usual.map(|value| self.element.encode(value));
+        let wall_and_floor = wall_and_floor.map(|value| self.element.encode(value));
         bytes.resize(items.len() / self.element.bytes, 0);
         with_simd!(self.set, _simd => match self.element.bytes {
-            2 => narrow::<2>(items, usual, bytes),
-            4 => narrow::<4>(items, usual, bytes),
-            _ => narrow::<8>(items, usual, bytes),
+            2 => narrow::<2>(items, wall_and_floor, bytes),
+            4 => narrow::<4>(items, wall_and_floor, bytes),
+            _ => narrow::<8>(items, wall_and_floor, bytes),
         });
     }
 

@@ -32,8 +32,8 @@ pub(super) enum Content {
 pub(super) struct MazeOpener(pub TableOpener<GridDecoder>);
 
 impl MazeOpener {
-    pub fn new(options: &ReadOptions, keep: &[String]) -> Self {
-        Self(TableOpener::new(Request { kind: &MAZES, options, keep }, GridDecoder::new))
+    pub fn new(options: &ReadOptions) -> Self {
+        Self(TableOpener::new(Request { kind: &MAZES, options }, GridDecoder::new))
     }
 }
 
@@ -59,7 +59,7 @@ impl Opener for MazeOpener {
 }
 
 fn refuse_to_keep(request: Request) -> io::Result<()> {
-    if request.keep.is_empty() {
+    if request.options.keep.is_empty() {
         return Ok(());
     }
     Err(refusal(message! { "this is not a table, so it has no columns; leave out " [Keep] }))

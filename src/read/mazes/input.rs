@@ -11,10 +11,12 @@ use super::detect::{Content, MazeOpener};
 use super::table::TableMazes;
 use crate::error::{Cause, Error, Problem};
 use crate::grid::Record;
+use crate::read::ends;
+use crate::read::fault::Fault;
 use crate::read::format::Format;
+use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
-use crate::read::source::{self, JobSize, Jobs, Share};
-use crate::read::{Fault, ReadOptions, ends};
+use crate::read::source::{self, JobSize, Jobs, Portion};
 
 /// A file, a folder of parts or a stream of mazes.
 ///
@@ -47,24 +49,19 @@ struct Options {
 impl Input {
     /// Opens a file or a folder of parts, and tells the format from the content. `-` is standard input.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
-        let jobs = Jobs::of(&[path], Share::ALL, MazeOpener::new(options, &[]), options.job_bytes)?;
+        let jobs = Jobs::of(&[path], Portion::ALL, MazeOpener::new(options), options.job_bytes)?;
         Ok(Self::new(jobs.open_first()?, options))
     }
 
     /// Reads a stream, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(options, &[]), options.job_bytes)?, options))
+        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(options), options.job_bytes)?, options))
     }
 
-    /// A share of the mazes in `paths`, with the columns to `keep`.
-    pub(crate) fn of(
-        paths: &[impl AsRef<Path>],
-        options: &ReadOptions,
-        share: Share,
-        keep: &[String],
-    ) -> Result<Self, Error> {
-        let jobs = Jobs::of(paths, share, MazeOpener::new(options, keep), options.job_bytes)?;
-        Ok(Self::new(if keep.is_empty() { jobs } else { jobs.open_first()? }, options))
+    /// A portion of the mazes in `paths`, which are files or folders.
+    pub(crate) fn of(paths: &[impl AsRef<Path>], options: &ReadOptions, portion: Portion) -> Result<Self, Error> {
+        let jobs = Jobs::of(paths, portion, MazeOpener::new(options), options.job_bytes)?;
+        Ok(Self::new(if options.keep.is_empty() { jobs } else { jobs.open_first()? }, options))
     }
 
     fn new(jobs: Jobs<MazeOpener>, options: &ReadOptions) -> Self {

@@ -14,15 +14,15 @@ pub(crate) use self::path::parse_path;
 use self::store::Writer;
 pub(crate) use self::store::{Entry, Lookup, Store};
 use super::options::ReadOptions;
-use super::source::{JobSize, Share, name_of};
+use super::source::{JobSize, Portion, name_of};
 use super::table::{Request, TableOpener};
 use crate::context::Context;
 use crate::error::Error;
 
-/// Reads all the predictions in a file or a folder of parts, with the columns to `keep`. `-` is standard input.
-pub(crate) fn read(path: &Path, options: &ReadOptions, keep: &[String], context: &Context) -> Result<Store, Error> {
-    let opener = TableOpener::new(Request { kind: &PREDICTIONS, options, keep }, PredictionDecoder::new);
-    let mut jobs = opener.jobs(&[path], Share::ALL)?;
+/// Reads all the predictions in a file or a folder of parts. `-` is standard input.
+pub(crate) fn read(path: &Path, options: &ReadOptions, context: &Context) -> Result<Store, Error> {
+    let opener = TableOpener::new(Request { kind: &PREDICTIONS, options }, PredictionDecoder::new);
+    let mut jobs = opener.jobs(&[path], Portion::ALL)?;
     let mut writer = Writer::new(&name_of(path), jobs.opener.kept_fields());
     while let Some(job) = jobs.next(JobSize::Bytes)? {
         context.check()?;
@@ -32,8 +32,8 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, keep: &[String], context:
     writer.finish()
 }
 
-/// Whether the predictions at `path`, which must not be a stream, have the columns to `keep`.
-pub(crate) fn can_keep(path: &Path, options: &ReadOptions, keep: &[String]) -> bool {
-    let opener = TableOpener::new(Request { kind: &PREDICTIONS, options, keep }, PredictionDecoder::new);
-    opener.jobs(&[path], Share::ALL).is_ok()
+/// Whether the predictions at `path`, which must not be a stream, have the columns that `options` keeps.
+pub(crate) fn can_keep(path: &Path, options: &ReadOptions) -> bool {
+    let opener = TableOpener::new(Request { kind: &PREDICTIONS, options }, PredictionDecoder::new);
+    opener.jobs(&[path], Portion::ALL).is_ok()
 }

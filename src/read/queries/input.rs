@@ -7,7 +7,7 @@ use super::decode::{QUERIES, QueryDecoder};
 use super::rows::QueryRows;
 use crate::error::{Cause, Error, Problem};
 use crate::read::options::ReadOptions;
-use crate::read::source::{Chunks, Job, JobSize, Jobs, Share, files_of};
+use crate::read::source::{Chunks, Job, JobSize, Jobs, Portion, files_of};
 use crate::read::syntax::InputFormat;
 use crate::read::table::{Key, Request, Style, TableContent, TableOpener, is_scenario};
 use crate::simd::InstructionSet;
@@ -17,14 +17,9 @@ use crate::stream;
 pub(crate) struct QueryInput(Jobs<TableOpener<QueryDecoder>>);
 
 impl QueryInput {
-    /// A share of the queries in `paths`, which are files or folders, with the columns to `keep`.
-    pub fn open(
-        paths: &[impl AsRef<Path>],
-        options: &ReadOptions,
-        share: Share,
-        keep: &[String],
-    ) -> Result<Self, Error> {
-        TableOpener::new(Request { kind: &QUERIES, options, keep }, QueryDecoder::new).jobs(paths, share).map(Self)
+    /// A portion of the queries in `paths`, which are files or folders.
+    pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions, portion: Portion) -> Result<Self, Error> {
+        TableOpener::new(Request { kind: &QUERIES, options }, QueryDecoder::new).jobs(paths, portion).map(Self)
     }
 
     /// Whether `path` is a Moving AI scenario. A stream is one only if the options say so, since looking would use up

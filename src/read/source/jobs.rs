@@ -14,7 +14,7 @@ use super::chunks::Chunks;
 use super::folder::files_of;
 use super::mapping::{Mapping, RELEASE_BYTES};
 use super::piece::{JobSize, Piece, Source};
-use super::shard::{Shard, Share};
+use super::shard::{Portion, Shard};
 use crate::error::{Cause, Error, Place, Problem, message};
 use crate::read::fault::failure;
 use crate::stream;
@@ -89,16 +89,22 @@ impl Origin {
 }
 
 impl<O: Opener> Jobs<O> {
-    /// The jobs of a share of `paths`, which are files or folders. Each file is opened in its turn.
-    pub fn of(paths: &[impl AsRef<Path>], share: Share, opener: O, job_bytes: Option<usize>) -> Result<Self, Error> {
+    /// The jobs of a portion of `paths`, which are files or folders. Each file is opened in its turn.
+    pub fn of(
+        paths: &[impl AsRef<Path>],
+        portion: Portion,
+        opener: O,
+        job_bytes: Option<usize>,
+    ) -> Result<Self, Error> {
         let mut files = VecDeque::new();
         for path in paths {
             files.extend(files_of(path.as_ref())?.into_iter().map(|path| File { path, stretch: None }));
         }
-        if share != Share::Of(Shard::WHOLE) {
+        if portion != Portion::Of(Shard::WHOLE) {
             let sizes = files.iter().map(|file| size_of(&file.path)).collect::<Result<Vec<_>, _>>()?;
             let (total, mut start) = (sizes.iter().sum(), 0);
-            let (wanted, job_bytes) = (share.range(total), total / u64::from(share.shard().count()) / LEAST_SHARD_JOBS);
+            let (wanted, job_bytes) =
+                (portion.range(total), total / u64::from(portion.shard().count()) / LEAST_SHARD_JOBS);
             for (file, file_bytes) in files.iter_mut().zip(sizes) {
                 let [from, to] = [wanted.start, wanted.end].map(|edge| edge.saturating_sub(start).min(file_bytes));
                 file.stretch = (to - from < file_bytes).then_some(Stretch { wanted: from..to, file_bytes, job_bytes });

@@ -23,6 +23,6 @@ pub(crate) use self::jobs::name_of;
 pub(super) use self::jobs::{Job, Jobs, Opener};
 pub(crate) use self::piece::QUERY_BYTES;
 pub(super) use self::piece::{JobSize, Piece, Source, map, single};
+pub(crate) use self::shard::Portion;
 pub use self::shard::Shard;
-pub(crate) use self::shard::Share;
 pub(super) use self::signature::{HEAD_BYTES, binary_format, expect_text};

@@ -30,8 +30,8 @@ impl Shard {
 
     /// How many of `total` things this part has.
     pub(crate) fn size(self, total: usize) -> u64 {
-        let share = self.range(total as u64);
-        share.end - share.start
+        let portion = self.range(total as u64);
+        portion.end - portion.start
     }
 
     /// This part's share of `0..total`.
@@ -61,13 +61,13 @@ impl fmt::Display for Shard {
 
 /// The part of the inputs that is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Share {
+pub(crate) enum Portion {
     Of(Shard),
     /// All the shards before this one, whose records are counted to find its first id.
     Before(Shard),
 }
 
-impl Share {
+impl Portion {
     pub const ALL: Self = Self::Of(Shard::WHOLE);
 
     pub(super) fn shard(self) -> Shard {

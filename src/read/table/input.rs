@@ -14,13 +14,12 @@ use super::rows::{RowReader, Rows};
 use crate::error::Error;
 use crate::read::fault::{Fault, unusable};
 use crate::read::options::ReadOptions;
-use crate::read::source::{self, Chunks, Job, Jobs, Opener, Share, Source};
+use crate::read::source::{self, Chunks, Job, Jobs, Opener, Portion, Source};
 
 /// Opens the files of a table in turn. The first decides the types of the kept columns.
 pub(in crate::read) struct TableOpener<D> {
     kind: &'static RecordKind,
     options: ReadOptions,
-    keep: Vec<String>,
     /// Works out what the reader of a file's rows must know, from their start.
     decoder_for: fn(&mut Table, &ReadOptions) -> io::Result<D>,
     pub first: Option<FirstFile>,
@@ -41,18 +40,18 @@ pub(in crate::read) struct TableContent<D> {
 
 impl<D: Send + Sync + 'static> TableOpener<D> {
     pub fn new(request: Request, decoder_for: fn(&mut Table, &ReadOptions) -> io::Result<D>) -> Self {
-        let Request { kind, options, keep } = request;
-        Self { kind, options: options.clone(), keep: keep.into(), decoder_for, first: None }
+        let Request { kind, options } = request;
+        Self { kind, options: options.clone(), decoder_for, first: None }
     }
 
-    /// The jobs of a share of `paths`. The first file is opened at once.
-    pub fn jobs(self, paths: &[impl AsRef<Path>], share: Share) -> Result<Jobs<Self>, Error> {
+    /// The jobs of a portion of `paths`. The first file is opened at once.
+    pub fn jobs(self, paths: &[impl AsRef<Path>], portion: Portion) -> Result<Jobs<Self>, Error> {
         let job_bytes = self.options.job_bytes;
-        Jobs::of(paths, share, self, job_bytes)?.open_first()
+        Jobs::of(paths, portion, self, job_bytes)?.open_first()
     }
 
     pub fn request(&self) -> Request<'_> {
-        Request { kind: self.kind, options: &self.options, keep: &self.keep }
+        Request { kind: self.kind, options: &self.options }
     }
 
     pub fn kept_fields(&self) -> &[FieldRef] {

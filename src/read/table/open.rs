@@ -78,7 +78,8 @@ impl Table {
             Header { names, .. } if names.is_empty() => Style::Headerless,
             _ => Style::Named,
         };
-        let (keys, kept) = (header.keys.iter().flatten().copied().collect(), kept::find(request.keep, &header.names)?);
+        let (keys, kept) =
+            (header.keys.iter().flatten().copied().collect(), kept::find(&request.options.keep, &header.names)?);
         chunks.next_chunk(header.end);
         let content = Arc::new(Delimited::new(header, kept));
         let head = head_of(&mut chunks, HEAD_BYTES, Rows::Delimited(Arc::clone(&content)))?;
@@ -88,23 +89,23 @@ impl Table {
             row_ends: RowEnds::FIELDS,
             job_end: |delimited, text, from, is_all| delimited.job_end(text, from, is_all),
         };
-        let kept = request.keep.iter().map(|name| kept::field(name, &DataType::Utf8)).collect();
+        let kept = request.options.keep.iter().map(|name| kept::field(name, &DataType::Utf8)).collect();
         Ok(Self { source: source::map(Box::new(text), Rows::Delimited), head, keys, kept, style })
     }
 
     fn of_json(mut chunks: Chunks, mut json: Json, request: Request) -> io::Result<Self> {
         let prologue = json.prologue(chunks.head(HEAD_BYTES)?);
         chunks.next_chunk(prologue);
-        json.kept = request.keep.into();
+        json.kept = request.options.keep.clone();
         let (content, mut size) = (Arc::new(json), HEAD_BYTES);
         let (head, types) = loop {
             let head = head_of(&mut chunks, size, Rows::Json(Arc::clone(&content)))?;
-            let types = if request.keep.is_empty() {
+            let types = if request.options.keep.is_empty() {
                 Vec::new()
             } else {
-                kept::json_types(head.content.reader(&head), request.keep.len())
+                kept::json_types(head.content.reader(&head), request.options.keep.len())
             };
-            match types.iter().position(Option::is_none).map(|column| &request.keep[column]) {
+            match types.iter().position(Option::is_none).map(|column| &request.options.keep[column]) {
                 None => break (head, types),
                 Some(_) if head.text.bytes().len() == size && size < MAX_JSON_HEAD_BYTES => size *= 8,
                 Some(name) => {
@@ -119,8 +120,13 @@ impl Table {
                 keys = row.map_or(keys, |row| keys.union(row.keys()));
             }
         }
-        let kept =
-            request.keep.iter().zip(types.iter().flatten()).map(|(name, found)| kept::field(name, found)).collect();
+        let kept = request
+            .options
+            .keep
+            .iter()
+            .zip(types.iter().flatten())
+            .map(|(name, found)| kept::field(name, found))
+            .collect();
         let text = TextSource {
             chunks,
             content,

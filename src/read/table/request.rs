@@ -20,8 +20,6 @@ use crate::read::source::{Piece, Source};
 pub(in crate::read) struct Request<'a> {
     pub kind: &'static RecordKind,
     pub options: &'a ReadOptions,
-    /// The names of the columns to carry through.
-    pub keep: &'a [String],
 }
 
 /// An open file that has a record in each row.
@@ -67,11 +65,11 @@ impl Request<'_> {
         let names: Vec<_> = schema.fields().iter().map(|field| field.name().clone()).collect();
         let keys = self.kind.named_columns(&names).or_else(|| self.kind.numbered_columns(&names));
         let keys = keys.ok_or_else(|| self.lacks_columns(&names))?;
-        let kept = kept::find(self.keep, &names)?;
+        let kept = kept::find(&self.options.keep, &names)?;
         let field = |(name, &column): (&String, &usize)| kept::field(name, schema.field(column).data_type());
         Ok(Selection {
             read: keys.into_iter().zip(0..).filter_map(|(key, column)| Some((key?, column))).collect(),
-            kept_fields: self.keep.iter().zip(&kept).map(field).collect(),
+            kept_fields: self.options.keep.iter().zip(&kept).map(field).collect(),
             kept,
             widths: schema.fields().iter().map(|field| tensor_width(field)).collect(),
         })

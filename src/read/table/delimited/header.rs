@@ -98,7 +98,9 @@ impl Header {
             let known = (kind.is_enough)(known).then_some(known.len())?;
             // A title such as `Trips from start to end` has some of the words too.
             let is_prose = line.delimiter == b' ' && options.delimiter.is_none() && known < 4 && keys.contains(&None);
-            let is_sure = strictness == Strictness::Table || known > 1 || line.is_above_whole_grids(head, &keys);
+            let is_stated = options.header == Some(true) && line.fields.len() > 1;
+            let is_sure =
+                strictness == Strictness::Table || known > 1 || is_stated || line.is_above_whole_grids(head, &keys);
             (is_sure && !is_prose).then_some((known, line, keys))
         });
         match named.rev().max_by_key(|(known, ..)| *known) {
@@ -220,7 +222,9 @@ impl Line {
         Splitter::new(self.delimiter).split(head, start, true, &mut fields);
         let column = keys.iter().position(Option::is_some).and_then(|column| fields.spans.get(column));
         let grid = column.map_or(&[][..], |&span| fields.get(head, span));
+        let is_row_of_cells = grid.trim_ascii().len() > 1 && grid.iter().all(|byte| b"#. STGE".contains(byte));
         self.fields.iter().any(|name| Key::of(name.as_bytes()) == Some(Key::Id))
+            || self.fields.len() > 1 && self.fields.len() == fields.spans.len() && is_row_of_cells
             || grid.starts_with(b"[")
             || memchr::memchr2(b'/', b'\n', grid).is_some()
     }

@@ -19,7 +19,7 @@ use super::rows::{Decoded, Rows};
 use crate::read::source::{Chunk, Chunks, JobSize, Piece, Source};
 
 pub(super) fn open_npy(chunks: Chunks, request: Request) -> io::Result<Table> {
-    kept::find(request.keep, &[])?;
+    kept::find(&request.options.keep, &[])?;
     let key = request.kind.unnamed;
     open(vec![(key, Member::new("the array", Array::open(chunks)?))], Vec::new())
 }
@@ -31,7 +31,7 @@ pub(super) fn open_npz(file: Chunk, request: Request) -> io::Result<Table> {
     let mut member = |index: usize| io::Result::Ok(Member::new(&names[index], archive.array(index)?));
     let keys = keys_of(&names, request).ok_or_else(|| request.lacks_columns(&names))?;
     let read = keys.into_iter().map(|(key, index)| Ok((key, member(index)?))).collect::<io::Result<_>>()?;
-    let kept = kept::find(request.keep, &names)?.into_iter().zip(request.keep);
+    let kept = kept::find(&request.options.keep, &names)?.into_iter().zip(&request.options.keep);
     open(read, kept.map(|(index, name)| Ok((name.clone(), member(index)?))).collect::<io::Result<_>>()?)
 }
 
