@@ -12,7 +12,7 @@ use super::division::{Division, with_lanes};
 use super::graph::NOWHERE;
 use super::lane::{Lane, StepCosts};
 use super::parts::{Parts, Region};
-use super::table::{HubRows, TableFiller};
+use super::table::{HubTable, TableFiller};
 use crate::error::Error;
 use crate::grid::{Distance, Point};
 use crate::query::run::Run;
@@ -68,6 +68,8 @@ struct Split<L> {
 
 struct Node<L> {
     hubs: usize,
+    /// The cost from each hub to the next.
+    gaps: Vec<L>,
     /// For each source, its cost to each hub.
     from_sources: Vec<L>,
     /// For each vector's worth of targets, their costs to each hub.
@@ -77,14 +79,15 @@ struct Node<L> {
 
 impl<L: Lane> Labels for PointLabels<L> {
     fn fill_row(&self, source: usize, row: &mut [Distance]) {
-        let mut least = vec![L::FAR; row.len() + L::PER_VECTOR];
+        let (mut least, mut hubs) = (vec![L::FAR; row.len() + L::PER_VECTOR], Vec::new());
         let (mut split, mut index, mut start) = (Some(&self.root), source, 0);
         while let Some(parent) = split
             && let Some((node, inner)) = parent.sources[index]
         {
             let (offset, node) = &parent.nodes[node as usize];
             (split, index, start) = (node.split.as_ref(), inner as usize, start + offset);
-            with_simd!(self.set, simd => node.lower(simd, index, &mut least[start..]));
+            node.useful_hubs(index, &mut hubs);
+            with_simd!(self.set, simd => node.lower(simd, &hubs, &mut least[start..]));
         }
         // No hub need lie between a cell and itself.
         let (cell, targets) = (self.sources[source], &self.targets);
@@ -99,15 +102,26 @@ impl<L: Lane> Labels for PointLabels<L> {
 }
 
 impl<L: Lane> Node<L> {
+    /// Lists the hubs of a source with their costs, leaving out each that it can reach as soon by way of a neighbour.
+    /// Along a straight separator that is most of them.
+    fn useful_hubs(&self, source: usize, hubs: &mut Vec<(usize, L)>) {
+        let costs = &self.from_sources[source * self.hubs..][..self.hubs];
+        let is_beyond =
+            |hub: usize, other: usize| costs[other].into() + self.gaps[hub.min(other)].into() == costs[hub].into();
+        let is_useful =
+            |hub: usize| !(hub > 0 && is_beyond(hub, hub - 1) || hub + 1 < self.hubs && is_beyond(hub, hub + 1));
+        hubs.clear();
+        hubs.extend(costs.iter().copied().enumerate().filter(|&(hub, _)| is_useful(hub)));
+    }
+
     /// Lanes past the last target are [`Lane::FAR`], so they lower nothing.
     #[inline(always)]
-    fn lower<S: Simd>(&self, simd: S, source: usize, least: &mut [L]) {
-        let from_source = &self.from_sources[source * self.hubs..][..self.hubs];
+    fn lower<S: Simd>(&self, simd: S, hubs: &[(usize, L)], least: &mut [L]) {
         for (to_targets, least) in self.to_targets.chunks_exact(self.hubs).zip(least.chunks_exact_mut(L::PER_VECTOR)) {
             let mut costs = L::Vector::<S>::from_slice(simd, least);
-            for (to_targets, &from_source) in cast_slice(to_targets).chunks_exact(L::PER_VECTOR).zip(from_source) {
-                costs =
-                    costs.min(L::Vector::<S>::from_slice(simd, to_targets) + L::Vector::<S>::splat(simd, from_source));
+            for &(hub, from_source) in hubs {
+                let to_targets = L::Vector::<S>::from_slice(simd, cast_slice(&to_targets[hub].0));
+                costs = costs.min(to_targets + L::Vector::<S>::splat(simd, from_source));
             }
             costs.store_slice(least);
         }
@@ -162,23 +176,18 @@ fn node<L: Lane, const K: usize>(
     let separator = (ends.len() > L::PER_VECTOR).then(|| cut::separator(region, L::PER_VECTOR));
     let separator = separator.filter(|separator| ends.len() > separator.len() + 2 * L::PER_VECTOR);
     let hubs = separator.as_ref().unwrap_or(&ends);
-    let (groups, inner) = rayon::join(
-        || {
-            filler.map_groups(region.links, hubs, |hubs, table| {
-                (hubs.len(), cells.map(|cells| table.rows_of(cells.iter().copied())))
-            })
-        },
-        || {
-            separator
-                .as_ref()
-                .map(|hubs| split(filler, &Parts::new(region.links, region.points, hubs), cells))
-                .transpose()
-        },
-    );
-    let (groups, (split, order)): (Vec<(usize, [HubRows<L>; 2])>, _) = (groups?, inner?.unzip());
+    let keep = |group: &[u32], table: &HubTable<K>| {
+        (group.len(), [cells[0], cells[1], hubs].map(|cells| table.rows_of::<L>(cells.iter().copied())))
+    };
+    let go_down = |hubs: &Vec<u32>| split(filler, &Parts::new(region.links, region.points, hubs), cells);
+    let (groups, inner) =
+        rayon::join(|| filler.map_groups(region.links, hubs, keep), || separator.as_ref().map(go_down).transpose());
+    let (groups, (split, order)) = (groups?, inner?.unzip());
     let order = order.unwrap_or_else(|| (0..cells[1].len() as u32).collect());
+    // A side is the sources, the targets or the hubs.
     let label = |side: usize, point: u32| groups.iter().flat_map(move |(hubs, rows)| &rows[side].get(point)[..*hubs]);
     let from_sources = (0..cells[0].len() as u32).flat_map(|source| label(0, source)).copied().collect();
+    let gaps = (1..hubs.len()).filter_map(|hub| label(2, hub as u32).nth(hub - 1)).copied().collect();
     let mut to_targets = vec![L::far_line(); order.len().div_ceil(L::PER_VECTOR) * hubs.len()];
     for (lines, targets) in to_targets.chunks_exact_mut(hubs.len()).zip(order.chunks(L::PER_VECTOR)) {
         let costs: &mut [L] = cast_slice_mut(lines);
@@ -186,5 +195,5 @@ fn node<L: Lane, const K: usize>(
             label(1, target).enumerate().for_each(|(hub, &cost)| costs[hub * L::PER_VECTOR + lane] = cost);
         }
     }
-    Ok((Node { hubs: hubs.len(), from_sources, to_targets, split }, order))
+    Ok((Node { hubs: hubs.len(), gaps, from_sources, to_targets, split }, order))
 }

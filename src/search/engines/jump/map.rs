@@ -16,28 +16,18 @@ pub struct JumpMap {
     pub corners: Corners,
     pub rows: Lines,
     pub columns: Lines,
-    pub cols: usize,
-    pub area: usize,
     transposed: Grid,
 }
 
 impl JumpMap {
     pub fn new(corners: Corners) -> Self {
-        Self {
-            corners,
-            rows: Lines::default(),
-            columns: Lines::default(),
-            cols: 0,
-            area: 0,
-            transposed: Grid::default(),
-        }
+        Self { corners, rows: Lines::default(), columns: Lines::default(), transposed: Grid::default() }
     }
 
     pub fn load(&mut self, grid: &Grid) {
         grid.transpose_into(&mut self.transposed);
         self.rows.load(grid, self.corners);
         self.columns.load(&self.transposed, self.corners);
-        (self.cols, self.area) = (grid.cols() as usize, grid.area());
     }
 
     /// For a cell of the grid, or one next to it.

@@ -4,6 +4,7 @@
 //! its diagonals first is searched. It bends only at the corners of walls, so A* runs on those corners alone.
 
 mod map;
+mod nodes;
 mod search;
 
 pub use map::JumpMap;

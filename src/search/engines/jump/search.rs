@@ -1,9 +1,10 @@
 //! A* over the jump points of a map.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use super::map::JumpMap;
+use super::nodes::{Node, Nodes};
 use crate::grid::{Corners, Direction, Distance, Moves, Point, Preference, Query};
 
 /// A change of row and column, each -1, 0 or 1.
@@ -30,17 +31,6 @@ const DIAGONAL: u64 = Distance { unit: 0, diagonal: 1 }.rank();
 const NODE_WORK: u64 = 120;
 const DIAGONAL_STEP_WORK: u64 = 10;
 
-#[derive(Clone, Copy)]
-struct Node {
-    at: Point,
-    /// The rank of the distance from the source.
-    cost: u64,
-    /// The way here from the parent takes its diagonals first.
-    parent: u32,
-    heading: (i8, i8),
-    is_closed: bool,
-}
-
 impl Node {
     /// The two straight lines of the way here from the parent, the later one first.
     fn legs(self, parent: Point) -> [(Heading, u32); 2] {
@@ -52,9 +42,7 @@ impl Node {
 
 #[derive(Clone, Default)]
 pub struct JumpSearch {
-    nodes: Vec<Node>,
-    /// Each cell's node. An entry counts only if that node is at that cell, so this is never cleared.
-    node_of_cell: Vec<u32>,
+    nodes: Nodes,
     /// Estimates, each with what settles its ties and then its node in the low bits.
     open: BinaryHeap<Reverse<u128>>,
     target: Point,
@@ -71,9 +59,6 @@ impl JumpSearch {
     /// The preferred path is searched for from its target. If straight steps are preferred to diagonal ones, it then
     /// takes its diagonals first, as the ways between jump points do. With any other preference each cell is a node.
     pub fn search(&mut self, map: &JumpMap, preference: Preference, query: Query, wanted: Wanted) -> Option<Distance> {
-        if self.node_of_cell.len() < map.area {
-            self.node_of_cell = vec![0; map.area];
-        }
         self.nodes.clear();
         self.open.clear();
         self.preference = matches!(wanted, Wanted::PreferredPath(_)).then_some(preference);
@@ -82,15 +67,15 @@ impl JumpSearch {
         let start;
         (start, self.target) =
             if self.preference.is_some() { (query.target, query.source) } else { (query.source, query.target) };
-        self.reach(map, start, 0, 0, (0, 0));
+        self.reach(start, 0, 0, (0, 0));
         loop {
             let index = !(self.open.pop()?.0 as u32);
-            let node = self.nodes[index as usize];
+            let node = self.nodes.all[index as usize];
             if node.at == self.target {
                 self.trace(node, wanted);
                 return Some(Distance::from_rank(node.cost));
             }
-            if !std::mem::replace(&mut self.nodes[index as usize].is_closed, true) {
+            if !std::mem::replace(&mut self.nodes.all[index as usize].is_closed, true) {
                 self.work += NODE_WORK;
                 if jumps { self.expand(map, node, index) } else { self.step_every_way(map, node, index) }
             }
@@ -109,7 +94,7 @@ impl JumpSearch {
             let passes = !step.is_diagonal() || map.corners.allow(is_open((down, 0)), is_open((0, right)));
             if passes && is_open((down, right)) {
                 let cost = node.cost + if step.is_diagonal() { DIAGONAL } else { STRAIGHT };
-                self.reach(map, moved(node.at, (down, right), 1), cost, index, (down, right));
+                self.reach(moved(node.at, (down, right), 1), cost, index, (down, right));
             }
         }
     }
@@ -171,7 +156,7 @@ impl JumpSearch {
                 || turns_past(sides[0], (down, -right))
                 || turns_past(sides[1], (-down, right))
             {
-                return self.reach(map, at, cost, parent, (down, right));
+                return self.reach(at, cost, parent, (down, right));
             }
             self.run_across(map, at, cost, parent, right);
             self.run_along(map, at, cost, parent, down);
@@ -183,7 +168,7 @@ impl JumpSearch {
         let stop = map.rows.run(from.row, from.col, right > 0);
         let target =
             (from.row == self.target.row).then(|| self.target.col.wrapping_sub(from.col).wrapping_mul(right as u32));
-        self.end_run(map, from, cost, parent, (0, right), stop, target);
+        self.end_run(from, cost, parent, (0, right), stop, target);
     }
 
     #[inline(always)]
@@ -191,15 +176,13 @@ impl JumpSearch {
         let stop = map.columns.run(from.col, from.row, down > 0);
         let target =
             (from.col == self.target.col).then(|| self.target.row.wrapping_sub(from.row).wrapping_mul(down as u32));
-        self.end_run(map, from, cost, parent, (down, 0), stop, target);
+        self.end_run(from, cost, parent, (down, 0), stop, target);
     }
 
     /// `target` is the steps to it, if it is in line; one that is behind is further than any stop.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments, reason = "they stay in registers")]
     fn end_run(
         &mut self,
-        map: &JumpMap,
         from: Point,
         cost: u64,
         parent: u32,
@@ -208,44 +191,43 @@ impl JumpSearch {
         target: Option<u32>,
     ) {
         if let Some(steps) = target.filter(|&target| target < steps).or(is_open.then_some(steps)) {
-            self.reach(map, moved(from, heading, steps), cost + u64::from(steps) * STRAIGHT, parent, heading);
+            self.reach(moved(from, heading, steps), cost + u64::from(steps) * STRAIGHT, parent, heading);
         }
     }
 
     #[inline(never)]
-    fn reach(&mut self, map: &JumpMap, at: Point, cost: u64, parent: u32, heading: Heading) {
+    fn reach(&mut self, at: Point, cost: u64, parent: u32, heading: Heading) {
         let node = Node { at, cost, parent, heading: (heading.0 as i8, heading.1 as i8), is_closed: false };
-        let index = &mut self.node_of_cell[at.row as usize * map.cols + at.col as usize];
-        match self.nodes.get_mut(*index as usize).filter(|known| known.at == at) {
-            Some(known) if known.cost == cost && self.preference.is_some() => {
-                let index = *index as usize;
-                return self.settle_tie(index, node);
+        let index = match self.nodes.add(node) {
+            Ok(index) => index,
+            Err(index) => {
+                let known = &mut self.nodes.all[index];
+                match known.cost.cmp(&cost) {
+                    Ordering::Less => return,
+                    Ordering::Equal => return self.settle_tie(index, node),
+                    Ordering::Greater => *known = node,
+                }
+                index
             }
-            Some(known) if known.cost <= cost => return,
-            Some(known) => *known = node,
-            None => {
-                *index = self.nodes.len() as u32;
-                self.nodes.push(node);
-            }
-        }
+        };
         // Of equal estimates the newest goes first, which is usually the one nearest the target. For the preferred path
         // the one nearest the start does, so that all of a node's ties are settled before it is expanded.
         let (estimate, tie) = (cost + free_distance(at, self.target).rank(), self.preference.map_or(0, |_| cost >> 31));
-        self.open.push(Reverse(u128::from(estimate) << 64 | u128::from(tie) << 32 | u128::from(!*index)));
+        self.open.push(Reverse(u128::from(estimate) << 64 | u128::from(tie) << 32 | u128::from(!(index as u32))));
     }
 
-    /// Of two ways to a node that are as long, keeps the one whose steps back sort first.
+    /// Of two ways to a node that are as long, keeps the one whose steps back sort first, if that matters.
     fn settle_tie(&mut self, index: usize, other: Node) {
-        let preference = self.preference.unwrap_or_default();
+        let Some(preference) = self.preference else { return };
         let ranks = |node: Node| self.steps_back(node).map(|step| preference.rank(step));
-        if other.parent != self.nodes[index].parent && ranks(other).lt(ranks(self.nodes[index])) {
-            self.nodes[index] = other;
+        if other.parent != self.nodes.all[index].parent && ranks(other).lt(ranks(self.nodes.all[index])) {
+            self.nodes.all[index] = other;
         }
     }
 
     /// The steps from `node` back to the start.
     fn steps_back(&self, node: Node) -> impl Iterator<Item = Direction> {
-        let parent = |node: &Node| self.nodes[node.parent as usize];
+        let parent = |node: &Node| self.nodes.all[node.parent as usize];
         let nodes = std::iter::successors(Some(node), move |node| Some(parent(node))).take_while(|node| node.cost > 0);
         nodes.flat_map(move |node| node.legs(parent(&node).at)).flat_map(|((down, right), count)| {
             let step = Direction::ALL.into_iter().find(|step| step.offset() == (-down, -right));
