@@ -53,10 +53,12 @@ pub(in crate::read) struct TextSource<C> {
     pub chunks: Chunks,
     pub content: C,
     pub row_ends: RowEnds,
-    /// A place where one record has ended and the next has not begun, if the bytes show one. It is given the bytes,
-    /// which start at such a place, the least place to cut them, and whether the input ends with them.
-    pub job_end: fn(&C, &[u8], usize, bool) -> Result<Option<usize>, Fault>,
+    pub job_end: JobEnd<C>,
 }
+
+/// A place where one record has ended and the next has not begun, if the bytes show one. It is given the bytes,
+/// which start at such a place, the least place to cut them, and whether the input ends with them.
+type JobEnd<C> = fn(&C, &[u8], usize, bool) -> Result<Option<usize>, Fault>;
 
 impl<C: Clone + Send> Source<C> for TextSource<C> {
     fn next(&mut self, size: JobSize) -> io::Result<Option<Piece<C>>> {

@@ -22,7 +22,7 @@ pub(in crate::read) enum Rows {
 }
 
 /// Rows of a binary table. They are decoded by the thread that first reads them, and not at all if none does.
-pub(in crate::read) struct Block(LazyLock<Result<Decoded, String>, Decode>);
+pub(in crate::read) struct Block(Box<LazyLock<Result<Decoded, String>, Decode>>);
 
 type Decode = Box<dyn FnOnce() -> Result<Decoded, String> + Send>;
 
@@ -34,7 +34,7 @@ pub(super) struct Decoded {
 
 impl Rows {
     pub(super) fn binary(decode: impl FnOnce() -> Result<Decoded, String> + Send + 'static) -> Self {
-        Self::Binary(Block(LazyLock::new(Box::new(decode))))
+        Self::Binary(Block(Box::new(LazyLock::new(Box::new(decode)))))
     }
 
     /// Fails if the rows have been read, and could not be decoded.
@@ -54,7 +54,7 @@ impl Rows {
                 (Syntax::Delimited(delimited, Splitter::new(delimited.delimiter)), text.len())
             }
             Self::Json(json) => (Syntax::Json(json), text.len()),
-            Self::Binary(Block(block)) => (Syntax::Binary(block.as_ref()), count),
+            Self::Binary(Block(block)) => (Syntax::Binary(LazyLock::force(block).as_ref()), count),
         };
         RowReader { syntax, text, fields: Fields::default(), start: 0, at: 0, end }
     }
