@@ -80,7 +80,7 @@ fn batches(criterion: &mut Criterion) {
     }
 }
 
-/// Times `run` under both usual move rules on each instruction set.
+/// Times `run` under 4 and 8 moves on each instruction set.
 fn time_each_way<T>(
     group: &mut BenchmarkGroup<WallTime>,
     mazes: &[Maze],

@@ -297,11 +297,12 @@ fn a_large_empty_map_needs_no_search() {
 
 #[test]
 fn short_calls_lead_to_an_index_once_they_have_cost_as_much() {
+    type Call = fn(&Map, &[Query]) -> Vec<Answer>;
     let rng = &mut Rng::with_seed(5);
     let grid = mazes::grid(Kind::Noise(30), 100, 100, rng);
     let (queries, rules) = (any_queries(&grid, 20_000, rng), Rules::new(Moves::Octile(Corners::Avoid)));
     let expected = query::answer(&grid, &queries, &with!(QueryOptions::default(), rules)).unwrap();
-    let calls: [fn(&Map, &[Query]) -> Vec<Answer>; 3] = [
+    let calls: [Call; 3] = [
         |map, queries| map.solve(queries, &threads(1)).unwrap(),
         |map, queries| map.paths(queries, &threads(1)).unwrap().answers().into(),
         |map, queries| queries.iter().map(|query| map.distance(query.source, query.target)).collect(),

@@ -251,6 +251,7 @@ impl Map {
         }
         let (shared, work) = match early.map_or_else(|| Planner::new(map, run).for_distances(block, sample), Ok)? {
             Plan::Each { shared, work } => (Some(shared).filter(|shared| shared.len() > 0), work),
+            Plan::Again => return self.answer_block(searcher, block, run),
             Plan::Divide(division) => {
                 searcher.answered[Method::Separators as usize] += block.len as u64;
                 return division.answer(block, &answers, run).map(|()| answers);

@@ -77,13 +77,13 @@ impl Sample {
 /// How to find the distances of a block.
 pub(super) enum Plan<'a> {
     /// A query at a time, from the shared ends or by whatever else the map is prepared for. That takes about `work`.
-    Each {
-        shared: SharedEnds,
-        work: u64,
-    },
+    Each { shared: SharedEnds, work: u64 },
     /// All at once.
     Divide(Division<'a>),
+    /// All at once, in less memory.
     Halve(Halving<'a>),
+    /// The map has just made its index. Only a new sample can tell how much of the block that covers.
+    Again,
 }
 
 /// How to find the rows of a matrix.
@@ -119,9 +119,12 @@ impl<'a> Planner<'a> {
 
     pub fn for_distances(&self, block: &Block, sample: Sample) -> Result<Plan<'a>, Error> {
         let (shared, work) = self.share_ends(block, sample, false);
-        // The searches ahead do not count towards an index, since dividing the map would answer them sooner.
-        if self.keep_forest(work) || self.keep_index(0, false)? {
+        if self.keep_forest(work) {
             return Ok(Plan::Each { shared: SharedEnds::default(), work: sample.lookup_work_of(block.len) });
+        }
+        // The searches ahead do not count towards an index, since dividing the map would answer them sooner.
+        if self.keep_index(0, false)? {
+            return Ok(Plan::Again);
         }
         let pairs = block.queries().map(|Query { source, target }| [source, target]);
         let needed = |hubs| separator::few_ends(pairs.clone(), hubs).map_or(hubs, |ends| ends.len());
