@@ -46,14 +46,34 @@ class File:
 def expand(pattern: str, storage_options: Mapping[str, Any] | None) -> list[File]:
     """The files that a path, a URL or a glob pattern stands for, in natural order. A folder stands for its parts."""
     system, path = fsspec.url_to_fs(pattern, **(storage_options or {}))
-    matches = {path: system.info(path)} if system.exists(path) else system.glob(path, detail=True)
     paths = []
-    for match in _native.in_natural_order(list(matches)):
-        if matches[match]["type"] != "directory":
+    for match, info in _matches(system, path):
+        if info["type"] != "directory":
             paths.append(match)
         elif "**" not in path:
-            names = [name for name in system.ls(match, detail=False) if _native.is_part(posixpath.basename(name))]
-            paths += _native.in_natural_order(names)
+            paths += _parts(system, match)
     if not paths:
         raise FileNotFoundError(errno.ENOENT, "no file matches", pattern)
     return [File(system, path) for path in paths]
+
+
+def _matches(system: fsspec.AbstractFileSystem, path: str) -> list[tuple[str, dict[str, Any]]]:
+    if system.exists(path):
+        return [(path, system.info(path))]
+    matches = system.glob(path, detail=True)
+    # As in a shell, only a pattern that starts with a dot matches hidden files.
+    names = [name for name in matches if _is_hidden(path) or not _is_hidden(name)]
+    return [(name, matches[name]) for name in _native.in_natural_order(names)]
+
+
+def _is_hidden(path: str) -> bool:
+    return posixpath.basename(path).startswith(".")
+
+
+def _parts(system: fsspec.AbstractFileSystem, folder: str) -> list[str]:
+    types = {info["name"].rstrip("/"): info["type"] for info in system.ls(folder, detail=True)}
+    # An object store may list a folder among its own entries.
+    names = [name for name in types if name != folder.rstrip("/") and _native.is_part(posixpath.basename(name))]
+    if inner := [name for name in names if types[name] == "directory"]:
+        raise ValueError(f"{inner[0]}: a folder of parts holds only files; give a pattern such as **/*.parquet")
+    return _native.in_natural_order(names)

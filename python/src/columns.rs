@@ -41,11 +41,13 @@ pub(crate) const DTYPES: [(DataType, &str); 16] = [
 ];
 
 /// Gathers the batches of one table without the GIL, in buffers that numpy then takes over.
+#[derive(Clone)]
 pub(crate) struct Columns {
     rows: usize,
     columns: Vec<(FieldRef, Gathered)>,
 }
 
+#[derive(Clone)]
 enum Gathered {
     /// Numbers are copied as they come, so that a batch's memory is used again for the next.
     Numbers(Block),
@@ -106,6 +108,7 @@ impl Columns {
 }
 
 /// The numbers of a column, in C order.
+#[derive(Clone)]
 struct Block {
     dtype: &'static str,
     /// The first side counts rows.

@@ -192,8 +192,8 @@ impl Drop for Producer {
 impl Plan {
     /// Sends batches until there are no more, or nobody listens.
     fn produce(&self, sender: &SyncSender<Result<Columns, Error>>) -> Result<(), Error> {
-        let (schema, mut to_skip) = (self.options.empty_table().schema(), self.done);
-        let mut columns = Columns::new(&schema);
+        let (empty, mut to_skip) = (Columns::new(&self.options.empty_table().schema()), self.done);
+        let mut columns = empty.clone();
         pipeline::generate(&self.options, |batch: &RecordBatch, split| {
             let end = if split == self.split { batch.num_rows() } else { 0 };
             let mut start = to_skip.min(end);
@@ -202,7 +202,7 @@ impl Plan {
                 let taken = (self.size - columns.rows()).min(end - start);
                 columns.push(&batch.slice(start, taken))?;
                 start += taken;
-                let full = (columns.rows() == self.size).then(|| mem::replace(&mut columns, Columns::new(&schema)));
+                let full = (columns.rows() == self.size).then(|| mem::replace(&mut columns, empty.clone()));
                 if full.is_some_and(|full| sender.send(Ok(full)).is_err()) {
                     return Ok(Break(()));
                 }

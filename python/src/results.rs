@@ -1,5 +1,6 @@
 //! From answers to Python objects and numpy arrays.
 
+use mazemill::score::Verdict;
 use mazemill::{Answer, Context, Direction, Distance, Error, Map, Moves, Point, Query};
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2};
@@ -18,6 +19,10 @@ fn real(distance: Option<Distance>) -> f64 {
     distance.map_or(-1.0, Distance::to_f64)
 }
 
+fn number(py: Python<'_>, distance: Option<Distance>, moves: Moves) -> PyResult<Object<'_>> {
+    if moves.is_octile() { real(distance).into_bound_py_any(py) } else { whole(distance).into_bound_py_any(py) }
+}
+
 /// An array of `int32`, or of `float64` with octile moves. No path is -1.
 pub(crate) fn distances(py: Python<'_>, distances: impl Iterator<Item = Option<Distance>>, moves: Moves) -> Object<'_> {
     if moves.is_octile() { column(py, distances.map(real)) } else { column(py, distances.map(whole)) }
@@ -32,8 +37,7 @@ pub(crate) fn solved<'py>(
 ) -> PyResult<Object<'py>> {
     match count {
         Some(_) => Ok(distances(py, answers.iter().map(|answer| answer.distance()), moves)),
-        None if moves.is_octile() => real(answers[0].distance()).into_bound_py_any(py),
-        None => whole(answers[0].distance()).into_bound_py_any(py),
+        None => number(py, answers[0].distance(), moves),
     }
 }
 
@@ -114,11 +118,14 @@ pub(crate) fn push_strings<'a>(py: Python<'_>, texts: impl Iterator<Item = &'a s
     }
 }
 
-/// A dict of scalars from a table of one row.
-pub(crate) fn only_row<'py>(table: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
-    let row = PyDict::new(table.py());
-    for (name, column) in table {
-        row.set_item(name, column.call_method0(intern!(table.py(), "item"))?)?;
-    }
+/// What `verify` returns for a single question.
+pub(crate) fn verdict(py: Python<'_>, verdict: Verdict, moves: Moves) -> PyResult<Bound<'_, PyDict>> {
+    let row = PyDict::new(py);
+    row.set_item(intern!(py, "valid"), verdict.is_valid())?;
+    row.set_item(intern!(py, "optimal"), verdict.is_optimal())?;
+    row.set_item(intern!(py, "exact"), verdict.is_exact())?;
+    row.set_item(intern!(py, "length"), number(py, verdict.length, moves)?)?;
+    row.set_item(intern!(py, "distance"), number(py, verdict.answer.distance(), moves)?)?;
+    row.set_item(intern!(py, "reason"), verdict.reason.map(|reason| reason.to_string()).unwrap_or_default())?;
     Ok(row)
 }

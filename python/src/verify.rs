@@ -72,15 +72,22 @@ pub(crate) fn verify<'py>(
         };
         run.map(score).collect::<Result<Vec<_>, Error>>()
     };
-    let mut scores = None;
+    let (mut scores, mut only) = (None, None);
     call.run(py, drop, work, |verdicts| {
+        // A table of one row would take longer than scoring it.
+        if call.questions.count.is_none() {
+            only = verdicts.first().copied();
+            return Ok(());
+        }
         let mut batch = table::verdicts(0, verdicts.iter().map(Some), rules.moves);
         batch.remove_column(0);
         scores.get_or_insert_with(|| Columns::new(&batch.schema())).push(&batch)
     })?;
     call.questions.warn(py)?;
-    let scores = scores.expect("every call has a job").into_dict(py)?;
-    if call.questions.count.is_some() { Ok(scores) } else { results::only_row(&scores) }
+    match only {
+        Some(verdict) => results::verdict(py, verdict, rules.moves),
+        None => scores.expect("every call has a job").into_dict(py),
+    }
 }
 
 enum Predictions<'a> {

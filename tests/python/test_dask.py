@@ -102,6 +102,7 @@ def test_pandas_reads_what_is_written(client, files, tmp_path):
 def test_parts_are_in_natural_order_wherever_they_are(client, tmp_path):
     folder, frame = tmp_path / "parts", mazemill.dask.generate(count=120, seed=1, size=11, npartitions=12)
     frame.to_parquet(folder, write_metadata_file=True)
+    (folder / "._part.0.parquet").write_text("hidden")
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for part in folder.iterdir():
             archive.write(part, f"parts/{part.name}")

@@ -68,7 +68,7 @@ def test_our_own_tables_are_grids(tmp_path, suffix, read):
 
 
 def test_a_generated_table_and_one_csv_field_are_grids():
-    data = mazemill.generate(count=20, size="5-9", seed=1)
+    data = mazemill.generate(count=20, size=(5, 9), seed=1)
     assert_array_equal(mazemill.solve(data), data["distance"])
     assert mazemill.solve("S.#/#.T") == 3
     assert mazemill.solve(["S./", "/.T"], wall="/") == 3
