@@ -215,7 +215,8 @@ impl Judge {
         } else if cols != 2 || array.number.kind == b'b' {
             return self.score_mask(maze, array, matrix);
         }
-        // In a maze two cells wide a mask has the shape of a path. 0 and 1 are a mask if they are bytes, or no legal path.
+        // In a maze two cells wide, a mask has the shape of a path. An array of 0 and 1 is then a mask if it holds
+        // bytes, or is no legal path.
         let as_path = self.score_cells(maze, array, matrix);
         let covers_the_maze = maze.grid.cols() <= 2 && rows >= maze.grid.rows() as usize;
         let could_be_mask = covers_the_maze && (array.number.bytes == 1 || !as_path.is_valid());
