@@ -8,21 +8,19 @@ use arrow_schema::Field;
 
 use super::number::{Digits, is_short_length, push_each};
 use super::printer::{Syntax, close, each_printed, printer};
-use super::text_field::Quoter;
+use super::text_field::is_formula;
 use crate::error::Error;
 use crate::table::{Style, spread_names};
 
 pub(super) fn header(table: &RecordBatch) -> Vec<u8> {
-    let (mut line, mut quoter) = (Vec::new(), Quoter::default());
-    for field in table.schema_ref().fields() {
+    let names = table.schema_ref().fields().iter().flat_map(|field| {
         let spread = spread_names(field).and_then(|names| serde_json::from_str(names).ok());
-        for name in spread.unwrap_or_else(|| vec![field.name().clone()]) {
-            quoter.push(&mut line, name.as_bytes());
-            line.push(b',');
-        }
-    }
-    close(&mut line, b"\n");
-    line
+        spread.unwrap_or_else(|| vec![field.name().clone()])
+    });
+    let as_text = |name: String| if is_formula(name.as_bytes()) { format!("'{name}") } else { name };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(names.map(as_text)).expect("a vector takes any bytes");
+    writer.into_inner().expect("a vector takes any bytes")
 }
 
 pub(super) fn push_rows(table: &RecordBatch, out: &mut Vec<u8>) -> Result<(), Error> {
