@@ -93,8 +93,12 @@ impl Context {
 
     /// Tells the observer, and then fails if the run has been asked to stop.
     pub fn report(&self, progress: Progress) -> Result<(), Error> {
-        self.observer.iter().for_each(|observer| observer(progress));
+        self.tell(progress);
         self.check()
+    }
+
+    pub(crate) fn tell(&self, progress: Progress) {
+        self.observer.iter().for_each(|observer| observer(progress));
     }
 
     /// The most threads to use.

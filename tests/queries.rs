@@ -202,3 +202,23 @@ fn an_end_on_water_gets_a_message() {
     assert!(run.err.contains("--open W"));
     assert_eq!(run.out, "id,distance,status\n0,1,found\n1,,invalid\n2,-1,blocked\n");
 }
+
+#[test]
+fn progress_moves_while_a_block_is_answered_and_never_goes_back() {
+    let rng = &mut Rng::with_seed(6);
+    let maze = mazes::marked(Kind::Noise(30), 90, 200, rng);
+    let mut row = || format!("{},{}\n", mazes::point(&maze.grid, rng), mazes::point(&maze.grid, rng));
+    let queries = String::from_iter((0..500).map(|_| row()));
+    let folder = Folder::with(&[("map", &mazes::text_of(std::slice::from_ref(&maze))), ("q", &queries)]);
+    let (progress, reports) = std::sync::mpsc::channel();
+    let context = mazemill::Context::new().with_threads(std::num::NonZero::new(1));
+    let options =
+        with!(SolveOptions::default(), context = context.on_progress(move |at| progress.send(at.done).unwrap()));
+    let questions = Questions::open(&[folder.path("map")], Some(&folder.path("q")), &options.read).unwrap();
+    questions.solve(&options, |_, _| Ok(())).unwrap();
+    let done = Vec::from_iter(reports.try_iter());
+    assert!(
+        done.is_sorted() && done[0] < done[done.len() - 1] && done.last() == Some(&(queries.len() as u64)),
+        "{done:?}"
+    );
+}

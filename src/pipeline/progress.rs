@@ -1,7 +1,9 @@
+use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Shard;
-use crate::context::{Progress, Unit};
+use crate::context::{Context, Progress, Unit};
 use crate::stream;
 
 /// The progress of a run through the bytes of its inputs.
@@ -19,7 +21,24 @@ impl InputProgress {
         Self { total: sizes.sum::<Option<u64>>().map(|total| shard.range(total)).map(|part| part.end - part.start) }
     }
 
+    /// The context for a step that has its own measure of progress, which then stands for these `bytes` of the run.
+    pub fn during(self, bytes: Range<u64>, context: &Context) -> Context {
+        let outer = context.clone();
+        context.clone().on_progress(move |Progress { done, total, .. }| {
+            let share = done as f64 / total.unwrap_or(u64::MAX).max(1) as f64;
+            outer.tell(self.at(bytes.start + (share * (bytes.end - bytes.start) as f64) as u64));
+        })
+    }
+
     pub fn at(self, done: u64) -> Progress {
         Progress { done: self.total.map_or(done, |total| done.min(total)), total: self.total, unit: Unit::Bytes }
     }
+}
+
+/// `context`, whose observer never sees the progress go back.
+pub(super) fn never_back(context: &Context) -> Context {
+    let (outer, most) = (context.clone(), AtomicU64::new(0));
+    context.clone().on_progress(move |progress| {
+        outer.tell(Progress { done: most.fetch_max(progress.done, Relaxed).max(progress.done), ..progress });
+    })
 }

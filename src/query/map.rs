@@ -156,7 +156,7 @@ impl Map {
     }
 }
 
-/// For runs that read their own queries and report their own progress. Each thread keeps a [`Searcher`].
+/// For runs that read their own queries. Each thread keeps a [`Searcher`].
 impl Map {
     /// How many queries to take at a time. The map is divided anew for each block, so a block should outweigh that;
     /// a query takes about 50 bytes while it is in one.
@@ -184,7 +184,8 @@ impl Map {
         lists: &[&[Query]],
         context: &Context,
     ) -> Result<Answers, Error> {
-        self.answer_block(searcher, &Block::new(lists), &self.run(context, None))
+        let block = Block::new(lists);
+        self.answer_block(searcher, &block, &self.run(context, Some(block.len)))
     }
 
     /// Prepares for the paths of a block.

@@ -45,7 +45,7 @@ fn for_each_map(
     lists.sort_by_key(|list| ptr::from_ref(list.map));
     let by_map = Vec::from_iter(lists.chunk_by(|a, b| ptr::eq(a.map, b.map)));
     let sharers = by_map.iter().filter(|lists| !lists[0].map.is_brief(count(lists))).count();
-    let context = &context.clone().with_memory(Some(context.memory() / sharers.max(1) as u64));
+    let context = &context.unobserved().with_memory(Some(context.memory() / sharers.max(1) as u64));
     by_map.into_par_iter().try_for_each_init(|| Searcher::new(rules), |searcher, lists| work(searcher, lists, context))
 }
 
@@ -59,7 +59,7 @@ fn in_long_lists<T>(lists: &[List], work: impl FnOnce(&[&[Query]]) -> T) -> T {
     }
 }
 
-/// An answer for each row of the block. That of an invalid row means nothing.
+/// An answer for each row of the block. That of an invalid row means nothing. A lone map reports its progress.
 pub(super) fn distances(block: &[Placed], rules: Rules, context: &Context) -> Result<Answers, Error> {
     let (lists, rows) = (lists_of(block), block.iter().map(|placed| placed.rows.len()).sum());
     let answer = |searcher: &mut Searcher, lists: &[List], context: &Context| {

@@ -31,6 +31,11 @@ impl Parsed {
         self.rows.queries.len()
     }
 
+    /// The input that `rows` stand for. That of a job is counted once, with its first rows.
+    pub fn bytes_of(&self, rows: &Range<usize>) -> u64 {
+        if rows.start == 0 { self.job.input_bytes() } else { 0 }
+    }
+
     /// Where in the job a row starts.
     pub fn offset(&self, row: usize) -> usize {
         self.offsets.get_or_init(|| self.job.offsets())[row]

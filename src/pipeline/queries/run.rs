@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::grid::{Maze, Query, Record};
 use crate::pipeline::batch::{Batch, Plan, Tally};
 use crate::pipeline::ordered::Work;
-use crate::pipeline::progress::InputProgress;
+use crate::pipeline::progress::{InputProgress, never_back};
 use crate::pipeline::summary::Summary;
 use crate::query::{Answers, Searcher};
 use crate::read::{Portion, Shard};
@@ -28,26 +28,33 @@ pub fn solve(
 ) -> Result<Summary, Error> {
     let (options, shard) = (plan.options, plan.options.shard.unwrap_or(Shard::WHOLE));
     // Settled once, since finding the default reads files.
-    let context = &options.context.clone().with_threads(NonZero::new(options.context.threads()));
+    let context = &never_back(&options.context).with_threads(NonZero::new(options.context.threads()));
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,
         None => files.count(Portion::Before(shard), context)?,
     };
     let kept = files.opened.kept_fields().to_vec();
-    let (plan, mut tally) = (plan.keeping(&kept)?, Tally::new(first_id, InputProgress::of(&files.paths, shard)));
+    let (plan, progress) = (plan.keeping(&kept)?, InputProgress::of(&files.paths, shard));
     // A block is read and answered on this pool, while the run's own threads wait for its jobs.
-    let (pool, mut jobs) = (thread_pool(context.threads())?, VecDeque::new());
+    let (pool, mut jobs, mut bytes_read) = (thread_pool(context.threads())?, VecDeque::new(), 0);
     let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules, context))?;
+    let mut answer = |block: Vec<Placed>| {
+        let (before, bytes) =
+            (bytes_read, block.iter().map(|placed| placed.parsed.bytes_of(&placed.rows)).sum::<u64>());
+        bytes_read += bytes;
+        // The last of a block's progress is left for writing it.
+        jobs_of(block, plan, &progress.during(before..bytes_read - bytes / 8, context))
+    };
     let next_job = || {
         while jobs.is_empty()
-            && let Some(more) =
-                pool.install(|| blocks.next()?.map(|block| jobs_of(block, plan, context)).transpose())?
+            && let Some(more) = pool.install(|| blocks.next()?.map(&mut answer).transpose())?
         {
             jobs = more;
         }
         Ok(jobs.pop_front())
     };
+    let mut tally = Tally::new(first_id, progress);
     tally.run(context, &Answering(plan), next_job, emit)?;
     Ok(tally.summary)
 }
@@ -91,8 +98,7 @@ impl Work for Answering<'_> {
     fn work(&self, searcher: &mut Searcher, job: Job, batch: &mut Batch) -> Result<(), Error> {
         let (Job { placed, rows: all, distances }, plan) = (job, self.0);
         let (parsed, first) = (Arc::clone(&placed.parsed), all.start);
-        // The bytes of a job are counted once, with its first rows.
-        batch.start(plan, parsed.job.input_name(), if first == 0 { parsed.job.input_bytes() } else { 0 });
+        batch.start(plan, parsed.job.input_name(), parsed.bytes_of(&all));
         batch.kept.extend(parsed.kept.iter().map(|column| column.slice(first, all.len())));
         for (on, rows) in placed.stretches_in(all.clone()) {
             let Ok(record) = on.map_err(|fault| batch.push_invalid(fault.clone(), parsed.name(rows.start))) else {
