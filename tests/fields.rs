@@ -154,6 +154,8 @@ fn entries_are_scaled_and_a_pair_with_no_path_needs_a_value() {
         entries.fill(&map, &points[..1], &points[..count], &mut row, &context).map(|()| row)
     };
     assert_eq!(row(3, Some(-1.0), Some(1000.0)).unwrap(), [0, 1414, -1]);
+    let minus_one = Entries::new(octile, Some(-1.0), Some(1.0)).unwrap();
+    assert!(minus_one.fill(&map, &points[..1], &points[..3], &mut [0_u16; 3], &context).is_err());
     for (failure, words) in [
         (row(3, None, Some(1.0)), "point 0 (0,0) to point 2 (0,3): there is no path"),
         (row(4, Some(0.0), Some(1.0)), "to[3]: the point 0,2 is on a wall"),

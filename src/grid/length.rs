@@ -3,7 +3,7 @@
 use super::{Distance, Field};
 
 /// A type of number for an array of distances: `i32`, `u16`, `f32` or `f64`.
-pub trait Length: Copy + Send + Sync + 'static {
+pub trait Length: Copy + Into<f64> + Send + Sync + 'static {
     /// Stands for no path: -1, or 65535 for `u16`.
     const NONE: Self;
     /// The most steps that it holds, if it holds only whole numbers.

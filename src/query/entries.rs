@@ -118,6 +118,9 @@ impl Entries {
     ) -> Result<Vec<T>, Error> {
         context.check()?;
         let none = self.unreachable.map_or(T::NONE, T::from_f64);
+        if T::MOST_STEPS.is_some() && self.unreachable.is_some_and(|value| none.into() != value) {
+            return Err(Error::Usage(message! { [Unreachable] " does not fit the type of the entries" }));
+        }
         if self.scale.is_none() && self.are_whole && T::MOST_STEPS >= i32::MOST_STEPS {
             return Ok(matrix.rows(rows, |distance| if distance.is_some() { T::of(distance) } else { none }));
         }

@@ -161,9 +161,9 @@ impl<'a> Planner<'a> {
         if self.field_work() < row_work && self.map.allows(Method::SharedEnds) && self.has_room_for_field_each() {
             (plan, row_work) = (MatrixPlan::Fields, self.field_work());
         }
-        // A label is kept twice over while it is made, in lanes of up to 8 bytes.
-        let label_bytes = 16 * (sources.len() + targets.len()) as u64 * self.hubs_at_most() as u64;
         let (work, fewest) = (row_work.saturating_mul(sources.len() as u64), sources.len().min(targets.len()));
+        // A label is kept twice over while it is made, in lanes of up to 8 bytes. A few points are their own hubs.
+        let label_bytes = 16 * (sources.len() + targets.len()) as u64 * self.hubs_at_most().min(2 * fewest) as u64;
         if work > self.division_work(0)
             && self.map.allows(Method::Separators)
             && let Some(division) = self.division(label_bytes)
@@ -211,7 +211,9 @@ impl<'a> Planner<'a> {
             self.division_work(hubs) + cells * (WORK_PER_CELL + for_paths)
         };
         let has_lookups = kept.index.get().is_some() || matches!(kept.forest.get(), Some(Some(_)));
-        if has_lookups || !self.map.allows(Method::Index) || work <= index_work(0) {
+        // This is asked at every call, so it must stay cheap until the index is due.
+        let hubs_at_least = separator::hubs(kept.rules.moves, kept.first_hubs.get().copied().unwrap_or(0));
+        if has_lookups || !self.map.allows(Method::Index) || work <= index_work(hubs_at_least) {
             return Ok(false);
         }
         let Some(division) = self.division(0) else {

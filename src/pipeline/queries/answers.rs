@@ -35,17 +35,18 @@ fn count(lists: &[List]) -> usize {
     lists.iter().map(|list| list.queries.len()).sum()
 }
 
-/// Does `work` for the lists of each map, in parallel. The maps share the memory of `context`.
+/// Does `work` for the lists of each map, in parallel. The memory of `context` is shared by as many maps as hold
+/// some at a time, which is no more than `most_sharers`.
 fn for_each_map(
     mut lists: Vec<List>,
     rules: Rules,
-    context: &Context,
+    (context, most_sharers): (&Context, usize),
     work: impl Fn(&mut Searcher, &[List], &Context) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     lists.sort_by_key(|list| ptr::from_ref(list.map));
     let by_map = Vec::from_iter(lists.chunk_by(|a, b| ptr::eq(a.map, b.map)));
     let sharers = by_map.iter().filter(|lists| !lists[0].map.is_brief(count(lists))).count();
-    let context = &context.unobserved().with_memory(Some(context.memory() / sharers.max(1) as u64));
+    let context = &context.unobserved().with_memory(Some(context.memory() / sharers.clamp(1, most_sharers) as u64));
     by_map.into_par_iter().try_for_each_init(|| Searcher::new(rules), |searcher, lists| work(searcher, lists, context))
 }
 
@@ -69,7 +70,7 @@ pub(super) fn distances(block: &[Placed], rules: Rules, context: &Context) -> Re
         return answer(&mut Searcher::new(rules), &lists, context);
     }
     let all = Answers::new(rows);
-    for_each_map(lists, rules, context, |searcher, lists, context| {
+    for_each_map(lists, rules, (context, context.threads()), |searcher, lists, context| {
         let (map, rows) = (lists[0].map, lists.iter().flat_map(|list| (list.first..).zip(list.queries)));
         if map.is_brief(count(lists)) {
             rows.for_each(|(row, &query)| all.set(row, map.answer(searcher, query)));
@@ -90,7 +91,8 @@ pub(super) fn prepare_paths(block: &[Placed], rules: Rules, context: &Context) -
     const MOST_ROWS: usize = 1 << 12;
     const SAMPLES: usize = 4;
     let lists = lists_of(block);
-    for_each_map(lists.clone(), rules, context, |searcher, lists, context| {
+    // Every map keeps what it has prepared until the paths have been found.
+    for_each_map(lists.clone(), rules, (context, usize::MAX), |searcher, lists, context| {
         in_long_lists(lists, |queries| lists[0].map.prepare_paths(searcher, queries, context))
     })?;
     let most = (count(&lists) / LEAST_JOBS).clamp(1, MOST_ROWS);
