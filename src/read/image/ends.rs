@@ -1,5 +1,7 @@
 //! The ends that green and red mark.
 
+use std::collections::VecDeque;
+
 use crate::error::{Message, message};
 use crate::grid::{Direction, Grid, Point};
 use crate::read::options::ReadOptions;
@@ -46,14 +48,23 @@ impl Paint {
         (self.is_unbroken && is_compact && self.pixels.is_open(middle)).then_some(middle)
     }
 
-    /// Whether a pixel that touches `other` has a neighbour of its own colour, as in a path that is drawn from there.
+    /// Whether the pixels all hang together and touch `other`, as those of a path that is drawn from there do.
     fn leads_from(&self, other: &Self) -> bool {
-        let around = |point: Point| {
-            Direction::ALL.into_iter().map(move |step| point.step(step)).filter(|&next| self.pixels.is_open(next))
-        };
-        let mut leads = false;
-        other.pixels.for_each_open(|point| leads = leads || around(point).any(|next| around(next).next().is_some()));
-        leads
+        let around = |point: Point| Direction::ALL.map(|step| point.step(step));
+        let (mut unseen, mut waiting) = (self.pixels.clone(), VecDeque::from([self.first.0]));
+        let (mut joined, mut touches) = (0, false);
+        unseen.set_open(self.first.0, false);
+        while let Some(point) = waiting.pop_front() {
+            joined += 1;
+            for next in around(point) {
+                touches |= other.pixels.is_open(next);
+                if unseen.is_open(next) {
+                    unseen.set_open(next, false);
+                    waiting.push_back(next);
+                }
+            }
+        }
+        touches && joined == self.count
     }
 
     fn unnamed(&self) -> Message {
