@@ -1,5 +1,7 @@
 //! Which cells are connected, found a run of open cells at a time.
 
+use std::hint::select_unpredictable;
+
 use crate::grid::{Corners, Grid, Point};
 
 pub(crate) struct Components {
@@ -63,16 +65,17 @@ impl Components {
         for run in 0..self.roots.len() {
             let root = self.roots[run] as usize;
             count += u32::from(root == run);
-            self.roots[run] = if root == run { count } else { self.roots[root] };
+            self.roots[run] = select_unpredictable(root == run, count, self.roots[root]);
         }
         // A wall before the first run looks up the run before that.
         self.roots.insert(0, 0);
         let pieces = out.chunks_mut(grid.cols().max(1) as usize).flat_map(|row| row.chunks_mut(64));
-        for ((cells, &open), &(starts, before)) in pieces.zip(grid.words()).zip(&self.starts) {
+        for ((cells, &(mut open)), &(mut starts, before)) in pieces.zip(grid.words()).zip(&self.starts) {
             let mut run = before as usize;
-            for (bit, cell) in cells.iter_mut().enumerate() {
-                run += (starts >> bit & 1) as usize;
-                *cell = self.roots[run].cast_signed() & -((open >> bit & 1) as i32);
+            for cell in cells {
+                run += (starts & 1) as usize;
+                *cell = select_unpredictable(open & 1 == 1, self.roots[run].cast_signed(), 0);
+                (open, starts) = (open >> 1, starts >> 1);
             }
         }
         count

@@ -158,8 +158,13 @@ impl Placed {
 /// The first of `queries` that has an end outside the map or on water, and which of those it is.
 fn first_misfit(MapRecord { map, water }: &MapRecord, queries: &[Query]) -> Option<(usize, Cause)> {
     let (grid, is_water) = (map.grid(), |point: Point| water.as_ref().is_some_and(|water| water.is_open(point)));
-    let fits = |point: Point| grid.contains(point) & !is_water(point);
-    let index = queries.iter().position(|query| !(fits(query.source) & fits(query.target)))?;
+    let is_outside = |query: &Query| !(grid.contains(query.source) & grid.contains(query.target));
+    let index = match water {
+        None => queries.iter().position(is_outside),
+        Some(_) => {
+            queries.iter().position(|query| is_outside(query) || is_water(query.source) || is_water(query.target))
+        }
+    }?;
     let Query { source, target } = queries[index];
     let (end, point) = if is_water(source) { ("source", source) } else { ("target", target) };
     Some((index, check_inside(grid, queries[index]).err().unwrap_or(Cause::OnWater { end, point })))

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::grid::{Corners, Direction, Grid, Moves, Point};
+use crate::simd::prefetch;
 
 /// A cell's neighbours in the order `UDLRQEZC`. Cells count from 1, and [`NOWHERE`] stands in for an illegal step.
 pub(super) type Links<const K: usize> = [u32; K];
@@ -80,6 +81,7 @@ impl Renumbering {
         out: &mut Vec<Links<K>>,
         mut level_end: impl FnMut(u32),
     ) {
+        const AHEAD: usize = 12;
         let (new, old) = (&mut self.new[..], &mut self.old[..]);
         for (number, &seed) in (1..).zip(seeds) {
             (new[seed as usize], old[number as usize]) = (number, seed);
@@ -90,7 +92,9 @@ impl Renumbering {
             let level = head as usize..tail as usize;
             head = tail;
             level_end(tail);
-            out.extend(level.map(|number| {
+            for number in level {
+                // The links lie in another order, and waiting for them was two fifths of the time.
+                prefetch(links, old.get(number + AHEAD).map_or(0, |&cell| cell as usize));
                 let mut neighbours = links[old[number] as usize];
                 for neighbour in &mut neighbours {
                     let known = &mut new[*neighbour as usize];
@@ -99,8 +103,8 @@ impl Renumbering {
                     *known = select_unpredictable(is_new, tail, *known);
                     (*neighbour, tail) = (*known, tail + u32::from(is_new));
                 }
-                neighbours
-            }));
+                out.push(neighbours);
+            }
         }
     }
 }

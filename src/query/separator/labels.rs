@@ -109,9 +109,14 @@ impl<L: Lane> Node<L> {
         let is_beyond =
             |hub: usize, other: usize| costs[other].into() + self.gaps[hub.min(other)].into() == costs[hub].into();
         let is_useful =
-            |hub: usize| !(hub > 0 && is_beyond(hub, hub - 1) || hub + 1 < self.hubs && is_beyond(hub, hub + 1));
-        hubs.clear();
-        hubs.extend(costs.iter().copied().enumerate().filter(|&(hub, _)| is_useful(hub)));
+            |hub: usize| !((hub > 0 && is_beyond(hub, hub - 1)) | (hub + 1 < self.hubs && is_beyond(hub, hub + 1)));
+        hubs.resize(costs.len(), (0, L::FAR));
+        let mut count = 0;
+        for (hub, &cost) in costs.iter().enumerate() {
+            hubs[count] = (hub, cost);
+            count += usize::from(is_useful(hub));
+        }
+        hubs.truncate(count);
     }
 
     /// Lanes past the last target are [`Lane::FAR`], so they lower nothing.
@@ -185,14 +190,23 @@ fn node<L: Lane, const K: usize>(
     let (groups, (split, order)) = (groups?, inner?.unzip());
     let order = order.unwrap_or_else(|| (0..cells[1].len() as u32).collect());
     // A side is the sources, the targets or the hubs.
-    let label = |side: usize, point: u32| groups.iter().flat_map(move |(hubs, rows)| &rows[side].get(point)[..*hubs]);
-    let from_sources = (0..cells[0].len() as u32).flat_map(|source| label(0, source)).copied().collect();
-    let gaps = (1..hubs.len()).filter_map(|hub| label(2, hub as u32).nth(hub - 1)).copied().collect();
+    let label = |side: usize, point: u32, costs: &mut Vec<L>| {
+        groups.iter().for_each(|(hubs, rows)| costs.extend_from_slice(&rows[side].get(point)[..*hubs]));
+    };
+    let (mut from_sources, mut own) = (Vec::with_capacity(cells[0].len() * hubs.len()), Vec::new());
+    (0..cells[0].len() as u32).for_each(|source| label(0, source, &mut from_sources));
+    let gap_before = |hub: usize| {
+        own.clear();
+        label(2, hub as u32, &mut own);
+        own[hub - 1]
+    };
+    let gaps = (1..hubs.len()).map(gap_before).collect();
     let mut to_targets = vec![L::far_line(); order.len().div_ceil(L::PER_VECTOR) * hubs.len()];
     for (lines, targets) in to_targets.chunks_exact_mut(hubs.len()).zip(order.chunks(L::PER_VECTOR)) {
-        let costs: &mut [L] = cast_slice_mut(lines);
         for (lane, &target) in targets.iter().enumerate() {
-            label(1, target).enumerate().for_each(|(hub, &cost)| costs[hub * L::PER_VECTOR + lane] = cost);
+            own.clear();
+            label(1, target, &mut own);
+            lines.iter_mut().zip(&own).for_each(|(line, &cost)| cast_slice_mut(&mut line.0)[lane] = cost);
         }
     }
     Ok((Node { hubs: hubs.len(), gaps, from_sources, to_targets, split }, order))

@@ -29,8 +29,8 @@ impl Frame {
     #[inline(always)]
     pub fn unframe(&self) -> impl Fn(usize) -> usize + use<> {
         // Multiplying by this divides any 32-bit number by the width, exactly and far sooner.
-        let (width, inverse) = (self.width, u128::from(u64::MAX / self.width as u64) + 1);
-        move |cell| cell - width - ((cell as u128 * inverse) >> 64) as usize
+        let (width, inverse) = (self.width, (u64::MAX / self.width as u64).wrapping_add(1));
+        move |cell| cell - width - ((cell as u128 * u128::from(inverse)) >> 64) as usize
     }
 
     /// How far the vertical and the horizontal part of each of [`Direction::ALL`] move a cell.

@@ -18,7 +18,7 @@ use fearless_simd::u16x32;
 
 use super::frame::Frame;
 use crate::grid::{Corners, Field, Grid, Length, Point};
-use crate::simd::{InstructionSet, Line, with_simd};
+use crate::simd::{InstructionSet, Line, prefetch, with_simd};
 
 pub const LANES: usize = 32;
 /// The most memory that a cell takes: its lanes, its byte, and half a run.
@@ -85,6 +85,11 @@ impl RunSweep {
             for (pair, fields) in fields.chunks_mut(2).enumerate() {
                 pairs.iter_mut().zip(piece).for_each(|(two, line)| *two = cast_slice(&line.0)[pair % (LANES / 2)]);
                 for (half, field) in fields.iter_mut().enumerate() {
+                    // So many streams of output are more than the processor follows by itself.
+                    let next = first + piece.len();
+                    (next..next + piece.len())
+                        .step_by(size_of::<Line>() / size_of::<T>())
+                        .for_each(|at| prefetch(field, at));
                     let shift = 16 * (half ^ usize::from(cfg!(target_endian = "big")));
                     for (cell, two) in field[first..][..piece.len()].iter_mut().zip(&pairs) {
                         let steps = two >> shift & u32::from(FAR);
