@@ -36,6 +36,7 @@ pub(crate) fn available() -> u64 {
 
 #[cfg(unix)]
 fn limits() -> [Option<u64>; 4] {
+    #[allow(clippy::unnecessary_cast, reason = "a limit has another type on some systems")]
     let soft_limit = |resource| {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: the pointer is to a whole `rlimit`.
