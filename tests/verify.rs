@@ -262,3 +262,14 @@ fn every_run_reports_its_progress_and_can_be_stopped() {
     }
     assert!(!out.exists());
 }
+
+#[test]
+fn octile_labels_and_octile_solutions_are_both_exact() {
+    let folder = Folder::with(&[]);
+    folder.run("generate --kind cave --size 21 --count 50 --seed 1 --moves octile --labels directions -o m.csv").ok();
+    folder.run("solve m.csv --moves octile --columns id,directions -o solved.csv").ok();
+    for predictions in ["m.csv", "solved.csv"] {
+        let scores = folder.run(&format!("verify m.csv --moves octile --predictions {predictions} --columns exact"));
+        assert_eq!(scores.ok(), format!("exact\n{}", "1\n".repeat(50)));
+    }
+}

@@ -53,8 +53,17 @@ impl Scorer {
             Ok(Some(_)) => Some(Reason::Longer),
             Err(reason) => Some(reason),
         };
-        let exact = reason.is_none() && self.predicted == self.preferred;
+        let exact = reason.is_none() && (self.predicted == self.preferred || self.is_octile_label(maze));
         Verdict { answer, length: measured.ok().flatten(), reason, exact }
+    }
+
+    /// Whether the prediction is the path that a dataset holds. With octile moves that need not be the preferred one.
+    fn is_octile_label(&mut self, maze: &Maze) -> bool {
+        self.solver.moves().is_octile() && {
+            self.preferred.clear();
+            self.solver.any_path(maze, &mut self.preferred);
+            self.predicted == self.preferred
+        }
     }
 
     /// The length of the predicted path, or nothing if the claim is that there is none.
