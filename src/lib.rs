@@ -90,8 +90,8 @@ pub mod write;
 pub use context::{Context, Progress, Unit};
 pub use error::{Cause, Error, Message, Place, Problem, Setting};
 pub use grid::{
-    Answer, Corners, Direction, Distance, Expected, Field, Grid, Length, Lists, Maze, MoveKind, Moves, Path, Paths,
-    Point, Preference, Query, Record, TooLarge,
+    Answer, BadCosts, Corners, Cost, CostCells, CostKind, CostRule, Costs, Direction, Distance, DistanceType, Expected,
+    Field, Grid, Length, Lists, Maze, MoveKind, Moves, Path, Paths, Point, Preference, Query, Record, TooLarge,
 };
 pub use keyword::Keyword;
 pub use memory::MemorySize;

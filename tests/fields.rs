@@ -24,7 +24,7 @@ fn maps(rng: &mut Rng) -> Vec<Map> {
 
 fn lengths(grid: &Grid, field: &Field, within: Option<f64>) -> Vec<f64> {
     let is_near = |distance: &Distance| within.is_none_or(|limit| distance.to_f64() <= limit);
-    grid.points().map(|point| f64::of(field.get(point).filter(is_near))).collect()
+    grid.points().map(|point| f64::of(field.get(point).filter(is_near).map(Into::into))).collect()
 }
 
 fn fields<T: Length>(map: &Map, targets: &[Point], within: Option<f64>, context: &Context) -> Vec<T> {

@@ -13,7 +13,7 @@ use crate::grid::MoveKind;
 use crate::read::{Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
 use crate::stream;
 use crate::write::{OutputFormat, TableWriter};
-use crate::{Context, Corners, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
+use crate::{Context, Corners, CostRule, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
 
 /// Reads a [`Keyword`], and lists its choices in the help and for completion.
 pub(super) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
@@ -85,6 +85,9 @@ pub(super) struct ReadArgs {
     /// Characters or values that are wall
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<Symbols>,
+    /// Take the values of the cells for their costs; 0 is a wall
+    #[arg(long, value_name = "RULE", value_parser = keyword::<CostRule>())]
+    costs: Option<CostRule>,
     /// Count the cells within this distance of a wall as wall
     #[arg(long, value_name = "R", value_parser = length)]
     clearance: Option<f64>,
@@ -131,6 +134,7 @@ impl ReadArgs {
             format: self.input_format,
             delimiter: self.delimiter,
             header: self.header,
+            costs: self.costs,
             clearance: self.clearance,
             snap: self.snap,
             source: self.source,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::message::{Message, Setting, message};
-use crate::grid::{Answer, Expected, Point, TooLarge};
+use crate::grid::{Answer, BadCosts, Expected, Point, TooLarge};
 
 /// How a record is wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,7 @@ pub enum Cause {
     ShortHeader,
     NoCells,
     TooLarge(TooLarge),
+    BadCosts(BadCosts),
     NoEnd(&'static str),
     NoEnds,
     SecondSource(Point),
@@ -58,6 +59,7 @@ impl From<&Cause> for Message {
             Cause::ShortHeader => "a header needs the rows and the columns; give both or neither".into(),
             Cause::NoCells => "the grid has no cells; add its rows".into(),
             Cause::TooLarge(size) => message!("{size}"),
+            Cause::BadCosts(bad) => message! { "{bad}; if such cells are walls, name the value with " [Wall] },
             Cause::NoEnd(end) => {
                 let setting = if *end == "source" { Setting::Source } else { Setting::Target };
                 message! { "no {end}; mark one in the maze, or give " (setting) }
@@ -99,6 +101,12 @@ impl From<Cause> for Message {
 impl From<TooLarge> for Cause {
     fn from(size: TooLarge) -> Self {
         Self::TooLarge(size)
+    }
+}
+
+impl From<BadCosts> for Cause {
+    fn from(bad: BadCosts) -> Self {
+        if let BadCosts::TooLarge(size) = bad { Self::TooLarge(size) } else { Self::BadCosts(bad) }
     }
 }
 

@@ -2,11 +2,13 @@ use std::cmp::Ordering;
 use std::f64::consts::SQRT_2;
 use std::ops::Add;
 
-/// What a search found.
+use super::{Direction, Moves};
+
+/// What a search found: a [`Distance`] in steps, or a [`Cost`](super::Cost) where cells may have costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum Answer<D = Distance> {
     /// The length of a shortest path; zero when source and target are the same open cell.
-    Found(Distance),
+    Found(D),
     /// There is no path.
     Unreachable,
     /// The source or the target is a wall.
@@ -14,19 +16,31 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// The number of steps on a shortest path, if there is one.
+    #[inline]
+    pub fn steps(self) -> Option<u32> {
+        self.distance().map(Distance::steps)
+    }
+}
+
+impl<D: Copy> Answer<D> {
     /// The length of a shortest path, if there is one.
     #[inline]
-    pub const fn distance(self) -> Option<Distance> {
+    pub const fn distance(self) -> Option<D> {
         match self {
             Self::Found(distance) => Some(distance),
             Self::Unreachable | Self::Blocked => None,
         }
     }
 
-    /// The number of steps on a shortest path, if there is one.
-    #[inline]
-    pub fn steps(self) -> Option<u32> {
-        self.distance().map(Distance::steps)
+    /// The same answer, with its length in another form.
+    #[inline(always)]
+    pub fn map<T>(self, convert: impl FnOnce(D) -> T) -> Answer<T> {
+        match self {
+            Self::Found(distance) => Answer::Found(convert(distance)),
+            Self::Unreachable => Answer::Unreachable,
+            Self::Blocked => Answer::Blocked,
+        }
     }
 
     /// The word for this answer in the `status` column.
@@ -40,9 +54,9 @@ impl Answer {
     }
 }
 
-impl From<Option<Distance>> for Answer {
+impl<D> From<Option<D>> for Answer<D> {
     #[inline]
-    fn from(distance: Option<Distance>) -> Self {
+    fn from(distance: Option<D>) -> Self {
         distance.map_or(Self::Unreachable, Self::Found)
     }
 }
@@ -64,6 +78,12 @@ impl Distance {
     #[inline]
     pub const fn from_steps(unit: u32) -> Self {
         Self { unit, diagonal: 0 }
+    }
+
+    /// The length of a path, whatever its cells cost.
+    pub(crate) fn of_path(moves: Moves, path: &[Direction]) -> Self {
+        let diagonal = if moves.is_octile() { path.iter().filter(|step| step.is_diagonal()).count() as u32 } else { 0 };
+        Self { unit: path.len() as u32 - diagonal, diagonal }
     }
 
     /// The number of steps, whatever they cost.

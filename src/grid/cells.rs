@@ -2,9 +2,10 @@ use std::fmt;
 
 use bitvec::prelude::*;
 
-use super::Point;
+use super::{Cost, Costs, Point};
 
-/// A rectangle of cells, one bit each: set is open, clear is wall.
+/// A rectangle of cells, one bit each: set is open, clear is wall. Open cells cost 1, unless the grid is made
+/// [with costs](Self::with_costs).
 ///
 /// Each row starts on a new 64-bit word, with column 0 in the lowest bit, and bits past the last column are clear.
 /// The storage only grows, so a grid that is filled again and again stops allocating.
@@ -13,6 +14,7 @@ pub struct Grid {
     rows: u32,
     cols: u32,
     cells: Vec<u64>,
+    pub(super) costs: Option<Box<Costs>>,
 }
 
 /// A size past [`Grid::MAX_SIDE`] or [`Grid::MAX_CELLS`].
@@ -108,7 +110,7 @@ impl Grid {
         self.contains(point) && self.cells.view_bits::<Lsb0>()[self.bit(point)]
     }
 
-    /// Opens or walls a cell.
+    /// Opens or walls a cell. One that was a wall costs 1.
     ///
     /// # Panics
     /// If `point` is outside the grid.
@@ -117,6 +119,9 @@ impl Grid {
         assert!(self.contains(point), "the point is outside the grid");
         let bit = self.bit(point);
         self.cells.view_bits_mut::<Lsb0>().set(bit, open);
+        if self.costs.is_some() {
+            self.update_cost(point);
+        }
     }
 
     /// The number of words in a row.
@@ -162,11 +167,14 @@ impl Grid {
     }
 
     /// Takes a new size and returns its words, **stale**: the caller writes each one, with no bit past the last
-    /// column. If the width stays the same, so do the rows that were there.
+    /// column. If the width stays the same, so do the rows that were there. The costs are dropped.
     #[inline]
     pub(crate) fn reshape(&mut self, rows: u64, cols: u64) -> Result<&mut [u64], TooLarge> {
         Self::check_size(rows, cols)?;
         (self.rows, self.cols) = (rows as u32, cols as u32);
+        if let Some(costs) = &mut self.costs {
+            costs.cells.clear();
+        }
         let words = rows as usize * self.stride();
         if self.cells.len() < words {
             self.grow(words);
@@ -187,13 +195,13 @@ impl Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { rows: 0, cols: 0, cells: vec![0; Self::MIN_WORDS] }
+        Self { rows: 0, cols: 0, cells: vec![0; Self::MIN_WORDS], costs: None }
     }
 }
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (self.rows, self.cols, self.words()) == (other.rows, other.cols, other.words())
+        (self.rows, self.cols, self.words(), self.costs()) == (other.rows, other.cols, other.words(), other.costs())
     }
 }
 
@@ -203,7 +211,10 @@ impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.points().try_for_each(|point| {
             let line_break = if point.col == 0 { "\n" } else { "" };
-            write!(f, "{line_break}{}", if self.is_open(point) { '.' } else { '#' })
+            match (self.costs(), self.cost(point)) {
+                (Some(_), cost) => write!(f, "{line_break}{} ", cost.map_or(0.0, Cost::to_f64)),
+                (None, cost) => write!(f, "{line_break}{}", if cost.is_some() { '.' } else { '#' }),
+            }
         })
     }
 }

@@ -95,6 +95,12 @@ impl Preference {
         !self.0[..4].iter().any(|step| step.is_diagonal())
     }
 
+    /// The most preferred of some directions.
+    #[inline]
+    pub(crate) fn first_of(self, directions: impl Iterator<Item = Direction>) -> Option<Direction> {
+        directions.min_by_key(|&direction| self.rank(direction))
+    }
+
     /// The place of `direction` in the order, from 0.
     #[inline]
     pub fn rank(self, direction: Direction) -> usize {

@@ -2,6 +2,8 @@
 
 mod answer;
 mod cells;
+mod cost;
+mod costs;
 mod direction;
 mod drawing;
 mod expand;
@@ -15,12 +17,17 @@ mod path;
 mod point;
 mod record;
 mod transpose;
+mod weighted;
 
 pub use answer::{Answer, Distance};
 pub use cells::{Grid, TooLarge};
+pub use cost::{Cost, CostKind, CostRule, DistanceType};
+pub use costs::{BadCosts, CostCells, Costs};
+pub(crate) use costs::{CellCost, with_cells};
 pub use direction::{Direction, Preference};
 pub(crate) use expand::push_cells;
 pub use field::Field;
+pub(crate) use field::closer_steps;
 pub use length::Length;
 pub use lists::Lists;
 pub use maze::{Maze, Query};

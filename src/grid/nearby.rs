@@ -74,6 +74,7 @@ impl Grid {
             close(clear.words_mut(), &narrowed.words()[down as usize * stride..]);
             close(&mut clear.words_mut()[down as usize * stride..], narrowed.words());
         }
+        clear.costs = self.costs_of_part(&clear, Point::default());
         clear
     }
 
@@ -101,6 +102,7 @@ impl Grid {
                 *word = (from[index] >> shift | next) & !u64::MAX.unbounded_shl(cols - 64 * index as u32);
             }
         }
+        part.costs = self.costs_of_part(&part, corner);
         part
     }
 }

@@ -118,20 +118,22 @@ impl Entries {
     ) -> Result<Vec<T>, Error> {
         context.check()?;
         let none = self.unreachable.map_or(T::NONE, T::from_f64);
-        if T::MOST_STEPS.is_some() && self.unreachable.is_some_and(|value| none.into() != value) {
+        if T::MOST.is_some() && self.unreachable.is_some_and(|value| none.to_f64() != value) {
             return Err(Error::Usage(message! { [Unreachable] " does not fit the type of the entries" }));
         }
-        if self.scale.is_none() && self.are_whole && T::MOST_STEPS >= i32::MOST_STEPS {
-            return Ok(matrix.rows(rows, |distance| if distance.is_some() { T::of(distance) } else { none }));
+        if self.scale.is_none() && self.are_whole && T::MOST >= i32::MOST {
+            return Ok(
+                matrix.rows(rows, |distance| if distance.is_some() { T::of(distance.map(Into::into)) } else { none })
+            );
         }
-        let (fits, most) = (Cell::new(true), T::MOST_STEPS.map_or(f64::INFINITY, f64::from));
+        let (fits, most) = (Cell::new(true), T::MOST.map_or(f64::INFINITY, |most| most as f64));
         let entry = |distance: Distance| {
             let number = self.scale.map_or(distance.to_f64(), |scale| (distance.to_f64() * scale).round());
             fits.set(fits.get() & (number <= most));
             T::from_f64(number)
         };
         let entries = matrix.rows(rows, |distance| distance.map_or(none, entry));
-        match fits.get() && (self.are_whole || T::MOST_STEPS.is_none()) {
+        match fits.get() && (self.are_whole || T::MOST.is_none()) {
             true => Ok(entries),
             false => {
                 Err(Error::Usage(message! { "an entry does not fit its type of number; give a smaller " [Scale] }))

@@ -142,7 +142,7 @@ impl Map {
 
     /// Returns the greatest distance that is wanted.
     fn check_fields<T: Length>(&self, points: &[Point], within: Option<f64>) -> Result<f64, Error> {
-        if self.rules().moves.is_octile() && T::MOST_STEPS.is_some() {
+        if self.rules().moves.is_octile() && T::MOST.is_some() {
             return Err(Error::usage("octile distances are not whole numbers; ask for floats"));
         }
         match within.unwrap_or(f64::INFINITY) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::OnceLock;
 
 use super::block::Block;
-use crate::grid::{Direction, Distance, Field, Grid, Point, Query};
+use crate::grid::{Direction, Distance, Field, Grid, Moves, Point, Query};
 use crate::search::{Rules, Solver};
 
 /// The ends that many queries of a block share. Each is searched by the first query that needs it.
@@ -84,7 +84,7 @@ impl SharedEnds {
 struct PathTree {
     source: Point,
     cols: usize,
-    is_octile: bool,
+    moves: Moves,
     last_steps: Vec<Option<Direction>>,
 }
 
@@ -94,7 +94,7 @@ impl PathTree {
     fn new(solver: &mut Solver, grid: &Grid, source: Point) -> Self {
         let Rules { moves, preference, .. } = solver.rules();
         let (cols, is_octile) = (grid.cols() as usize, moves.is_octile());
-        let mut tree = Self { source, cols, is_octile, last_steps: vec![None; grid.area()] };
+        let mut tree = Self { source, cols, moves, last_steps: vec![None; grid.area()] };
         let field = is_octile.then(|| solver.field(grid, &[source]));
         let is_shortest = |from: Point, step: Direction| match field {
             Some(field) => field.leads_closer(grid, moves, from.step(step), step.reverse()),
@@ -127,7 +127,6 @@ impl PathTree {
         }
         let steps = &mut path[start..];
         steps.reverse();
-        let diagonal = if self.is_octile { steps.iter().filter(|step| step.is_diagonal()).count() as u32 } else { 0 };
-        Some(Distance { unit: steps.len() as u32 - diagonal, diagonal })
+        Some(Distance::of_path(self.moves, steps))
     }
 }

@@ -3,7 +3,7 @@ use std::str::FromStr;
 use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
 use crate::error::{Error, message};
-use crate::grid::{Grid, Point};
+use crate::grid::{CostRule, Grid, Point};
 use crate::simd::InstructionSet;
 
 /// What the user says about the inputs, beyond what they say themselves.
@@ -25,6 +25,8 @@ pub struct ReadOptions {
     pub open: Symbols,
     /// More characters, values or colours that are wall.
     pub wall: Symbols,
+    /// Takes the values of the cells for their costs, under this rule.
+    pub costs: Option<CostRule>,
     /// Makes a wall of every cell that is within this distance of one, in a straight line.
     pub clearance: Option<f64>,
     /// Moves an end that is on a wall to the nearest open cell within this distance, in a straight line.

@@ -2,7 +2,7 @@
 
 use super::engines::lanes::{Detours, LaneBatch};
 use super::{Engine, Solver};
-use crate::grid::{Answer, Distance, Grid, Maze};
+use crate::grid::{Answer, Cost, Direction, Distance, Grid, Lists, Maze};
 
 /// Finds the distances of a run of mazes, and is faster than a [`Solver`] alone where they are small.
 ///
@@ -83,7 +83,9 @@ impl<'a> BatchSolver<'a> {
     pub fn push(&mut self, maze: &Maze, answers: &mut Vec<impl From<Answer>>) {
         let (grid, side) = (&maze.grid, maze.grid.rows().max(maze.grid.cols()));
         let to_skip = &mut self.search.backoff.mazes_to_skip;
-        let (0, true, &[target]) = (*to_skip, side <= LaneBatch::<8>::MAX_SIDE, &maze.targets[..]) else {
+        let (0, true, &[target]) =
+            (*to_skip, side <= LaneBatch::<8>::MAX_SIDE && grid.costs().is_none(), &maze.targets[..])
+        else {
             *to_skip = to_skip.saturating_sub(1);
             return answers.push(self.search.solver.solve(maze).into());
         };
@@ -99,6 +101,32 @@ impl<'a> BatchSolver<'a> {
         } else if self.wide.add(id, grid, ends) {
             self.search.answer_full(&mut self.wide, grid, answers);
         }
+    }
+
+    /// As [`Self::push`], for the cost of a maze whose cells may have costs. If `paths` is given, it gets a list of
+    /// steps for each maze, in order, from this call or a later one.
+    #[inline(always)]
+    pub fn push_cheapest<A>(&mut self, maze: &Maze, answers: &mut Vec<A>, paths: Option<&mut Lists<Direction>>)
+    where
+        A: From<Answer> + From<Answer<Cost>>,
+    {
+        let (solver, Maze { grid, source, targets }) = (&mut *self.search.solver, maze);
+        match paths {
+            None if grid.costs().is_none() => self.push(maze, answers),
+            None => answers.push(solver.cheapest(grid, *source, targets, None).into()),
+            Some(paths) => {
+                answers.push(solver.cheapest(grid, *source, targets, Some(&mut paths.items)).into());
+                paths.close();
+            }
+        }
+    }
+
+    /// As [`Self::finish`] after [`Self::push_cheapest`], and adds the paths that are left. More mazes may follow.
+    pub fn finish_cheapest<A>(&mut self, answers: &mut [A], _paths: Option<&mut Lists<Direction>>)
+    where
+        A: From<Answer> + From<Answer<Cost>>,
+    {
+        self.finish(answers);
     }
 
     /// Replaces every placeholder that is left.

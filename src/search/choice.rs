@@ -25,6 +25,8 @@ pub enum Engine {
     Queue,
     /// A* on the corners of walls, for octile moves.
     JumpPoints,
+    /// Dijkstra's algorithm, for costs and octile fields.
+    Heap,
 }
 
 impl Engine {

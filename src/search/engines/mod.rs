@@ -13,9 +13,9 @@
 //! | `queue`, `dijkstra` | Whole fields, a cell at a time |
 
 mod bitboard;
-pub mod dijkstra;
 pub mod flood;
 mod frame;
+pub mod heap;
 pub mod jump;
 pub mod lanes;
 pub mod lattice;

@@ -1,7 +1,8 @@
 //! Fields that go straight into the caller's arrays.
 
 use super::Solver;
-use crate::grid::{Field, Grid, Length, Moves, Point};
+use crate::grid::{Grid, Length, Moves, Point};
+use crate::search::engines::heap::Spread;
 use crate::search::engines::{flood, runs};
 
 /// A distance is more steps than its type of number holds.
@@ -11,7 +12,7 @@ impl Solver {
     /// How many fields of `grid` are best found together, by a solver that may take `memory` bytes for it.
     pub(crate) fn fields_at_once(grid: &Grid, moves: Moves, memory: u64) -> usize {
         let bytes = (grid.rows() as u64 + 2) * (grid.cols() as u64 + 1) * runs::CELL_BYTES as u64;
-        if moves.is_octile() || flood::fits(grid) || bytes > memory { 1 } else { runs::LANES }
+        if moves.is_octile() || grid.costs().is_some() || flood::fits(grid) || bytes > memory { 1 } else { runs::LANES }
     }
 
     /// Writes the field of each open target, as far as `limit`. It takes [`Self::fields_at_once`] targets or fewer, and
@@ -32,11 +33,7 @@ impl Solver {
             self.runs.write(grid, limit as u32, fields);
             return Ok(());
         }
-        let is_octile = self.moves.is_octile();
-        targets
-            .iter()
-            .zip(fields)
-            .try_for_each(|(&target, out)| write(self.field(grid, &[target]), is_octile, limit, out))
+        targets.iter().zip(fields).try_for_each(|(&target, out)| check(self.field(grid, &[target]).write(limit, out)))
     }
 
     /// Writes each cell's distance to the nearest target, as far as `limit`, and the number of that target.
@@ -48,7 +45,7 @@ impl Solver {
         (field, nearest): (&mut [T], &mut [i32]),
     ) -> Result<(), Overflow> {
         nearest.fill(-1);
-        let Moves::Octile(corners) = self.moves else {
+        if !self.moves.is_octile() && grid.costs().is_none() {
             let mut most = 0;
             field.fill(T::NONE);
             self.queue.search(
@@ -61,35 +58,17 @@ impl Solver {
                     (field[cell], nearest[cell], most) = (T::from_steps(steps), target.cast_signed(), steps);
                 },
             );
-            return check::<T>(most);
-        };
-        for (number, target) in targets.iter().enumerate().rev() {
-            nearest[target.row as usize * grid.cols() as usize + target.col as usize] = number as i32;
+            return check(T::holds(most.into()));
         }
-        self.dijkstra.field_with_ways(self.bits.set, grid, corners, targets, &mut self.field, |cell, ways| {
-            nearest[cell] = ways.iter().map(|&way| nearest[way]).min().unwrap_or(nearest[cell]);
-        });
-        for (length, target) in self.field.octile_lengths().zip(nearest) {
-            *target = if length > limit { -1 } else { *target };
+        self.spread(&Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None }, Some(nearest));
+        let fits = self.field.write(limit, field);
+        for (length, target) in field.iter().zip(nearest) {
+            *target = if length.to_f64() == T::NONE.to_f64() { -1 } else { *target };
         }
-        write(&self.field, true, limit, field)
+        check(fits)
     }
 }
 
-fn write<T: Length>(field: &Field, is_octile: bool, limit: f64, out: &mut [T]) -> Result<(), Overflow> {
-    if is_octile {
-        let entry = |length: f64| if length > limit { T::NONE } else { T::from_f64(length) };
-        out.iter_mut().zip(field.octile_lengths()).for_each(|(cell, length)| *cell = entry(length));
-        return Ok(());
-    }
-    let (limit, mut most) = (limit as u32, -1);
-    for (cell, &steps) in out.iter_mut().zip(field.steps()) {
-        let steps = if steps > limit { Field::NONE } else { steps };
-        (*cell, most) = (T::from_steps(steps), steps.cast_signed().max(most));
-    }
-    check::<T>(most.max(0).cast_unsigned())
-}
-
-fn check<T: Length>(steps: u32) -> Result<(), Overflow> {
-    if T::MOST_STEPS.is_some_and(|most| steps > most) { Err(Overflow) } else { Ok(()) }
+fn check(fits: bool) -> Result<(), Overflow> {
+    if fits { Ok(()) } else { Err(Overflow) }
 }

@@ -1,5 +1,6 @@
 //! The reusable searcher, and its choice among the engines.
 
+mod costs;
 pub(super) mod fields;
 mod on_map;
 mod steps;
@@ -7,8 +8,8 @@ mod targets;
 
 use self::steps::BitEngines;
 use super::choice::Engine;
-use super::engines::dijkstra::Dijkstra;
 use super::engines::flood;
+use super::engines::heap::{Heap, Spread};
 use super::engines::jump::{JumpMap, JumpSearch, Wanted};
 use super::engines::lattice::{Corridors, Lattice, Ways};
 use super::engines::levels::LevelStack;
@@ -47,7 +48,7 @@ pub struct Solver {
     jump_map: JumpMap,
     jumps: JumpSearch,
     queue: Queue,
-    dijkstra: Dijkstra,
+    heap: Heap,
     runs: RunSweep,
     field: Field,
 }
@@ -67,7 +68,7 @@ impl Solver {
             jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
             jumps: JumpSearch::default(),
             queue: Queue::default(),
-            dijkstra: Dijkstra::default(),
+            heap: Heap::default(),
             runs: RunSweep::default(),
             field: Field::default(),
         }
@@ -127,6 +128,8 @@ impl Solver {
     }
 
     /// The distance from the source to the nearest target.
+    ///
+    /// Where cells have costs, this counts the steps of a cheapest path, and [`Self::cheapest`] gives its cost.
     #[inline(always)]
     pub fn solve(&mut self, maze: &Maze) -> Answer {
         self.search(&maze.grid, maze.source, &maze.targets, None)
@@ -147,6 +150,9 @@ impl Solver {
         targets: &[Point],
         path: Option<&mut Vec<Direction>>,
     ) -> Answer {
+        if grid.costs().is_some() {
+            return self.steps_of_cheapest(grid, source, targets, path);
+        }
         let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
         self.bits.last_engine = None;
         if !grid.is_open(source) {
@@ -172,6 +178,7 @@ impl Solver {
         match targets[..] {
             [target]
                 if self.moves.is_octile()
+                    && grid.costs().is_none()
                     && grid.is_open(*source)
                     && grid.is_open(target)
                     && !self.has_only_straight_steps(grid) =>
@@ -193,10 +200,14 @@ impl Solver {
 
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
+        let spread = Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None };
         let is_straight = self.moves != Moves::Four && self.has_only_straight_steps(grid);
         self.bits.last_engine = Some(Engine::Queue);
         match if is_straight { Moves::Four } else { self.moves } {
-            Moves::Octile(corners) => self.dijkstra.field(self.bits.set, grid, corners, targets, &mut self.field),
+            moves if moves.is_octile() || grid.costs().is_some() => {
+                self.spread(&spread, None);
+                return &self.field;
+            }
             moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
                 self.bits.last_engine = Some(Engine::Flood);
                 with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));

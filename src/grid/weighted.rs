@@ -1,0 +1,207 @@
+//! Giving a grid its costs, and reading them.
+
+use std::f64::consts::SQRT_2;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::costs::{CellCost, with_cells};
+use super::{
+    BadCosts, Cost, CostCells, CostKind, CostRule, Costs, Direction, Distance, DistanceType, Grid, Moves, Point,
+};
+use crate::simd::{InstructionSet, with_simd};
+
+impl Grid {
+    /// A grid whose cells have these costs, in reading order. 0, NaN and infinity are walls.
+    ///
+    /// ```
+    /// use mazemill::{Cost, CostRule, Grid, Moves, Point, Solver};
+    ///
+    /// let grid = Grid::with_costs(2, 3, CostRule::Enter, vec![1_u8, 9, 1, 1, 2, 1])?;
+    /// let answer = Solver::new(Moves::Four).cheapest(&grid, Point::new(0, 0), &[Point::new(0, 2)], None);
+    /// assert_eq!(answer.distance(), Some(Cost::Whole(5)));
+    /// # Ok::<(), mazemill::BadCosts>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If there is not a number for each cell.
+    pub fn with_costs(rows: u32, cols: u32, rule: CostRule, cells: impl Into<CostCells>) -> Result<Self, BadCosts> {
+        let mut grid = Self::default();
+        grid.load_costs(InstructionSet::default(), [rows.into(), cols.into()], rule, &mut cells.into())?;
+        Ok(grid)
+    }
+
+    /// As [`Self::with_costs`], for a grid that is filled again and again. It takes `cells`, and leaves an empty list
+    /// there with the memory of the last ones. After an error, the walls are stale.
+    pub(crate) fn load_costs(
+        &mut self,
+        set: InstructionSet,
+        [rows, cols]: [u64; 2],
+        rule: CostRule,
+        cells: &mut CostCells,
+    ) -> Result<(), BadCosts> {
+        self.reshape(rows, cols)?;
+        assert_eq!(cells.len(), self.area(), "a grid needs a cost for each cell");
+        let [least, greatest] = match cells {
+            CostCells::U8(bytes) => self.open_bytes(set, bytes),
+            _ => with_cells!(&mut *cells, cells => self.open_cells_of(cells))?,
+        };
+        let most = if cells.is_whole() { i64::MAX as f64 } else { 1e300 };
+        if greatest * self.area() as f64 >= most {
+            with_cells!(&*cells, cells => self.check_sum(cells, greatest))?;
+        }
+        let costs = self.costs.get_or_insert_with(|| Box::new(Costs::unit(CostKind { rule, is_whole: true })));
+        std::mem::swap(&mut costs.cells, cells);
+        (costs.rule, costs.least, costs.greatest) = (rule, least, greatest);
+        if least >= 1.0 && greatest <= 1.0 {
+            costs.cells.clear();
+        }
+        Ok(())
+    }
+
+    /// Says that the open cells each cost 1, in a run whose distances have the type that `kind` gives.
+    pub fn set_unit_costs(&mut self, kind: CostKind) {
+        match &mut self.costs {
+            Some(costs) if costs.kind() == kind => costs.cells.clear(),
+            other => *other = Some(Box::new(Costs::unit(kind))),
+        }
+    }
+
+    /// The costs, unless every open cell costs 1.
+    #[inline(always)]
+    pub fn costs(&self) -> Option<&Costs> {
+        self.costs.as_deref().filter(|costs| !costs.cells.is_empty())
+    }
+
+    /// What the values meant, if the grid was given costs. That holds even where every open cell costs 1.
+    pub fn cost_kind(&self) -> Option<CostKind> {
+        self.costs.as_deref().map(Costs::kind)
+    }
+
+    /// The type of number that holds the distances of this grid.
+    pub fn distance_type(&self, moves: Moves) -> DistanceType {
+        DistanceType::of(moves, self.cost_kind())
+    }
+
+    /// The cost of a cell, if it is open.
+    #[inline]
+    pub fn cost(&self, point: Point) -> Option<Cost> {
+        self.is_open(point).then(|| match self.costs() {
+            Some(costs) => with_cells!(&costs.cells, cells => cells[self.index(point)].to_cost()),
+            None => Distance::from_steps(1).into(),
+        })
+    }
+
+    /// The cost of the step from `from` in `direction`, if it is legal.
+    #[inline]
+    pub fn step_cost(&self, moves: Moves, from: Point, direction: Direction) -> Option<Cost> {
+        let (left, entered) = (self.cost(from)?, self.cost(from.step(direction))?);
+        let is_long = moves.is_octile() && direction.is_diagonal();
+        let length = if is_long { SQRT_2 } else { 1.0 };
+        moves.allow(self, from, direction).then(|| match self.costs().map(Costs::rule) {
+            None => Distance { unit: u32::from(!is_long), diagonal: u32::from(is_long) }.into(),
+            Some(CostRule::Enter) if !moves.is_octile() => entered,
+            Some(CostRule::Enter) => Cost::Real(entered.to_f64() * length),
+            Some(CostRule::Mean) => Cost::Real((left.to_f64() + entered.to_f64()) / 2.0 * length),
+        })
+    }
+
+    /// The place of a cell in reading order.
+    #[inline(always)]
+    pub(crate) fn index(&self, point: Point) -> usize {
+        point.row as usize * self.cols() as usize + point.col as usize
+    }
+
+    /// Gives a cell the cost that goes with its bit: 0 if it has become a wall, and 1 if it has been opened.
+    #[cold]
+    pub(super) fn update_cost(&mut self, point: Point) {
+        let (index, is_open) = (self.index(point), self.is_open(point));
+        let Some(costs) = self.costs.as_deref_mut().filter(|costs| !costs.cells.is_empty()) else { return };
+        with_cells!(&mut costs.cells, cells => if is_open != (cells[index].to_f64() > 0.0) {
+            cells[index] = CellCost::plain(is_open);
+        });
+        if is_open {
+            (costs.least, costs.greatest) = (costs.least.min(1.0), costs.greatest.max(1.0));
+        }
+    }
+
+    /// The costs of `part`, which is the cells from `corner` on, with walls where it has them.
+    pub(super) fn costs_of_part(&self, part: &Self, corner: Point) -> Option<Box<Costs>> {
+        let Some(costs) = self.costs() else { return self.costs.clone() };
+        let index = |at: Point| self.index(Point::new(corner.row + at.row, corner.col + at.col));
+        let cells = with_cells!(&costs.cells, cells => {
+            Vec::from_iter(part.points().map(|at| if part.is_open(at) { cells[index(at)] } else { CellCost::plain(false) })).into()
+        });
+        Some(Box::new(Costs { cells, ..*costs }))
+    }
+
+    /// Opens the cells that have a cost, and returns the least and the greatest.
+    fn open_cells_of<C: CellCost>(&mut self, cells: &mut [C]) -> Result<[f64; 2], BadCosts> {
+        if cells.iter().fold(false, |any, &cost| any | (cost < C::default())) {
+            let is_negative = |cost: &C| *cost < C::default() && cost.to_f64().is_finite();
+            if let Some(index) = cells.iter().position(is_negative) {
+                return Err(BadCosts::Negative { at: self.point_at(index), cost: cells[index].to_f64() });
+            }
+        }
+        let (cols, mut least, mut greatest) = (self.cols().max(1) as usize, f64::INFINITY, 0.0);
+        let runs = cells.chunks_exact_mut(cols).flat_map(|row| row.chunks_mut(64));
+        for (word, run) in self.words_mut().iter_mut().zip(runs) {
+            *word = 0;
+            for (bit, cell) in run.iter_mut().enumerate() {
+                let cost = cell.to_f64();
+                let is_open = cost > 0.0 && cost < f64::INFINITY;
+                *cell = if is_open { *cell } else { C::default() };
+                *word |= u64::from(is_open) << bit;
+                least = if is_open && cost < least { cost } else { least };
+                greatest = if is_open && cost > greatest { cost } else { greatest };
+            }
+        }
+        Ok([least, greatest])
+    }
+
+    /// As [`Self::open_cells_of`], 64 cells at a time.
+    fn open_bytes(&mut self, set: InstructionSet, cells: &mut Vec<u8>) -> [f64; 2] {
+        let (area, cols, stride) = (cells.len(), self.cols() as usize, self.stride().max(1));
+        cells.extend_from_slice(&[0; 64]);
+        let (words, last) = (self.words_mut(), u64::MAX >> (cols.wrapping_neg() % 64));
+        let [below_least, greatest] = with_simd!(set, simd => {
+            for (row, words) in words.chunks_exact_mut(stride).enumerate() {
+                for (index, word) in words.iter_mut().enumerate() {
+                    *word = u8x64::from_slice(simd, &cells[row * cols + 64 * index..][..64]).simd_ne(0).to_bitmask();
+                }
+                words[stride - 1] &= last;
+            }
+            // Less 1, a wall wraps round to the greatest byte.
+            let (mut below_least, mut greatest) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
+            for bytes in cells.chunks_exact(64) {
+                let bytes = u8x64::from_slice(simd, bytes);
+                (below_least, greatest) = (below_least.min(bytes - 1), greatest.max(bytes));
+            }
+            [below_least.reduce_min(), greatest.reduce_max()]
+        });
+        cells.truncate(area);
+        [f64::from(below_least) + 1.0, greatest.into()]
+    }
+
+    /// A shortest path enters no cell twice, so it is enough that all the costs together fit.
+    #[cold]
+    fn check_sum<C: CellCost>(&self, cells: &[C], greatest: f64) -> Result<(), BadCosts> {
+        let fits = match cells[0].to_cost() {
+            Cost::Whole(_) => cells.iter().map(|cost| u128::from(cost.to_u64())).sum::<u128>() <= i64::MAX as u128,
+            _ => cells.iter().map(|cost| cost.to_f64()).sum::<f64>() <= 1e300,
+        };
+        let place = || self.point_at(cells.iter().position(|cost| cost.to_f64() == greatest).unwrap_or(0));
+        if fits { Ok(()) } else { Err(BadCosts::Overflow { greatest: place() }) }
+    }
+
+    fn point_at(&self, index: usize) -> Point {
+        Point::new((index / self.cols() as usize) as u32, (index % self.cols() as usize) as u32)
+    }
+}
+
+impl Costs {
+    fn unit(CostKind { rule, is_whole }: CostKind) -> Self {
+        let cells = if is_whole { CostCells::U8(Vec::new()) } else { CostCells::F64(Vec::new()) };
+        Self { rule, cells, least: 1.0, greatest: 1.0 }
+    }
+}
