@@ -35,7 +35,7 @@ fn applies(engine: Engine, maze: &Maze, moves: Moves, answer: Answer) -> bool {
             Engine::Sweep => !moves.is_octile(),
             Engine::RoomFlood => has_rooms() && side <= 128,
             Engine::RoomSweep => has_rooms(),
-            Engine::Corridors => false,
+            Engine::Corridors | Engine::Heap => false,
         }
 }
 
