@@ -114,8 +114,8 @@ fn shards_of_matrices_and_fields_join_into_the_oracle_s() {
         (shape, [first, second].concat())
     };
     let fields = Vec::from_iter(points.iter().map(|&point| Field::new(grid, Moves::Four, &[point])));
-    let matrix = fields.iter().flat_map(|field| points.iter().map(|&point| i32::of(field.cost(point))));
+    let matrix = fields.iter().flat_map(|field| points.iter().map(|&point| i32::of(field.get(point).map(Into::into))));
     assert_eq!(joined("matrix --unreachable=-1"), (vec![35, 70], matrix.collect()));
-    let cells = fields.iter().flat_map(|field| grid.points().map(|point| i32::of(field.cost(point))));
+    let cells = fields.iter().flat_map(|field| grid.points().map(|point| i32::of(field.get(point).map(Into::into))));
     assert_eq!(joined("field --each"), (vec![35, 9, 70], cells.collect()));
 }
