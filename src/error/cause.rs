@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::message::{Message, Setting, message};
-use crate::grid::{Answer, BadCosts, Expected, Point, TooLarge};
+use crate::grid::{Answer, BadCosts, Cost, Expected, Point, TooLarge};
 
 /// How a record is wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub enum Cause {
     OnWater { end: &'static str, point: Point },
     Json(String),
     Other(Message),
-    Mismatch { expected: Expected, answer: Answer },
+    Mismatch { expected: Expected, answer: Answer<Cost> },
 }
 
 impl Cause {
@@ -85,7 +85,10 @@ impl From<&Cause> for Message {
             Cause::Json(words) => words.as_str().into(),
             Cause::Other(words) => words.clone(),
             Cause::Mismatch { expected, answer } => {
-                let found = answer.distance().map_or(-1.0, |found| (found.to_f64() * 1e6).round() / 1e6);
+                let decimals =
+                    |found: Cost| format!("{:.6}", found.to_f64()).trim_end_matches('0').trim_end_matches('.').into();
+                let digits = |found: Cost| found.whole().map_or_else(|| decimals(found), |whole| whole.to_string());
+                let found = answer.distance().map_or_else(|| "-1".into(), digits);
                 message!("the input states {expected}, but the distance is {found}")
             }
         }

@@ -2,7 +2,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Answer, Grid, Maze, Point};
+use super::{Answer, Cost, CostCells, Grid, Maze, Point};
 
 /// A maze, with what its file says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,11 +33,19 @@ impl Record {
 pub struct Expected {
     value: f64,
     decimals: u8,
+    /// What a whole number past 2^53 has beyond `value`.
+    excess: i16,
+    /// Whether the costs that it is a sum of have single precision.
+    is_single: bool,
 }
 
 impl Expected {
     /// The claim that there is no path.
-    pub const NO_PATH: Self = Self { value: -1.0, decimals: 0 };
+    pub const NO_PATH: Self = Self::new(-1.0, 0);
+
+    const fn new(value: f64, decimals: u8) -> Self {
+        Self { value, decimals, excess: 0, is_single: false }
+    }
 
     /// The distance that a float states, or nothing for NaN. Its precision is that of its shortest decimal form, up to
     /// six decimals.
@@ -62,9 +70,9 @@ impl Expected {
         }
         let mut forms = (0..=most).map(|decimals| {
             let scale = 10_f64.powi(decimals.into());
-            Self { value: (value * scale).round() / scale, decimals }
+            Self::new((value * scale).round() / scale, decimals)
         });
-        Some(forms.find(|form| is_same(form.value)).unwrap_or(Self { value, decimals: most }))
+        Some(forms.find(|form| is_same(form.value)).unwrap_or(Self::new(value, most)))
     }
 
     /// The number as stated.
@@ -72,9 +80,15 @@ impl Expected {
         self.value
     }
 
+    /// This distance as a claim about `grid`, whose sums are less exact if its costs are `f32`.
+    #[must_use]
+    pub fn for_grid(self, grid: &Grid) -> Self {
+        Self { is_single: grid.costs().is_some_and(|costs| matches!(costs.cells(), CostCells::F32(_))), ..self }
+    }
+
     /// Whether `answer` agrees, to the stated precision. A number with no decimals has not been rounded to a whole
     /// one, so 2 does not agree with 2.414214.
-    pub fn matches(self, answer: Answer) -> bool {
+    pub fn matches(self, answer: impl Into<Answer<Cost>>) -> bool {
         // Moving AI's lengths were summed with √2 in single precision, which can tip their last digit.
         const SHORT_ROOT_ERROR: f64 = SQRT_2 - SQRT_2 as f32 as f64;
         // A number that went through single precision may be printed with more digits than that holds.
@@ -83,9 +97,18 @@ impl Expected {
         let decimals =
             if self.decimals == 0 || is_widened { decimals_of_six_digits(self.value) } else { self.decimals };
         let half_digit = 0.5 / 10_f64.powi(decimals.into());
-        answer.distance().map_or(self.value < 0.0, |distance| {
-            (distance.to_f64() - self.value).abs() <= half_digit + f64::from(distance.diagonal) * SHORT_ROOT_ERROR
-        })
+        let Some(cost) = answer.into().distance() else { return self.value < 0.0 };
+        let error = match cost {
+            Cost::Steps(distance) => f64::from(distance.diagonal) * SHORT_ROOT_ERROR,
+            Cost::Whole(sum) if self.decimals == 0 => return i128::from(sum) == self.whole(),
+            Cost::Whole(_) => 0.0,
+            Cost::Real(sum) => sum * if self.is_single { 1e-5 } else { 1e-9 },
+        };
+        (cost.to_f64() - self.value).abs() <= half_digit + error
+    }
+
+    fn whole(self) -> i128 {
+        self.value as i128 + i128::from(self.excess)
     }
 }
 
@@ -96,7 +119,8 @@ fn decimals_of_six_digits(value: f64) -> u8 {
 
 impl From<i64> for Expected {
     fn from(steps: i64) -> Self {
-        Self { value: steps as f64, decimals: 0 }
+        let value = steps as f64;
+        Self { excess: (i128::from(steps) - value as i128) as i16, ..Self::new(value, 0) }
     }
 }
 
@@ -104,6 +128,9 @@ impl FromStr for Expected {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
+        if let Ok(whole) = text.parse::<i64>() {
+            return Ok(whole.into());
+        }
         let value = text.parse::<f64>().ok().filter(|value| !value.is_nan()).ok_or(())?;
         if value.is_infinite() {
             return Ok(Self::NO_PATH);
@@ -111,13 +138,16 @@ impl FromStr for Expected {
         let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let written = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i64);
         let decimals = written - i64::from(exponent.parse::<i32>().map_err(drop)?);
-        Ok(Self { value, decimals: decimals.clamp(0, f64::DIGITS.into()) as u8 })
+        Ok(Self::new(value, decimals.clamp(0, f64::DIGITS.into()) as u8))
     }
 }
 
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.*}", self.decimals.into(), self.value)
+        match self.excess {
+            0 => write!(f, "{:.*}", self.decimals.into(), self.value),
+            _ => self.whole().fmt(f),
+        }
     }
 }
 
@@ -141,6 +171,16 @@ mod tests {
         assert_eq!(Expected::from_f32(2.41421).unwrap().to_string(), "2.41421");
         assert_eq!(Expected::from_f64(f64::NAN), None);
         assert_eq!(Expected::from_f32(f32::INFINITY), Some(Expected::NO_PATH));
+    }
+
+    #[test]
+    fn a_whole_cost_is_checked_to_its_last_digit() {
+        let stated: Expected = "4611686018427387905".parse().unwrap();
+        assert_eq!(stated.to_string(), "4611686018427387905");
+        assert_eq!(
+            [0, 1, 2].map(|more| stated.matches(Answer::Found(Cost::Whole((1 << 62) + more)))),
+            [false, true, false]
+        );
     }
 
     #[test]

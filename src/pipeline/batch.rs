@@ -77,7 +77,7 @@ impl Batch {
         self.counts.checked += 1;
         if !expected.matches(answer) {
             self.counts.mismatched += 1;
-            self.note(Cause::Mismatch { expected, answer }.at(offset));
+            self.note(Cause::Mismatch { expected, answer: answer.into() }.at(offset));
         }
     }
 

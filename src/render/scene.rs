@@ -24,7 +24,11 @@ impl Scene<'_> {
     /// The distance as `solve` writes it.
     pub fn distance(&self) -> String {
         let mut digits = Vec::new();
-        push_distance(&mut digits, self.record.own_answer(self.answer).distance(), self.moves.is_octile());
+        push_distance(
+            &mut digits,
+            self.record.own_answer(self.answer).distance(),
+            self.grid().distance_type(self.moves),
+        );
         digits.into_iter().map(char::from).collect()
     }
 

@@ -11,7 +11,7 @@ use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::Field;
 
 use crate::error::Error;
-use crate::grid::Distance;
+use crate::grid::{Cost, Distance, DistanceType, Length};
 
 /// A type that columns of numbers are made of.
 pub trait Number: ArrowNativeType {
@@ -88,19 +88,26 @@ pub(super) fn offsets(total: usize, lengths: impl IntoIterator<Item = usize>) ->
     }
 }
 
-/// An array of whole distances, or of floats if moves are `octile`. -1 is no path.
+/// An array of distances that fit their type. -1 is no path.
 #[inline]
 pub(crate) fn distances_of(
-    distances: impl Iterator<Item = Option<Distance>>,
-    octile: bool,
+    distances: impl Iterator<Item = Option<impl Into<Cost>>>,
+    distance_type: DistanceType,
     present: Option<NullBuffer>,
 ) -> ArrayRef {
-    if octile {
-        numbers_where(distances.map(|distance| distance.map_or(-1.0, octile_length)).collect(), present)
-    } else {
-        let steps = |distance: Option<Distance>| distance.map_or(-1, |distance| distance.unit.cast_signed());
-        numbers_where(distances.map(steps).collect(), present)
+    let costs = distances.map(|distance| distance.map(Into::into));
+    let steps = |cost: Option<Cost>| cost.and_then(Cost::distance).map_or(-1, |distance| distance.unit.cast_signed());
+    match distance_type {
+        DistanceType::Int32 => numbers_where(costs.map(steps).collect(), present),
+        DistanceType::Int64 => numbers_where(costs.map(i64::of).collect(), present),
+        DistanceType::Float64 => numbers_where(costs.map(|cost| cost.map_or(-1.0, real_length)).collect(), present),
     }
+}
+
+/// `cost` as the float that a column holds.
+#[inline(always)]
+pub(crate) fn real_length(cost: Cost) -> f64 {
+    cost.distance().map_or_else(|| cost.to_f64(), octile_length)
 }
 
 /// A length that is not negative, rounded to six decimals.
@@ -112,7 +119,7 @@ pub(crate) fn millionths(length: f64) -> u64 {
 /// `distance` as a float that rounds to its true six decimals. Where the true length is very near to halfway between
 /// two of those, the usual sum may fall on the wrong side, and is moved across in its last bits.
 #[inline(always)]
-pub(crate) fn octile_length(distance: Distance) -> f64 {
+fn octile_length(distance: Distance) -> f64 {
     /// A float this large has no fraction, so adding it rounds.
     const ROUNDER: f64 = (1_u64 << 52) as f64;
     let length = distance.to_f64();

@@ -11,7 +11,7 @@ use super::arrays::{offsets, texts_in};
 use super::{NamedArray, Number, Recycler, Style, distances_of, lists, numbers, shaped, table_of};
 use crate::dataset::{Label, LabelValues, Labeller, Planes, Sample, Schema};
 use crate::error::Error;
-use crate::grid::{Point, push_cells};
+use crate::grid::{DistanceType, Point, push_cells};
 use crate::keyword::Keyword;
 use crate::search::Rules;
 
@@ -45,7 +45,8 @@ impl Mazes<'_> {
             true => NamedArray::new("target", self.several_targets()).styled(Style::Literal),
             false => NamedArray::new("target", self.ends(1)?),
         });
-        let distances = distances_of(samples.iter().map(|sample| sample.distance), schema.moves.is_octile(), None);
+        let distances =
+            distances_of(samples.iter().map(|sample| sample.distance), DistanceType::of(schema.moves, None), None);
         columns.push(NamedArray::new("distance", distances).styled(Style::Distance));
         if schema.has_names {
             let names = StringArray::from_iter_values(samples.iter().map(|sample| &sample.name));

@@ -3,7 +3,7 @@
 //!
 //! | A column of | Has the type |
 //! |---|---|
-//! | Distances | `Int32`, or `Float64` with octile moves. -1 is no path, and null is an invalid record. |
+//! | Distances | That of their [`DistanceType`](crate::DistanceType). -1 is no path, and null is an invalid record. |
 //! | A few known words, such as `status` | A `Dictionary` with `Int8` keys, whose words are the same in every batch |
 //! | Points, or planes of one size | A `FixedSizeList` for each axis |
 //!
@@ -27,7 +27,7 @@ pub use arrow_array::RecordBatch;
 pub use {arrow_array, arrow_schema};
 
 pub use arrays::{Number, numbers, shaped, texts};
-pub(crate) use arrays::{distances_of, flat_values, lists, millionths, octile_length, texts_in};
+pub(crate) use arrays::{distances_of, flat_values, lists, millionths, real_length, texts_in};
 pub use dense::dense;
 pub(crate) use mazes::Mazes;
 pub use named::{NamedArray, Style, table_of};

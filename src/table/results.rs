@@ -13,7 +13,7 @@ use arrow_schema::DataType;
 use super::arrays::numbers_where;
 use super::{NamedArray, RecordBatch, Style, distances_of, lists, numbers, shaped, texts};
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Distance, Expected, Lists, Moves, Point};
+use crate::grid::{Answer, Direction, Distance, DistanceType, Expected, Lists, Moves, Point};
 use crate::keyword::keywords;
 
 keywords! {
@@ -164,7 +164,7 @@ impl ResultRows {
                 Column::TargetCol => asked(|question| question.target.col),
                 Column::Distance => {
                     let distances = answers.iter().map(|answer| answer.and_then(Answer::distance));
-                    named(distances_of(distances, moves.is_octile(), present.clone()))
+                    named(distances_of(distances, DistanceType::of(moves, None), present.clone()))
                         .nullable()
                         .styled(Style::Distance)
                 }

@@ -9,7 +9,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer};
 
 use super::results::ids;
 use super::{NamedArray, Style, distances_of, numbers, table_of};
-use crate::grid::{Distance, Moves};
+use crate::grid::{Distance, DistanceType, Moves};
 use crate::keyword::keywords;
 use crate::score::{Overlap, Verdict};
 
@@ -63,7 +63,11 @@ pub(crate) fn verdict_arrays<'a>(
             named(Arc::new(BooleanArray::new(bits, None)) as ArrayRef)
         };
         let lengths = |length: fn(&Verdict) -> Option<Distance>| {
-            let array = distances_of(each().map(|verdict| length(verdict?)), moves.is_octile(), Some(present.clone()));
+            let array = distances_of(
+                each().map(|verdict| length(verdict?)),
+                DistanceType::of(moves, None),
+                Some(present.clone()),
+            );
             named(array).nullable().styled(Style::Distance)
         };
         match column {

@@ -1,7 +1,7 @@
 //! Numbers as text, fast enough for a hundred million rows.
 
-use crate::grid::Distance;
-use crate::table::{millionths, octile_length};
+use crate::grid::{Cost, DistanceType, Length};
+use crate::table::{millionths, real_length};
 
 const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
@@ -80,7 +80,7 @@ impl<'a> Digits<'a> {
     }
 }
 
-/// Whether `length` is -1, or small enough for a float to count its millionths. Every path in a grid is.
+/// Whether `length` is -1, or small enough for a float to count its millionths. Every count of steps is.
 #[inline(always)]
 pub(super) fn is_short_length(length: f64) -> bool {
     (length == -1.0) | (0.0..9e9).contains(&length)
@@ -124,13 +124,14 @@ pub(super) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
     out.truncate(end);
 }
 
-/// One distance, as a column of them is written.
-pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<Distance>, octile: bool) {
-    push_one(out, |digits| match distance {
-        None => digits.integer(-1),
-        Some(distance) if octile => digits.length(octile_length(distance)),
-        Some(distance) => digits.number(distance.unit.into()),
-    });
+/// One distance, as a column of that type is written.
+pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<impl Into<Cost>>, distance_type: DistanceType) {
+    let cost = distance.map(Into::into);
+    match cost.filter(|_| distance_type == DistanceType::Float64).map(real_length) {
+        None => push_one(out, |digits| digits.integer(i64::of(cost))),
+        Some(length) if is_short_length(length) => push_one(out, |digits| digits.length(length)),
+        Some(length) => out.extend_from_slice(format!("{length:.6}").as_bytes()),
+    }
 }
 
 #[cfg(test)]

@@ -210,7 +210,7 @@ impl Converting<'_> {
         let must_agree = self.format.capacity().labels && !relabel && read.source.is_none() && read.target.is_none();
         match record.expected {
             Some(expected) if must_agree && !expected.matches(answer) => {
-                let (mismatch, moves) = (Cause::Mismatch { expected, answer }, schema.moves);
+                let (mismatch, moves) = (Cause::Mismatch { expected, answer: answer.into() }, schema.moves);
                 Err(
                     message! { "{mismatch} with {moves}; give the " [Moves] " that it was made with, or " [Relabel] " to replace it" },
                 )

@@ -216,7 +216,7 @@ impl Work for Scoring<'_> {
             if let Ok((Verdict { answer, .. }, Some(expected))) = scored
                 && !expected.matches(answer)
             {
-                mismatches.push(Cause::Mismatch { expected, answer }.at(records.offset()));
+                mismatches.push(Cause::Mismatch { expected, answer: answer.into() }.at(records.offset()));
             }
             verdicts.push(scored.map(|(verdict, _)| verdict));
         }
