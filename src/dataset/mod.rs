@@ -2,6 +2,7 @@
 //!
 //! [`pipeline::generate`](crate::pipeline::generate) makes a dataset from these, on every core.
 
+mod answer;
 mod carve;
 mod endpoints;
 mod generator;
@@ -18,6 +19,8 @@ mod ties;
 mod unsolvable;
 mod variety;
 
+pub(crate) use answer::move_kind;
+pub use answer::{AnswerForm, PromptRules};
 pub(crate) use generator::{Generator, Portion, Rejection};
 pub use identity::{LayoutScratch, layout_hash, maze_hash};
 pub(crate) use label::{LabelValues, Labeller};

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::options::GenerateOptions;
 use super::report::Report;
+use crate::dataset::move_kind;
 use crate::error::{Error, Message, Setting, message};
-use crate::grid::{MoveKind, Moves};
 use crate::keyword::{Keyword, keywords};
 use crate::pipeline::Shard;
 use crate::write::dataset::Destination;
@@ -110,11 +110,6 @@ pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destina
     let (recipe, moves) = (&options.recipe, options.rules.moves);
     let labels = Vec::from_iter(options.labels.iter().map(|label| label.word())).join(",");
     let switch = |is_on: bool| is_on.then(String::new);
-    let move_kind = match moves {
-        Moves::Four => MoveKind::Four,
-        Moves::Eight(_) => MoveKind::Eight,
-        Moves::Octile(_) => MoveKind::Octile,
-    };
     let settings = [
         (Setting::Kind, text(recipe.kind)),
         (Setting::Size, text(recipe.size)),
@@ -132,7 +127,7 @@ pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destina
         (Setting::SharedStream, switch(options.shared_stream && recipe.has_filter())),
         (Setting::Split, text(&options.splits).filter(|_| options.splits.are_named())),
         (Setting::Shard, text(options.shard).filter(|_| options.shard != Shard::WHOLE)),
-        (Setting::Moves, text(move_kind)),
+        (Setting::Moves, text(move_kind(moves))),
         (Setting::Corners, moves.corners().and_then(text)),
         (Setting::Prefer, text(options.rules.preference)),
         (Setting::Labels, Some(labels).filter(|labels| !labels.is_empty())),
