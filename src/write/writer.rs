@@ -57,7 +57,7 @@ impl OutputFormat {
 ///
 /// let folder = tempfile::tempdir()?;
 /// let mut writer = TableWriter::create(folder.path().join("squares.jsonl"))?;
-/// writer.write(table_of([NamedArray::new("square", numbers(vec![1, 4]))]))?;
+/// writer.write(&table_of([NamedArray::new("square", numbers(vec![1, 4]))]))?;
 /// writer.finish()?;
 /// assert_eq!(std::fs::read(folder.path().join("squares.jsonl"))?, b"{\"square\":1}\n{\"square\":4}\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
