@@ -21,6 +21,7 @@ class Reading(TypedDict, total=False):
 
     open: Symbols | None
     wall: Symbols | None
+    costs: Literal["enter", "mean"] | None
     input_format: str | None
     delimiter: str | None
     header: bool | None

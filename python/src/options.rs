@@ -53,7 +53,7 @@ impl FromPyObject<'_, '_> for MemoryArg {
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
     pub options: ReadOptions,
-    /// Whether `open` or `wall` was given.
+    /// Whether `open`, `wall` or `costs` was given.
     pub names_cells: bool,
     /// Whether `/` was named as a cell or a delimiter.
     pub names_slash: bool,
@@ -70,6 +70,7 @@ impl Reading {
             match &*name.cast::<PyString>()?.to_cow()? {
                 "open" => options.open = symbols(given)?,
                 "wall" => options.wall = symbols(given)?,
+                "costs" => options.costs = word("costs", given)?,
                 "input_format" => options.format = word("input_format", given)?,
                 "delimiter" => options.delimiter = word("delimiter", given)?,
                 "header" => options.header = header("header", given)?,
@@ -80,7 +81,8 @@ impl Reading {
                 }
             }
             reading.names_slash |= value.str()?.to_cow()?.contains('/');
-            reading.names_cells = [&options.open, &options.wall].iter().any(|&named| *named != Symbols::default());
+            reading.names_cells = options.costs.is_some()
+                || [&options.open, &options.wall].iter().any(|&named| *named != Symbols::default());
         }
         Ok(reading)
     }

@@ -7,10 +7,11 @@ use super::mazes::Cells;
 use super::pack::Draft;
 use super::table::Element;
 use crate::error::{Cause, Error};
-use crate::grid::{Grid, Point};
+use crate::grid::{BadCosts, CostKind, Grid, Point};
+use crate::simd::InstructionSet;
 
 /// Packs matrices of numbers into grids, as those of a `.npy` file are packed: 1 is open and 0 is wall, unless the
-/// options name other values. It owns its buffers, so keep one for each thread.
+/// options name other values or take them for costs. It owns its buffers, so keep one for each thread.
 ///
 /// ```
 /// use mazemill::Grid;
@@ -25,6 +26,8 @@ use crate::grid::{Grid, Point};
 pub struct ArrayReader {
     cells: Cells,
     item_bytes: usize,
+    costs: Option<CostKind>,
+    set: InstructionSet,
     draft: Draft,
 }
 
@@ -35,7 +38,13 @@ impl ArrayReader {
         let element =
             element.ok_or_else(|| Error::usage(format!("{dtype} is not a type of bool, integer or float")))?;
         let cells = Cells::new(element, options);
-        Ok(Self { cells, item_bytes: element.bytes, draft: Draft::default() })
+        let costs = options.costs.map(|rule| CostKind { rule, is_whole: element.is_whole() });
+        Ok(Self { cells, item_bytes: element.bytes, costs, set: options.instruction_set, draft: Draft::default() })
+    }
+
+    /// What the numbers mean, if they are [costs](ReadOptions::costs).
+    pub fn cost_kind(&self) -> Option<CostKind> {
+        self.costs
     }
 
     /// Fills `grid` from the first rows × columns numbers of `items`, in reading order. Fails with the first cell that
@@ -53,10 +62,13 @@ impl ArrayReader {
         Grid::check_size(rows as u64, cols as u64)?;
         assert!(items.len() >= rows * cols * self.item_bytes, "the matrix is shorter than its size");
         self.draft.clear();
+        if let Some(kind) = self.costs {
+            self.draft.costs.start(kind);
+        }
         mem::swap(grid, &mut self.draft.record.maze.grid);
         let packed = self.cells.read(items, (rows as u64, cols as u64), cols, &mut self.draft);
         mem::swap(grid, &mut self.draft.record.maze.grid);
-        packed
+        packed.and_then(|()| self.costs.map_or(Ok(()), |kind| self.draft.costs.finish(self.set, kind, grid)))
     }
 
     #[cold]
@@ -67,8 +79,12 @@ impl ArrayReader {
         grid: &mut Grid,
         cause: Cause,
     ) -> Result<(), (Point, Cause)> {
-        if matches!(cause, Cause::TooLarge(_) | Cause::NoCells) {
-            return Err((Point::default(), cause));
+        match cause {
+            Cause::TooLarge(_) | Cause::NoCells => return Err((Point::default(), cause)),
+            Cause::BadCosts(BadCosts::Negative { at, .. } | BadCosts::Overflow { greatest: at }) => {
+                return Err((at, cause));
+            }
+            _ => {}
         }
         let items = &items[..rows * cols * self.item_bytes];
         let index =

@@ -34,6 +34,11 @@ pub(super) trait Format: Send + Sync {
         false
     }
 
+    /// Whether the values are integers, if they are taken for costs.
+    fn has_whole_costs(&self) -> bool {
+        true
+    }
+
     /// Whether walls lie between cells.
     fn is_drawing(&self) -> bool {
         false

@@ -14,6 +14,29 @@ pub(super) fn parse_number(word: &[u8]) -> Option<f64> {
     }
 }
 
+/// A cost, and the same as an integer if it is written as one. The words for a missing value are NaN.
+#[inline]
+pub(super) fn parse_cost(word: &[u8]) -> Option<(f64, Option<u64>)> {
+    let add = |number: u64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
+    match word {
+        [] => None,
+        b"null" | b"None" | b"NA" => Some((f64::NAN, None)),
+        _ if let Some(exact) = word.iter().try_fold(0, add) => Some((exact as f64, Some(exact))),
+        _ => Some((parse_number(word)?, None)),
+    }
+}
+
+/// Whether `word` is a number with a decimal point, or else one that is not whole, as `1e-3` is.
+pub(super) fn is_decimal(word: &[u8]) -> bool {
+    let has_point = word.iter().any(|byte| matches!(byte, b'.' | b','));
+    (has_point || word.contains(&b'-')) && parse_number(word).is_some_and(|number| has_point || number.fract() > 0.0)
+}
+
+/// A comma may be a decimal point, but in `1,000` it may also divide thousands.
+pub(super) fn may_be_thousands(number: &[u8]) -> bool {
+    matches!(number, [.., b',', _, _, _])
+}
+
 pub(super) fn parse_truth(word: &[u8]) -> Option<bool> {
     [false, true].into_iter().find(|&truth| word.eq_ignore_ascii_case(if truth { b"true" } else { b"false" }))
 }

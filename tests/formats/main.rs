@@ -5,6 +5,7 @@
 mod common;
 
 mod arrays;
+mod costs;
 #[cfg(unix)]
 mod faults;
 mod jobs;

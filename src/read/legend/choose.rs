@@ -18,13 +18,12 @@ impl Legend {
 
     /// The legend of a numeric grid. If its digits are `unsplit`, the name `02` stands for two of them.
     pub fn of_numbers(counts: &Counts, options: &ReadOptions, unsplit: bool) -> Self {
-        let by_digit = || ReadOptions {
-            open: options.open.of_single_digits(),
-            wall: options.wall.of_single_digits(),
-            ..options.clone()
-        };
-        let (mut legend, values) =
-            (Self::empty(), if unsplit { Values::new(&by_digit()) } else { Values::new(options) });
+        let (mut legend, values) = (Self::empty(), if unsplit { digit_values(options) } else { Values::new(options) });
+        if options.costs.is_some() {
+            WALLS.into_iter().for_each(|wall| legend.set(wall, Cell::Wall));
+            legend.set('.', Cell::Floor);
+            legend.costs = Some(values.clone());
+        }
         legend.add_marks(counts, options);
         legend.add_named(options, |symbol| !symbol.is_ascii_digit() && (unsplit || !is_part_of_number(symbol)));
         legend.add_digits(&values);
@@ -36,7 +35,7 @@ impl Legend {
         legend.with_most_common(counts)
     }
 
-    /// For a sheet in which only the walls are filled in.
+    /// For a sheet or a text in which the floor is left blank.
     pub fn with_blank_floor(mut self, counts: &Counts) -> Self {
         self.set(' ', Cell::Floor);
         self.with_most_common(counts)
@@ -51,6 +50,12 @@ impl Legend {
         }
         legend.add_marks(counts, options);
         legend.add_named(options, |_| true);
+        if options.costs.is_some() {
+            let values = digit_values(options);
+            legend.cells[usize::from(b'0')..=usize::from(b'9')].fill(None);
+            legend.add_digits(&values);
+            legend.costs = Some(values);
+        }
         legend.with_most_common(counts)
     }
 
@@ -128,6 +133,12 @@ impl Legend {
         self.set(capital, cell);
         self.set(capital.to_ascii_lowercase(), cell);
     }
+}
+
+/// The values of a grid that has a digit for each cell.
+fn digit_values(options: &ReadOptions) -> Values {
+    let (open, wall) = (options.open.of_single_digits(), options.wall.of_single_digits());
+    Values::new(&ReadOptions { open, wall, ..options.clone() })
 }
 
 fn seen_floor(counts: &Counts, options: &ReadOptions) -> Option<char> {

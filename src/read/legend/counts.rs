@@ -42,8 +42,11 @@ impl Counts {
         self.has('.') || self.has('0')
     }
 
-    /// Whether the cells are the digits 0 and 1, and not 0 beside walls that are drawn.
+    /// Whether the cells are the digits 0 and 1 or are costs, and not 0 beside walls that are drawn.
     pub fn are_digits(&self, options: &ReadOptions) -> bool {
+        if options.costs.is_some() {
+            return ('0'..='9').any(|digit| self.has(digit));
+        }
         let named = options.wall.chars().filter(|symbol| !is_part_of_number(*symbol));
         let walls: usize = WALLS.into_iter().chain(named).map(|wall| self.of(wall)).sum();
         let digits = self.of('1') + if walls == 0 { self.of('0') } else { 0 };

@@ -5,7 +5,7 @@ use super::characters::{BLOCK, BYTE_ORDER_MARK, symbols};
 use super::counts::Counts;
 use super::values::Values;
 use crate::error::Cause;
-use crate::read::values::parse_number;
+use crate::read::values::{parse_cost, parse_number};
 
 /// The meaning of each character of a grid.
 #[derive(Clone)]
@@ -19,11 +19,18 @@ pub(in crate::read) struct Legend {
     pub has_vectors: bool,
     /// The meanings of numbers, if the cells are numbers.
     pub values: Option<Values>,
+    /// The same, if numbers are costs. They may stand among drawn cells.
+    pub costs: Option<Values>,
+    /// The cost of each digit, for a shuffle. Nothing if vectors cannot read the costs.
+    pub digit_costs: Option<[u8; 16]>,
     /// Marks that the start of the file neither showed nor ruled out. A maze may use one for each end.
     pub(super) undecided: Vec<(char, Cell)>,
 }
 
 impl Legend {
+    /// In [`Self::digit_costs`], a mark or no digit.
+    pub const NO_COST: u8 = u8::MAX;
+
     /// A legend with no marks. The first of each list is taken to be the most common.
     pub fn of(floors: &[u8], walls: &[u8]) -> Self {
         let mut legend = Self::empty();
@@ -36,7 +43,17 @@ impl Legend {
 
     pub(super) fn empty() -> Self {
         let (beyond_ascii, undecided) = (Vec::new(), Vec::new());
-        Self { cells: [None; 256], beyond_ascii, floor: 0, wall: 0, has_vectors: false, values: None, undecided }
+        Self {
+            cells: [None; 256],
+            beyond_ascii,
+            floor: 0,
+            wall: 0,
+            has_vectors: false,
+            values: None,
+            costs: None,
+            digit_costs: None,
+            undecided,
+        }
     }
 
     pub(super) fn set(&mut self, symbol: char, cell: Cell) {
@@ -50,12 +67,20 @@ impl Legend {
     /// Notes the most common floor and wall.
     pub(super) fn with_most_common(self, counts: &Counts) -> Self {
         let most_common = |cell: Cell| {
-            let bytes = (0..=127).rev().filter(|&byte| self.get(byte) == Some(cell));
+            let is_cost = |byte: u8| self.costs.is_some() && byte.is_ascii_digit();
+            let bytes = (0..=127).rev().filter(|&byte| self.get(byte) == Some(cell) && !is_cost(byte));
             bytes.max_by_key(|&byte| counts.of_byte(byte))
         };
         let floor = most_common(Cell::Floor);
         let wall = most_common(Cell::Wall).or(floor).unwrap_or_default();
-        Self { floor: floor.unwrap_or_default(), wall, has_vectors: floor.is_some(), ..self }
+        let digit_costs = self.costs.as_ref().filter(|values| floor.is_some() && !values.is_turned).map(|values| {
+            std::array::from_fn(|digit| match values.find_named(digit as f64) {
+                None if digit < 10 => digit as u8,
+                Some(cell) if digit < 10 && !cell.is_end() => u8::from(cell == Cell::Floor),
+                _ => Self::NO_COST,
+            })
+        });
+        Self { floor: floor.unwrap_or_default(), wall, has_vectors: floor.is_some(), digit_costs, ..self }
     }
 
     /// The legend of rows in which each `█` has been cut down to its last byte.
@@ -103,6 +128,7 @@ impl Legend {
     /// Whether `word` is a cell. Unlike [`Self::cell`], this makes no message if it is not.
     pub fn knows(&self, word: &[u8]) -> bool {
         match (&self.values, parse_number(word)) {
+            _ if self.costs.is_some() && parse_cost(word).is_some() => true,
             _ if symbols(word).nth(1).is_none() && !word.first().is_some_and(u8::is_ascii_digit) => {
                 self.cell(word).is_ok()
             }

@@ -12,6 +12,12 @@ pub(in crate::read) struct Values {
     cells: Vec<(Span, Cell)>,
     /// Whether the user has said which value is open, as a grid with marks needs.
     pub is_stated: bool,
+    /// Whether they have made 0 open or 1 wall, which in a grid of 0 and 1 settles the other too.
+    pub is_turned: bool,
+    /// How many of the entries are the user's.
+    named: usize,
+    /// Whether a value that has no entry is a cost.
+    has_costs: bool,
 }
 
 impl Values {
@@ -20,10 +26,11 @@ impl Values {
         let mut values = Self::named(options);
         let is_turned = values.find(0.0) == Some(Cell::Floor) || values.find(1.0) == Some(Cell::Wall);
         let [open, wall] = if is_turned { [0.0, 1.0] } else { [1.0, 0.0] };
-        values.cells.extend([(Span::of(open), Cell::Floor), (Span::of(wall), Cell::Wall)]);
         let marks = options.marks().into_iter().zip([Cell::Source, Cell::Target]);
         values.cells.splice(..0, marks.filter_map(|(mark, end)| Some((Span::of(mark?.to_digit(10)?.into()), end))));
-        values
+        let (named, has_costs) = (values.cells.len(), options.costs.is_some());
+        values.cells.extend([(Span::of(open), Cell::Floor), (Span::of(wall), Cell::Wall)]);
+        Self { is_stated: values.is_stated || has_costs, is_turned, named, has_costs, ..values }
     }
 
     /// Only the values that the user calls floor or wall. Of two ranges that hold a value, the narrower counts.
@@ -31,11 +38,23 @@ impl Values {
         let walls = options.wall.spans().map(|span| (span, Cell::Wall));
         let mut cells: Vec<_> = walls.chain(options.open.spans().map(|span| (span, Cell::Floor))).collect();
         cells.sort_by(|(one, _), (other, _)| one.width().total_cmp(&other.width()));
-        Self { cells, is_stated: options.names_zero_or_one() || options.open.spans().next().is_some() }
+        let is_stated = options.names_zero_or_one() || options.open.spans().next().is_some();
+        Self { named: cells.len(), cells, is_stated, is_turned: false, has_costs: false }
     }
 
     pub fn find(&self, value: f64) -> Option<Cell> {
-        self.cells.iter().find(|(span, _)| span.contains(value)).map(|&(_, cell)| cell)
+        let by_cost = || self.has_costs.then_some(if value.is_finite() { Cell::Floor } else { Cell::Wall });
+        find_in(&self.cells, value).or_else(by_cost)
+    }
+
+    /// What the user has said that `value` is.
+    #[inline]
+    pub fn find_named(&self, value: f64) -> Option<Cell> {
+        find_in(&self.cells[..self.named], value)
+    }
+
+    pub fn has_named(&self) -> bool {
+        self.named > 0
     }
 
     pub fn get(&self, value: f64) -> Result<Cell, Cause> {
@@ -51,4 +70,9 @@ impl Values {
         let mut bytes = self.cells.iter().map(|(span, _)| (span.low as u8).min(largest));
         bytes.find(|&byte| self.get(byte.into()) == Ok(cell))
     }
+}
+
+#[inline]
+fn find_in(cells: &[(Span, Cell)], value: f64) -> Option<Cell> {
+    cells.iter().find(|(span, _)| span.contains(value)).map(|&(_, cell)| cell)
 }

@@ -32,6 +32,7 @@ impl<S: Source<Arc<dyn Format>>> Source<Arc<dyn Format>> for Counted<S> {
         let mut at = format.skip_gap(bytes, 0);
         while at < bytes.len() {
             draft.clear();
+            draft.costs.clear();
             // An invalid maze counts too, and its job reports it.
             let _ = format.read(bytes, &mut at, &mut draft);
             (self.found, at) = (self.found + 1, format.skip_gap(bytes, at));

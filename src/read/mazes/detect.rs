@@ -103,7 +103,12 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
     if lacks_lines(head, size, 1) {
         return Err(unusable("the first line is too long; a row has at most 2^20 cells"));
     }
-    text::open(whole_lines(head, size), options).map_err(refusal)
+    let format = text::open(whole_lines(head, size), options).map_err(refusal)?;
+    // A decimal point anywhere in the first maze decides the type of the costs.
+    if options.costs.is_some() && format.has_whole_costs() && format.cut(whole_lines(head, size), 0).is_none() {
+        return text::open(whole_lines(chunks.peek(MAX_HEAD_BYTES)?, MAX_HEAD_BYTES), options).map_err(refusal);
+    }
+    Ok(format)
 }
 
 /// Whether the input goes on to `size` bytes with fewer than `lines` line ends.

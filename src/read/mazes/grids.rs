@@ -14,6 +14,7 @@ use crate::read::options::{Endpoint, ReadOptions};
 use crate::read::pack::Draft;
 use crate::read::source::HEAD_BYTES;
 use crate::read::table::{Element, Key, List, Row, Rows, Style, Table, Value};
+use crate::read::values::is_decimal;
 
 /// The keys under which a row may have its grid, the first that it has counting.
 pub(super) const GRID_KEYS: [Key; 4] = [Key::Grid, Key::Maze, Key::Question, Key::Mask];
@@ -30,6 +31,7 @@ pub(in crate::read) struct GridDecoder {
     is_padded: bool,
     /// Whether the cells are 0 and 1, so that someone may have meant 0 to be open.
     pub(super) is_numeric: bool,
+    pub(super) has_whole_costs: bool,
 }
 
 impl GridDecoder {
@@ -55,6 +57,8 @@ impl GridDecoder {
                 counted += text.len();
             }
         }
+        let has_whole_costs =
+            options.costs.is_none() || element.map_or_else(|| !has_decimals(table), Element::is_whole);
         let is_numeric = has_byte_strings || counts.as_ref().is_none_or(|counts| counts.are_digits(options));
         let (options, packed) = match &table.style {
             Style::Tokens => (&token_options(options), None),
@@ -73,6 +77,7 @@ impl GridDecoder {
             matrix: Matrix::new(&counts.unwrap_or_default(), options),
             cells: element.or(has_byte_strings.then_some(Element::BYTE)).map(|element| Cells::new(element, options)),
             has_byte_strings,
+            has_whole_costs,
             is_padded: matches!(table.style, Style::Arrays | Style::Tokens),
             is_numeric: is_numeric && packed.is_none() && table.style != Style::Tokens,
             packed,
@@ -148,6 +153,13 @@ impl GridDecoder {
             _ => self.matrix.read_whole(json, draft),
         }
     }
+}
+
+/// Whether the first grid of a table is a list of numbers in text, of which one has a decimal point.
+fn has_decimals(table: &Table) -> bool {
+    let mut rows = table.head.content.reader(&table.head);
+    let grid = rows.read().and_then(|row| grid_of(row.ok()?).ok()).map(|(_, grid)| grid.text()).unwrap_or_default();
+    grid.starts_with(b"[") && grid.split(|byte| b"[],".contains(byte) || byte.is_ascii_whitespace()).any(is_decimal)
 }
 
 fn is_json(text: &[u8]) -> bool {

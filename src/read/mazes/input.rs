@@ -10,7 +10,7 @@ use arrow_schema::FieldRef;
 use super::detect::{Content, MazeOpener};
 use super::table::TableMazes;
 use crate::error::{Cause, Error, Problem};
-use crate::grid::Record;
+use crate::grid::{CostKind, Record};
 use crate::read::ends;
 use crate::read::fault::Fault;
 use crate::read::format::Format;
@@ -181,13 +181,22 @@ impl Job {
         matches!(&self.job.piece.content, Content::Grids(format) if format.is_drawing())
     }
 
+    /// What the values of the mazes mean, if they are [costs](ReadOptions::costs). It is the same for all of a file.
+    pub fn cost_kind(&self) -> Option<CostKind> {
+        let is_whole = || match &self.job.piece.content {
+            Content::Grids(format) => format.has_whole_costs(),
+            Content::Table(table) => table.decoder.has_whole_costs,
+        };
+        self.options.given.costs.map(|rule| CostKind { rule, is_whole: is_whole() })
+    }
+
     /// Whether the cells are 0 and 1, and nobody has said which is open.
     pub(crate) fn assumes_one_is_open(&self) -> bool {
         let is_numeric = match &self.job.piece.content {
             Content::Grids(format) => format.is_numeric(),
             Content::Table(table) => table.decoder.is_numeric,
         };
-        is_numeric && !self.options.given.names_zero_or_one()
+        is_numeric && !self.options.given.names_zero_or_one() && self.options.given.costs.is_none()
     }
 
     /// Fails if the records that have been read may not be the file's, because it is damaged or has changed since it
@@ -207,7 +216,7 @@ impl Job {
             Content::Table(table) => Reader::Table(TableMazes::new(table.rows.reader(piece), &table.decoder).into()),
         };
         let options = if self.is_drawing() { &self.options.without_ends } else { &self.options.given };
-        Records { reader, options, draft: Draft::default() }
+        Records { reader, options, costs: self.cost_kind(), draft: Draft::default() }
     }
 
     /// The number of records, invalid ones included. Unless the table is binary, they are read to be counted.
@@ -241,6 +250,7 @@ impl Job {
 pub struct Records<'a> {
     reader: Reader<'a>,
     options: &'a ReadOptions,
+    costs: Option<CostKind>,
     draft: Draft,
 }
 
@@ -254,6 +264,9 @@ impl Records<'_> {
     #[inline(always)]
     pub fn read(&mut self) -> Option<Result<&Record, Fault>> {
         self.draft.clear();
+        if let Some(kind) = self.costs {
+            self.draft.costs.start(kind);
+        }
         let read = match &mut self.reader {
             Reader::Grids { format, bytes, start, at } => {
                 *at = format.skip_gap(bytes, *at);
@@ -267,6 +280,12 @@ impl Records<'_> {
         };
         if let Err(fault) = read {
             return Some(Err(fault));
+        }
+        let Draft { costs, record, .. } = &mut self.draft;
+        if let Some(kind) = self.costs
+            && let Err(cause) = costs.finish(self.options.instruction_set, kind, &mut record.maze.grid)
+        {
+            return Some(Err(cause.at(self.offset())));
         }
         let settled = ends::settle(&mut self.draft, self.options);
         Some(settled.map(|()| &self.draft.record).map_err(|cause| cause.at(self.offset())))

@@ -1,11 +1,13 @@
 //! Building a grid whose height is not known, by vectors or a cell at a time.
 
+use super::digits::DigitRows;
 use super::draft::Draft;
-use super::lines::{LinePacker, MAX_ROWS, OVERHANG};
+use super::lines::{LinePacker, MAX_ROWS, OVERHANG, line_ending};
 use super::strided::{StridedPacker, StridedRows};
 use crate::error::Cause;
 use crate::grid::{Grid, Point};
-use crate::read::legend::{Cell, Legend, symbols};
+use crate::read::legend::{Cell, Legend, Values, symbols};
+use crate::read::values::{may_be_thousands, parse_cost};
 use crate::simd::InstructionSet;
 
 pub(in crate::read) struct GridBuilder<'a> {
@@ -36,6 +38,9 @@ impl<'a> GridBuilder<'a> {
 
     /// Packs up to `most` lines of one byte a cell, and returns the bytes that they take.
     pub fn pack_lines(&mut self, legend: &Legend, text: &[u8], crlf: bool, most: usize) -> usize {
+        if legend.costs.is_some() {
+            return self.pack_digits(legend, text, most, |rest| line_ending(rest, crlf));
+        }
         let (cols, stride) = (self.cols, self.cols.div_ceil(64));
         let Some(room) = self.grow().ok().filter(|_| cols > 0 && legend.has_vectors) else { return 0 };
         let (sources, maze) = (&mut self.draft.sources, &mut self.draft.record.maze);
@@ -58,9 +63,27 @@ impl<'a> GridBuilder<'a> {
         text: &[u8],
         gap: impl Fn(&[u8]) -> Option<usize>,
     ) -> usize {
+        if legend.costs.is_some() {
+            return if packer.is_unsplit() { self.pack_digits(legend, text, MAX_ROWS, gap) } else { 0 };
+        }
         let Ok(room) = self.grow() else { return 0 };
         let run = StridedRows { text, cols: self.cols, first_row: self.rows, legend, gap };
         let (packed, length) = packer.pack(self.set, &run, room, self.draft);
+        self.rows += packed;
+        length
+    }
+
+    /// As [`Self::pack`], for up to `most` rows with a digit for the cost of each cell.
+    fn pack_digits(
+        &mut self,
+        legend: &Legend,
+        text: &[u8],
+        most: usize,
+        gap: impl Fn(&[u8]) -> Option<usize>,
+    ) -> usize {
+        let Ok(room) = self.grow() else { return 0 };
+        let rows = DigitRows { text, cols: self.cols, first_row: self.rows, legend };
+        let (packed, length) = rows.read(self.set, most.min(room - self.rows), gap, self.draft);
         self.rows += packed;
         length
     }
@@ -83,6 +106,11 @@ impl<'a> GridBuilder<'a> {
 
     /// Adds the cell that `word` stands for to the present row.
     pub fn push_word(&mut self, legend: &Legend, word: &[u8]) -> Result<(), Cause> {
+        if let Some(values) = &legend.costs
+            && let Some((value, exact)) = parse_cost(word)
+        {
+            return self.push_cost(values, word, value, exact);
+        }
         let cell = legend.cell(word).or_else(|cause| {
             let Cause::UnknownCell(symbol) = cause else { return Err(cause) };
             let (Some(cell), mark) = (legend.undecided(symbol), symbol.to_ascii_uppercase()) else { return Err(cause) };
@@ -90,6 +118,26 @@ impl<'a> GridBuilder<'a> {
             *count += 1;
             if *used == mark { Ok(cell) } else { Err(cause) }
         })?;
+        self.push_plain(legend, cell)
+    }
+
+    fn push_cost(&mut self, values: &Values, word: &[u8], value: f64, exact: Option<u64>) -> Result<(), Cause> {
+        if may_be_thousands(word) && word[0] != b'0' {
+            let word = word.escape_ascii();
+            return Err(Cause::other(format_args!(
+                "the comma in {word} may divide thousands; remove it, or write a point"
+            )));
+        }
+        self.draft.costs.push_value(values, Point::new(self.rows as u32, self.col as u32), value, exact)?;
+        self.push(values.get(value)?)
+    }
+
+    /// Adds a cell that is no number, and so costs 1 if it is open.
+    #[inline]
+    fn push_plain(&mut self, legend: &Legend, cell: Cell) -> Result<(), Cause> {
+        if legend.costs.is_some() {
+            self.draft.costs.push_cell(cell);
+        }
         self.push(cell)
     }
 
@@ -114,8 +162,8 @@ impl<'a> GridBuilder<'a> {
     }
 
     /// Fills the present row with floor up to `cols`.
-    pub fn pad(&mut self, cols: usize) -> Result<(), Cause> {
-        (self.col..cols).try_for_each(|_| self.push(Cell::Floor))
+    pub fn pad(&mut self, legend: &Legend, cols: usize) -> Result<(), Cause> {
+        (self.col..cols).try_for_each(|_| self.push_plain(legend, Cell::Floor))
     }
 
     pub fn end_row(&mut self) -> Result<(), Cause> {

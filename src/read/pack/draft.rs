@@ -1,3 +1,4 @@
+use super::costs::CostBuilder;
 use super::same_shape::SameShapeReader;
 use crate::grid::{Point, Record};
 
@@ -6,6 +7,8 @@ use crate::grid::{Point, Record};
 pub(in crate::read) struct Draft {
     pub record: Record,
     pub sources: Vec<Point>,
+    /// Whoever reads with costs starts these before each record, and finishes them after.
+    pub costs: CostBuilder,
     pub scratch: Vec<u8>,
     pub same_shape: SameShapeReader,
     /// The doors that a line of tokens lists, and whether each is open.

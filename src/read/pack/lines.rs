@@ -16,6 +16,12 @@ pub(in crate::read) const MAX_ROWS: usize = 64;
 /// How far past a row its last vector and its ending may reach.
 pub(super) const OVERHANG: usize = 66;
 
+/// The length of the line ending that opens `text`, if it is of this kind.
+#[inline(always)]
+pub(in crate::read) fn line_ending(text: &[u8], crlf: bool) -> Option<usize> {
+    if crlf { text.starts_with(b"\r\n").then_some(2) } else { text.starts_with(b"\n").then_some(1) }
+}
+
 /// Rows of one width with one byte to a cell, and where to put them.
 pub(in crate::read) struct LinePacker<'a> {
     pub text: &'a [u8],

@@ -2,7 +2,9 @@
 
 mod builder;
 mod bytes;
+mod costs;
 mod dense;
+mod digits;
 mod draft;
 mod lines;
 mod same_shape;
@@ -10,6 +12,9 @@ mod strided;
 
 pub(super) use self::builder::GridBuilder;
 pub(super) use self::bytes::{Matrix, PREFETCH_BYTES, load};
+#[cfg(feature = "files")]
+pub(super) use self::costs::CostBuilder;
+pub(super) use self::digits::DigitRows;
 pub(super) use self::draft::Draft;
-pub(super) use self::lines::{LinePacker, MAX_ROWS};
+pub(super) use self::lines::{LinePacker, MAX_ROWS, line_ending};
 pub(super) use self::strided::StridedPacker;

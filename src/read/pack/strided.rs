@@ -67,6 +67,10 @@ impl StridedPacker {
         Self::new(b"", b"").expect("one byte fits in a vector")
     }
 
+    pub fn is_unsplit(&self) -> bool {
+        self.pitch == 1
+    }
+
     /// The cells in a row of `length` bytes, if it fits.
     pub fn cols(&self, length: usize) -> usize {
         length.div_ceil(self.pitch)

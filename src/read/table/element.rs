@@ -42,6 +42,10 @@ impl Element {
         Self::new(class, name.num_bytes()?, name.endianness() == Endianness::Big)
     }
 
+    pub fn is_whole(self) -> bool {
+        self.class != Class::Float
+    }
+
     pub fn largest_byte(self) -> u8 {
         if (self.class, self.bytes) == (Class::Signed, 1) { i8::MAX as u8 } else { u8::MAX }
     }
@@ -73,6 +77,13 @@ impl Element {
             (Class::Float, 4) => f32::from_bits(bits as u32).into(),
             (Class::Float, _) => f64::from_bits(bits),
         }
+    }
+
+    /// The number as an integer, if it is of such a type and is not negative.
+    #[inline(always)]
+    pub fn exact(self, item: &[u8]) -> Option<u64> {
+        let bits = self.bits(item);
+        (self.class == Class::Unsigned || self.class == Class::Signed && bits as i64 >= 0).then_some(bits)
     }
 
     /// All of `items`, if every one is a whole number that fits.

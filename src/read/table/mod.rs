@@ -26,7 +26,7 @@ mod value;
 
 pub(super) use self::column::{List, Value};
 pub(super) use self::delimited::is_scenario;
-pub(super) use self::element::Element;
+pub(super) use self::element::{Class, Element};
 pub(super) use self::input::{TableContent, TableOpener};
 pub(super) use self::names::{Key, Keys, RecordKind};
 pub(super) use self::open::refuse_text_options;

@@ -13,12 +13,12 @@ use super::rows::Rows;
 use super::value::number;
 use super::{ipc, kept, numpy, parquet};
 use crate::error::message;
-use crate::read::fault::refusal;
+use crate::read::fault::{Fault, refusal};
 use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Piece, RowEnds, TextSource};
 use crate::read::syntax::InputFormat;
 
-/// The most of a JSON input that is searched for the keys to keep.
-const MAX_JSON_HEAD_BYTES: usize = 32 << 20;
+/// The most of a text that is searched for the keys to keep, or for a decimal point.
+const MAX_HEAD_BYTES: usize = 32 << 20;
 
 impl Table {
     /// Opens a file that can only be a table.
@@ -82,7 +82,8 @@ impl Table {
             (header.keys.iter().flatten().copied().collect(), kept::find(&request.options.keep, &header.names)?);
         chunks.next_chunk(header.end);
         let content = Arc::new(Delimited::new(header, kept));
-        let head = head_of(&mut chunks, HEAD_BYTES, Rows::Delimited(Arc::clone(&content)))?;
+        let size = head_bytes(&mut chunks, request, |text| content.job_end(text, 1, false))?;
+        let head = head_of(&mut chunks, size, Rows::Delimited(Arc::clone(&content)))?;
         let text = TextSource {
             chunks,
             content,
@@ -97,7 +98,8 @@ impl Table {
         let prologue = json.prologue(chunks.head(HEAD_BYTES)?);
         chunks.next_chunk(prologue);
         json.kept = request.options.keep.clone();
-        let (content, mut size) = (Arc::new(json), HEAD_BYTES);
+        let mut size = head_bytes(&mut chunks, request, |text| json.job_end(text, 1, false))?;
+        let content = Arc::new(json);
         let (head, types) = loop {
             let head = head_of(&mut chunks, size, Rows::Json(Arc::clone(&content)))?;
             let types = if request.options.keep.is_empty() {
@@ -107,7 +109,7 @@ impl Table {
             };
             match types.iter().position(Option::is_none).map(|column| &request.options.keep[column]) {
                 None => break (head, types),
-                Some(_) if head.text.bytes().len() == size && size < MAX_JSON_HEAD_BYTES => size *= 8,
+                Some(_) if head.text.bytes().len() == size && size < MAX_HEAD_BYTES => size *= 8,
                 Some(name) => {
                     return Err(refusal(message! { [Keep] " names {name:?}, but no record has a value for that key" }));
                 }
@@ -150,6 +152,16 @@ fn has_lengths(chunks: &mut Chunks, start: usize) -> io::Result<bool> {
             found => return Ok(found),
         }
     }
+}
+
+/// How much of a text to look at. The type of costs is told from all of the first record, which `end` looks for.
+fn head_bytes(
+    chunks: &mut Chunks,
+    request: Request,
+    end: impl Fn(&[u8]) -> Result<Option<usize>, Fault>,
+) -> io::Result<usize> {
+    let needs_more = request.options.costs.is_some() && end(chunks.head(HEAD_BYTES)?) == Ok(None);
+    Ok(if needs_more { MAX_HEAD_BYTES } else { HEAD_BYTES })
 }
 
 fn head_of(chunks: &mut Chunks, size: usize, content: Rows) -> io::Result<Piece<Rows>> {

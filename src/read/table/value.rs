@@ -8,7 +8,7 @@ use super::names::Key;
 use crate::error::Cause;
 use crate::grid::Expected;
 use crate::read::json::Cursor;
-use crate::read::values::parse_number;
+use crate::read::values::{may_be_thousands, parse_number};
 
 /// How spreadsheets, R, numpy and Python write a value that is not there.
 const MISSING_WORDS: [&str; 7] = ["", "null", "none", "nan", "na", "n/a", "#n/a"];
@@ -147,10 +147,8 @@ pub(in crate::read) fn number(text: &[u8]) -> Option<f64> {
     if let Some(whole) = digits(text) {
         return Some(whole.into());
     }
-    // A comma may be a decimal point, but in `1,000` it may also divide thousands.
     let is_word = text.last().is_some_and(u8::is_ascii_alphabetic);
-    let may_be_thousands = matches!(text, [.., b',', _, _, _]);
-    parse_number(text).filter(|_| !is_word && !may_be_thousands)
+    parse_number(text).filter(|_| !is_word && !may_be_thousands(text))
 }
 
 #[inline]

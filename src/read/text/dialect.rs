@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::kind::LineKind;
 use super::labels::Labels;
 use super::lines::{self, SIZE_NUMBERS, is_separator};
 use super::openings::Openings;
 use crate::read::legend::{Cell, Legend, symbols};
 use crate::read::pack::StridedPacker;
+use crate::read::values::is_decimal;
 
 pub(super) struct Dialect {
     pub legend: Legend,
@@ -139,6 +141,14 @@ impl Dialect {
                 words.map(lines::unquoted).skip(row_names).try_for_each(visit)
             }
         }
+    }
+
+    /// Whether the first grid of `text` has a number with a decimal point.
+    pub fn has_decimals(&self, text: &[u8]) -> bool {
+        let is_row = |line: &&[u8]| self.kind_at(line, 0) == LineKind::Row;
+        let has_decimal = |row| self.each_cell(row, |cell| if is_decimal(cell) { Err(()) } else { Ok(()) }).is_err();
+        matches!(self.split, CellSplit::At(_) | CellSplit::AtSpaces)
+            && lines::each(text).skip_while(|line| !is_row(line)).take_while(is_row).any(has_decimal)
     }
 
     /// The empty fields before a row's first cell, in a sheet whose floor can be seen.

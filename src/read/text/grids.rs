@@ -11,7 +11,7 @@ use crate::read::fault::Fault;
 use crate::read::format::Format;
 use crate::read::legend::{Cell, Legend};
 use crate::read::options::ReadOptions;
-use crate::read::pack::{Draft, GridBuilder, LinePacker, MAX_ROWS};
+use crate::read::pack::{DigitRows, Draft, GridBuilder, LinePacker, MAX_ROWS, line_ending};
 use crate::simd::InstructionSet;
 
 pub(super) struct TextGrids {
@@ -26,6 +26,7 @@ pub(super) struct TextGrids {
     /// The bytes before the first record, and the count of mazes that the file states.
     prologue: usize,
     stated_count: Option<u64>,
+    has_whole_costs: bool,
 }
 
 impl TextGrids {
@@ -34,7 +35,8 @@ impl TextGrids {
         let grids = Self::of(dialect, options);
         let first = grids.skip_gap(head, skipped);
         let prologue = count::line_end(&grids.dialect, head, first).unwrap_or(skipped);
-        Ok(Self { prologue, stated_count: count::stated(&grids.dialect, head, first), ..grids })
+        let has_whole_costs = options.costs.is_none() || !grids.dialect.has_decimals(&head[first..]);
+        Ok(Self { prologue, stated_count: count::stated(&grids.dialect, head, first), has_whole_costs, ..grids })
     }
 
     pub fn of(dialect: Dialect, options: &ReadOptions) -> Self {
@@ -49,7 +51,7 @@ impl TextGrids {
             lines::is_separator(byte)
                 || dialect.is_gap(byte)
                 || b"0\"".contains(&byte)
-                || byte == b'#' && dialect.is_numeric()
+                || byte == b'#' && dialect.is_numeric() && !(is_plain && dialect.legend.costs.is_some())
         };
         let starts_record = std::array::from_fn(|byte| !may_open_gap(byte as u8));
         Self {
@@ -60,6 +62,7 @@ impl TextGrids {
             starts_record,
             prologue: 0,
             stated_count: None,
+            has_whole_costs: true,
         }
     }
 
@@ -152,7 +155,7 @@ impl TextGrids {
         self.dialect.each_cell(line, |cell| {
             grid.push_word(&self.dialect.legend, cell).map_err(|cause| cause.at(place(cell)))
         })?;
-        grid.pad(least_cols).and_then(|()| grid.end_row()).map_err(|cause| cause.at(at))
+        grid.pad(&self.dialect.legend, least_cols).and_then(|()| grid.end_row()).map_err(|cause| cause.at(at))
     }
 
     /// Whether the line at `at` is the `0 0` that ends a contest's input. With a row under it, it is a row too.
@@ -218,23 +221,24 @@ impl TextGrids {
             return false;
         }
         let (crlf, legend) = (text.get(cols) == Some(&b'\r'), &self.dialect.legend);
-        let mut run = LinePacker {
-            text,
-            cols,
-            crlf,
-            legend,
-            first_row: 0,
-            sources: &mut draft.sources,
-            targets: &mut maze.targets,
+        let (rows, length) = if legend.costs.is_some() {
+            let rows = DigitRows { text, cols, first_row: 0, legend };
+            rows.read(self.set, MAX_ROWS, |rest| line_ending(rest, crlf), draft)
+        } else {
+            let (sources, targets) = (&mut draft.sources, &mut maze.targets);
+            let mut run = LinePacker { text, cols, crlf, legend, first_row: 0, sources, targets };
+            let rows = run.pack(self.set, maze.grid.first_words_mut());
+            (rows, rows * run.line_len())
         };
-        let rows = run.pack(self.set, maze.grid.first_words_mut());
-        let length = rows * run.line_len();
         if rows == 0 || !is_end(&text[length..]) {
             draft.clear();
+            draft.costs.clear();
             return false;
         }
-        maze.grid.set_small_height(rows as u32);
-        draft.same_shape.fit(&maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
+        draft.record.maze.grid.set_small_height(rows as u32);
+        if legend.costs.is_none() {
+            draft.same_shape.fit(&draft.record.maze.grid, if crlf { b"\r\n" } else { b"\n" }, legend);
+        }
         *at += length;
         true
     }
@@ -250,6 +254,7 @@ impl TextGrids {
             return true;
         }
         draft.clear();
+        draft.costs.clear();
         false
     }
 }
@@ -292,6 +297,10 @@ impl Format for TextGrids {
             _ => self.read_same_shape(bytes, at, draft, |rest| lines::ending_len(rest).is_some()),
         };
         if is_read { Ok(()) } else { self.read_any(bytes, at, draft) }
+    }
+
+    fn has_whole_costs(&self) -> bool {
+        self.has_whole_costs
     }
 
     fn is_numeric(&self) -> bool {

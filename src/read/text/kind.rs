@@ -2,7 +2,7 @@
 
 use super::dialect::{CellSplit, Dialect, NumericHeaders};
 use super::lines::{self, SIZE_NUMBERS, line_at, words};
-use super::title::reads_as_title;
+use super::title::reads_as_title_among;
 use crate::read::legend::{Cell, symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,9 @@ impl Dialect {
             LineKind::Row
         } else if lines::whole_numbers(text).is_some() {
             if self.is_header(text) { LineKind::Header } else { LineKind::Row }
-        } else if self.is_comment(line) || !self.is_cells(text) && reads_as_title(text) {
+        } else if self.is_comment(line)
+            || !self.is_cells(text) && reads_as_title_among(text, self.legend.costs.is_some())
+        {
             LineKind::Title
         } else {
             LineKind::Row
@@ -86,7 +88,8 @@ impl Dialect {
 
     /// Whether a line is a comment as `numpy.savetxt` writes them, and not a row of numbers with a stray `#`.
     fn is_comment(&self, line: &[u8]) -> bool {
-        self.is_numeric() && line.starts_with(b"# ") && !words(line).any(|word| self.legend.knows(word))
+        let has_cell = || self.legend.costs.is_some() || words(line).any(|word| self.legend.knows(word));
+        self.is_numeric() && line.starts_with(b"# ") && !has_cell()
     }
 
     /// Among split numbers, `10` is one number and not two cells.

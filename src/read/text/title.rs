@@ -28,6 +28,12 @@ pub(super) fn reads_as_title(line: &[u8]) -> bool {
     line == b"sep=" || is_numbered(line) || is_prose(line) && !is_row_after_all(line)
 }
 
+/// As above, where every digit is as likely a cell as 1 is if the file `has_costs`.
+pub(super) fn reads_as_title_among(line: &[u8], has_costs: bool) -> bool {
+    let as_ones = || Vec::from_iter(line.iter().map(|&byte| if byte.is_ascii_digit() { b'1' } else { byte }));
+    if has_costs { reads_as_title(&as_ones()) } else { reads_as_title(line) }
+}
+
 fn is_row_after_all(line: &[u8]) -> bool {
     let is_walled_word =
         matches!(*line, [first, .., last] if is_drawn_cell(first) && is_drawn_cell(last) && !line.contains(&b' '));

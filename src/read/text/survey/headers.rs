@@ -19,8 +19,17 @@ const MAX_NUMBERS: usize = 7;
 const SIZE_DIGITS: usize = 2;
 
 pub(super) fn of_numeric(sample: &FirstLines, dialect: &Dialect) -> Option<NumericHeaders> {
-    let (header, numbers, lookalike_width) = match fitting_header(sample, &dialect.legend) {
+    // Costs with decimal commas have uneven numbers of words, but even numbers of fields.
+    let is_costs = |header: &&[&[u8]]| {
+        let fields = |line| dialect.delimiter().map(|_| dialect.count_cells(line));
+        dialect.legend.costs.is_some()
+            && fields(header[0]).is_some_and(|count| fields(sample.lines[header.len()]) == Some(count))
+    };
+    let fitting = fitting_header(sample, &dialect.legend).filter(|header| !is_costs(header));
+    let (header, numbers, lookalike_width) = match fitting {
         Some(header) => (header, Header::of(header).count, lookalike_width(header, &sample.lines, dialect.split)),
+        // Any row of costs looks like a size.
+        None if dialect.legend.costs.is_some() => return None,
         None => (evident_header(&sample.lines, &dialect.legend)?, usize::MAX, 0),
     };
     Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, numbers, lookalike_width })
@@ -34,7 +43,8 @@ pub(super) fn is_size_like_row(sample: &FirstLines, legend: &Legend, options: &R
     if rows == 0 || is_lone(first) || !is_row(first) || !lines::has_size(first) {
         return Ok(false);
     }
-    if options.header.is_none() && Header::of(&[first]).states(rows, numeric_width(first)) {
+    let may_be_size = legend.costs.is_none() || words(first).count() == SIZE_NUMBERS;
+    if options.header.is_none() && may_be_size && Header::of(&[first]).states(rows, numeric_width(first)) {
         return Err(message! {
             "the first line may be the size of the grid or may be its first row; give " [Header = "yes"] " or " [Header = "no"]
         });

@@ -48,7 +48,12 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Result<(Dialect, usi
     }
     if let Some(delimiter) = rare_delimiter {
         dialect.split = CellSplit::At(delimiter);
-    } else if !has_spaces && !keeps_spaces && !dialect.has_row_names() && !dialect.opens_with_size {
+    } else if options.costs.is_none()
+        && !has_spaces
+        && !keeps_spaces
+        && !dialect.has_row_names()
+        && !dialect.opens_with_size
+    {
         dialect.strided = split::strided(&sample, split);
     }
     dialect.has_blank_rows = dialect.is_trimmed() && !sample.is_numeric && !has_only_rows && has_size_header(&sample);
@@ -65,7 +70,11 @@ fn choose_legend(sample: &FirstLines, split: CellSplit, options: &ReadOptions) -
     counts.set(b' ', sample.rows.iter().map(|row| blank_cells(sample, row, split, options)).sum());
     if sample.is_numeric {
         let legend = Legend::of_numbers(&counts, options, matches!(split, CellSplit::Either | CellSplit::Never));
-        if counts.has(' ') && matches!(split, CellSplit::At(_)) { legend.with_blank_floor(&counts) } else { legend }
+        if counts.has(' ') && (matches!(split, CellSplit::At(_)) || options.costs.is_some()) {
+            legend.with_blank_floor(&counts)
+        } else {
+            legend
+        }
     } else {
         // With no floor beside any wall or mark, the floor may all be in rows of its own.
         let has_floor =

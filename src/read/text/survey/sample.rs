@@ -7,8 +7,8 @@ use crate::read::text::labels::{Labels, is_counted};
 use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, is_separator, words};
 use crate::read::text::preamble::Header;
-use crate::read::text::title::{is_drawn_cell, reads_as_title};
-use crate::read::values::{parse_number, parse_truth};
+use crate::read::text::title::{is_drawn_cell, reads_as_title_among};
+use crate::read::values::{parse_cost, parse_number, parse_truth};
 
 /// Once this many lines have been seen, and both `S` and `T`, nothing more is to be learnt.
 const ENOUGH_LINES: usize = 128;
@@ -73,10 +73,10 @@ impl<'a> FirstLines<'a> {
     fn of(whole_lines: &[&'a [u8]], options: &ReadOptions) -> Self {
         let (numbers, drawn): (Vec<&[u8]>, Vec<&[u8]>) = whole_lines.iter().partition(|line| is_numbers(line));
         let mut counts = Counts::default();
-        drawn.iter().for_each(|row| count_cells(&mut counts, row));
+        drawn.iter().for_each(|row| count_cells(&mut counts, row, options));
         for row in numbers.iter().map(|line| start_of(line)).filter(|line| !may_be_header(line)) {
             // A decimal point is no floor.
-            row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits));
+            row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits, options));
         }
         let is_numeric = drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options);
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
@@ -101,8 +101,11 @@ fn are_named_numbers(rows: &[&[u8]], options: &ReadOptions) -> bool {
 }
 
 /// Counts `TRUE` and `FALSE` as the digits that they stand for, since their letters would be taken for marks.
-fn count_cells(counts: &mut Counts, row: &[u8]) {
-    if words(start_of(row)).any(|word| parse_truth(word).is_some()) {
+fn count_cells(counts: &mut Counts, row: &[u8], options: &ReadOptions) {
+    if options.costs.is_some() && words(row).nth(1).is_some() {
+        // So would those of `nan` and `1e3`.
+        words(row).for_each(|word| counts.add(if parse_cost(word).is_some() { b"1" } else { word }));
+    } else if words(start_of(row)).any(|word| parse_truth(word).is_some()) {
         words(row).for_each(|word| counts.add(parse_truth(word).map_or(word, |truth| if truth { b"1" } else { b"0" })));
     } else {
         counts.add(row);
@@ -155,7 +158,7 @@ fn start_of(line: &[u8]) -> &[u8] {
 
 fn is_title(line: &[u8], options: &ReadOptions) -> bool {
     let line = start_of(line);
-    reads_as_title(line) && !is_lettered(line, options) || is_comment(line, options)
+    reads_as_title_among(line, options.costs.is_some()) && !is_lettered(line, options) || is_comment(line, options)
 }
 
 /// Whether a line is a `#` and then text, as `numpy.savetxt` writes it. Its `#` is no wall, and its commas divide nothing.

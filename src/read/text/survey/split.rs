@@ -9,7 +9,7 @@ use crate::read::syntax::Delimiter;
 use crate::read::text::dialect::CellSplit;
 use crate::read::text::lines::SIZE_NUMBERS;
 use crate::read::text::lines::{self, DELIMITERS, is_separator, numeric_width, words};
-use crate::read::values::{parse_number, parse_truth};
+use crate::read::values::{is_decimal, parse_number, parse_truth};
 
 /// Digits are unsplit if runs of them hold at least one cell in this many. The other cells may be long headers.
 const RUN_SHARE: usize = 4;
@@ -38,6 +38,7 @@ pub(super) fn choose(sample: &FirstLines, options: &ReadOptions) -> Result<CellS
     match DELIMITERS.into_iter().find(|&byte| !is_named(byte.into(), options) && divides_most(byte, rows)) {
         Some(delimiter) => Ok(CellSplit::At(delimiter)),
         None if is_named(' ', options) => Ok(CellSplit::Never),
+        None if sample.is_numeric && options.costs.is_some() => of_costs(rows),
         None if sample.is_numeric => of_numbers(rows, options),
         None => of_drawn(rows, &sample.counts, options),
     }
@@ -77,6 +78,25 @@ fn of_numbers(rows: &[&[u8]], options: &ReadOptions) -> Result<CellSplit, Messag
     } else {
         Ok(CellSplit::Either)
     }
+}
+
+/// As above, where any number is a cell, and walls and floor may stand among them.
+fn of_costs(rows: &[&[u8]]) -> Result<CellSplit, Message> {
+    let (lone, spaced): (Vec<&[u8]>, Vec<&[u8]>) = rows.iter().partition(|row| words(row).count() == 1);
+    let cells = |rows: &[&[u8]]| rows.iter().map(|row| numeric_width(row)).sum::<usize>();
+    if spaced.iter().any(|row| has_touching_walls(row)) {
+        Ok(CellSplit::Never)
+    } else if RUN_SHARE * cells(&lone) < cells(rows) {
+        Ok(CellSplit::AtSpaces)
+    } else if lone.iter().all(|row| is_decimal(row.trim_ascii())) {
+        Err(ask_for_delimiter("each row may be one number or may be a cell for each digit"))
+    } else {
+        Ok(CellSplit::Either)
+    }
+}
+
+fn has_touching_walls(row: &[u8]) -> bool {
+    words(row).any(|word| symbols(word).count() > 1 && String::from_utf8_lossy(word).contains(WALLS))
 }
 
 /// Whether a row is several digits and marks that touch, and not one value such as `TRUE`.
