@@ -22,12 +22,19 @@ class Paths(Sequence[NDArray[np.int32]]):
         distances: (N,), as `solve` gives them.
         steps: uint8, the ASCII letter of every step of every path.
         offsets: (N + 1,) int64; the steps of path `i` are `steps[offsets[i]:offsets[i + 1]]`.
+        grid_shape: (H, W), the most rows and the most columns of any grid.
     """
 
     sources: NDArray[np.int32]
     distances: NDArray[Any]
     steps: NDArray[np.uint8]
     offsets: NDArray[np.int64]
+    grid_shape: tuple[int, int] = (0, 0)
+
+    @property
+    def masks(self) -> NDArray[np.uint8]:
+        """(N, H, W), with 1 on every cell of each path, both ends included. Smaller grids lie in the top left."""
+        return _native.masks(self.sources, self.distances >= 0, self.steps, self.offsets, self.grid_shape)
 
     @property
     def directions(self) -> list[str]:

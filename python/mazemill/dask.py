@@ -76,11 +76,17 @@ def solve(
     # An id depends on all the records before it, so each shard is first counted, which is quicker than solving it.
     counts = [dask.delayed(part.count)(shard) for part, shard in shards[:-1]]
     first_ids = dask.delayed(_running_totals, nout=len(shards))(counts)
+    empty = parts[0].empty(columns)
+    # Whole costs give integers, unless another file has floats. Remote files are not fetched just to see.
+    if options.get("costs") and "distance" in columns and queries is None:
+        local = (part.empty(columns) for part, file in zip(parts, files, strict=True) if not file.is_remote)
+        empty = next((other for other in local if other["distance"].dtype.kind == "f"), empty)
+    floats = "distance" in columns and empty["distance"].dtype.kind == "f"
     partitions = [
-        dask.delayed(part.solve)(shard, first_id, columns, threads)
+        dask.delayed(part.solve)(shard, first_id, floats, columns, threads)
         for (part, shard), first_id in zip(shards, first_ids, strict=True)
     ]
-    return dd.from_delayed(partitions, parts[0].empty(columns))
+    return dd.from_delayed(partitions, empty)
 
 
 def generate(
@@ -153,9 +159,14 @@ class _Part:
         with self._opened() as files:
             return self._frame(files.empty(), columns)
 
-    def solve(self, shard: _Shard, first_id: int, columns: list[str], threads: int) -> pd.DataFrame:
+    def solve(self, shard: _Shard, first_id: int, floats: bool, columns: list[str], threads: int) -> pd.DataFrame:
         with self._opened() as files:
-            return self._frame(files.stream(shard, first_id, threads), columns)
+            frame = self._frame(files.stream(shard, first_id, threads), columns)
+        if floats:
+            return frame.astype({"distance": "float64"})
+        if "distance" in columns and frame["distance"].dtype.kind == "f":
+            raise ValueError(f"{self._rows.name}: these costs are floats, but others are whole; put the floats first")
+        return frame
 
     def _frame(self, stream: _native.Stream, columns: list[str]) -> pd.DataFrame:
         frame = results_frame(pa.table(stream), columns, self._options.get("keep") or [])

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mazemill::read::ReadOptions;
-use mazemill::{Error, Maze};
+use mazemill::{CostKind, DistanceType, Error, Maze, Moves};
 use pyo3::prelude::*;
 
 use crate::Object;
@@ -18,6 +18,10 @@ use crate::options::Reading;
 const JOB_CELLS: usize = 1 << 18;
 /// A grid costs about as much as this many cells, however small it is.
 const LEAST_CELLS: usize = 256;
+/// A cell with a cost takes about as long as this many without.
+const COST_WEIGHT: usize = 4;
+/// Small grids are searched side by side, as many as this at a time.
+const LANES: usize = 16;
 /// Searching this many cells takes about as long as starting threads.
 pub(crate) const SMALL_CALL_CELLS: usize = 4 * JOB_CELLS;
 
@@ -50,7 +54,7 @@ impl Loaded {
     /// Whether it takes each number for the same cell as `reading` does.
     pub fn reads_as(&self, reading: &Reading) -> bool {
         let (own, other) = (&self.packer.options, &reading.options);
-        own.open == other.open && own.wall == other.wall
+        own.costs == other.costs && own.open == other.open && own.wall == other.wall
     }
 }
 
@@ -70,7 +74,9 @@ impl<'a> Broadcast<'a> {
         let grids = GridReader { borrows, reading: &reading, set_ends, end_counts }.read("grids", grids)?;
         let counts = [("grids", grids.count()), ("sources", end_counts[0]), ("targets", end_counts[1])];
         let count = ends::broadcast(counts).map_err(exception)?;
-        let are_ends_on_zero = AtomicBool::new(count != Some(0) && !reading.names_cells && reading.clearance.is_none());
+        let assumes_one_is_open =
+            !reading.names_cells && reading.clearance.is_none() && reading.options.costs.is_none();
+        let are_ends_on_zero = AtomicBool::new(count != Some(0) && assumes_one_is_open);
         Ok(Self { grids, sources, targets, reading, count, are_ends_on_zero })
     }
 
@@ -97,12 +103,30 @@ impl<'a> Broadcast<'a> {
 
     /// The size of every grid, if they have the same.
     pub fn common_size(&self) -> Option<[usize; 2]> {
+        let first = self.items().first().map_or([0; 2], Item::size);
+        self.items().iter().all(|item| item.size() == first).then_some(first)
+    }
+
+    /// The most rows and the most columns of any grid.
+    pub fn greatest_size(&self) -> [usize; 2] {
+        let sizes = self.items().iter().map(Item::size);
+        sizes.fold([0; 2], |[rows, cols], size| [rows.max(size[0]), cols.max(size[1])])
+    }
+
+    /// The type of number that holds every distance: a float, if the costs of any grid are floats.
+    pub fn distance_type(&self, moves: Moves) -> DistanceType {
+        let is_whole = |item: &Item| match item {
+            Item::Numbers(array) => array.number.kind != b'f',
+            Item::Read(maze) => maze.grid.cost_kind().is_none_or(|kind| kind.is_whole),
+        };
+        let kind = |rule| CostKind { rule, is_whole: self.items().iter().all(is_whole) };
+        DistanceType::of(moves, self.reading.options.costs.map(kind))
+    }
+
+    fn items(&self) -> &[Item<'a>] {
         match &self.grids {
-            Grids::One(item) => Some(item.size()),
-            Grids::Each(items) => {
-                let first = items.first().map_or([0; 2], Item::size);
-                items.iter().all(|item| item.size() == first).then_some(first)
-            }
+            Grids::One(item) => std::slice::from_ref(item),
+            Grids::Each(items) => items,
         }
     }
 
@@ -115,7 +139,7 @@ impl<'a> Broadcast<'a> {
     pub fn is_small(&self) -> bool {
         let mut cells = 0;
         (0..self.len()).all(|index| {
-            cells += self.cost(index);
+            cells += self.work(index);
             cells <= SMALL_CALL_CELLS
         })
     }
@@ -125,15 +149,16 @@ impl<'a> Broadcast<'a> {
         let mut end = 0;
         std::iter::from_fn(move || {
             let (start, mut cells) = (end, 0);
-            while end < self.len() && cells < JOB_CELLS {
-                (cells, end) = (cells + self.cost(end), end + 1);
+            while end < self.len() && cells < JOB_CELLS * if (end - start) % LANES == 0 { 1 } else { 2 } {
+                (cells, end) = (cells + self.work(end), end + 1);
             }
             (start < end).then_some(start..end)
         })
     }
 
-    fn cost(&self, index: usize) -> usize {
+    fn work(&self, index: usize) -> usize {
         self.cells(index..index + 1).max(LEAST_CELLS)
+            * if self.reading.options.costs.is_some() { COST_WEIGHT } else { 1 }
     }
 
     /// Puts question `index` in `loaded`.

@@ -43,7 +43,7 @@ mod native {
     #[pymodule_export]
     use super::map::Map;
     #[pymodule_export]
-    use super::solve::{fields, follow, paths, solve};
+    use super::solve::{fields, follow, masks, paths, solve};
     #[pymodule_export]
     use super::verify::verify;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mazemill::query::Entries;
 use mazemill::read::{Input, ReadOptions};
-use mazemill::{Context, Error, Grid, Keyword, Length, Maze, Point, Query};
+use mazemill::{Context, CostCells, DistanceType, Error, Grid, Keyword, Length, Maze, Point, Query};
 use numpy::{Element, PyArray1, PyArrayDescr, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
@@ -54,7 +54,7 @@ impl Map {
             corners=None, prefer=None, memory=None, threads=None, **reading,
         ),
         text_signature = "(grid, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
-                          open=None, wall=None, input_format=None, delimiter=None, header=None)"
+                          costs=None, open=None, wall=None, input_format=None, delimiter=None, header=None)"
     )]
     fn new<'py>(
         grid: &Object<'py>,
@@ -76,8 +76,10 @@ impl Map {
         let load = || item.load(0, Argument("grid", None), &mut Packer::new(&reading.options), &mut maze);
         grid.py().detach(load).map_err(exception)?;
         let map = Self::of(grid.py(), maze.grid, reading, rules, limits)?;
-        let assumes_one_is_open =
-            matches!(item, Item::Numbers(_)) && !reading.names_cells && reading.clearance.is_none();
+        let assumes_one_is_open = matches!(item, Item::Numbers(_))
+            && !reading.names_cells
+            && reading.clearance.is_none()
+            && reading.options.costs.is_none();
         Ok(Self { assumes_one_is_open, ..map })
     }
 
@@ -89,7 +91,7 @@ impl Map {
             corners=None, prefer=None, memory=None, threads=None, **reading,
         ),
         text_signature = "(path, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
-                          open=None, wall=None, input_format=None, delimiter=None, header=None)"
+                          costs=None, open=None, wall=None, input_format=None, delimiter=None, header=None)"
     )]
     fn read(
         py: Python<'_>,
@@ -118,6 +120,21 @@ impl Map {
         results::reshaped(&cells, self.size())
     }
 
+    /// A copy of the costs, as an (H, W) array with 0 for a wall, or None if the map was made without `costs`.
+    #[getter]
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        let Some(kind) = self.map.grid().cost_kind() else { return Ok(None) };
+        let cells = match self.map.grid().costs().map(|costs| costs.cells()) {
+            Some(CostCells::U8(cells)) => PyArray1::from_slice(py, cells).into_any(),
+            Some(CostCells::U32(cells)) => PyArray1::from_slice(py, cells).into_any(),
+            Some(CostCells::U64(cells)) => PyArray1::from_slice(py, cells).into_any(),
+            Some(CostCells::F32(cells)) => PyArray1::from_slice(py, cells).into_any(),
+            Some(CostCells::F64(cells)) => PyArray1::from_slice(py, cells).into_any(),
+            None => self.grid(py)?.call_method1("astype", (if kind.is_whole { "uint8" } else { "float64" },))?,
+        };
+        results::reshaped(&cells, self.size()).map(Some)
+    }
+
     /// The rows and the columns.
     #[getter]
     fn shape(&self) -> (usize, usize) {
@@ -134,7 +151,7 @@ impl Map {
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
         let (count, answers) = self.ask(sources, targets, snap, progress, mazemill::Map::solve)?;
-        results::solved(sources.py(), count, &answers, self.map.rules().moves)
+        results::solved(sources.py(), count, &answers, self.map.distance_type())
     }
 
     /// As `mazemill.paths` on this grid.
@@ -147,10 +164,10 @@ impl Map {
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
         let (count, found) = self.ask(sources, targets, snap, progress, Found::on_map)?;
-        found.into_python(sources.py(), count, self.map.rules().moves)
+        found.into_python(sources.py(), count, self.size(), self.map.distance_type())
     }
 
-    /// The distance from each of `points` to each of `to`, as an array of int32, or of float64 for octile moves.
+    /// The distance from each of `points` to each of `to`, as an array of the type that `solve` gives.
     ///
     /// Args:
     ///     points: An (N, 2) array of open cells.
@@ -171,11 +188,18 @@ impl Map {
         let (_, sources) = self.open_points("points", points, snap)?;
         let targets =
             to.map_or_else(|| Ok(sources.clone()), |to| self.open_points("to", to, snap).map(|(_, points)| points))?;
-        let entries = Entries::new(map.rules().moves, unreachable, scale).map_err(exception)?;
+        let entries = Entries::new(map, unreachable, scale).map_err(exception)?;
         let output = Output { map: self, progress, points: sources.len(), items: sources.len() * targets.len() };
-        let matrix = match entries.are_whole() {
-            true => output.fill::<i32>(py, |out, context| entries.fill(map, &sources, &targets, out, context)),
-            false => output.fill::<f64>(py, |out, context| entries.fill(map, &sources, &targets, out, context)),
+        let matrix = match entries.distance_type() {
+            DistanceType::Int32 => {
+                output.fill::<i32>(py, |out, context| entries.fill(map, &sources, &targets, out, context))
+            }
+            DistanceType::Int64 => {
+                output.fill::<i64>(py, |out, context| entries.fill(map, &sources, &targets, out, context))
+            }
+            DistanceType::Float64 => {
+                output.fill::<f64>(py, |out, context| entries.fill(map, &sources, &targets, out, context))
+            }
         };
         results::reshaped(&matrix?, [sources.len(), targets.len()])
     }
@@ -184,8 +208,8 @@ impl Map {
     ///
     /// Args:
     ///     targets: Open cells.
-    ///     dtype: int32 (the default), uint16, float32 or float64 (the default for octile moves). No path is -1, or
-    ///         65535 in uint16, which raises `ValueError` for a distance that does not fit.
+    ///     dtype: uint16, int32, int64, float32 or float64. The default is the type that `solve` gives. No path is -1,
+    ///         or 65535 in uint16. A distance that does not fit raises `ValueError`.
     ///     within: Farther cells count as having no path.
     #[pyo3(signature = (targets, dtype=None, *, within=None, snap=None, progress=None))]
     fn fields<'py>(
@@ -200,13 +224,16 @@ impl Map {
         let (count, targets) = self.open_points("targets", targets, snap)?;
         let output = Output { map: self, progress, points: targets.len(), items: targets.len() * map.grid().area() };
         let dtype = dtype.map(|dtype| PyArrayDescr::new(py, dtype).map(|dtype| dtype.to_string())).transpose()?;
-        let fields = match (dtype.as_deref(), map.rules().moves.is_octile()) {
-            (None | Some("int32"), false) => output.fields::<i32>(py, &targets, within),
-            (Some("uint16"), false) => output.fields::<u16>(py, &targets, within),
+        let fields = match (dtype.as_deref(), map.distance_type()) {
             (Some("float32"), _) => output.fields::<f32>(py, &targets, within),
-            (None | Some("float64"), _) => output.fields::<f64>(py, &targets, within),
-            (Some(other), true) => Err(wrong(format!("dtype is {other}; for octile moves give float32 or float64"))),
-            (Some(other), false) => Err(wrong(format!("dtype is {other}; give int32, uint16, float32 or float64"))),
+            (Some("float64"), _) | (None, DistanceType::Float64) => output.fields::<f64>(py, &targets, within),
+            (Some(other), DistanceType::Float64) => {
+                Err(wrong(format!("dtype is {other}; for distances with fractions give float32 or float64")))
+            }
+            (Some("uint16"), _) => output.fields::<u16>(py, &targets, within),
+            (Some("int32"), _) | (None, DistanceType::Int32) => output.fields::<i32>(py, &targets, within),
+            (Some("int64") | None, _) => output.fields::<i64>(py, &targets, within),
+            (Some(other), _) => Err(wrong(format!("dtype is {other}; give uint16, int32, int64, float32 or float64"))),
         };
         results::reshaped(&fields?, count.into_iter().chain(self.size()))
     }
@@ -228,9 +255,16 @@ impl Map {
         let indices = results::empty::<i32>(py, output.items)?;
         let mut nearest = indices.readwrite();
         let nearest = nearest.as_slice_mut()?;
-        let field = match map.rules().moves.is_octile() {
-            false => output.fill::<i32>(py, |field, context| map.nearest(&points, within, field, nearest, context)),
-            true => output.fill::<f64>(py, |field, context| map.nearest(&points, within, field, nearest, context)),
+        let field = match map.distance_type() {
+            DistanceType::Int32 => {
+                output.fill::<i32>(py, |field, context| map.nearest(&points, within, field, nearest, context))
+            }
+            DistanceType::Int64 => {
+                output.fill::<i64>(py, |field, context| map.nearest(&points, within, field, nearest, context))
+            }
+            DistanceType::Float64 => {
+                output.fill::<f64>(py, |field, context| map.nearest(&points, within, field, nearest, context))
+            }
         };
         Ok((results::reshaped(&field?, self.size())?, results::reshaped(&indices, self.size())?))
     }
@@ -249,7 +283,7 @@ impl Map {
         let found = py.detach(|| self.map.within(point, distance)).map_err(exception)?;
         let distances = found.iter().map(|&(_, distance)| Some(distance));
         let cells = results::points(py, found.len(), found.iter().map(|&(cell, _)| cell));
-        Ok((cells, results::distances(py, distances, self.map.rules().moves)))
+        Ok((cells, results::distances(py, distances, self.map.distance_type())))
     }
 
     /// The connected regions, as an (H, W) array of int32: 0 on walls, and from 1 in reading order.
@@ -274,13 +308,18 @@ impl Map {
         keywords.set_item("corners", rules.moves.corners().map(Keyword::word))?;
         keywords.set_item("memory", self.limits.memory)?;
         keywords.set_item("threads", self.limits.threads)?;
+        if let Some((kind, costs)) = self.map.grid().cost_kind().zip(self.costs(py)?) {
+            keywords.set_item("costs", kind.rule.word())?;
+            return Ok(((costs,), keywords));
+        }
         keywords.set_item("open", (!self.assumes_one_is_open).then_some(1))?;
         Ok(((self.grid(py)?,), keywords))
     }
 
     fn __repr__(&self) -> String {
         let [rows, cols] = self.size();
-        format!("<Map of {rows}x{cols} with {}>", self.map.rules().moves)
+        let costs = self.map.grid().cost_kind().map(|kind| format!(" and {} costs", kind.rule)).unwrap_or_default();
+        format!("<Map of {rows}x{cols} with {}{costs}>", self.map.rules().moves)
     }
 }
 

@@ -1,7 +1,7 @@
 //! From answers to Python objects and numpy arrays.
 
 use mazemill::score::Verdict;
-use mazemill::{Answer, Context, Direction, Distance, Error, Map, Moves, Point, Query};
+use mazemill::{Answer, Context, Cost, Direction, DistanceType, Error, Length, Lists, Map, Moves, Point, Query};
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
@@ -11,69 +11,80 @@ use pyo3::{IntoPyObjectExt, intern};
 
 use crate::Object;
 
-fn whole(distance: Option<Distance>) -> i32 {
-    distance.map_or(-1, |distance| distance.steps().cast_signed())
+/// One distance as a Python number. No path is -1.
+pub(crate) fn number(py: Python<'_>, distance: Option<Cost>, distance_type: DistanceType) -> PyResult<Object<'_>> {
+    match distance_type {
+        DistanceType::Float64 => f64::of(distance).into_bound_py_any(py),
+        DistanceType::Int32 | DistanceType::Int64 => i64::of(distance).into_bound_py_any(py),
+    }
 }
 
-fn real(distance: Option<Distance>) -> f64 {
-    distance.map_or(-1.0, Distance::to_f64)
-}
-
-fn number(py: Python<'_>, distance: Option<Distance>, moves: Moves) -> PyResult<Object<'_>> {
-    if moves.is_octile() { real(distance).into_bound_py_any(py) } else { whole(distance).into_bound_py_any(py) }
-}
-
-/// An array of `int32`, or of `float64` with octile moves. No path is -1.
-pub(crate) fn distances(py: Python<'_>, distances: impl Iterator<Item = Option<Distance>>, moves: Moves) -> Object<'_> {
-    if moves.is_octile() { column(py, distances.map(real)) } else { column(py, distances.map(whole)) }
+/// An array of distances. No path is -1.
+pub(crate) fn distances(
+    py: Python<'_>,
+    distances: impl Iterator<Item = Option<Cost>>,
+    distance_type: DistanceType,
+) -> Object<'_> {
+    let steps = |cost: Option<Cost>| cost.and_then(Cost::distance).map_or(-1, |distance| distance.unit.cast_signed());
+    match distance_type {
+        DistanceType::Int32 => column(py, distances.map(steps)),
+        DistanceType::Int64 => column(py, distances.map(i64::of)),
+        DistanceType::Float64 => column(py, distances.map(f64::of)),
+    }
 }
 
 /// What `solve` returns. `count` is that of the questions, unless there is a single one.
 pub(crate) fn solved<'py>(
     py: Python<'py>,
     count: Option<usize>,
-    answers: &[Answer],
-    moves: Moves,
+    answers: &[Answer<Cost>],
+    distance_type: DistanceType,
 ) -> PyResult<Object<'py>> {
     match count {
-        Some(_) => Ok(distances(py, answers.iter().map(|answer| answer.distance()), moves)),
-        None => number(py, answers[0].distance(), moves),
+        Some(_) => Ok(distances(py, answers.iter().map(|answer| answer.distance()), distance_type)),
+        None => number(py, answers[0].distance(), distance_type),
     }
 }
 
-/// The paths of one call.
+/// The paths of one call, with an item for each question in each list.
 #[derive(Default)]
 pub(crate) struct Found {
-    /// Each question's source and answer.
-    pub answers: Vec<(Point, Answer)>,
-    /// The steps of all the paths, one path after another.
-    pub steps: Vec<Direction>,
+    pub sources: Vec<Point>,
+    pub answers: Vec<Answer<Cost>>,
+    pub steps: Lists<Direction>,
 }
 
 impl Found {
     pub fn on_map(map: &Map, queries: &[Query], context: &Context) -> Result<Self, Error> {
-        let paths = map.paths(queries, context)?;
-        let answers = queries.iter().zip(paths.answers()).map(|(query, &answer)| (query.source, answer)).collect();
-        Ok(Self { answers, steps: paths.into_steps() })
+        let (paths, sources) = (map.paths(queries, context)?, queries.iter().map(|query| query.source).collect());
+        Ok(Self { sources, answers: paths.answers().to_vec(), steps: paths.into_steps() })
     }
 
-    /// What `paths` returns. `count` is as for [`solved`].
-    pub fn into_python(self, py: Python<'_>, count: Option<usize>, moves: Moves) -> PyResult<Object<'_>> {
-        let Self { answers, steps } = self;
+    /// What `paths` returns. `count` is as for [`solved`], and every grid fits in `size`.
+    pub fn into_python(
+        self,
+        py: Python<'_>,
+        count: Option<usize>,
+        size: [usize; 2],
+        distance_type: DistanceType,
+    ) -> PyResult<Object<'_>> {
+        let Self { sources, answers, steps } = self;
         if count.is_none() {
-            let (source, answer) = answers[0];
-            return Ok(points(py, answer.distance().map_or(0, |_| steps.len() + 1), source.follow(&steps)));
+            let cells = answers[0].distance().map_or(0, |_| steps.items.len() + 1);
+            return Ok(points(py, cells, sources[0].follow(&steps.items)));
         }
         let mut end = 0;
-        let ends = answers.iter().map(|(_, answer)| {
-            end += i64::from(answer.steps().unwrap_or(0));
+        let ends = steps.iter().map(|path| {
+            end += path.len() as i64;
             end
         });
+        let offsets = column(py, [0].into_iter().chain(ends));
         paths_class(py)?.call1((
-            points(py, answers.len(), answers.iter().map(|&(source, _)| source)),
-            distances(py, answers.iter().map(|(_, answer)| answer.distance()), moves),
-            column(py, steps.into_iter().map(Direction::letter)),
-            column(py, [0].into_iter().chain(ends)),
+            points(py, sources.len(), sources.into_iter()),
+            distances(py, answers.iter().map(|answer| answer.distance()), distance_type),
+            column(py, steps.items.into_iter().map(Direction::letter)),
+            offsets,
+            <(usize, usize)>::from(size),
         ))
     }
 }
@@ -124,8 +135,11 @@ pub(crate) fn verdict(py: Python<'_>, verdict: Verdict, moves: Moves) -> PyResul
     row.set_item(intern!(py, "valid"), verdict.is_valid())?;
     row.set_item(intern!(py, "optimal"), verdict.is_optimal())?;
     row.set_item(intern!(py, "exact"), verdict.is_exact())?;
-    row.set_item(intern!(py, "length"), number(py, verdict.length, moves)?)?;
-    row.set_item(intern!(py, "distance"), number(py, verdict.answer.distance(), moves)?)?;
+    row.set_item(intern!(py, "length"), number(py, verdict.length.map(Cost::from), DistanceType::of(moves, None))?)?;
+    row.set_item(
+        intern!(py, "distance"),
+        number(py, verdict.answer.distance().map(Cost::from), DistanceType::of(moves, None))?,
+    )?;
     row.set_item(intern!(py, "reason"), verdict.reason.map(|reason| reason.to_string()).unwrap_or_default())?;
     Ok(row)
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use mazemill::{Answer, BatchSolver, Context, Direction, Error, Field, Map, Point, Query};
-use numpy::{Element, PyArrayMethods, PyReadonlyArray1};
+use mazemill::{
+    Answer, BatchSolver, Context, Cost, Direction, DistanceType, Error, Field, Length, Map, Maze, Point, Query,
+};
+use numpy::{Element, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PySlice};
 
@@ -32,6 +34,8 @@ const TYPICAL_STEPS: usize = 128;
 ///     memory: The most that queries on one map may spend on speed: bytes, or a size such as "1G".
 ///     threads: The most threads to use. The default is one for each core.
 ///     progress: True for a bar on standard error, or a function of (done, total).
+///     costs: Takes the values for costs, where 0, NaN and infinity are walls. A step costs the cell that it enters
+///         ("enter"), or the mean of its two cells ("mean").
 ///     open: The values or characters that are floor, such as 255, "0-19" or "o". 0 also makes 1 a wall.
 ///     wall: Those that are wall.
 ///     input_format: The format of text, if it is not to be told from the content.
@@ -41,7 +45,8 @@ const TYPICAL_STEPS: usize = 128;
 ///     clearance: Cells within this distance of a wall count as wall.
 ///
 /// Returns:
-///     An (N,) array of int32, or of float64 for octile moves. One question gives one number.
+///     An (N,) array of int32, or of float64 for octile moves. With costs it is float64, or int64 for integers under
+///     "enter" with 4 or 8 moves. One question gives one number.
 ///
 /// Raises:
 ///     ValueError: For a wrong shape, a cell that is neither open nor wall, or an endpoint outside its grid.
@@ -53,7 +58,8 @@ const TYPICAL_STEPS: usize = 128;
     ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, memory=None, threads=None, progress=None, \
-                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      costs=None, open=None, wall=None, \
+                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn solve<'py>(
     grids: &Object<'py>,
@@ -72,23 +78,23 @@ pub(crate) fn solve<'py>(
     let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, memory)?, progress)? };
     let answers = on_one_map(py, &call, Map::solve)?.map_or_else(|| solve_each(py, &call), Ok)?;
     call.questions.warn(py)?;
-    results::solved(py, call.questions.count, &answers, rules.moves)
+    results::solved(py, call.questions.count, &answers, call.questions.distance_type(rules.moves))
 }
 
-fn solve_each(py: Python<'_>, call: &Call) -> PyResult<Vec<Answer>> {
+fn solve_each(py: Python<'_>, call: &Call) -> PyResult<Vec<Answer<Cost>>> {
     let mut all = Vec::new();
     let work = |Worker { solver, loaded }: &mut Worker, run: Range<usize>, ()| {
         // Setting up a batch would add a fifth to a call on one maze.
         if run.len() == 1 {
             call.questions.load(run.start, loaded)?;
-            return Ok(vec![solver.solve(&loaded.maze)]);
+            return Ok(vec![solver.cheapest(&loaded.maze.grid, loaded.maze.source, &loaded.maze.targets, None)]);
         }
         let (mut answers, mut batch) = (Vec::with_capacity(run.len()), BatchSolver::new(solver));
         for index in run {
             call.questions.load(index, loaded)?;
-            batch.push(&loaded.maze, &mut answers);
+            batch.push_cheapest(&loaded.maze, &mut answers, None);
         }
-        batch.finish(&mut answers);
+        batch.finish_cheapest(&mut answers, None);
         Ok(answers)
     };
     call.run(py, drop, work, |answers| {
@@ -144,7 +150,8 @@ fn on_one_map<T: Send>(
     ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, prefer=None, memory=None, threads=None, progress=None, \
-                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      costs=None, open=None, wall=None, \
+                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn paths<'py>(
     grids: &Object<'py>,
@@ -164,25 +171,82 @@ pub(crate) fn paths<'py>(
     let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, memory)?, progress)? };
     let found = on_one_map(py, &call, Found::on_map)?.map_or_else(|| paths_of_each(py, &call), Ok)?;
     call.questions.warn(py)?;
-    found.into_python(py, call.questions.count, rules.moves)
+    found.into_python(
+        py,
+        call.questions.count,
+        call.questions.greatest_size(),
+        call.questions.distance_type(rules.moves),
+    )
 }
 
 fn paths_of_each(py: Python<'_>, call: &Call) -> PyResult<Found> {
     let mut all = Found::default();
     let work = |Worker { solver, loaded }: &mut Worker, run: Range<usize>, ()| {
-        let (mut answers, mut steps) = (Vec::with_capacity(run.len()), Vec::with_capacity(run.len() * TYPICAL_STEPS));
+        let (sources, answers) = (Vec::with_capacity(run.len()), Vec::with_capacity(run.len()));
+        let mut found = Found { sources, answers, ..Found::default() };
+        found.steps.items.reserve(run.len() * TYPICAL_STEPS);
+        if run.len() == 1 {
+            call.questions.load(run.start, loaded)?;
+            let Maze { grid, source, targets } = &loaded.maze;
+            found.sources.push(*source);
+            found.answers.push(solver.cheapest(grid, *source, targets, Some(&mut found.steps.items)));
+            found.steps.close();
+            return Ok(found);
+        }
+        let mut batch = BatchSolver::new(solver);
         for index in run {
             call.questions.load(index, loaded)?;
-            answers.push((loaded.maze.source, solver.path(&loaded.maze, &mut steps)));
+            found.sources.push(loaded.maze.source);
+            batch.push_cheapest(&loaded.maze, &mut found.answers, Some(&mut found.steps));
         }
-        Ok((answers, steps))
+        batch.finish_cheapest(&mut found.answers, Some(&mut found.steps));
+        Ok(found)
     };
-    call.run(py, drop, work, |(answers, steps)| {
+    call.run(py, drop, work, |Found { sources, answers, steps }| {
+        append(&mut all.sources, sources);
         append(&mut all.answers, answers);
-        append(&mut all.steps, steps);
+        all.steps.append(steps);
         Ok(())
     })?;
     Ok(all)
+}
+
+/// What is behind `Paths.masks`: a plane of `size` for each path, with 1 on the cells of those that `are_found`.
+#[pyfunction]
+pub(crate) fn masks<'py>(
+    sources: PyReadonlyArray2<'py, i32>,
+    are_found: PyReadonlyArray1<'py, bool>,
+    letters: PyReadonlyArray1<'py, u8>,
+    offsets: PyReadonlyArray1<'py, i64>,
+    size: [usize; 2],
+) -> PyResult<Object<'py>> {
+    let [rows, cols] = size;
+    let (py, are_found, area) = (sources.py(), are_found.as_slice()?, rows.saturating_mul(cols));
+    let (sources, letters, offsets) = (sources.as_slice()?.as_chunks().0, letters.as_slice()?, offsets.as_slice()?);
+    let array = results::empty::<u8>(py, are_found.len().saturating_mul(area))?;
+    let mut planes = array.readwrite();
+    let planes = planes.as_slice_mut()?;
+    let mut shifts = [0; 256];
+    for step in Direction::ALL {
+        let (down, right) = step.offset();
+        shifts[usize::from(step.letter())] = down as isize * cols as isize + right as isize;
+    }
+    let draw = |(index, plane): (usize, &mut [u8])| {
+        plane.fill(0);
+        if are_found[index] {
+            let (&[row, col], &[start, end]) = (sources.get(index)?, offsets.get(index..)?.first_chunk()?);
+            let mut at = usize::try_from(row).ok()?.checked_mul(cols)?.checked_add(col as usize)?;
+            *plane.get_mut(at)? = 1;
+            for &letter in letters.get(start as usize..end as usize)? {
+                at = at.wrapping_add_signed(shifts[usize::from(letter)]);
+                *plane.get_mut(at)? = 1;
+            }
+        }
+        Some(())
+    };
+    let drawn = py.detach(|| planes.chunks_exact_mut(area.max(1)).enumerate().try_for_each(draw));
+    drawn.ok_or_else(|| wrong(format!("a path leaves the shape ({rows}, {cols})")))?;
+    results::reshaped(&array, [are_found.len(), rows, cols])
 }
 
 /// Every cell of the path that takes these steps from (row, col).
@@ -198,7 +262,7 @@ pub(crate) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>
 /// The arguments are those of `solve`. Several targets in a text mean the nearest.
 ///
 /// Returns:
-///     An (N, H, W) array of int32, or of float64 for octile moves. One question gives an (H, W) array, and grids of
+///     An (N, H, W) array of the type that `solve` gives. One question gives an (H, W) array, and grids of
 ///     different sizes give a list of them.
 #[pyfunction]
 #[pyo3(
@@ -206,7 +270,8 @@ pub(crate) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>
         grids, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None, **reading,
     ),
     text_signature = "(grids, targets=None, moves=4, *, corners=None, threads=None, progress=None, \
-                      open=None, wall=None, input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      costs=None, open=None, wall=None, \
+                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn fields<'py>(
     grids: &Object<'py>,
@@ -221,12 +286,13 @@ pub(crate) fn fields<'py>(
     let targets = Ends::new("targets", targets, borrows)?;
     let questions = Broadcast::new(grids, None, targets, Reading::new("fields", reading)?, borrows)?;
     let call = Call { questions, rules, watcher: Watcher::new(Limits::new(threads, None)?, progress)? };
-    let cells = match rules.moves.is_octile() {
-        false => fill(py, &call, |field, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))?,
-        true => fill(py, &call, |field, out| {
-            out.iter_mut().zip(field.octile_lengths()).for_each(|(out, length)| *out = length)
-        })?,
-    };
+    let cells = match call.questions.distance_type(rules.moves) {
+        DistanceType::Int32 => {
+            fill(py, &call, |field, out| out.copy_from_slice(bytemuck::cast_slice::<u32, i32>(field.steps())))
+        }
+        DistanceType::Int64 => fill(py, &call, write_field::<i64>),
+        DistanceType::Float64 => fill(py, &call, write_field::<f64>),
+    }?;
     let questions = &call.questions;
     questions.warn(py)?;
     if let Some(size) = questions.common_size() {
@@ -239,6 +305,10 @@ pub(crate) fn fields<'py>(
         list.append(results::reshaped(&cells.get_item(PySlice::new(py, start, end, 1))?, [rows, cols])?)?;
     }
     Ok(list.into_any())
+}
+
+fn write_field<T: Length>(field: &Field, out: &mut [T]) {
+    assert!(field.write(f64::INFINITY, out), "distances fit their own type");
 }
 
 /// One flat array of every field, which the threads write straight into.

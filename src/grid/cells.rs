@@ -2,7 +2,7 @@ use std::fmt;
 
 use bitvec::prelude::*;
 
-use super::{Cost, Costs, Point};
+use super::{Cost, Costs, Point, with_cells};
 
 /// A rectangle of cells, one bit each: set is open, clear is wall. Open cells cost 1, unless the grid is made
 /// [with costs](Self::with_costs).
@@ -72,6 +72,12 @@ impl Grid {
     #[inline]
     pub fn area(&self) -> usize {
         self.rows as usize * self.cols as usize
+    }
+
+    /// The memory that the cells and their costs take.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.words())
+            + self.costs().map_or(0, |costs| with_cells!(costs.cells(), cells => size_of_val(&cells[..])))
     }
 
     /// Every point, in reading order.

@@ -6,7 +6,7 @@
 //!   +--+--+      #####
 //! ```
 
-use super::{Answer, Direction, Distance, Point, Record};
+use super::{Answer, Cost, Direction, Distance, Point, Record};
 
 /// For any record but a drawing, each of these changes nothing.
 impl Record {
@@ -24,14 +24,14 @@ impl Record {
 
     /// A distance in the grid, in the steps that its file counts.
     #[inline]
-    pub fn own_distance(&self, distance: Distance) -> Distance {
-        Distance { unit: self.own(distance.unit), ..distance }
+    pub fn own_distance(&self, cost: Cost) -> Cost {
+        cost.distance().map_or(cost, |distance| Distance { unit: self.own(distance.unit), ..distance }.into())
     }
 
     /// The same for an answer.
     #[inline]
-    pub fn own_answer(&self, answer: Answer) -> Answer {
-        answer.distance().map_or(answer, |distance| Answer::Found(self.own_distance(distance)))
+    pub fn own_answer(&self, answer: Answer<Cost>) -> Answer<Cost> {
+        answer.map(|cost| self.own_distance(cost))
     }
 
     /// Makes a path through the grid one of the steps that its file counts.

@@ -1,5 +1,5 @@
 /// A list of lists, in two allocations.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lists<T> {
     /// Every list's items. Those after the last list belong to the next one.
     pub items: Vec<T>,
@@ -22,6 +22,15 @@ impl<T> Lists<T> {
     /// Every list, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
         (0..self.ends.len()).map(|index| self.get(index))
+    }
+
+    /// Adds the lists of `more` after these.
+    pub fn append(&mut self, mut more: Self) {
+        if self.ends.is_empty() && self.items.is_empty() {
+            return *self = more;
+        }
+        self.ends.extend(more.ends.iter().map(|end| end + self.items.len()));
+        self.items.append(&mut more.items);
     }
 
     /// Removes every list, and keeps the memory.

@@ -1,16 +1,16 @@
 use std::fmt;
 
-use super::{Answer, Direction, Distance, Point};
+use super::{Answer, Cost, Direction, Lists, Point};
 
 /// A shortest path. It prints as its letters, such as `DRR`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     /// Where the path starts.
     pub source: Point,
     /// Its steps, in order.
     pub steps: Vec<Direction>,
-    /// Its length.
-    pub distance: Distance,
+    /// Its length, or its cost where cells have costs.
+    pub distance: Cost,
 }
 
 impl Path {
@@ -27,17 +27,15 @@ impl fmt::Display for Path {
 }
 
 /// The answers to a list of queries, each with the steps of its path. A query with no path has no steps.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Paths {
-    answers: Vec<Answer>,
-    steps: Vec<Direction>,
-    /// Where each path ends among the steps.
-    ends: Vec<usize>,
+    answers: Vec<Answer<Cost>>,
+    steps: Lists<Direction>,
 }
 
 impl Paths {
     /// The answer to each query.
-    pub fn answers(&self) -> &[Answer] {
+    pub fn answers(&self) -> &[Answer<Cost>] {
         &self.answers
     }
 
@@ -46,27 +44,27 @@ impl Paths {
     /// # Panics
     /// If there is no such query.
     pub fn steps(&self, index: usize) -> &[Direction] {
-        &self.steps[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+        self.steps.get(index)
     }
 
     /// The steps of all the paths, one path after another.
     pub fn all_steps(&self) -> &[Direction] {
-        &self.steps
+        &self.steps.items
     }
 
-    /// As [`Self::all_steps`], with no copy.
-    pub fn into_steps(self) -> Vec<Direction> {
+    /// The steps of each path, with no copy.
+    pub fn into_steps(self) -> Lists<Direction> {
         self.steps
     }
 
     /// Each query's answer and steps, in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Answer, &[Direction])> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Answer<Cost>, &[Direction])> {
         self.answers.iter().enumerate().map(|(index, &answer)| (answer, self.steps(index)))
     }
 
-    pub(crate) fn push(&mut self, answer: Answer, steps: &[Direction]) {
+    pub(crate) fn push(&mut self, answer: Answer<Cost>, steps: &[Direction]) {
         self.answers.push(answer);
-        self.steps.extend_from_slice(steps);
-        self.ends.push(self.steps.len());
+        self.steps.items.extend_from_slice(steps);
+        self.steps.close();
     }
 }

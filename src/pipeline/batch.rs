@@ -10,10 +10,10 @@ use super::progress::InputProgress;
 use super::{SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::{Error, Problem};
-use crate::grid::{Answer, Expected};
+use crate::grid::{Answer, Cost, DistanceType, Expected};
 use crate::read::{Cause, Fault};
 use crate::table::results::{Needs, Question, ResultRows};
-use crate::table::{NamedArray, RecordBatch, check_names, table_of};
+use crate::table::{Column, NamedArray, RecordBatch, check_names, table_of};
 use crate::write::{Encoded, OutputFormat};
 
 /// Turns a byte offset and a cause into a problem with a line and column.
@@ -28,11 +28,18 @@ pub(super) struct Plan<'a> {
     format: Option<OutputFormat>,
     /// The columns of the input that follow the results.
     kept: &'a [FieldRef],
+    /// The type of the distances, as far as it is known before the run.
+    distance_type: DistanceType,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(options: &'a SolveOptions, format: Option<OutputFormat>) -> Result<Self, Error> {
-        Self { options, needs: Needs::of(&options.columns), format, kept: &[] }.keeping(&[])
+        let distance_type = DistanceType::of(options.rules.moves, None);
+        Self { options, needs: Needs::of(&options.columns), format, kept: &[], distance_type }.keeping(&[])
+    }
+
+    pub fn with_type(self, distance_type: DistanceType) -> Self {
+        Self { distance_type, ..self }
     }
 
     pub fn keeping(self, kept: &'a [FieldRef]) -> Result<Self, Error> {
@@ -51,6 +58,9 @@ pub(crate) struct Batch {
     pub encoded: Encoded,
     table: Option<RecordBatch>,
     pub(super) counts: Summary,
+    /// Whether the costs of any row are floats, and whether any of the run's first batch were.
+    pub(super) has_floats: bool,
+    began_with_floats: bool,
     /// The first few faults.
     faults: Vec<Fault>,
     /// What can locate them, and the bytes of input that it holds on to.
@@ -62,6 +72,7 @@ impl Batch {
         self.rows.start(file, plan.needs);
         self.kept.clear();
         self.faults.clear();
+        self.has_floats = false;
         self.counts = Summary { input_bytes, ..Summary::default() };
     }
 
@@ -73,11 +84,11 @@ impl Batch {
     }
 
     /// Compares an answer with the distance that the record at `offset` states.
-    pub(super) fn check(&mut self, expected: Expected, answer: Answer, offset: usize) {
+    pub(super) fn check(&mut self, expected: Expected, answer: Answer<Cost>, offset: usize) {
         self.counts.checked += 1;
         if !expected.matches(answer) {
             self.counts.mismatched += 1;
-            self.note(Cause::Mismatch { expected, answer: answer.into() }.at(offset));
+            self.note(Cause::Mismatch { expected, answer }.at(offset));
         }
     }
 
@@ -94,10 +105,17 @@ impl Batch {
     }
 
     /// Makes the table, and its bytes if it is going to be written.
-    pub(super) fn encode(&mut self, Plan { options, format, kept, .. }: Plan) -> Result<(), Error> {
+    pub(super) fn encode(&mut self, Plan { options, format, kept, distance_type, .. }: Plan) -> Result<(), Error> {
+        let distance_type = match distance_type {
+            DistanceType::Int64 if self.began_with_floats => DistanceType::Float64,
+            DistanceType::Int64 if self.has_floats && options.columns.contains(&Column::Distance) => {
+                let cause = "these costs are floats, but the distances so far are whole; put the floats first";
+                return Err(Error::unusable(self.rows.file(), cause));
+            }
+            known => known,
+        };
         let for_text = format.is_some_and(OutputFormat::is_text);
-        let (results, mut arrays) =
-            (self.rows.arrays(&options.columns, options.rules.moves, for_text)?, self.kept.drain(..));
+        let (results, mut arrays) = (self.rows.arrays(&options.columns, distance_type, for_text)?, self.kept.drain(..));
         let kept = kept
             .iter()
             .map(|field| NamedArray::kept(field, arrays.next().unwrap_or_else(|| new_empty_array(field.data_type()))));
@@ -141,7 +159,9 @@ impl Tally {
         mut emit: impl FnMut(&Batch, &Summary) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let Self { next_id, summary, progress, has_emitted } = self;
+        let mut began_with_floats = None;
         let number = |batch: &mut Batch| {
+            batch.began_with_floats = *began_with_floats.get_or_insert(batch.has_floats);
             batch.rows.first_id = *next_id;
             *next_id += batch.rows.answers.len() as u64;
         };

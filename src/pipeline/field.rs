@@ -10,7 +10,7 @@ use super::points::{OpenPoints, point_column};
 use super::write_rows::write_rows;
 use crate::context::{Context, Unit};
 use crate::error::{Error, message};
-use crate::grid::{Grid, Length};
+use crate::grid::{DistanceType, Grid, Length};
 use crate::query::Map;
 use crate::read::Shard;
 use crate::table::{NamedArray, Number, Style, numbers, shaped, table_of};
@@ -36,13 +36,15 @@ pub struct FieldOptions {
 /// Writes each cell's distance to the nearest of `points` and that point's index, or a field for each point, and
 /// finishes `writer`.
 pub fn field(map: &Map, points: &OpenPoints, options: &FieldOptions, writer: TableWriter) -> Result<(), Error> {
-    match (options.each, options.shard, map.rules().moves.is_octile()) {
-        (false, Some(_), _) => Err(Error::Usage(message! { [Shard] " divides the fields of " [Each] "; give both" })),
-        (false, None, false) => nearest::<i32>(map, points, options, writer),
-        (false, None, true) => nearest::<f64>(map, points, options, writer),
-        (true, _, false) => each::<i32>(map, points, options, writer),
-        (true, _, true) => each::<f64>(map, points, options, writer),
+    if options.shard.is_some() && !options.each {
+        return Err(Error::Usage(message! { [Shard] " divides the fields of " [Each] "; give both" }));
     }
+    let [nearest, each] = match map.distance_type() {
+        DistanceType::Int32 => [nearest::<i32>, each::<i32>],
+        DistanceType::Int64 => [nearest::<i64>, each::<i64>],
+        DistanceType::Float64 => [nearest::<f64>, each::<f64>],
+    };
+    if options.each { each(map, points, options, writer) } else { nearest(map, points, options, writer) }
 }
 
 fn nearest<T: Length + Number>(

@@ -6,6 +6,7 @@ use super::points::{OpenPoints, point_column};
 use super::write_rows::write_rows;
 use crate::context::{Context, Unit};
 use crate::error::Error;
+use crate::grid::DistanceType;
 use crate::query::{Entries, Map};
 use crate::read::Shard;
 use crate::table::{NamedArray, Style, numbers, shaped, table_of, texts};
@@ -50,7 +51,7 @@ pub fn matrix(
     /// The size of a batch follows from these alone, since some formats show where each ends.
     const BATCH_ENTRIES: usize = 1 << 16;
     const LEAST_BATCHES: usize = 64;
-    let (entries, context) = (Entries::new(map.rules().moves, options.unreachable, options.scale)?, &options.context);
+    let (entries, context) = (Entries::new(map, options.unreachable, options.scale)?, &options.context);
     entries.check_paths(map, [sources.cells(), targets.cells()], |side, index| {
         let points = [sources, targets][side];
         format!("point {} ({})", points.label(index), points.place(index))
@@ -61,9 +62,10 @@ pub fn matrix(
     let (format, edge) = (writer.format().table(), Vec::from_iter((0..width).map(|index| targets.label(index))));
     let table = |some: Range<usize>| {
         let own = some.start - rows.start..some.end - rows.start;
-        let distances = match entries.are_whole() {
-            true => numbers(entries.rows::<i32>(&matrix, own, context)?),
-            false => numbers(entries.rows::<f64>(&matrix, own, context)?),
+        let distances = match entries.distance_type() {
+            DistanceType::Int32 => numbers(entries.rows::<i32>(&matrix, own, context)?),
+            DistanceType::Int64 => numbers(entries.rows::<i64>(&matrix, own, context)?),
+            DistanceType::Float64 => numbers(entries.rows::<f64>(&matrix, own, context)?),
         };
         let style = if options.scale.is_some() { Style::Plain } else { Style::Distance };
         let distances = NamedArray::new("distance", shaped(distances, &[width])).styled(style);

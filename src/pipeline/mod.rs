@@ -27,6 +27,7 @@ mod points;
 mod progress;
 mod queries;
 mod questions;
+mod run_type;
 mod solve;
 mod solving;
 mod summary;

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use super::batch::Plan;
 use super::queries::{self, QueryFiles};
+use super::run_type::run_type;
 use super::solve::solve_mazes;
 use super::{Batch, Shard, SolveOptions, Summary};
 use crate::context::Context;
@@ -120,12 +121,17 @@ impl Questions {
 
     /// No rows, but the columns that a run with these options gives.
     pub fn empty_table(&self, options: &SolveOptions) -> Result<RecordBatch, Error> {
-        let kept = match &self.kind {
-            Kind::Mazes(inputs) => Input::of(inputs, &self.read, Portion::ALL)?.kept_fields().to_vec(),
-            Kind::Queries(files) => files.opened.kept_fields().to_vec(),
+        let (kept, distance_type) = match &self.kind {
+            Kind::Mazes(inputs) => {
+                let kept = Input::of(inputs, &self.read, Portion::ALL)?.kept_fields().to_vec();
+                (kept, run_type(inputs, &self.read, options.rules.moves, false))
+            }
+            Kind::Queries(files) => {
+                (files.opened.kept_fields().to_vec(), queries::distance_type(files, options, false))
+            }
         };
         let mut batch = Batch::default();
-        batch.encode(Plan::new(options, None)?.keeping(&kept)?).map(|()| batch.table().clone())
+        batch.encode(Plan::new(options, None)?.with_type(distance_type).keeping(&kept)?).map(|()| batch.table().clone())
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.

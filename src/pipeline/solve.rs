@@ -5,6 +5,7 @@ use std::path::Path;
 use super::batch::{Batch, Plan, Tally};
 use super::count::count_mazes;
 use super::progress::InputProgress;
+use super::run_type::run_type;
 use super::solving::Solving;
 use super::{Shard, SolveOptions, Summary};
 use crate::context::Context;
@@ -53,6 +54,7 @@ pub(super) fn solve_mazes(
     };
     let mut input = Input::of(inputs, &read, Portion::Of(shard))?;
     let kept = input.kept_fields().to_vec();
+    let plan = plan.with_type(run_type(inputs, &read, options.rules.moves, shard == Shard::WHOLE));
     let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
     tally.run(context, &Solving(plan.keeping(&kept)?), || input.next_job(), emit)?;
     Ok(tally.summary)

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Plan};
 use super::ordered::Work;
 use crate::error::{Cause, Error};
-use crate::grid::{Answer, Direction, Maze, Moves, Point, Record};
+use crate::grid::{Answer, Cost, Direction, Expected, Maze, Moves, Point, Record};
 use crate::read::Job;
 use crate::search::{BatchSolver, Solver};
 use crate::table::results::{Question, ResultRows};
@@ -25,6 +25,7 @@ impl Work for Solving<'_> {
         if job.is_drawing() && solver.moves() != Moves::Four {
             return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
         }
+        batch.has_floats = job.cost_kind().is_some_and(|kind| !kind.is_whole);
         self.solve_grids(solver, path, &job, batch);
         batch.kept = job.kept()?;
         job.check_intact()?;
@@ -41,33 +42,35 @@ impl Work for Solving<'_> {
     }
 }
 
+/// A distance that a record states, with the record's row in its batch and its offset in its job.
+type Stated = (Expected, usize, usize);
+
 impl Solving<'_> {
     fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
-        let (mut records, mut solving) = (job.records(), BatchSolver::new(solver));
-        let wants_only_answers = self.0.needs.are_only_answers() && !self.0.options.check && !job.is_drawing();
+        let (mut records, mut solving, mut stated) = (job.records(), BatchSolver::new(solver), Vec::new());
+        let wants_only_answers = self.0.needs.are_only_answers() && !job.is_drawing();
         while let Some(record) = records.read() {
             let record = match record {
                 Ok(record) => record,
                 Err(fault) => {
+                    catch_up(&mut solving, &mut stated, batch);
                     batch.push_invalid(fault, b"");
                     continue;
                 }
             };
-            let stated = record.expected.filter(|_| self.0.options.check);
             if wants_only_answers {
-                solving.push(&record.maze, &mut batch.rows.answers);
+                solving.push_cheapest(&record.maze, &mut batch.rows.answers, None);
             } else {
                 self.push_row(&mut solving, path, record, &mut batch.rows);
             }
-            let answer = batch.rows.answers.last().copied().flatten();
-            if answer == Some(Answer::Blocked) {
+            if matches!(batch.rows.answers.last(), Some(Some(Answer::Blocked))) {
                 batch.counts.both_ends_on_zero += u64::from(has_both_ends_on_zero(job, &record.maze));
             }
-            if let Some((stated, answer)) = stated.zip(answer) {
-                batch.check(stated, answer, records.offset());
+            if let Some(expected) = record.expected.filter(|_| self.0.options.check) {
+                stated.push((expected.for_grid(&record.maze.grid), batch.rows.answers.len() - 1, records.offset()));
             }
         }
-        solving.finish(&mut batch.rows.answers);
+        catch_up(&mut solving, &mut stated, batch);
     }
 
     #[inline(never)]
@@ -78,22 +81,19 @@ impl Solving<'_> {
         record: &Record,
         results: &mut ResultRows,
     ) {
-        let (maze, needs) = (&record.maze, self.0.needs);
-        // Only the path tells which of several targets is the nearest.
-        let finds_target = needs.questions && maze.targets.len() > 1;
+        let (maze, (answers, paths)) = (&record.maze, results.answers_and_paths());
         let mut target = maze.targets[0];
-        if needs.paths || finds_target || record.is_drawing {
+        // Only the path tells which of several targets is the nearest.
+        if self.0.needs.questions && maze.targets.len() > 1 || record.is_drawing {
+            // Paths are added in order.
+            paths.into_iter().for_each(|paths| solving.finish_cheapest(answers, Some(paths)));
             path.clear();
-            let answer = solving.solver().path(maze, path);
-            if finds_target {
-                target = reached_target(maze, answer, path);
-            }
+            let answer = solving.solver().cheapest(&maze.grid, maze.source, &maze.targets, Some(path));
+            target = reached_target(maze, answer, path);
             record.keep_own_steps(path);
             results.push_with_path(Some(record.own_answer(answer)), path.iter().copied());
-        } else if self.0.options.check {
-            results.answers.push(Some(solving.solver().solve(maze)));
         } else {
-            solving.push(maze, &mut results.answers);
+            solving.push_cheapest(maze, answers, paths);
         }
         let ([rows, cols], [source, target]) =
             (record.own_size(), [maze.source, target].map(|end| record.own_cell(end)));
@@ -101,8 +101,17 @@ impl Solving<'_> {
     }
 }
 
+/// Fills in the answers and paths that were held back, and checks the distances that were `stated` for them.
+fn catch_up(solving: &mut BatchSolver, stated: &mut Vec<Stated>, batch: &mut Batch) {
+    let (answers, paths) = batch.rows.answers_and_paths();
+    solving.finish_cheapest(answers, paths);
+    for (expected, row, offset) in stated.drain(..) {
+        batch.check(expected, batch.rows.answers[row].expect("a record that was read has an answer"), offset);
+    }
+}
+
 /// Where `path` ends, or the first target if there is no path.
-fn reached_target(maze: &Maze, answer: Answer, path: &[Direction]) -> Point {
+fn reached_target(maze: &Maze, answer: Answer<Cost>, path: &[Direction]) -> Point {
     answer.distance().and(maze.source.follow(path).last()).unwrap_or(maze.targets[0])
 }
 

@@ -11,7 +11,7 @@ use super::map::Map;
 use super::matrix::Matrix;
 use crate::context::{Context, Progress, Unit};
 use crate::error::{Error, message};
-use crate::grid::{Distance, Length, Moves, Point};
+use crate::grid::{Cost, DistanceType, Length, Point};
 
 /// How the distances of a matrix become numbers.
 ///
@@ -21,7 +21,7 @@ use crate::grid::{Distance, Length, Moves, Point};
 ///
 /// let map = Map::new("S.#T".parse::<Maze>()?.grid, Moves::Four);
 /// let (points, mut row) = ([0, 1, 3].map(|col| Point::new(0, col)), [0; 3]);
-/// let entries = Entries::new(Moves::Four, Some(999.0), Some(10.0))?;
+/// let entries = Entries::new(&map, Some(999.0), Some(10.0))?;
 /// entries.fill(&map, &points[..1], &points, &mut row, &Context::new())?;
 /// assert_eq!(row, [0, 10, 999]);
 /// # Ok::<(), mazemill::Error>(())
@@ -30,26 +30,37 @@ use crate::grid::{Distance, Length, Moves, Point};
 pub struct Entries {
     unreachable: Option<f64>,
     scale: Option<f64>,
-    are_whole: bool,
+    distance_type: DistanceType,
 }
 
 impl Entries {
     /// Distances are multiplied by `scale` and rounded, if it is given. A pair with no path gets `unreachable`, and
     /// without that it is an error, since a route solver would take -1 for a bargain.
-    pub fn new(moves: Moves, unreachable: Option<f64>, scale: Option<f64>) -> Result<Self, Error> {
+    pub fn new(map: &Map, unreachable: Option<f64>, scale: Option<f64>) -> Result<Self, Error> {
         if scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::Usage(message! { [Scale] " must be a number above 0" }));
         }
-        let are_whole = (scale.is_some() || !moves.is_octile()) && unreachable.is_none_or(|value| value.fract() == 0.0);
-        if are_whole && unreachable.is_some_and(|value| f64::from(value as i32) != value) {
-            return Err(Error::Usage(message! { [Unreachable] " must fit 32 bits; give at most 2147483647, or inf" }));
+        let (whole, most) = match map.grid().cost_kind() {
+            None => (DistanceType::Int32, i64::from(i32::MAX)),
+            Some(_) => (DistanceType::Int64, i64::MAX),
+        };
+        let are_whole =
+            (scale.is_some() || map.distance_type() == whole) && unreachable.is_none_or(|value| value.fract() == 0.0);
+        if are_whole
+            && unreachable
+                .is_some_and(|value| !(!most..=most).contains(&(value as i64)) || value.abs() >= i64::MAX as f64)
+        {
+            let bits = most.count_ones() + 1;
+            return Err(Error::Usage(
+                message! { [Unreachable] " must fit {bits} bits; give less than {most}, or inf" },
+            ));
         }
-        Ok(Self { unreachable, scale, are_whole })
+        Ok(Self { unreachable, scale, distance_type: if are_whole { whole } else { DistanceType::Float64 } })
     }
 
-    /// Whether the entries are `i32`. If not, they are `f64`.
-    pub fn are_whole(self) -> bool {
-        self.are_whole
+    /// The type of number that holds the entries.
+    pub fn distance_type(self) -> DistanceType {
+        self.distance_type
     }
 
     /// Writes a row for each source into `out`. It fails if a point is not an open cell, if a pair has no path and
@@ -121,19 +132,24 @@ impl Entries {
         if T::MOST.is_some() && self.unreachable.is_some_and(|value| none.to_f64() != value) {
             return Err(Error::Usage(message! { [Unreachable] " does not fit the type of the entries" }));
         }
-        if self.scale.is_none() && self.are_whole && T::MOST >= i32::MOST {
-            return Ok(
-                matrix.rows(rows, |distance| if distance.is_some() { T::of(distance.map(Into::into)) } else { none })
-            );
+        if self.scale.is_none() && self.distance_type == DistanceType::Int32 && T::MOST >= i32::MOST {
+            let steps = |cost: Option<Cost>| cost.and_then(Cost::distance).map(|distance| distance.steps());
+            return Ok(matrix.rows(rows, |cost| steps(cost).map_or(none, T::from_steps)));
         }
-        let (fits, most) = (Cell::new(true), T::MOST.map_or(f64::INFINITY, |most| most as f64));
-        let entry = |distance: Distance| {
-            let number = self.scale.map_or(distance.to_f64(), |scale| (distance.to_f64() * scale).round());
-            fits.set(fits.get() & (number <= most));
+        let (fits, scale) = (Cell::new(true), self.scale.unwrap_or(1.0));
+        let whole_scale = (T::MOST.is_some() && scale.fract() == 0.0).then_some(scale as u64);
+        let entry = |cost: Cost| {
+            // A float would lose the last digits of a large cost.
+            if let Some((sum, scale)) = cost.whole().zip(whole_scale) {
+                fits.set(fits.get() & T::holds(sum.saturating_mul(scale)));
+                return T::from_whole(sum.saturating_mul(scale));
+            }
+            let number = self.scale.map_or(cost.to_f64(), |scale| (cost.to_f64() * scale).round());
+            fits.set(fits.get() & T::holds(number as u64) & number.is_finite());
             T::from_f64(number)
         };
-        let entries = matrix.rows(rows, |distance| distance.map_or(none, entry));
-        match fits.get() && (self.are_whole || T::MOST.is_none()) {
+        let entries = matrix.rows(rows, |cost| cost.map_or(none, entry));
+        match fits.get() && (self.distance_type != DistanceType::Float64 || T::MOST.is_none()) {
             true => Ok(entries),
             false => {
                 Err(Error::Usage(message! { "an entry does not fit its type of number; give a smaller " [Scale] }))

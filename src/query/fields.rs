@@ -8,7 +8,7 @@ use super::components::Components;
 use super::map::Map;
 use crate::context::{Context, Progress, Unit};
 use crate::error::{Cause, Error, Place, Problem, message};
-use crate::grid::{Distance, Length, Point};
+use crate::grid::{Cost, DistanceType, Length, Point};
 use crate::search::{Overflow, Solver};
 
 impl Map {
@@ -89,18 +89,19 @@ impl Map {
 
     /// The cells that are at most `distance` from `point`, in reading order, each with its distance. The time follows
     /// `distance`, and not the size of the map. It fails if `point` is not an open cell.
-    pub fn within(&self, point: Point, distance: f64) -> Result<Vec<(Point, Distance)>, Error> {
+    pub fn within(&self, point: Point, distance: f64) -> Result<Vec<(Point, Cost)>, Error> {
         let limit = self.check_fields::<f64>(&[point], Some(distance))?;
         // No step goes more than one row and one column, and the cells beside a diagonal are no farther than its ends.
-        let reach = (limit as u32).min(self.grid().rows().max(self.grid().cols()));
+        let cheapest_step = self.grid().costs().map_or(1.0, |costs| costs.least * (1.0 - 1e-5));
+        let reach = ((limit / cheapest_step) as u32).min(self.grid().rows().max(self.grid().cols()));
         let corner = Point::new(point.row.saturating_sub(reach), point.col.saturating_sub(reach));
         let centre = Point::new(point.row - corner.row, point.col - corner.col);
         let (square, mut cells) =
             (self.grid().crop(corner, centre.row + reach + 1, centre.col + reach + 1), Vec::new());
         self.with_searcher(|searcher| {
-            let field = searcher.solver.field(&square, &[centre]);
+            let field = searcher.solver.field_from(&square, centre);
             square.for_each_open(|at| {
-                let near = field.get(at).filter(|distance| distance.to_f64() <= limit);
+                let near = field.cost(at).filter(|distance| distance.to_f64() <= limit);
                 cells.extend(near.map(|distance| (Point::new(corner.row + at.row, corner.col + at.col), distance)));
             });
         });
@@ -142,8 +143,8 @@ impl Map {
 
     /// Returns the greatest distance that is wanted.
     fn check_fields<T: Length>(&self, points: &[Point], within: Option<f64>) -> Result<f64, Error> {
-        if self.rules().moves.is_octile() && T::MOST.is_some() {
-            return Err(Error::usage("octile distances are not whole numbers; ask for floats"));
+        if self.distance_type() == DistanceType::Float64 && T::MOST.is_some() {
+            return Err(Error::usage("these distances are not whole numbers; ask for floats"));
         }
         match within.unwrap_or(f64::INFINITY) {
             limit @ 0.0.. => self.check_points("points", points).map(|()| limit),
@@ -154,7 +155,9 @@ impl Map {
 
 impl From<Overflow> for Error {
     fn from(Overflow: Overflow) -> Self {
-        Self::usage("a distance is more than 65534, which is too long for 16 bits; ask for a wider type")
+        Self::usage(
+            "a distance does not fit its type of number, as one past 65534 does not fit 16 bits; ask for a wider type",
+        )
     }
 }
 

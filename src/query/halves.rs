@@ -12,7 +12,7 @@ use super::answers::Answers;
 use super::block::Block;
 use super::run::Run;
 use crate::error::Error;
-use crate::grid::{Answer, Distance, Grid, Point, Query};
+use crate::grid::{Answer, Cost, Distance, Grid, Point, Query};
 use crate::search::{Rules, Solver};
 
 /// The rank of a query that has no path so far.
@@ -50,7 +50,7 @@ impl<'a> Halving<'a> {
         block: &Block,
         answers: &Answers,
         run: &Run,
-        solve: impl Fn(Grid, &[Query]) -> Result<Vec<Answer>, Error>,
+        solve: impl Fn(Grid, &[Query]) -> Result<Vec<Answer<Cost>>, Error>,
     ) -> Result<(), Error> {
         let ranks = Vec::from_iter((0..block.len).map(|_| AtomicU64::new(NO_PATH)));
         self.cross_line(block, &ranks, run)?;
@@ -66,7 +66,7 @@ impl<'a> Halving<'a> {
                 .filter(|(_, query)| half.is_open(query.source) && half.is_open(query.target))
                 .unzip();
             for (rank, answer) in ranks.into_iter().zip(solve(half, &queries)?) {
-                rank.fetch_min(answer.distance().map_or(NO_PATH, Distance::rank), Relaxed);
+                rank.fetch_min(answer.distance().and_then(Cost::distance).map_or(NO_PATH, Distance::rank), Relaxed);
             }
             left -= queries.len();
             run.advance(queries.len())?;
@@ -74,7 +74,7 @@ impl<'a> Halving<'a> {
         for (number, (query, rank)) in block.queries().zip(ranks.into_iter().map(AtomicU64::into_inner)).enumerate() {
             let is_open = self.grid.is_open(query.source) && self.grid.is_open(query.target);
             let distance = (rank != NO_PATH).then(|| Distance::from_rank(rank));
-            answers.set(number, if is_open { distance.into() } else { Answer::Blocked });
+            answers.set(number, if is_open { Answer::from(distance) } else { Answer::Blocked });
         }
         run.advance(left)
     }

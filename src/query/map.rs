@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -14,26 +15,28 @@ use super::plan::{LOCAL_WORK, Plan, Planner, Sample};
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
 use super::searcher::Searcher;
+use super::shared::SharedEnds;
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Grid, Path, Paths, Point, Query};
+use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Grid, Path, Paths, Point, Query};
 use crate::search::Rules;
 
 /// A grid and its rules, for any number of questions. Threads may share it.
 ///
 /// Making a map costs nothing. It prepares itself only as far as its use repays, within a bound on memory, and no
-/// answer or path depends on what it has prepared. Ends outside the grid count as walls.
+/// answer or path depends on what it has prepared, except that a [`Cost::Real`] may move within its tolerance. Ends
+/// outside the grid count as walls.
 ///
 /// ```
-/// use mazemill::{Context, Map, Maze, Moves, Point, Query};
+/// use mazemill::{Context, Cost, Map, Maze, Moves, Point, Query};
 ///
 /// let map = Map::new("S.#\n..T".parse::<Maze>()?.grid, Moves::Four);
 /// let (source, target) = (Point::new(0, 0), Point::new(1, 2));
-/// assert_eq!(map.distance(source, target).steps(), Some(3));
+/// assert_eq!(map.distance(source, target).distance().and_then(Cost::whole), Some(3));
 /// assert_eq!(map.path(source, target).unwrap().to_string(), "DRR");
 ///
 /// let answers = map.solve(&[Query { source, target }; 1000], &Context::new())?;
-/// assert_eq!(answers[999].steps(), Some(3));
+/// assert_eq!(answers[999], map.distance(source, target));
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub struct Map {
@@ -68,13 +71,18 @@ impl Map {
         self.prepared.rules
     }
 
+    /// The type of number that holds the distances.
+    pub fn distance_type(&self) -> DistanceType {
+        self.grid().distance_type(self.rules().moves)
+    }
+
     /// The bound that [`Self::with_memory`] set.
     pub fn memory(&self) -> Option<u64> {
         self.memory
     }
 
-    /// The length of a shortest path.
-    pub fn distance(&self, source: Point, target: Point) -> Answer {
+    /// The length of a shortest path, which is its cost where cells have [costs](Grid::with_costs).
+    pub fn distance(&self, source: Point, target: Point) -> Answer<Cost> {
         self.keep_what_is_due(false);
         self.with_searcher(|searcher| self.answer(searcher, Query { source, target }))
     }
@@ -89,13 +97,13 @@ impl Map {
     }
 
     /// The distance for each query, in order. It fails only if it is stopped, or if threads cannot be started.
-    pub fn solve(&self, queries: &[Query], context: &Context) -> Result<Vec<Answer>, Error> {
+    pub fn solve(&self, queries: &[Query], context: &Context) -> Result<Vec<Answer<Cost>>, Error> {
         let (run, mut all) = (self.run(context, Some(queries.len())), Vec::with_capacity(queries.len()));
         let block_queries = if queries.len() > LIST_QUERIES { self.block_queries() } else { LIST_QUERIES };
         for block in queries.chunks(block_queries) {
             let lists = Vec::from_iter(block.chunks(LIST_QUERIES));
             let answers = self.with_searcher(|searcher| self.answer_block(searcher, &Block::new(&lists), &run))?;
-            all.extend((0..block.len()).map(|number| answers.get(number)));
+            all.extend(self.read(&answers, 0..block.len()));
         }
         Ok(all)
     }
@@ -109,20 +117,21 @@ impl Map {
             Planner::new(&self.prepared, &run).keep_what_is_due(true)?;
         }
         let (rest, job_queries) = self.with_searcher(|searcher| {
-            let (mut rest, start) = (queries, searcher.work);
+            let (mut rest, start, shared) = (queries, searcher.work, self.shared_paths());
             while self.prepared.forced.is_none()
                 && searcher.work - start < LOCAL_WORK
                 && let Some(first) = rest.split_off(..1)
             {
-                self.for_each_path(searcher, first, |answer, steps| all.push(answer, steps));
+                self.for_each_path(searcher, &shared, first, |answer, steps| all.push(answer, steps));
             }
             run.advance(queries.len() - rest.len())?;
             Ok::<_, Error>((rest, self.plan_paths(searcher, &Block::new(&[rest]), &run)?))
         })?;
+        let shared = self.shared_paths();
         let job = |queries: &[Query]| {
             let mut paths = Paths::default();
             let push = |answer, steps: &[Direction]| paths.push(answer, steps);
-            self.with_searcher(|searcher| self.for_each_path(searcher, queries, push));
+            self.with_searcher(|searcher| self.for_each_path(searcher, &shared, queries, push));
             run.advance(queries.len()).map(|()| paths)
         };
         let mut gather = |paths: Paths| paths.iter().for_each(|(answer, steps)| all.push(answer, steps));
@@ -156,6 +165,11 @@ impl Map {
     }
 }
 
+/// The ends that a block of paths shares. Its jobs hold on to them, so that no path depends on how soon the next block
+/// is prepared.
+#[derive(Default)]
+pub(crate) struct SharedPaths(Option<Arc<SharedEnds>>);
+
 /// For runs that read their own queries. Each thread keeps a [`Searcher`].
 impl Map {
     /// How many queries to take at a time. The map is divided anew for each block, so a block should outweigh that;
@@ -173,7 +187,7 @@ impl Map {
     }
 
     /// One distance, by whatever the map is prepared for.
-    pub(crate) fn answer(&self, searcher: &mut Searcher, query: Query) -> Answer {
+    pub(crate) fn answer(&self, searcher: &mut Searcher, query: Query) -> Answer<Cost> {
         searcher.answer(&self.prepared, None, query, false)
     }
 
@@ -188,6 +202,16 @@ impl Map {
         self.answer_block(searcher, &block, &self.run(context, Some(block.len)))
     }
 
+    /// The `answers` that have these numbers, which are all on this map.
+    #[inline(always)]
+    pub(crate) fn read<'a>(
+        &'a self,
+        answers: &'a Answers,
+        numbers: Range<usize>,
+    ) -> impl Iterator<Item = Answer<Cost>> {
+        answers.on(&self.prepared, numbers)
+    }
+
     /// Prepares for the paths of a block.
     pub(crate) fn prepare_paths(
         &self,
@@ -198,17 +222,21 @@ impl Map {
         self.plan_paths(searcher, &Block::new(lists), &self.run(context, None)).map(drop)
     }
 
+    /// What the block that was prepared last shares.
+    pub(crate) fn shared_paths(&self) -> SharedPaths {
+        SharedPaths(self.prepared.kept_so_far().map(Kept::shared).filter(|shared| shared.len() > 0))
+    }
+
     /// Gives `visit` the answer and the preferred path of each query in turn, by whatever the map is prepared for.
     pub(crate) fn for_each_path(
         &self,
         searcher: &mut Searcher,
+        SharedPaths(shared): &SharedPaths,
         queries: &[Query],
-        mut visit: impl FnMut(Answer, &[Direction]),
+        mut visit: impl FnMut(Answer<Cost>, &[Direction]),
     ) {
-        let shared = self.prepared.kept_so_far().map(Kept::shared);
-        let shared = shared.as_deref().filter(|shared| shared.len() > 0);
         for &query in queries {
-            visit(searcher.answer(&self.prepared, shared, query, true), &searcher.steps);
+            visit(searcher.answer(&self.prepared, shared.as_deref(), query, true), &searcher.steps);
         }
     }
 }
@@ -338,6 +366,8 @@ pub struct QueryOptions {
 
 /// Answers one list of queries on a grid, in order. To ask more than once, keep a [`Map`] and call [`Map::solve`].
 ///
+/// Where cells have costs, this counts the steps of a cheapest path, and [`Map::solve`] gives its cost.
+///
 /// ```
 /// use mazemill::query::{self, QueryOptions};
 /// use mazemill::{Maze, Point, Query};
@@ -349,5 +379,11 @@ pub struct QueryOptions {
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub fn answer(grid: &Grid, queries: &[Query], options: &QueryOptions) -> Result<Vec<Answer>, Error> {
-    Map::new(grid.clone(), options.rules).solve(queries, &options.context)
+    let (map, moves, context) = (Map::new(grid.clone(), options.rules), options.rules.moves, &options.context);
+    if grid.costs().is_some() {
+        let steps = |(answer, path): (Answer<Cost>, &[Direction])| answer.map(|_| Distance::of_path(moves, path));
+        return Ok(map.paths(queries, context)?.iter().map(steps).collect());
+    }
+    let steps = |answer: Answer<Cost>| answer.map(|cost| cost.distance().unwrap_or_default());
+    Ok(map.solve(queries, context)?.into_iter().map(steps).collect())
 }

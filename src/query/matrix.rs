@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::block::scatter;
 use super::map::Map;
 use super::plan::{MatrixPlan, Planner, Sample};
@@ -9,18 +11,18 @@ use super::prepared::Method;
 use super::searcher::Searcher;
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Distance, Point, Query};
+use crate::grid::{Cost, Distance, Point, Query};
 
 /// A matrix of distances whose rows are worked out on demand, so that it need not fit in memory. Threads may share it.
 /// [`Entries::fill`](super::Entries::fill) works out a whole one in parallel.
 ///
 /// ```
-/// use mazemill::{Context, Distance, Map, Maze, Moves, Point};
+/// use mazemill::{Context, Cost, Map, Maze, Moves, Point};
 ///
 /// let map = Map::new("S.#\n..T".parse::<Maze>()?.grid, Moves::Four);
 /// let (points, context) = ([Point::new(0, 0), Point::new(1, 2)], Context::new());
 /// let matrix = map.matrix(&points, &points, &context)?;
-/// let steps = matrix.rows(0..2, |distance| distance.map(Distance::steps));
+/// let steps = matrix.rows(0..2, |distance| distance.and_then(Cost::whole));
 /// assert_eq!(steps, [Some(0), Some(3), Some(3), Some(0)]);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
@@ -29,6 +31,8 @@ pub struct Matrix<'a> {
     sources: &'a [Point],
     targets: &'a [Point],
     plan: MatrixPlan,
+    /// For [`MatrixPlan::FieldsOfTargets`], the entries of each column.
+    columns: Vec<Vec<Option<Cost>>>,
     /// About the work of one row.
     row_work: u64,
 }
@@ -54,7 +58,19 @@ impl Map {
             })
         });
         let (plan, row_work) = Planner::new(map, &self.run(context, None)).for_matrix(sources, targets, sample)?;
-        Ok(Matrix { map: self, sources, targets, plan, row_work })
+        let column = |&target: &Point| {
+            context.check().map(|()| {
+                self.with_searcher(|searcher| {
+                    let field = searcher.solver.field(self.grid(), &[target]);
+                    sources.iter().map(|&source| field.cost(source)).collect()
+                })
+            })
+        };
+        let columns = match plan {
+            MatrixPlan::FieldsOfTargets => context.install(|| targets.par_iter().map(column).collect())?,
+            _ => Vec::new(),
+        };
+        Ok(Matrix { map: self, sources, targets, plan, columns, row_work })
     }
 }
 
@@ -71,38 +87,37 @@ impl Matrix<'_> {
     ///
     /// # Panics
     /// If `rows` goes past the last source.
-    pub fn rows<T>(&self, rows: Range<usize>, entry: impl Fn(Option<Distance>) -> T) -> Vec<T> {
-        let mut entries = Vec::with_capacity(rows.len() * self.targets.len());
-        let mut row = vec![Distance::NONE; self.targets.len()];
+    pub fn rows<T>(&self, rows: Range<usize>, entry: impl Fn(Option<Cost>) -> T) -> Vec<T> {
+        let (mut entries, mut labelled) = (Vec::with_capacity(rows.len() * self.targets.len()), Vec::new());
         self.map.with_searcher(|searcher| {
             for index in rows {
-                self.fill_row(searcher, index, &mut row);
-                entries.extend(
-                    row.iter().map(|&distance| entry((distance.unit != Distance::NONE.unit).then_some(distance))),
-                );
+                let (source, targets) = (self.sources[index], self.targets.iter().copied());
+                let method = match &self.plan {
+                    MatrixPlan::Each => {
+                        let answers = targets.map(|target| self.map.answer(searcher, Query { source, target }));
+                        entries.extend(answers.map(|answer| entry(answer.distance())));
+                        continue;
+                    }
+                    MatrixPlan::Fields => {
+                        let field = searcher.solver.field_from(self.map.grid(), source);
+                        entries.extend(targets.map(|target| entry(field.cost(target))));
+                        Method::SharedEnds
+                    }
+                    MatrixPlan::FieldsOfTargets => {
+                        entries.extend(self.columns.iter().map(|column| entry(column[index])));
+                        Method::SharedEnds
+                    }
+                    MatrixPlan::Labels(labels) => {
+                        labelled.resize(self.targets.len(), Distance::NONE);
+                        labels.fill_row(index, &mut labelled);
+                        let known = |&found: &Distance| (found.unit != Distance::NONE.unit).then_some(found.into());
+                        entries.extend(labelled.iter().map(known).map(&entry));
+                        Method::Separators
+                    }
+                };
+                searcher.answered[method as usize] += self.targets.len() as u64;
             }
         });
         entries
-    }
-
-    fn fill_row(&self, searcher: &mut Searcher, index: usize, row: &mut [Distance]) {
-        let (source, entries) = (self.sources[index], row.iter_mut().zip(self.targets));
-        let method = match &self.plan {
-            MatrixPlan::Each => {
-                let mut answer = |target| self.map.answer(searcher, Query { source, target });
-                return entries
-                    .for_each(|(entry, &target)| *entry = answer(target).distance().unwrap_or(Distance::NONE));
-            }
-            MatrixPlan::Fields => {
-                let field = searcher.solver.field(self.map.grid(), &[source]);
-                entries.for_each(|(entry, &target)| *entry = field.get(target).unwrap_or(Distance::NONE));
-                Method::SharedEnds
-            }
-            MatrixPlan::Labels(labels) => {
-                labels.fill_row(index, row);
-                Method::Separators
-            }
-        };
-        searcher.answered[method as usize] += row.len() as u64;
     }
 }

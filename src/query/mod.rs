@@ -2,6 +2,9 @@
 //!
 //! A map starts by searching for each query, and counts the work that this takes. Where the count shows that another
 //! method would be sooner, and that method fits in memory, it changes over. Every method gives the same answers.
+//!
+//! Where cells have costs, the only other method is to share ends. Sums of floats depend on their order, so there the
+//! choice follows from the grid, the queries and the bound on memory alone.
 
 mod answers;
 mod block;
@@ -24,6 +27,7 @@ pub(crate) use answers::Answers;
 pub(crate) use block::LIST_QUERIES;
 pub(crate) use components::Components;
 pub use entries::Entries;
+pub(crate) use map::SharedPaths;
 pub use map::{Map, QueryOptions, answer};
 pub use matrix::Matrix;
 #[doc(hidden)]

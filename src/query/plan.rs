@@ -11,11 +11,11 @@ use super::forest::Forest;
 use super::halves::Halving;
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
-use super::searcher::{LEAST_WORK, Searcher};
+use super::searcher::{COST_WORK_PER_CELL, LEAST_WORK, Searcher};
 use super::separator::{self, Division, Labels};
-use super::shared::{SharedEnds, Sharing};
+use super::shared::{SharedEnds, Sharing, SourceUse};
 use crate::error::Error;
-use crate::grid::{Moves, Point, Query};
+use crate::grid::{Cost, Moves, Point, Query};
 
 /// Work that is done on the calling thread, since starting others would take as long.
 pub(super) const LOCAL_WORK: u64 = 200_000;
@@ -92,6 +92,8 @@ pub(super) enum MatrixPlan {
     Each,
     /// A search of the whole map for each row.
     Fields,
+    /// One for each column, where those are fewer and there can be no labels.
+    FieldsOfTargets,
     Labels(Box<dyn Labels>),
 }
 
@@ -162,6 +164,12 @@ impl<'a> Planner<'a> {
             (plan, row_work) = (MatrixPlan::Fields, self.field_work());
         }
         let (work, fewest) = (row_work.saturating_mul(sources.len() as u64), sources.len().min(targets.len()));
+        let are_columns_sooner = self.field_work().saturating_mul(targets.len() as u64) < work
+            && (size_of::<Option<Cost>>() as u64).saturating_mul(sources.len() as u64 * targets.len() as u64)
+                <= self.memory();
+        if self.map.grid.costs().is_some() && self.map.allows(Method::SharedEnds) && are_columns_sooner {
+            return Ok((MatrixPlan::FieldsOfTargets, 4 * targets.len() as u64));
+        }
         // A label is kept twice over while it is made, in lanes of up to 8 bytes. A few points are their own hubs.
         let label_bytes = 16 * (sources.len() + targets.len()) as u64 * self.hubs_at_most().min(2 * fewest) as u64;
         if work > self.division_work(0)
@@ -241,7 +249,7 @@ impl<'a> Planner<'a> {
         let can_divide = self.map.forced.is_none() && self.division(0).is_some();
         let most_work = searching.min(if can_divide { 2 * self.division_work(self.hubs_at_most()) } else { u64::MAX });
         let sharing = Sharing {
-            wants_paths,
+            sources: SourceUse::of(&self.map.grid, self.kept.rules.moves, wants_paths),
             sample: (most_work / end_work).saturating_mul(SIGHTINGS).clamp(1, block.len as u64) as usize,
             least_queries: (end_work / sample.work_of(1)).max(1) as usize,
             most_ends: self.fields_that_fit(),
@@ -253,6 +261,9 @@ impl<'a> Planner<'a> {
 
     /// The work of one search of the whole map.
     fn field_work(&self) -> u64 {
+        if self.map.grid.costs().is_some() {
+            return 1 + COST_WORK_PER_CELL * self.map.grid.area() as u64;
+        }
         let per_open_cell = if self.kept.rules.moves.is_octile() { 30 } else { 8 };
         1 + per_open_cell * self.kept.open_cells + 2 * self.map.grid.area() as u64
     }
@@ -265,12 +276,16 @@ impl<'a> Planner<'a> {
 
     /// How many fields can be kept. No more threads than that are ever finding one.
     fn fields_that_fit(&self) -> usize {
+        // With costs, a single search takes those buffers too.
+        if self.map.grid.costs().is_some() {
+            return (self.memory() / (8 * self.map.grid.area().max(1) as u64)) as usize;
+        }
         let ([field, buffers], memory, threads) = (self.field_bytes(), self.memory(), self.run.threads() as u64);
         (memory.saturating_sub(threads * buffers) / field).max((memory / (field + buffers)).min(threads)) as usize
     }
 
     fn has_room_for_field_each(&self) -> bool {
-        self.fields_that_fit() >= self.run.threads()
+        self.map.grid.costs().is_some() || self.fields_that_fit() >= self.run.threads()
     }
 
     /// The memory that is not taken by what the map keeps.
@@ -280,7 +295,8 @@ impl<'a> Planner<'a> {
 
     /// A way to divide the map that fits in memory with `spare_bytes` left over.
     fn division(&self, spare_bytes: u64) -> Option<Division<'a>> {
-        Division::fitting(&self.map.grid, self.kept.rules, self.run.threads(), self.memory(), spare_bytes)
+        let grid = Some(&self.map.grid).filter(|grid| grid.costs().is_none())?;
+        Division::fitting(grid, self.kept.rules, self.run.threads(), self.memory(), spare_bytes)
     }
 
     fn division_for(&self, block: &Block) -> Option<Division<'a>> {

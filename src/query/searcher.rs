@@ -4,11 +4,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::prepared::{Kept, Method, Prepared};
 use super::shared::SharedEnds;
-use crate::grid::{Answer, Direction, Distance, Moves, Query};
+use crate::grid::{Answer, Cost, Direction, Grid, Moves, Query};
 use crate::search::{Rules, Solver, Wanted};
 
 /// The work of a query that needs no search.
 pub(super) const LEAST_WORK: u64 = 40;
+/// The work for each cell that a search reaches, where cells have costs.
+pub(super) const COST_WORK_PER_CELL: u64 = 8;
 
 /// The buffers of one thread, for any maps that have the same rules.
 pub(crate) struct Searcher {
@@ -35,7 +37,7 @@ impl Searcher {
         shared: Option<&SharedEnds>,
         query: Query,
         wants_path: bool,
-    ) -> Answer {
+    ) -> Answer<Cost> {
         self.steps.clear();
         self.work += LEAST_WORK;
         if !(map.grid.is_open(query.source) && map.grid.is_open(query.target)) {
@@ -58,32 +60,39 @@ impl Searcher {
         shared: Option<&SharedEnds>,
         query: Query,
         wants_path: bool,
-    ) -> Option<(Method, Option<Distance>)> {
+    ) -> Option<(Method, Option<Cost>)> {
         if let Some(Some(forest)) = kept.forest.get() {
-            return Some((Method::Forest, forest.answer(query, wants_path.then_some(&mut self.steps))));
+            return Some((
+                Method::Forest,
+                forest.answer(query, wants_path.then_some(&mut self.steps)).map(Cost::Steps),
+            ));
         }
         if let Some(index) = kept.index.get()
             && let Some(distance) = index.answer(query, wants_path.then_some(&mut self.steps), &mut self.work)
         {
-            return Some((Method::Index, distance));
+            return Some((Method::Index, distance.map(Cost::Steps)));
         }
         if map.allows(Method::Sight) {
             let (sight, rules) = (&kept.sight, kept.rules);
             let seen =
                 if wants_path { sight.path(rules, query, &mut self.steps) } else { sight.distance(rules.moves, query) };
             if seen.is_some() {
-                return Some((Method::Sight, seen));
+                return Some((Method::Sight, seen.map(Cost::Steps)));
             }
         }
         let distance = shared?.answer(&mut self.solver, &map.grid, query, wants_path.then_some(&mut self.steps))?;
         Some((Method::SharedEnds, distance))
     }
 
-    fn search(&mut self, map: &Prepared, kept: Option<&Kept>, query: Query, wants_path: bool) -> Option<Distance> {
+    fn search(&mut self, map: &Prepared, kept: Option<&Kept>, query: Query, wants_path: bool) -> Option<Cost> {
         /// Threads add to the map's count seldom enough not to wait for each other.
         const MOST_UNREPORTED: u64 = 50_000;
         let (Query { source, target }, grid, solver) = (query, &map.grid, &mut self.solver);
         let path = wants_path.then_some(&mut self.steps);
+        if grid.costs().is_some() {
+            self.work += estimated_work(grid, query);
+            return solver.cheapest(grid, source, &[target], path).distance();
+        }
         let distance = match (kept, solver.moves()) {
             (Some(kept), Moves::Octile(corners)) => {
                 let (jumps, components) = kept.for_octile(grid, corners);
@@ -97,6 +106,14 @@ impl Searcher {
         if let Some(kept) = kept.filter(|_| self.unreported > MOST_UNREPORTED) {
             kept.spent.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
         }
-        distance
+        distance.map(Cost::Steps)
     }
+}
+
+/// The work of a search where cells have costs: it reaches about a square around the target, as far as the source.
+/// What the engines count would differ from one CPU to the next.
+fn estimated_work(grid: &Grid, Query { source, target }: Query) -> u64 {
+    const LEAST_REACH: u32 = 8;
+    let reach = LEAST_REACH + Moves::Four.distance_without_walls(source, target).steps();
+    COST_WORK_PER_CELL * (2 * u64::from(reach).pow(2)).min(grid.area() as u64 * 2 / 3)
 }

@@ -5,20 +5,45 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::OnceLock;
 
 use super::block::Block;
-use crate::grid::{Direction, Distance, Field, Grid, Moves, Point, Query};
+use crate::grid::{Cost, CostRule, Costs, Direction, Distance, DistanceType, Field, Grid, Moves, Point, Query};
 use crate::search::{Rules, Solver};
 
 /// The ends that many queries of a block share. Each is searched by the first query that needs it.
 #[derive(Default)]
 pub(super) struct SharedEnds {
-    /// A field gives the distances from its end and to it, but only the paths to it.
+    /// A field gives the distances and the paths to its end.
     fields: HashMap<Point, OnceLock<Field>>,
+    outward_fields: HashMap<Point, OnceLock<Field>>,
     trees: HashMap<Point, OnceLock<PathTree>>,
+    /// Whether a field gives the distances from its end too.
+    are_fields_two_way: bool,
+}
+
+/// What serves the queries from one source.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum SourceUse {
+    /// The field that serves those to it.
+    Field,
+    /// The costs of going out from it, which differ where a step costs the cell that it enters.
+    OutwardField,
+    Tree,
+}
+
+impl SourceUse {
+    /// Nothing serves where a shortest path may not be one on the way back.
+    pub fn of(grid: &Grid, moves: Moves, wants_paths: bool) -> Option<Self> {
+        match (wants_paths, grid.costs().map(Costs::rule) == Some(CostRule::Enter)) {
+            (false, false) => Some(Self::Field),
+            (false, true) => Some(Self::OutwardField),
+            (true, true) if moves.is_octile() => None,
+            (true, _) => Some(Self::Tree),
+        }
+    }
 }
 
 /// What makes an end worth sharing.
 pub(super) struct Sharing {
-    pub wants_paths: bool,
+    pub sources: Option<SourceUse>,
     /// How many queries to look at.
     pub sample: usize,
     pub least_queries: usize,
@@ -27,11 +52,11 @@ pub(super) struct Sharing {
 
 impl SharedEnds {
     /// The busiest ends of `block`, and about how many of its queries they serve.
-    pub fn among(block: &Block, Sharing { wants_paths, sample, least_queries, most_ends }: Sharing) -> (Self, usize) {
+    pub fn among(block: &Block, Sharing { sources, sample, least_queries, most_ends }: Sharing) -> (Self, usize) {
         let queries = || (0..sample).map(|turn| block.scattered(turn).1);
-        let ends = |query: Query| [(query.source, wants_paths), (query.target, false)];
+        let ends = |query: Query| [(query.source, sources), (query.target, Some(SourceUse::Field))];
         let mut uses = HashMap::<_, usize>::new();
-        queries().flat_map(ends).for_each(|end| *uses.entry(end).or_default() += 1);
+        queries().flat_map(ends).for_each(|end| *uses.entry(end).or_default() += usize::from(end.1.is_some()));
         // In a sample, a few uses of an end are only chance.
         let least_uses = (least_queries * sample).div_ceil(block.len).max(if sample < block.len { 4 } else { 1 });
         let mut busiest = Vec::from_iter(uses.iter().filter(|&(_, &uses)| uses >= least_uses));
@@ -42,21 +67,22 @@ impl SharedEnds {
             let [source, target] = ends(query);
             *served.entry(if uses[&source] > uses[&target] { source } else { target }).or_default() += 1;
         }
-        let (mut shared, mut all_served) = (Self::default(), 0);
+        let (are_fields_two_way, mut all_served) = (sources == Some(SourceUse::Field), 0);
+        let mut shared = Self { are_fields_two_way, ..Self::default() };
         let busiest = busiest.into_iter().filter_map(|(end, _)| served.get_key_value(end));
-        for (&(end, needs_tree), served) in busiest.filter(|&(_, &served)| served >= least_uses).take(most_ends) {
+        for (&(end, kind), served) in busiest.filter(|&(_, &served)| served >= least_uses).take(most_ends) {
             all_served += served;
-            if needs_tree {
-                shared.trees.entry(end).or_default();
-            } else {
-                shared.fields.entry(end).or_default();
+            match kind {
+                Some(SourceUse::Tree) => _ = shared.trees.entry(end).or_default(),
+                Some(SourceUse::OutwardField) => _ = shared.outward_fields.entry(end).or_default(),
+                _ => _ = shared.fields.entry(end).or_default(),
             }
         }
         (shared, all_served * block.len / sample)
     }
 
     pub fn len(&self) -> usize {
-        self.fields.len() + self.trees.len()
+        self.fields.len() + self.outward_fields.len() + self.trees.len()
     }
 
     /// For open ends. If one is shared, gives the distance or that there is none, and appends the preferred path.
@@ -66,17 +92,21 @@ impl SharedEnds {
         grid: &Grid,
         Query { source, target }: Query,
         path: Option<&mut Vec<Direction>>,
-    ) -> Option<Option<Distance>> {
+    ) -> Option<Option<Cost>> {
         let rules = solver.rules();
         let mut field = |end: Point| Some(self.fields.get(&end)?.get_or_init(|| solver.take_field(grid, end)));
-        let Some(path) = path else {
-            return field(target).map(|field| field.get(source)).or_else(|| Some(field(source)?.get(target)));
-        };
         if let Some(field) = field(target) {
-            path.extend(field.descend(grid, rules.moves, rules.preference, source));
-            return Some(field.get(source));
+            path.into_iter().for_each(|path| path.extend(field.descend(grid, rules.moves, rules.preference, source)));
+            return Some(field.cost(source));
         }
-        Some(self.trees.get(&source)?.get_or_init(|| PathTree::new(solver, grid, source)).path(target, path))
+        let Some(path) = path else {
+            let field = match self.are_fields_two_way {
+                true => field(source)?,
+                false => self.outward_fields.get(&source)?.get_or_init(|| solver.field_from(grid, source).clone()),
+            };
+            return Some(field.cost(target));
+        };
+        Some(self.trees.get(&source)?.get_or_init(|| PathTree::new(solver, grid, source)).path(grid, target, path))
     }
 }
 
@@ -89,25 +119,31 @@ struct PathTree {
 }
 
 impl PathTree {
-    /// All the shortest paths to a cell have as many steps. So a queue that takes only the steps of shortest paths, in
-    /// the preferred order, comes to each cell first by the path that sorts first.
+    /// A search that takes only the steps of shortest paths, in the preferred order, comes to each cell first by the
+    /// path that sorts first. That holds depth first, and without costs it holds breadth first too, since all the
+    /// shortest paths to a cell then have as many steps.
     fn new(solver: &mut Solver, grid: &Grid, source: Point) -> Self {
         let Rules { moves, preference, .. } = solver.rules();
-        let (cols, is_octile) = (grid.cols() as usize, moves.is_octile());
+        let (cols, has_costs) = (grid.cols() as usize, grid.costs().is_some());
         let mut tree = Self { source, cols, moves, last_steps: vec![None; grid.area()] };
-        let field = is_octile.then(|| solver.field(grid, &[source]));
+        let field = (moves.is_octile() || has_costs).then(|| solver.field(grid, &[source]));
         let is_shortest = |from: Point, step: Direction| match field {
             Some(field) => field.leads_closer(grid, moves, from.step(step), step.reverse()),
             None => moves.allow(grid, from, step),
         };
         let order = Vec::from_iter(preference.order().into_iter().filter(|step| moves.directions().contains(step)));
-        let mut queue = VecDeque::from([source]);
-        while let Some(cell) = queue.pop_front() {
+        let mut waiting = VecDeque::from([source]);
+        while let Some(cell) = waiting.pop_front() {
             for &step in &order {
                 let next = cell.step(step);
                 if grid.contains(next) && tree.last_step(next).is_none() && is_shortest(cell, step) {
-                    tree.last_steps[next.row as usize * cols + next.col as usize] = Some(step);
-                    queue.push_back(next);
+                    tree.last_steps[grid.index(next)] = Some(step);
+                    if has_costs {
+                        waiting.push_front(cell);
+                        waiting.push_front(next);
+                        break;
+                    }
+                    waiting.push_back(next);
                 }
             }
         }
@@ -118,7 +154,7 @@ impl PathTree {
         self.last_steps[to.row as usize * self.cols + to.col as usize]
     }
 
-    fn path(&self, mut to: Point, path: &mut Vec<Direction>) -> Option<Distance> {
+    fn path(&self, grid: &Grid, mut to: Point, path: &mut Vec<Direction>) -> Option<Cost> {
         let start = path.len();
         while to != self.source {
             let step = self.last_step(to)?;
@@ -127,6 +163,12 @@ impl PathTree {
         }
         let steps = &mut path[start..];
         steps.reverse();
-        Some(Distance::of_path(self.moves, steps))
+        if grid.costs().is_none() {
+            return Some(Distance::of_path(self.moves, steps).into());
+        }
+        let start =
+            if grid.distance_type(self.moves) == DistanceType::Int64 { Cost::Whole(0) } else { Cost::Real(0.0) };
+        let mut walk = self.source.follow(steps).zip(&*steps);
+        walk.try_fold(start, |sum, (from, &step)| Some(sum + grid.step_cost(self.moves, from, step)?))
     }
 }

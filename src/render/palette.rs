@@ -6,6 +6,8 @@ pub(super) type Colour = [u8; 3];
 pub(super) const WHITE: Colour = [0xff, 0xff, 0xff];
 pub(super) const WALL: Colour = [0x1c, 0x22, 0x30];
 pub(super) const FLOOR: Colour = [0xf3, 0xf2, 0xee];
+/// The floor of the dearest cell.
+pub(super) const DEAR: Colour = [0x7c, 0x79, 0x70];
 pub(super) const FAINT: Colour = [0x6b, 0x72, 0x80];
 pub(super) const QUEUE: Colour = [0xff, 0xc5, 0x31];
 pub(super) const PATH: Colour = [0xe0, 0x48, 0x0b];

@@ -1,4 +1,6 @@
-use crate::grid::{Answer, Direction, Field, Grid, Maze, Moves, Point, Preference, Record};
+use crate::grid::{
+    Answer, Cost, Direction, DistanceType, Expected, Field, Grid, Maze, Moves, Point, Preference, Record,
+};
 use crate::write::number::push_distance;
 
 /// A maze with what the solver found in it, ready to draw.
@@ -13,7 +15,7 @@ pub struct Scene<'a> {
     /// The order in which a cell's neighbours are tried.
     pub preference: Preference,
     /// The answer.
-    pub answer: Answer,
+    pub answer: Answer<Cost>,
     /// The shortest path, if there is one.
     pub path: Vec<Direction>,
     /// Each cell's distance from the source. Without it, a view has the path and no search.
@@ -30,6 +32,16 @@ impl Scene<'_> {
             self.grid().distance_type(self.moves),
         );
         digits.into_iter().map(char::from).collect()
+    }
+
+    /// The distance that the input states, if it is not the one that was found.
+    pub fn contradicted(&self) -> Option<Expected> {
+        self.record.expected.filter(|stated| !stated.for_grid(self.grid()).matches(self.answer))
+    }
+
+    /// Whether distances may have fractions.
+    pub(super) fn has_fractions(&self) -> bool {
+        self.grid().distance_type(self.moves) == DistanceType::Float64
     }
 
     pub(super) fn maze(&self) -> &Maze {
@@ -54,7 +66,8 @@ impl Scene<'_> {
     pub(super) fn question(&self) -> String {
         let [rows, cols] = self.record.own_size();
         let [source, target] = [self.maze().source, self.target()].map(|end| self.record.own_cell(end));
-        format!("{rows}x{cols}, from {source} to {target} with {}", self.moves)
+        let costs = self.grid().costs().map(|costs| format!(" and {} costs", costs.rule())).unwrap_or_default();
+        format!("{rows}x{cols}, from {source} to {target} with {}{costs}", self.moves)
     }
 
     /// Why there is no path, if there is none.
@@ -65,5 +78,15 @@ impl Scene<'_> {
             Answer::Blocked if self.grid().is_open(self.maze().source) => Some("the target is a wall"),
             Answer::Blocked => Some("the source is a wall"),
         }
+    }
+}
+
+/// A cost in few digits, for a label: to three significant ones, but with all of a whole part up to a trillion.
+pub(super) fn short_number(number: f64) -> String {
+    let decimals = if number > 0.0 { (2.0 - number.log10().floor()).clamp(0.0, 20.0) as usize } else { 0 };
+    match format!("{number:.decimals$}") {
+        digits if digits.len() > 12 => format!("{number:.2E}"),
+        digits if decimals == 0 => digits,
+        digits => digits.trim_end_matches('0').trim_end_matches('.').into(),
     }
 }

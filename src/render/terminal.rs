@@ -2,13 +2,15 @@
 
 use std::fmt::Write;
 
-use super::Scene;
 use super::overview::{Block, Overview, Scale};
 use super::palette::{self, Colour};
+use super::scene::{Scene, short_number};
 use crate::grid::{Answer, Direction};
 
 /// The lines that are not the maze: two above it, two below, and the shell's next prompt.
 const OTHER_LINES: u32 = 5;
+/// Open cells in plain text, from the cheapest to the dearest.
+const WEIGHTS: &[u8] = b".,:;=%";
 
 /// The room that a text has, in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ impl Default for TextStyle {
 /// The question, the maze with its path, and the distance.
 pub fn text(scene: &Scene, style: TextStyle) -> String {
     let (grid, Window { rows, cols }) = (scene.grid(), style.window);
-    let rows = rows.saturating_sub(OTHER_LINES).max(1);
+    let rows = rows.saturating_sub(OTHER_LINES + u32::from(grid.costs().is_some())).max(1);
     // A character is twice as tall as it is wide.
     let (scale, draw): (_, fn(&TextPicture, &mut String)) = if !style.colour {
         let square = Scale::to_fit(grid, rows, cols * 2).rows;
@@ -51,6 +53,13 @@ pub fn text(scene: &Scene, style: TextStyle) -> String {
     let drawing = TextPicture::new(scene, scale);
     let mut out = format!("{}\n{}\n", title(scene, cols as usize), scene.question());
     draw(&drawing, &mut out);
+    if let Some(costs) = drawing.overview.costs.filter(|_| scene.field.is_none()) {
+        let [least, most] = costs.map(|cost| short_number(cost.to_f64()));
+        let _ = match style.colour {
+            true => writeln!(out, "cells cost {least} to {most}, from light to dark"),
+            false => writeln!(out, "cells cost {least} to {most}, in the order {}", WEIGHTS.escape_ascii()),
+        };
+    }
     if scale != Scale::EXACT {
         let _ = writeln!(out, "scaled {}x{} cells to one; an .html or .png file shows more", scale.rows, scale.cols);
     }
@@ -71,7 +80,7 @@ fn verdict(scene: &Scene) -> String {
     if let Some(obstacle) = scene.obstacle() {
         let _ = write!(line, ": {obstacle}");
     }
-    if let Some(stated) = scene.record.expected.filter(|stated| !stated.matches(scene.answer)) {
+    if let Some(stated) = scene.contradicted() {
         let _ = write!(line, " (the input states {stated})");
     }
     line
@@ -116,7 +125,7 @@ impl TextPicture {
             // With so few colours, a darkened one would change its hue.
             None => match self.overview.warmth(block) {
                 Some(warmth) if block.open > 1.0 / 3.0 => palette::heat(warmth),
-                _ => block.shade(palette::FLOOR),
+                _ => block.shade(block.ground()),
             },
         }
     }
@@ -129,6 +138,9 @@ impl TextPicture {
                 (Some(Mark::Path(_)), _) => '*',
                 (None, Some(warmth)) if self.has_path => char::from(b'0' + (warmth * 9.0).round() as u8),
                 (None, Some(_)) => 'o',
+                (None, None) if self.overview.costs.is_some() && block.open > 1.0 / 3.0 => {
+                    char::from(WEIGHTS[(block.weight * (WEIGHTS.len() - 1) as f32).round() as usize])
+                }
                 (None, None) => ['#', ':', '.'][((block.open * 3.0) as usize).min(2)],
             }));
             out.push('\n');

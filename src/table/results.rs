@@ -13,7 +13,7 @@ use arrow_schema::DataType;
 use super::arrays::numbers_where;
 use super::{NamedArray, RecordBatch, Style, distances_of, lists, numbers, shaped, texts};
 use crate::error::Error;
-use crate::grid::{Answer, Direction, Distance, DistanceType, Expected, Lists, Moves, Point};
+use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Expected, Lists, Point};
 use crate::keyword::keywords;
 
 keywords! {
@@ -37,7 +37,7 @@ keywords! {
         TargetRow = "target_row",
         /// The target's column.
         TargetCol = "target_col",
-        /// The length of a shortest path, or -1.
+        /// The length or the cost of a shortest path, or -1.
         Distance = "distance",
         /// found, unreachable, blocked or invalid.
         Status = "status",
@@ -97,7 +97,7 @@ pub(crate) struct Question {
 pub(crate) struct ResultRows {
     pub first_id: u64,
     /// `None` where the record is invalid.
-    pub answers: Vec<Option<Answer>>,
+    pub answers: Vec<Option<Answer<Cost>>>,
     needs: Needs,
     file: String,
     questions: Vec<Question>,
@@ -118,12 +118,18 @@ impl ResultRows {
 
     /// Adds an answer with its path, as every row must if paths are needed.
     #[inline]
-    pub fn push_with_path(&mut self, answer: Option<Answer>, steps: impl IntoIterator<Item = Direction>) {
+    pub fn push_with_path(&mut self, answer: Option<Answer<Cost>>, steps: impl IntoIterator<Item = Direction>) {
         self.answers.push(answer);
         if self.needs.paths {
             self.paths.items.extend(steps);
             self.paths.close();
         }
+    }
+
+    /// The answers, and the paths if they are needed, for a solver to add to.
+    #[inline(always)]
+    pub fn answers_and_paths(&mut self) -> (&mut Vec<Option<Answer<Cost>>>, Option<&mut Lists<Direction>>) {
+        (&mut self.answers, self.needs.paths.then_some(&mut self.paths))
     }
 
     /// Says what the next row asked. It does nothing if [only answers](Needs::are_only_answers) are needed.
@@ -138,12 +144,21 @@ impl ResultRows {
         }
     }
 
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.answers[..]) + size_of_val(&self.questions[..]) + self.names.bytes() + self.paths.bytes()
     }
 
     /// The arrays of `columns`. If they are `for_text`, a stated distance keeps the decimals that it was written with.
-    pub fn arrays(&self, columns: &[Column], moves: Moves, for_text: bool) -> Result<Vec<NamedArray>, Error> {
+    pub fn arrays(
+        &self,
+        columns: &[Column],
+        distance_type: DistanceType,
+        for_text: bool,
+    ) -> Result<Vec<NamedArray>, Error> {
         let (answers, count) = (&self.answers, self.answers.len());
         let present = answers.contains(&None).then(|| NullBuffer::from_iter(answers.iter().map(Option::is_some)));
         let array = |&column: &Column| {
@@ -164,9 +179,7 @@ impl ResultRows {
                 Column::TargetCol => asked(|question| question.target.col),
                 Column::Distance => {
                     let distances = answers.iter().map(|answer| answer.and_then(Answer::distance));
-                    named(distances_of(distances, DistanceType::of(moves, None), present.clone()))
-                        .nullable()
-                        .styled(Style::Distance)
+                    named(distances_of(distances, distance_type, present.clone())).nullable().styled(Style::Distance)
                 }
                 Column::Status => named(self.statuses()),
                 Column::Expected if for_text => named(self.stated_texts()).nullable().styled(Style::Literal),
@@ -186,7 +199,7 @@ impl ResultRows {
 
     fn statuses(&self) -> ArrayRef {
         let known = [Answer::Found(Distance::default()), Answer::Unreachable, Answer::Blocked].map(Answer::status);
-        let key = |answer: &Option<Answer>| match answer {
+        let key = |answer: &Option<Answer<Cost>>| match answer {
             Some(Answer::Found(_)) => 0,
             Some(Answer::Unreachable) => 1,
             Some(Answer::Blocked) => 2,

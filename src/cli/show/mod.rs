@@ -37,7 +37,7 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let (mut outcome, mut typed_path) = (String::new(), Vec::new());
     let drawn = |scene: &Scene| {
         outcome = format!("id {}: distance {}", scene.id, scene.distance());
-        if let Some(stated) = scene.record.expected.filter(|stated| args.check && !stated.matches(scene.answer)) {
+        if let Some(stated) = scene.contradicted().filter(|_| args.check) {
             flaws.push(format!("{outcome}, but the input states {stated}"));
         }
         if is_typed && scene.answer.distance().is_some() {

@@ -68,8 +68,8 @@ impl View {
 /// The scene has the distances from the source if `with_field` asks, or if there is no path.
 fn solve_to_draw<'a>(id: u64, record: &'a Record, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
     let (maze, moves, preference, mut path) = (&record.maze, solver.moves(), solver.preference(), Vec::new());
-    let answer = solver.path(maze, &mut path);
-    let field = (with_field || answer.distance().is_none()).then(|| solver.field(&maze.grid, &[maze.source]));
+    let answer = solver.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut path));
+    let field = (with_field || answer.distance().is_none()).then(|| solver.field_from(&maze.grid, maze.source));
     Scene { id, record, moves, preference, answer, path, field }
 }
 

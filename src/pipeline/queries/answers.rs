@@ -70,13 +70,16 @@ pub(super) fn distances(block: &[Placed], rules: Rules, context: &Context) -> Re
         return answer(&mut Searcher::new(rules), &lists, context);
     }
     let all = Answers::new(rows);
-    for_each_map(lists, rules, (context, context.threads()), |searcher, lists, context| {
+    // The bound on memory may move a sum of floats, so with costs it must not follow the threads.
+    let most_sharers =
+        if lists.iter().any(|list| list.map.grid().costs().is_some()) { usize::MAX } else { context.threads() };
+    for_each_map(lists, rules, (context, most_sharers), |searcher, lists, context| {
         let (map, rows) = (lists[0].map, lists.iter().flat_map(|list| (list.first..).zip(list.queries)));
         if map.is_brief(count(lists)) {
             rows.for_each(|(row, &query)| all.set(row, map.answer(searcher, query)));
         } else {
             let answers = answer(searcher, lists, context)?;
-            rows.enumerate().for_each(|(index, (row, _))| all.set(row, answers.get(index)));
+            rows.enumerate().for_each(|(index, (row, _))| all.copy(row, &answers, index));
         }
         Ok(())
     })?;
@@ -103,7 +106,7 @@ pub(super) fn prepare_paths(block: &[Placed], rules: Rules, context: &Context) -
     for sample in 0..SAMPLES {
         let List { map, queries, .. } = lists[sample * lists.len() / SAMPLES];
         let query = queries[sample * queries.len() / SAMPLES];
-        map.for_each_path(&mut searcher, &[query], |_, path| steps += path.len());
+        map.for_each_path(&mut searcher, &map.shared_paths(), &[query], |_, path| steps += path.len());
     }
     Ok((JOB_STEPS * SAMPLES / steps).clamp(1, most))
 }

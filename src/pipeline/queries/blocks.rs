@@ -71,6 +71,11 @@ impl Blocks {
         })
     }
 
+    /// The first of the maps that are given.
+    pub fn first_map(&self) -> Option<&Map> {
+        self.maps.given.first_map()
+    }
+
     /// The next block, or nothing at the end.
     pub fn next(&mut self) -> Result<Option<Vec<Placed>>, Error> {
         if self.waiting.is_empty() {

@@ -12,4 +12,4 @@ mod spill;
 mod window;
 
 pub(super) use files::QueryFiles;
-pub(super) use run::{pick, solve};
+pub(super) use run::{distance_type, pick, solve};

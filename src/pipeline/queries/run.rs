@@ -11,14 +11,16 @@ use super::files::QueryFiles;
 use super::placed::Placed;
 use crate::context::{Context, thread_pool};
 use crate::error::Error;
-use crate::grid::{Maze, Query, Record};
+use crate::grid::{DistanceType, Maze, Query, Record};
 use crate::pipeline::batch::{Batch, Plan, Tally};
 use crate::pipeline::ordered::Work;
 use crate::pipeline::progress::{InputProgress, never_back};
-use crate::pipeline::summary::Summary;
-use crate::query::{Answers, Searcher};
+use crate::pipeline::run_type::run_type;
+use crate::pipeline::{SolveOptions, Summary};
+use crate::query::{Answers, Map, Searcher, SharedPaths};
 use crate::read::{Portion, Shard};
 use crate::search::Rules;
+use crate::stream;
 use crate::table::results::Question;
 
 pub fn solve(
@@ -38,7 +40,11 @@ pub fn solve(
     let (plan, progress) = (plan.keeping(&kept)?, InputProgress::of(&files.paths, shard));
     // A block is read and answered on this pool, while the run's own threads wait for its jobs.
     let (pool, mut jobs, mut bytes_read) = (thread_pool(context.threads())?, VecDeque::new(), 0);
+    let foreseen = distance_type(&files, options, true);
     let mut blocks = pool.install(|| Blocks::open(files, shard, first_id, options.rules, context))?;
+    let plan = plan.with_type(
+        blocks.first_map().map(Map::distance_type).filter(|&own| own == DistanceType::Float64).unwrap_or(foreseen),
+    );
     let mut answer = |block: Vec<Placed>| {
         let (before, bytes) =
             (bytes_read, block.iter().map(|placed| placed.parsed.bytes_of(&placed.rows)).sum::<u64>());
@@ -59,12 +65,25 @@ pub fn solve(
     Ok(tally.summary)
 }
 
+/// As [`run_type`] for the maps. Of maps that the queries name, the first stands for all.
+pub fn distance_type(files: &QueryFiles, options: &SolveOptions, is_read_whole: bool) -> DistanceType {
+    let given = run_type(&files.maps, &files.map_options, options.rules.moves, is_read_whole);
+    let first_named = || {
+        let again = QueryFiles::open(&files.paths, &files.table, &[], &files.map_options).ok()?;
+        Some(pick(again, 0..1, &options.context).ok()?.first()?.maze.grid.distance_type(options.rules.moves))
+    };
+    let can_look = files.opened.names_maps() && !files.paths.iter().any(|path| stream::is_stream(path));
+    (given == DistanceType::Int64 && can_look).then(first_named).flatten().unwrap_or(given)
+}
+
 /// Some rows to fill in.
 struct Job {
     placed: Arc<Placed>,
     rows: Range<usize>,
     /// The answers of the block, and the place of the first row among them. Paths are found as rows are filled in.
     distances: Option<(Arc<Answers>, usize)>,
+    /// For paths, what those of each stretch share.
+    shared: Vec<SharedPaths>,
 }
 
 fn jobs_of(block: Vec<Placed>, plan: Plan, context: &Context) -> Result<VecDeque<Job>, Error> {
@@ -78,7 +97,9 @@ fn jobs_of(block: Vec<Placed>, plan: Plan, context: &Context) -> Result<VecDeque
         for start in (start..end.max(start + 1)).step_by(job_rows) {
             let (rows, distances) = (start..end.min(start + job_rows), answers.clone().map(|all| (all, first)));
             first += rows.len();
-            jobs.push_back(Job { placed: Arc::clone(&placed), rows, distances });
+            let stretches = placed.stretches_in(rows.clone()).take_while(|_| answers.is_none());
+            let shared = stretches.map(|(on, _)| on.map(|record| record.map.shared_paths()).unwrap_or_default());
+            jobs.push_back(Job { shared: shared.collect(), placed: Arc::clone(&placed), rows, distances });
         }
     }
     Ok(jobs)
@@ -96,33 +117,38 @@ impl Work for Answering<'_> {
     }
 
     fn work(&self, searcher: &mut Searcher, job: Job, batch: &mut Batch) -> Result<(), Error> {
-        let (Job { placed, rows: all, distances }, plan) = (job, self.0);
+        let (Job { placed, rows: all, distances, shared }, plan) = (job, self.0);
         let (parsed, first) = (Arc::clone(&placed.parsed), all.start);
         batch.start(plan, parsed.job.input_name(), parsed.bytes_of(&all));
         batch.kept.extend(parsed.kept.iter().map(|column| column.slice(first, all.len())));
-        for (on, rows) in placed.stretches_in(all.clone()) {
+        for (stretch, (on, rows)) in placed.stretches_in(all.clone()).enumerate() {
             let Ok(record) = on.map_err(|fault| batch.push_invalid(fault.clone(), parsed.name(rows.start))) else {
                 continue;
             };
             let (queries, results) = (placed.queries(rows.clone()), &mut batch.rows);
             match &distances {
                 Some((answers, at)) => {
-                    results.answers.extend(rows.clone().map(|row| Some(answers.get(at + row - first))))
+                    results
+                        .answers
+                        .extend(record.map.read(answers, at + rows.start - first..at + rows.end - first).map(Some));
                 }
-                None => record.map.for_each_path(searcher, queries, |answer, steps| {
+                None => record.map.for_each_path(searcher, &shared[stretch], queries, |answer, steps| {
                     results.push_with_path(Some(answer), steps.iter().copied());
                 }),
             }
             let grid = record.map.grid();
-            for (row, &Query { source, target }) in rows.zip(queries).take_while(|_| !plan.needs.are_only_answers()) {
+            for (row, &Query { source, target }) in
+                rows.clone().zip(queries).take_while(|_| !plan.needs.are_only_answers())
+            {
                 let (rows, cols, expected) = (grid.rows(), grid.cols(), parsed.expected(row));
                 results.describe(Question { rows, cols, source, target, expected }, parsed.name(row));
             }
-        }
-        for row in all.take_while(|_| plan.options.check) {
-            if let Some((expected, answer)) = parsed.expected(row).zip(batch.rows.answers[row - first]) {
-                batch.check(expected, answer, parsed.offset(row));
+            for row in rows.take_while(|_| plan.options.check) {
+                if let Some((expected, answer)) = parsed.expected(row).zip(batch.rows.answers[row - first]) {
+                    batch.check(expected.for_grid(grid), answer, parsed.offset(row));
+                }
             }
+            batch.has_floats |= grid.cost_kind().is_some_and(|kind| !kind.is_whole);
         }
         batch.finish(parsed.job.input_bytes(), move |offset, cause| parsed.job.problem_at(offset, cause));
         Ok(())

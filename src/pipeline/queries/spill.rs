@@ -6,15 +6,20 @@ use std::sync::Arc;
 
 use super::reader::{Found, MapRecord};
 use crate::error::Error;
-use crate::grid::Grid;
+use crate::grid::{CostCells, CostKind, Grid, with_cells};
 use crate::query::Map;
 use crate::search::Rules;
 
+/// What the costs of a grid mean, and no cells of their type.
+type Kind = Option<(CostKind, CostCells)>;
+
 #[derive(Default)]
 pub(super) struct Spill {
-    /// The rows, the columns and the words of each grid.
+    /// The rows, the columns and whether there are costs, and then the costs or else the words, of each grid.
     file: Option<BufWriter<File>>,
     count: usize,
+    /// What the costs of the grids in the file are like, from each place on where that changes.
+    kinds: Vec<(usize, Kind)>,
     /// The mazes that are more or less than a grid, by their place in the order. They stay in memory.
     others: Vec<(usize, Found)>,
 }
@@ -34,17 +39,26 @@ impl Spill {
             Some(file) => file,
             none => none.insert(BufWriter::new(tempfile::tempfile()?)),
         };
-        file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols()]))?;
-        file.write_all(bytemuck::cast_slice(grid.words()))
+        let cells = grid.costs().map(|costs| with_cells!(costs.cells(), cells => CostCells::from(cells[..0].to_vec())));
+        let kind = grid.cost_kind().map(|kind| (kind, cells.unwrap_or_default()));
+        if self.kinds.last().is_none_or(|last| last.1 != kind) {
+            self.kinds.push((self.count, kind));
+        }
+        file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols(), grid.costs().is_some().into()]))?;
+        file.write_all(match grid.costs() {
+            Some(costs) => with_cells!(costs.cells(), cells => bytemuck::cast_slice(cells)),
+            None => bytemuck::cast_slice(grid.words()),
+        })
     }
 
     /// Every maze that was pushed, in order.
     pub fn read_back(self, rules: Rules) -> Result<Vec<Found>, Error> {
         let mut grids = self.file.map(rewind).transpose().map_err(failure)?;
         let mut others = self.others.into_iter().peekable();
+        let kind_at = |place| &self.kinds[self.kinds.partition_point(|kind| kind.0 <= place) - 1].1;
         let maze_at = |place| match others.next_if(|other| other.0 == place) {
             Some((_, maze)) => Ok(maze),
-            None => read_grid(grids.as_mut().expect("a grid was written"))
+            None => read_grid(grids.as_mut().expect("a grid was written"), kind_at(place))
                 .map(|grid| Ok(Arc::new(MapRecord { map: Map::new(grid, rules), water: None }))),
         };
         (0..self.count).map(maze_at).collect::<io::Result<_>>().map_err(failure)
@@ -56,10 +70,19 @@ fn rewind(file: BufWriter<File>) -> io::Result<BufReader<File>> {
     file.rewind().map(|()| BufReader::new(file))
 }
 
-fn read_grid(file: &mut impl Read) -> io::Result<Grid> {
-    let mut size = [0_u32; 2];
-    file.read_exact(bytemuck::bytes_of_mut(&mut size))?;
-    let mut grid = Grid::new(size[0], size[1]).map_err(io::Error::other)?;
+fn read_grid(file: &mut impl Read, kind: &Kind) -> io::Result<Grid> {
+    let mut head = [0_u32; 3];
+    file.read_exact(bytemuck::bytes_of_mut(&mut head))?;
+    let [rows, cols, has_costs] = head;
+    if let (1, Some((kind, mut costs))) = (has_costs, kind.clone()) {
+        with_cells!(&mut costs, cells => {
+            cells.resize(rows as usize * cols as usize, 0_u8.into());
+            file.read_exact(bytemuck::cast_slice_mut(cells))?;
+        });
+        return Grid::with_costs(rows, cols, kind.rule, costs).map_err(io::Error::other);
+    }
+    let mut grid = Grid::new(rows, cols).map_err(io::Error::other)?;
+    kind.iter().for_each(|&(kind, _)| grid.set_unit_costs(kind));
     file.read_exact(bytemuck::cast_slice_mut(grid.words_mut())).map(|()| grid)
 }
 

@@ -145,5 +145,5 @@ impl Window {
 fn bytes_of(maze: &Found) -> usize {
     /// A grid's least storage, and the map around it.
     const LEAST: usize = 512 + size_of::<MapRecord>();
-    LEAST + maze.as_ref().map_or(0, |record| size_of_val(record.map.grid().words()))
+    LEAST + maze.as_ref().map_or(0, |record| record.map.grid().bytes())
 }

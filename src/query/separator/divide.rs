@@ -73,7 +73,7 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
             let pairs = (start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
                 let mut ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
-                    self.answers.set(id as usize, Answer::Blocked);
+                    self.answers.set(id as usize, Answer::<Distance>::Blocked);
                 } else if ends[0] == ends[1] {
                     self.answers.set(id as usize, Answer::Found(Distance::default()));
                     ends = [NOWHERE; 2];
@@ -138,7 +138,7 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
 
     /// Gives the pairs their answers, and returns how many they are.
     fn finish(&self, pairs: &[Pair<L>]) -> usize {
-        pairs.iter().for_each(|pair| self.answers.set(pair.id as usize, self.costs.distance(pair.best).into()));
+        pairs.iter().for_each(|pair| self.answers.set(pair.id as usize, Answer::from(self.costs.distance(pair.best))));
         pairs.len()
     }
 }

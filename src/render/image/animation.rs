@@ -4,7 +4,8 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::canvas::Canvas;
 use super::picture::Picture;
-use crate::render::{Scene, palette};
+use crate::render::palette;
+use crate::render::scene::{Scene, short_number};
 
 /// The longer side of the maze, in pixels. A maze with more cells than the most is scaled.
 const WANTED_SIDE: u32 = 640;
@@ -32,9 +33,9 @@ fn animate(scene: &Scene, out: impl Write) -> Result<(), EncodingError> {
         let mut canvas = blank.clone();
         picture.draw_blocks(&mut canvas, |block| {
             block.shade(match block.distance.map(|distance| distance.to_f64()) {
-                Some(distance) if distance <= settled => palette::heat((distance / last.max(1.0)) as f32),
+                Some(distance) if distance <= settled => palette::heat((distance / last.max(f64::MIN_POSITIVE)) as f32),
                 Some(distance) if distance <= reach => palette::QUEUE,
-                _ => palette::FLOOR,
+                _ => block.ground(),
             })
         });
         picture.draw_distances(&mut canvas, reach);
@@ -49,13 +50,20 @@ fn animate(scene: &Scene, out: impl Write) -> Result<(), EncodingError> {
         shown = Some(canvas);
         encoder.write_frame(&frame)
     };
-    let frames = (last as u32).min(MAX_FRAMES);
+    // Costs have any scale, so there the path's steps set the pace.
+    let has_levels = scene.grid().costs().is_none();
+    let steps = if scene.path.is_empty() && last > 0.0 { MAX_FRAMES } else { scene.path.len() as u32 };
+    let frames = if has_levels { last as u32 } else { steps }.min(MAX_FRAMES);
     let mut settled = -1.0;
     for frame in (0..=frames).filter(|_| frames > 0) {
-        let reach = (last.floor() * f64::from(frame) / f64::from(frames)).round();
+        let part = |whole: f64| whole * f64::from(frame) / f64::from(frames);
+        let reach = if has_levels || !scene.has_fractions() { part(last.floor()).round() } else { part(last) };
         let mut canvas = spread(std::mem::replace(&mut settled, reach), reach);
         picture.draw_ends(&mut canvas);
-        picture.draw_caption(&mut canvas, &format!("LEVEL {reach}"));
+        picture.draw_caption(
+            &mut canvas,
+            &format!("{} {}", if has_levels { "LEVEL" } else { "COST" }, short_number(reach)),
+        );
         show(canvas, (SEARCH_TIME / frames).min(MAX_DELAY) as u16)?;
     }
     let mut canvas = spread(last, last);

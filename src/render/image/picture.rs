@@ -2,10 +2,10 @@
 
 use super::canvas::{Canvas, Spot};
 use super::font::Align;
-use crate::grid::{Answer, Distance, Point};
-use crate::render::Scene;
+use crate::grid::{Answer, Cost, Point};
 use crate::render::overview::{Block, Overview, Scale};
 use crate::render::palette::{self, Colour};
+use crate::render::scene::{Scene, short_number};
 
 /// The space around a maze, which its markers may reach into.
 pub(super) const MARGIN: u32 = 18;
@@ -143,16 +143,23 @@ impl<'a> Picture<'a> {
         self.draw_caption(canvas, &format!("{word}{}", outcome(self.scene)));
     }
 
-    /// The heat map's colours from 0 to the greatest distance, as a second line of the caption.
+    /// The heat map's colours from 0 to the greatest distance, or else the shades of the costs, as a second line of the
+    /// caption.
     pub fn draw_legend(&self, canvas: &mut Canvas) {
         const BAR: [u32; 2] = [200, 10];
-        let Some(farthest) = self.overview.farthest else { return };
-        let (left, middle) = (MARGIN + 16, self.caption_middle(1));
-        for x in 0..BAR[0] {
-            let colour = palette::heat(x as f32 / BAR[0] as f32);
-            canvas.fill([left + x, middle as u32 - BAR[1] / 2], [1, BAR[1]], colour);
+        let ([least, most], colour_of): (_, fn(f32) -> Colour) = match (self.overview.farthest, self.overview.costs) {
+            (Some(farthest), _) => (["0".into(), self.label(farthest)], palette::heat),
+            (None, Some(costs)) => {
+                (costs.map(|cost| self.label(cost)), |weight| Block { weight, ..Block::default() }.ground())
+            }
+            (None, None) => return,
+        };
+        let (left, middle) = (MARGIN + 4 + 12 * least.len() as u32, self.caption_middle(1));
+        let width = BAR[0].min((canvas.width - MARGIN - left).saturating_sub(12 * most.len() as u32));
+        for x in 0..width {
+            canvas.fill([left + x, middle as u32 - BAR[1] / 2], [1, BAR[1]], colour_of(x as f32 / width as f32));
         }
-        for (text, x) in [("0".into(), MARGIN), (self.label(farthest), left + BAR[0] + 9)] {
+        for (text, x) in [(least, MARGIN), (most, left + width + 9)] {
             canvas.write(&text, [x as f32, middle], Align::Left, CAPTION_SIZE, palette::FAINT);
         }
     }
@@ -166,9 +173,11 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn label(&self, distance: Distance) -> String {
-        let distance = self.scene.record.own_distance(distance).to_f64();
-        format!("{distance:.*}", usize::from(self.scene.moves.is_octile()))
+    fn label(&self, distance: Cost) -> String {
+        match self.scene.record.own_distance(distance) {
+            Cost::Steps(steps) => format!("{:.*}", usize::from(self.scene.moves.is_octile()), steps.to_f64()),
+            cost => short_number(cost.to_f64()),
+        }
     }
 
     fn blocks(&self) -> impl Iterator<Item = (Point, Block)> {

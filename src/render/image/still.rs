@@ -9,7 +9,8 @@ const MAX_SIDE: u32 = 2048;
 
 /// Writes a picture of the path, over a heat map if the scene has a field.
 pub fn write_png(scene: &Scene, out: impl Write) -> io::Result<()> {
-    let (picture, mut canvas) = Picture::alone(scene, WANTED_SIDE, MAX_SIDE, 1 + u32::from(scene.field.is_some()));
+    let has_legend = scene.field.is_some() || scene.grid().costs().is_some();
+    let (picture, mut canvas) = Picture::alone(scene, WANTED_SIDE, MAX_SIDE, 1 + u32::from(has_legend));
     picture.draw(&mut canvas);
     picture.draw_answer(&mut canvas);
     picture.draw_legend(&mut canvas);

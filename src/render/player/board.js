@@ -38,10 +38,15 @@ class Board {
     });
     const pixel = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) | red;
     const shaded = (colour, open) => pixel(open === 255 ? colour : open ? mix(wall, colour, open / 255) : wall);
-    const farthest = Math.max(search.distanceOf(search.length - 1), 1);
+    // The dearer a cell, the more it looks like a wall.
+    const weighed = (colour, cell, most) =>
+      search.weights[cell] ? mix(colour, wall, (most * search.weights[cell]) / 255) : colour;
+    const farthest = search.distanceOf(search.length - 1) || 1;
     const shadeOf = (visit) => Math.floor(Math.min(search.distanceOf(visit) / farthest, 1) * (HEAT_SHADES - 1));
-    this.unreachedPixels = search.openness.map((open) => shaded(floor, open));
-    this.donePixels = search.cells.map((cell, visit) => shaded(heat[shadeOf(visit)], search.openness[cell]));
+    this.unreachedPixels = search.openness.map((open, cell) => shaded(weighed(floor, cell, 0.55), open));
+    this.donePixels = search.cells.map((cell, visit) =>
+      shaded(weighed(heat[shadeOf(visit)], cell, 0.3), search.openness[cell]),
+    );
     this.queuePixel = pixel(queue);
   }
 

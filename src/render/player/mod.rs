@@ -10,10 +10,10 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use serde_json::json;
 
-use self::replay::{Replay, Visit};
+use self::replay::{Replay, Visit, level_width};
 use super::overview::{Overview, Scale};
 use super::{Scene, palette};
-use crate::grid::{Grid, Point};
+use crate::grid::{Cost, Grid, Point};
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -37,7 +37,10 @@ pub fn page(scene: &Scene) -> String {
         "distance": scene.distance(),
         "obstacle": scene.obstacle(),
         "pathSteps": scene.path.len(),
-        "octile": scene.moves.is_octile(),
+        "isFifo": !scene.moves.is_octile() && overview.costs.is_none(),
+        "hasFractions": scene.has_fractions(),
+        "hasCosts": overview.costs.is_some(),
+        "levelWidth": level_width(&overview),
         "heat": palette::HEAT,
         "scale": overview.scale.rows,
         "rows": overview.rows,
@@ -50,13 +53,20 @@ pub fn page(scene: &Scene) -> String {
             "path": pack(overview.path(scene).map(|block| block.row * overview.cols + block.col)),
             "cells": column(|visit| visit.cell),
             "joined": column(|visit| visit.joined),
-            "units": column(|visit| visit.distance.unit),
-            "diagonals": column(|visit| visit.distance.diagonal),
+            "weights": pack(overview.blocks.iter().map(|block| (block.weight * 255.0).round() as u32)),
+            "units": column(|visit| halves(visit.distance)[0]),
+            "diagonals": column(|visit| halves(visit.distance)[1]),
         },
     });
     // With no `<`, a name cannot end the element that holds it. It goes in last, so it is never taken for a slot.
     let search = search.to_string().replace('<', "\\u003c");
     TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1).replacen("{search}", &search, 1)
+}
+
+/// The two kinds of step, or where cells have costs, the low and the high half of a float.
+fn halves(cost: Cost) -> [u32; 2] {
+    let bits = cost.to_f64().to_bits();
+    cost.distance().map_or([bits as u32, (bits >> 32) as u32], |steps| [steps.unit, steps.diagonal])
 }
 
 fn scale_for(grid: &Grid) -> Scale {

@@ -169,6 +169,7 @@ function introduce(search) {
   setText("title", title);
   setText("question", `${search.name ? `id ${search.id} · ` : ""}${search.question}${scaled}`);
   element("by-cell").disabled = search.scale > 1;
+  if (!search.hasCosts) element("costs").remove();
   element("heat").style.background = `linear-gradient(to right, ${search.heat.map((colour) => `rgb(${colour})`)})`;
   document.body.style.setProperty("--shape", search.cols / search.rows);
 }

@@ -1,6 +1,8 @@
 //! The order of a search, recovered from the distances that the solver found.
 
-use crate::grid::{Distance, Field, Point};
+use std::cmp::Ordering;
+
+use crate::grid::{Cost, Field, Point};
 use crate::render::Scene;
 use crate::render::overview::{Overview, Scale};
 
@@ -9,7 +11,7 @@ use crate::render::overview::{Overview, Scale};
 pub(super) struct Visit {
     /// Its index among the blocks of the overview.
     pub cell: u32,
-    pub distance: Distance,
+    pub distance: Cost,
     /// How many cells had left the queue when it joined.
     pub joined: u32,
 }
@@ -52,7 +54,7 @@ fn cell_visits(scene: &Scene, overview: &Overview, field: &Field) -> Vec<Visit> 
             left += 1;
             let from = Point::new(visit.cell / overview.cols, visit.cell % overview.cols);
             for (turn, step) in scene.preference.order().into_iter().enumerate() {
-                if field.get(from.step(step)).is_some() && scene.moves.allow(scene.grid(), from, step) {
+                if field.cost(from.step(step)).is_some() && scene.moves.allow(scene.grid(), from, step) {
                     arrivals[overview.index(from.step(step))].get_or_insert((left, turn));
                 }
             }
@@ -64,16 +66,25 @@ fn cell_visits(scene: &Scene, overview: &Overview, field: &Field) -> Vec<Visit> 
 /// Blocks have no steps between them, so each level joins as the one before it leaves.
 fn block_visits(overview: &Overview) -> Vec<Visit> {
     let (mut visits, mut left) = (by_distance(overview), 0);
-    for level in visits.chunk_by_mut(|one, other| one.distance.to_f64().floor() == other.distance.to_f64().floor()) {
+    let level_of = |visit: &Visit| (visit.distance.to_f64() / level_width(overview)).floor();
+    for level in visits.chunk_by_mut(|one, other| level_of(one) == level_of(other)) {
         level.iter_mut().for_each(|visit| visit.joined = left);
         left += level.len() as u32;
     }
     visits
 }
 
+/// The range of distances that one level has. With costs, it is a power of ten that gives about as many levels as the
+/// maze has cells across.
+pub(super) fn level_width(overview: &Overview) -> f64 {
+    let (Some([least, _]), Some(farthest)) = (overview.costs, overview.farthest) else { return 1.0 };
+    let width = (farthest.to_f64() / f64::from(overview.rows + overview.cols)).max(least.to_f64());
+    10_f64.powf(width.log10().floor())
+}
+
 fn by_distance(overview: &Overview) -> Vec<Visit> {
     let reached = (0..).zip(&overview.blocks).filter_map(|(cell, block)| Some((cell, block.distance?)));
     let mut visits: Vec<_> = reached.map(|(cell, distance)| Visit { cell, distance, joined: 0 }).collect();
-    visits.sort_by_key(|visit| visit.distance);
+    visits.sort_by(|one, other| one.distance.partial_cmp(&other.distance).unwrap_or(Ordering::Equal));
     visits
 }

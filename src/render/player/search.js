@@ -22,6 +22,10 @@ class Search {
 
   constructor(facts) {
     Object.assign(this, facts);
+    // Where cells have costs, the two counts of steps are the halves of a float.
+    const halves = new Uint32Array(2 * this.cells.length).map((_, i) => (i % 2 ? this.diagonals : this.units)[i >> 1]);
+    const lengths = () => Float64Array.from(this.units, (units, visit) => units + this.diagonals[visit] * Math.SQRT2);
+    this.distances = this.hasCosts ? new Float64Array(halves.buffer) : lengths();
     /** Each cell's visit, or -1. */
     this.visitAt = new Int32Array(this.rows * this.cols).fill(-1);
     this.cells.forEach((cell, visit) => (this.visitAt[cell] = visit));
@@ -33,28 +37,29 @@ class Search {
   }
 
   distanceOf(visit) {
-    return this.units[visit] + this.diagonals[visit] * Math.SQRT2;
+    return this.distances[visit] ?? 0;
   }
 
   level(visit) {
-    return Math.floor(this.distanceOf(visit));
+    return Math.floor(this.distanceOf(visit) / this.levelWidth);
   }
 
-  /** A visit's distance as text; `decimals` applies only to octile moves. */
+  /** A visit's distance as text; `decimals` applies only where distances have fractions. */
   label(visit, decimals) {
-    return this.distanceOf(visit).toFixed(this.octile ? decimals : 0);
+    return this.distanceOf(visit).toFixed(this.hasFractions ? decimals : 0);
   }
 
-  /** Whether a visit's distance is final. With octile moves a shorter way may turn up while it is in the queue. */
+  /** Whether a visit's distance is final. Where steps differ in cost, a shorter way may turn up while it waits. */
   isMeasured(visit, time) {
-    return visit >= 0 && (this.octile ? visit < time : this.joined[visit] <= time);
+    return visit >= 0 && (this.isFifo ? this.joined[visit] <= time : visit < time);
   }
 
   /** The visits in the queue, front first. */
   queueAt(time) {
     const queue = [];
-    // A step costs less than 2, so nothing in the queue is that far behind its front.
-    for (let visit = time; visit < this.cells.length && this.level(visit) <= this.level(time) + 2; visit++) {
+    // Without costs a step is less than 2, so nothing in the queue is that far behind its front.
+    const lastLevel = this.hasCosts ? Infinity : this.level(time) + 2;
+    for (let visit = time; visit < this.cells.length && this.level(visit) <= lastLevel; visit++) {
       if (this.joined[visit] <= time) queue.push(visit);
     }
     return queue;

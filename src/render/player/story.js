@@ -9,7 +9,7 @@ const unitOf = (search) => (search.scale > 1 ? "block" : "cell");
 function describeStep(search, before, time, queue, byCell) {
   if (time === search.length) return describeEnd(search);
   if (time === 0) {
-    const rule = search.octile ? "The nearest cell always leaves first." : "Cells leave in the order they joined.";
+    const rule = search.isFifo ? "Cells leave in the order they joined." : "The nearest cell always leaves first.";
     return `The search starts with only the source in the queue, at distance 0. ${rule}`;
   }
   const added = queue.filter((visit) => search.joined[visit] > before);
@@ -21,21 +21,22 @@ function describeCell(search, visit, added) {
   if (added.length === 0) return `${taken} It has no open neighbour that is new, so nothing joins.`;
   const names = listed(added.map((other) => search.nameOf(search.cells[other])));
   const join = added.length === 1 ? `Its new neighbour ${names} joins` : `Its new neighbours ${names} join`;
-  return `${taken} ${join} the ${search.octile ? "queue" : `back, at distance ${search.label(added[0])}`}.`;
+  return `${taken} ${join} the ${search.isFifo ? `back, at distance ${search.label(added[0])}` : "queue"}.`;
 }
 
 function describeLevel(search, before, time, added) {
   const [level, unit] = [search.level(before), unitOf(search)];
-  const distance = search.octile ? `${level} to ${level + 1}` : level;
+  const [from, to] = [level, level + 1].map((n) => Number((n * search.levelWidth).toPrecision(12)));
+  const distance = search.hasFractions || search.levelWidth > 1 ? `${from} to ${to}` : level;
   const taken = `Take the ${time - before === 1 ? unit : counted(time - before, unit)} at distance ${distance}`;
   if (added.length === 0) return `${taken} from the queue. No new ${unit} joins.`;
   const join = `${counted(added.length, `new ${unit}`)} ${added.length === 1 ? "joins" : "join"} it`;
-  return `${taken} from the queue. ${join}${search.octile ? "" : `, at distance ${search.label(added[0])}`}.`;
+  return `${taken} from the queue. ${join}${search.isFifo ? `, at distance ${search.label(added[0])}` : ""}.`;
 }
 
 function describeEnd(search) {
   if (!search.obstacle) {
-    const path = `A shortest path, of ${counted(search.pathSteps, "step")}, is drawn.`;
+    const path = `A ${search.hasCosts ? "cheapest" : "shortest"} path, of ${counted(search.pathSteps, "step")}, is drawn.`;
     return `The target leaves the queue, so the search ends. Its distance is ${search.distance}. ${path}`;
   }
   const answer = `The distance is -1: ${search.obstacle}.`;
