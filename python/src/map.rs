@@ -78,8 +78,7 @@ impl Map {
         let map = Self::of(grid.py(), maze.grid, reading, rules, limits)?;
         let assumes_one_is_open = matches!(item, Item::Numbers(_))
             && !reading.names_cells
-            && reading.clearance.is_none()
-            && reading.options.costs.is_none();
+            && reading.clearance.is_none();
         Ok(Self { assumes_one_is_open, ..map })
     }
 

@@ -8,7 +8,6 @@ use super::block::scatter;
 use super::map::Map;
 use super::plan::{MatrixPlan, Planner, Sample};
 use super::prepared::Method;
-use super::searcher::Searcher;
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Cost, Distance, Point, Query};
