@@ -95,8 +95,11 @@ fn within_gives_the_near_part_of_a_field() {
         for point in open_points(map.grid(), 3, rng) {
             let (field, limit) = (Field::new(map.grid(), map.rules().moves, &[point]), rng.f64().powi(2) * 90.0);
             let all = map.grid().points().filter_map(|cell| Some((cell, field.get(cell)?)));
-            let near = Vec::from_iter(all.filter(|(_, distance)| distance.to_f64() <= limit));
-            assert_eq!(map.within(point, limit).unwrap(), near);
+            let near = all.filter(|(_, distance)| distance.to_f64() <= limit);
+            assert_eq!(
+                map.within(point, limit).unwrap(),
+                Vec::from_iter(near.map(|(cell, steps)| (cell, steps.into())))
+            );
         }
     }
 }
@@ -150,11 +153,11 @@ fn entries_are_scaled_and_a_pair_with_no_path_needs_a_value() {
     let (map, context) = (Map::new(Grid::from_fn(2, 4, |at| at.col != 2).unwrap(), octile), Context::new());
     let points = [(0, 0), (1, 1), (0, 3), (0, 2)].map(|(row, col)| Point::new(row, col));
     let row = |count: usize, unreachable, scale| {
-        let (entries, mut row) = (Entries::new(octile, unreachable, scale)?, vec![0; count]);
+        let (entries, mut row) = (Entries::new(&map, unreachable, scale)?, vec![0; count]);
         entries.fill(&map, &points[..1], &points[..count], &mut row, &context).map(|()| row)
     };
     assert_eq!(row(3, Some(-1.0), Some(1000.0)).unwrap(), [0, 1414, -1]);
-    let minus_one = Entries::new(octile, Some(-1.0), Some(1.0)).unwrap();
+    let minus_one = Entries::new(&map, Some(-1.0), Some(1.0)).unwrap();
     assert!(minus_one.fill(&map, &points[..1], &points[..3], &mut [0_u16; 3], &context).is_err());
     for (failure, words) in [
         (row(3, None, Some(1.0)), "point 0 (0,0) to point 2 (0,3): there is no path"),

@@ -10,7 +10,10 @@ use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
 use fastrand::Rng;
 use mazemill::query::{self, Method, QueryOptions};
-use mazemill::{Answer, Context, Corners, Direction, Error, Grid, InstructionSet, Map, Moves, Point, Query, Rules};
+use mazemill::{
+    Answer, Context, Corners, Cost, CostCells, CostRule, Direction, Error, Grid, InstructionSet, Map, Maze, Moves,
+    Point, Query, Rules,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -36,6 +39,11 @@ fn any_queries(grid: &Grid, count: usize, rng: &mut Rng) -> Vec<Query> {
     (0..count).map(|_| Query { source: mazes::point(grid, rng), target: mazes::point(grid, rng) }).collect()
 }
 
+fn all_pairs(grid: &Grid, moves: Moves, ends: &[Point]) -> (Vec<Query>, Vec<Answer<Cost>>) {
+    let (queries, answers) = oracle::all_pairs(grid, moves, ends);
+    (queries, answers.into_iter().map(Into::into).collect())
+}
+
 fn methods_used(map: &Map) -> Vec<Method> {
     METHODS.into_iter().filter(|&method| map.answered_by(method) > 0).collect()
 }
@@ -47,7 +55,7 @@ struct Case {
     sources: Vec<Point>,
     targets: Vec<Point>,
     queries: Vec<Query>,
-    answers: Vec<Answer>,
+    answers: Vec<Answer<Cost>>,
     paths: Vec<Vec<Direction>>,
 }
 
@@ -59,7 +67,7 @@ impl Case {
             for (&target, field) in targets.iter().zip(&fields) {
                 let is_open = grid.is_open(source) && grid.is_open(target);
                 queries.push(Query { source, target });
-                answers.push(if is_open { field.get(source).into() } else { Answer::Blocked });
+                answers.push(if is_open { field.get(source).map(Cost::Steps).into() } else { Answer::Blocked });
                 paths.push(field.path(source, rules.preference));
             }
         }
@@ -161,7 +169,7 @@ proptest! {
         let rng = &mut Rng::with_seed(seed);
         let grid = mazes::grid(kind, size[0], size[1], rng);
         let ends = any_points(&grid, 190, rng);
-        let (queries, answers) = oracle::all_pairs(&grid, moves, &ends);
+        let (queries, answers) = all_pairs(&grid, moves, &ends);
         for set in InstructionSet::available() {
             let map = Map::new(grid.clone(), Rules::new(moves).using(set)).force(Method::Separators);
             prop_assert_eq!(&map.solve(&queries, &threads(2)).unwrap(), &answers);
@@ -221,7 +229,9 @@ fn distances_too_long_for_narrow_lanes() {
         let ends = vec![Point::new(0, 0), Point::new(0, grid.cols() - 1), Point::new(grid.rows() - 1, 0)];
         for moves in all_moves {
             let case = Case::new(grid.clone(), moves.into(), ends.clone(), ends[..1].into());
-            assert!(case.answers.iter().any(|answer| answer.steps() > Some(longest)));
+            assert!(
+                case.answers.iter().any(|answer| answer.map(|cost| cost.distance().unwrap()).steps() > Some(longest))
+            );
             case.check_every_general_method(InstructionSet::default(), &threads(2));
             case.check_forced(Method::Forest, InstructionSet::default(), &threads(2));
         }
@@ -233,7 +243,7 @@ fn distances_too_long_for_narrow_lanes() {
 fn a_block_is_divided_in_shares_that_fit() {
     let rng = &mut Rng::with_seed(7);
     let grid = mazes::grid(Kind::Noise(30), 20, 20, rng);
-    let (queries, answers) = oracle::all_pairs(&grid, Moves::Four, &any_points(&grid, 400, rng));
+    let (queries, answers) = all_pairs(&grid, Moves::Four, &any_points(&grid, 400, rng));
     let map = Map::new(grid, Moves::Four).with_memory(Some(5 << 19));
     assert_eq!(map.solve(&queries, &threads(2)).unwrap(), answers);
     assert_eq!(methods_used(&map), [Method::Separators]);
@@ -297,7 +307,7 @@ fn a_large_empty_map_needs_no_search() {
 
 #[test]
 fn short_calls_lead_to_an_index_once_they_have_cost_as_much() {
-    type Call = fn(&Map, &[Query]) -> Vec<Answer>;
+    type Call = fn(&Map, &[Query]) -> Vec<Answer<Cost>>;
     let rng = &mut Rng::with_seed(5);
     let grid = mazes::grid(Kind::Noise(30), 100, 100, rng);
     let (queries, rules) = (any_queries(&grid, 20_000, rng), Rules::new(Moves::Octile(Corners::Avoid)));
@@ -314,7 +324,7 @@ fn short_calls_lead_to_an_index_once_they_have_cost_as_much() {
         std::thread::scope(|scope| {
             for (queries, expected) in queries.chunks(10_000).zip(expected.chunks(10_000)) {
                 let answers = queries.chunks(10).flat_map(|queries| call(&map, queries));
-                scope.spawn(move || assert!(answers.eq(expected.iter().copied())));
+                scope.spawn(move || assert!(answers.eq(expected.iter().map(|&answer| answer.into()))));
             }
         });
         let before = map.answered_by(Method::Index);
@@ -365,4 +375,75 @@ fn ends_outside_the_grid_are_blocked_and_lists_may_be_empty() {
             assert!(map.paths(&[], &context).unwrap().answers().is_empty());
         }
     }
+}
+
+/// Noise whose open cells have costs of some type. Few values make many ties.
+fn grid_with_costs(size: [u32; 2], rule: CostRule, rng: &mut Rng) -> Grid {
+    let (kind, most) = (rng.u8(..4), rng.choice([2, 9]).unwrap());
+    let cells = (0..size[0] * size[1]).map(|_| if rng.u8(..5) == 0 { 0 } else { rng.u8(1..=most) });
+    let cells: CostCells = match kind {
+        0 => Vec::from_iter(cells).into(),
+        1 => Vec::from_iter(cells.map(|cost| u64::from(cost) * ((1 << 48) + 1))).into(),
+        2 => Vec::from_iter(cells.map(|cost| f32::from(cost) * 0.3)).into(),
+        _ => Vec::from_iter(cells.map(|cost| f64::from(cost) * 0.01)).into(),
+    };
+    Grid::with_costs(size[0], size[1], rule, cells).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn costs_agree_with_the_oracle_by_every_method(
+        size in [1..14_u32, 1..14_u32], moves in any_moves(), rule in select(&[CostRule::Enter, CostRule::Mean][..]),
+        ends in [select(&[1, 8][..]), select(&[1, 8][..])], seed: u64,
+    ) {
+        let rng = &mut Rng::with_seed(seed);
+        let (grid, rules) = (grid_with_costs(size, rule, rng), Rules::new(moves).prefer(mazes::preference(rng)));
+        let [sources, targets] = ends.map(|count| any_points(&grid, count, rng));
+        let fields = Vec::from_iter(targets.iter().map(|&target| oracle::CostField::new(&grid, moves, &[target])));
+        let pairs = sources.iter().flat_map(|&source| targets.iter().map(move |&target| Query { source, target }));
+        let (queries, context) = (Vec::from_iter(pairs), threads(2));
+        for method in METHODS.map(Some).into_iter().chain([None]) {
+            let map = method.into_iter().fold(Map::new(grid.clone(), rules), Map::force);
+            let (answers, paths) = (map.solve(&queries, &context).unwrap(), map.paths(&queries, &context).unwrap());
+            let entries = map.matrix(&sources, &targets, &context).unwrap().rows(0..sources.len(), |entry| entry);
+            for (i, &Query { source, target }) in queries.iter().enumerate() {
+                let (field, steps) = (&fields[i % targets.len()], paths.steps(i));
+                let walked = oracle::path_cost(&Maze::new(grid.clone(), source, target), moves, steps);
+                let walked = walked.filter(|_| grid.is_open(source));
+                for found in [answers[i].distance(), paths.answers()[i].distance(), entries[i], walked] {
+                    prop_assert!(oracle::agree(&grid, found, field.get(source)), "{method:?} {i}: {found:?} {grid:?}");
+                }
+                if matches!(field.get(source), Some(Cost::Whole(_))) {
+                    prop_assert_eq!(steps, field.path(source, rules.preference), "{:?} {:?}", method, grid);
+                }
+            }
+            let open = answers.iter().filter(|&&answer| answer != Answer::Blocked).count() as u64;
+            prop_assert!(method != Some(Method::SharedEnds) || map.answered_by(Method::SharedEnds) >= 3 * open);
+        }
+        let (map, limit) = (Map::new(grid.clone(), rules), 0.105 * f64::from(rng.u8(..40)) + 1e-3);
+        for &source in sources.iter().filter(|&&source| grid.is_open(source)).take(1) {
+            let all = map.within(source, f64::INFINITY).unwrap();
+            for (&target, field) in targets.iter().zip(&fields) {
+                let found = all.iter().find(|(cell, _)| *cell == target).map(|&(_, cost)| cost);
+                prop_assert!(oracle::agree(&grid, found, field.get(source)));
+            }
+            let near = all.iter().filter(|(_, cost)| cost.to_f64() <= limit).map(|&(cell, _)| cell);
+            prop_assert!(map.within(source, limit).unwrap().into_iter().map(|(cell, _)| cell).eq(near));
+        }
+    }
+}
+
+#[test]
+fn sums_of_floats_do_not_depend_on_the_threads() {
+    let rng = &mut Rng::with_seed(3);
+    let grid = Grid::with_costs(40, 40, CostRule::Enter, Vec::from_iter((0..1600).map(|_| rng.f32() + 0.1))).unwrap();
+    let sources = any_points(&grid, 12, rng);
+    let queries = Vec::from_iter((0..240).map(|i| Query { source: sources[i % 12], target: mazes::point(&grid, rng) }));
+    let [one, many] = [1, 8].map(|count| {
+        let map = Map::new(grid.clone(), Moves::Four).with_memory(Some(100_000));
+        (map.solve(&queries, &threads(count)).unwrap(), map.answered_by(Method::SharedEnds))
+    });
+    assert!(one == many && (1..240).contains(&one.1), "{} and {} were shared", one.1, many.1);
 }

@@ -119,3 +119,21 @@ fn shards_of_matrices_and_fields_join_into_the_oracle_s() {
     let cells = fields.iter().flat_map(|field| grid.points().map(|point| i32::of(field.get(point).map(Into::into))));
     assert_eq!(joined("field --each"), (vec![35, 9, 70], cells.collect()));
 }
+
+#[test]
+fn costs_go_from_the_row_to_the_column_and_from_the_cell_to_the_point() {
+    let folder = Folder::with(&[("map", &"1,9,4000000000\n2,0,3\n"), ("p.csv", &"row,col\n0,0\n1,2\n")]);
+    let run = |words: &str| folder.run(&format!("{words} map --points p.csv")).ok();
+    assert_eq!(run("matrix --costs enter"), "id,0,1\n0,0,4000000012\n1,4000000010,0\n");
+    assert_eq!(run("matrix --costs mean"), "id,0,1\n0,0.000000,4000000011.000000\n1,4000000011.000000,0.000000\n");
+    assert_eq!(
+        run("matrix --costs enter --scale 1000000001"),
+        "id,0,1\n0,0,4000000016000000012\n1,4000000014000000010,0\n"
+    );
+    folder.run("matrix map --points p.csv --costs enter --scale 1e10").fails(2, "smaller --scale");
+    let nearest = "row,col,field,nearest\n0,0,0,0\n0,1,1,0\n0,2,3,1\n1,0,1,0\n1,1,-1,-1\n1,2,0,1\n";
+    assert_eq!(run("field --costs enter"), nearest);
+    assert_eq!(run("field --costs enter --within 2"), nearest.replace("0,2,3,1", "0,2,-1,-1"));
+    assert!(run("field --costs enter --each").contains("\n1,1,0,4000000013\n"));
+    run("field --costs mean --within 6 -o field.png");
+}

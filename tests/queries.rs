@@ -222,3 +222,18 @@ fn progress_moves_while_a_block_is_answered_and_never_goes_back() {
         "{done:?}"
     );
 }
+
+#[test]
+fn queries_with_costs_take_the_type_of_their_maps() {
+    let (pair, named) = ("source_row,source_col,target_row,target_col", "0,0,0,2,whole\n0,2,0,0,real\n");
+    let folder = Folder::with(&[
+        ("whole", &"1,9,3\n"),
+        ("real", &"1,2.5,1\n"),
+        ("q.csv", &format!("{pair},distance\n0,0,0,2,12\n0,2,0,0,10\n")),
+        ("named.csv", &format!("{pair},map\n{named}")),
+    ]);
+    let solve = |words: &str| folder.run(&format!("solve {words} --costs enter --columns distance")).ok();
+    assert_eq!(solve("whole --queries q.csv --check"), "distance\n12\n10\n");
+    assert_eq!(solve("whole real --queries q.csv"), "distance\n12.000000\n3.500000\n");
+    assert_eq!(solve("--queries named.csv"), "distance\n12.000000\n3.500000\n");
+}

@@ -209,3 +209,25 @@ fn read_options_count_whichever_call_is_given_them() {
     );
     assert_eq!(distances("0,1", "0,2"), None);
 }
+
+#[test]
+fn a_run_with_costs_has_one_type_of_distance() {
+    let folder = Folder::with(&[("whole", &"1,4611686018427387904,1\n"), ("real", &"1,2.5,1\n")]);
+    let words = "--costs enter --source 0,0 --target 0,2 --columns distance";
+    let solve = |inputs: &str| folder.run_with_input(&format!("solve {inputs} {words}"), "1,0.5,1\n");
+    assert_eq!(solve("whole").ok(), "distance\n4611686018427387905\n");
+    assert_eq!(solve("whole real").ok(), "distance\n4611686018427387904.000000\n3.500000\n");
+    assert_eq!(solve("whole real --shard 1/9").ok(), "distance\n4611686018427387904.000000\n");
+    assert_eq!(solve("- whole").ok(), "distance\n1.500000\n4611686018427387904.000000\n");
+    solve("whole -").fails(1, "put the floats first");
+}
+
+#[test]
+fn costs_give_paths_and_are_checked_around_an_invalid_record() {
+    let line =
+        |grid: &str, distance| format!(r#"{{"grid":{grid},"source":[0,0],"target":[0,2],"distance":{distance}}}"#);
+    let lines = [line("[[1,9,1],[1,2,1]]", 5), line("[[1,-3,1]]", 1), line("[[1,3,2]]", 4), line("[[1,0,2]]", -1)];
+    let words = "solve - --costs enter --check --columns distance,directions";
+    let run = Folder::with(&[]).run_with_input(words, lines.join("\n")).fails(3, "states 4, but the distance is 5");
+    assert_eq!(run.fails(3, "negative").out, "distance,directions\n5,DRRU\n,\n5,RR\n-1,\n");
+}

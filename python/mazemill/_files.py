@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from . import _native
 from ._table import Table
@@ -18,6 +19,7 @@ def solve_file(
     prefer: str | None = None,
     source: Endpoint | None = None,
     target: Endpoint | None = None,
+    costs: Literal["enter", "mean"] | None = None,
     open: Symbols | None = None,
     wall: Symbols | None = None,
     input_format: str | None = None,
@@ -52,7 +54,7 @@ def solve_file(
         header: Likewise, whether there is a header.
         queries: A file of sources and targets for the map in `inputs`.
         map_format: With `queries`, the format of `inputs`; and so for `map_delimiter` and `map_header`.
-        snap: As for `solve`, and so are `clearance` and `memory`.
+        snap: As for `solve`, and so are `clearance`, `costs` and `memory`.
         shard: (I, N) does part I, from 1, of N.
         threads: The most threads to use. The default is one for each core.
         progress: True for a bar on standard error, or a function of (done, total), in bytes.
@@ -70,6 +72,7 @@ def solve_file(
         prefer=prefer,
         source=source,
         target=target,
+        costs=costs,
         open=open,
         wall=wall,
         input_format=input_format,

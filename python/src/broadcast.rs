@@ -74,8 +74,7 @@ impl<'a> Broadcast<'a> {
         let grids = GridReader { borrows, reading: &reading, set_ends, end_counts }.read("grids", grids)?;
         let counts = [("grids", grids.count()), ("sources", end_counts[0]), ("targets", end_counts[1])];
         let count = ends::broadcast(counts).map_err(exception)?;
-        let assumes_one_is_open =
-            !reading.names_cells && reading.clearance.is_none();
+        let assumes_one_is_open = !reading.names_cells && reading.clearance.is_none();
         let are_ends_on_zero = AtomicBool::new(count != Some(0) && assumes_one_is_open);
         Ok(Self { grids, sources, targets, reading, count, are_ends_on_zero })
     }

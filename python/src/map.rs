@@ -76,9 +76,8 @@ impl Map {
         let load = || item.load(0, Argument("grid", None), &mut Packer::new(&reading.options), &mut maze);
         grid.py().detach(load).map_err(exception)?;
         let map = Self::of(grid.py(), maze.grid, reading, rules, limits)?;
-        let assumes_one_is_open = matches!(item, Item::Numbers(_))
-            && !reading.names_cells
-            && reading.clearance.is_none();
+        let assumes_one_is_open =
+            matches!(item, Item::Numbers(_)) && !reading.names_cells && reading.clearance.is_none();
         Ok(Self { assumes_one_is_open, ..map })
     }
 

@@ -1,5 +1,5 @@
 use crate::error::{Cause, Problem};
-use crate::grid::{Answer, Cost};
+use crate::grid::Answer;
 
 /// What a run has done so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +39,7 @@ impl Summary {
         self.invalid + self.mismatched == 0
     }
 
-    pub(super) fn count(&mut self, answers: &[Option<Answer<Cost>>]) {
+    pub(super) fn count<D>(&mut self, answers: &[Option<Answer<D>>]) {
         let (mut found, mut unreachable, mut blocked) = (0, 0, 0);
         for answer in answers {
             found += u64::from(matches!(answer, Some(Answer::Found(_))));

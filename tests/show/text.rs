@@ -155,3 +155,14 @@ fn beside_queries_the_map_has_options_of_its_own() {
     );
     folder.run("show map --map-delimiter |").fails(2, "need a table");
 }
+
+#[test]
+fn costs_are_shaded_under_the_cheapest_path() {
+    let folder = Folder::with(&[("map", &"1915\n1310\n")]);
+    let show = |more: &str| folder.run(&format!("show map --costs enter --source 0,0 --target 0,2 {more}")).ok();
+    assert!(show("").ends_with("enter costs\nS%T;\n***#\ncells cost 1 to 9, in the order .,:;=%\ndistance 6\n"));
+    for name in ["a.png", "a.gif", "a.html"] {
+        show(&format!("-o {name}"));
+    }
+    assert!(folder.read("a.html").contains(r#""hasCosts":true"#));
+}

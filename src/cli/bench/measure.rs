@@ -94,7 +94,9 @@ impl Case {
     fn compare(&self, table: &ResultRows, plain: &[Option<Answer>]) -> Result<(), Error> {
         let plain = plain.iter().skip(table.first_id as usize);
         let mut rows = (table.first_id..).zip(table.answers.iter().zip(plain));
-        let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| ours != plain) else { return Ok(()) };
+        let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| **ours != plain.map(Into::into)) else {
+            return Ok(());
+        };
         let cause = format!("row {id} is {ours:?}, but a plain search gives {plain:?}; please report this");
         Err(Error::unusable(&self.name, cause))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::reader::{Found, MapRecord};
 use crate::error::Error;
-use crate::grid::{CostCells, CostKind, Grid, with_cells};
+use crate::grid::{CellCost, CostCells, CostKind, Grid, with_cells};
 use crate::query::Map;
 use crate::search::Rules;
 
@@ -76,7 +76,7 @@ fn read_grid(file: &mut impl Read, kind: &Kind) -> io::Result<Grid> {
     let [rows, cols, has_costs] = head;
     if let (1, Some((kind, mut costs))) = (has_costs, kind.clone()) {
         with_cells!(&mut costs, cells => {
-            cells.resize(rows as usize * cols as usize, 0_u8.into());
+            cells.resize(rows as usize * cols as usize, CellCost::plain(false));
             file.read_exact(bytemuck::cast_slice_mut(cells))?;
         });
         return Grid::with_costs(rows, cols, kind.rule, costs).map_err(io::Error::other);
