@@ -91,7 +91,8 @@ pub use context::{Context, Progress, Unit};
 pub use error::{Cause, Error, Message, Place, Problem, Setting};
 pub use grid::{
     Answer, BadCosts, Corners, Cost, CostCells, CostKind, CostRule, Costs, Direction, Distance, DistanceType, Expected,
-    Field, Grid, Length, Lists, Maze, MoveKind, Moves, Path, Paths, Point, Preference, Query, Record, TooLarge,
+    Field, Grid, Length, Lists, MapFrame, Maze, MoveKind, Moves, OffMap, Path, Paths, Point, Position, Preference,
+    Query, Record, TooLarge,
 };
 pub use keyword::Keyword;
 pub use memory::MemorySize;

@@ -84,7 +84,9 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
     pub fn read(&self, name: &'static str, object: &Object<'py>) -> PyResult<Grids<'a>> {
         let grids = self.grids(Argument(name, None), object)?;
         if self.reading.describes_text() && grids.count() != Some(0) && matches!(grids.item(0), Item::Numbers(_)) {
-            return Err(wrong(format!("input_format, delimiter and header describe text, but {name} holds numbers")));
+            return Err(wrong(format!(
+                "input_format, delimiter, header and cell describe text, but {name} holds numbers"
+            )));
         }
         Ok(grids)
     }

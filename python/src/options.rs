@@ -71,6 +71,7 @@ impl Reading {
                 "open" => options.open = symbols(given)?,
                 "wall" => options.wall = symbols(given)?,
                 "costs" => options.costs = word("costs", given)?,
+                "cell" => options.cell = word_or_pair("cell", given, 'x')?,
                 "input_format" => options.format = word("input_format", given)?,
                 "delimiter" => options.delimiter = word("delimiter", given)?,
                 "header" => options.header = header("header", given)?,
@@ -89,7 +90,8 @@ impl Reading {
 
     /// Whether any of the keywords that only text and files have was given.
     pub fn describes_text(&self) -> bool {
-        self.options.format.is_some() || self.options.delimiter.is_some() || self.options.header.is_some()
+        let ReadOptions { format, delimiter, header, cell, .. } = self.options;
+        format.is_some() || delimiter.is_some() || header.is_some() || cell.is_some()
     }
 }
 

@@ -10,7 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
 
 use super::report;
 use crate::grid::MoveKind;
-use crate::read::{Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
+use crate::read::{CellSize, Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
 use crate::stream;
 use crate::write::{OutputFormat, TableWriter};
 use crate::{Context, Corners, CostRule, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
@@ -88,6 +88,9 @@ pub(super) struct ReadArgs {
     /// Take the values of the cells for their costs; 0 is a wall
     #[arg(long, value_name = "RULE", value_parser = keyword::<CostRule>())]
     costs: Option<CostRule>,
+    /// How many pixels or characters make one cell: N, ROWSxCOLS or auto [default: 1]
+    #[arg(long, value_name = "SIZE")]
+    cell: Option<CellSize>,
     /// Count the cells within this distance of a wall as wall
     #[arg(long, value_name = "R", value_parser = length)]
     clearance: Option<f64>,
@@ -135,6 +138,7 @@ impl ReadArgs {
             delimiter: self.delimiter,
             header: self.header,
             costs: self.costs,
+            cell: self.cell,
             clearance: self.clearance,
             snap: self.snap,
             source: self.source,

@@ -2,7 +2,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Answer, Cost, CostCells, Grid, Maze, Point};
+use super::{Answer, Cost, CostCells, Grid, MapFrame, Maze, Point};
 
 /// A maze, with what its file says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Record {
     pub expected: Option<Expected>,
     /// The water of a Moving AI map, as the open cells of a second grid. In the maze it is wall.
     pub water: Option<Box<Grid>>,
+    /// Where the grid lies in its map, if it was read in [the map's units](crate::read::Units::Map).
+    pub frame: Option<MapFrame>,
     /// Whether the file draws walls between its cells, as in `+--+`. Its cell `r,c` is then `2r+1,2c+1` of the grid, and
     /// only paths with 4 moves mean anything. [`Self::own_cell`] and the methods beside it convert back.
     pub is_drawing: bool,

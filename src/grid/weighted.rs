@@ -127,8 +127,18 @@ impl Grid {
 
     /// The costs of `part`, which is the cells from `corner` on, with walls where it has them.
     pub(super) fn costs_of_part(&self, part: &Self, corner: Point) -> Option<Box<Costs>> {
+        self.costs_at(part, |at| Point::new(corner.row + at.row, corner.col + at.col))
+    }
+
+    /// This grid, where each open cell costs what the cell of `other` at its `place` does. That cell must be open.
+    pub(crate) fn with_costs_from(mut self, other: &Self, place: impl Fn(Point) -> Point) -> Self {
+        self.costs = other.costs_at(&self, place);
+        self
+    }
+
+    fn costs_at(&self, part: &Self, place: impl Fn(Point) -> Point) -> Option<Box<Costs>> {
         let Some(costs) = self.costs() else { return self.costs.clone() };
-        let index = |at: Point| self.index(Point::new(corner.row + at.row, corner.col + at.col));
+        let index = |at: Point| self.index(place(at));
         let cells = with_cells!(&costs.cells, cells => {
             Vec::from_iter(part.points().map(|at| if part.is_open(at) { cells[index(at)] } else { CellCost::plain(false) })).into()
         });

@@ -1,9 +1,10 @@
 //! Settling a record's endpoints from its marks, its border and the user's options.
 
+use super::blocks::{self, CellSize};
 use super::options::{Endpoint, ReadOptions};
 use super::pack::Draft;
-use crate::error::Cause;
-use crate::grid::{Grid, Point};
+use crate::error::{Cause, message};
+use crate::grid::{Grid, Point, Record};
 
 /// The source of a record that has none, which only [`ReadOptions::grids_only`] allows.
 pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
@@ -12,6 +13,7 @@ pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
 pub(super) fn settle(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     let maze = &mut draft.record.maze;
     if let (None, None, &[source], &[target]) = (options.source, options.target, &draft.sources[..], &maze.targets[..])
+        && options.cell.is_none()
         && options.snap.is_none()
         && options.clearance.is_none()
         && maze.grid.contains(source)
@@ -25,8 +27,12 @@ pub(super) fn settle(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cau
 
 #[inline(never)]
 fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
-    let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
-    let [source, target] = [options.source, options.target].map(|given| given?.place(&maze.grid));
+    if let Some(size) = options.cell.filter(|&size| size != CellSize::ONE && !draft.is_in_cells) {
+        blocks::shrink(draft, size)?;
+    }
+    let (source, target) = (place(options.source, &draft.record)?, place(options.target, &draft.record)?);
+    let (sources, maze, frame) = (&mut draft.sources, &mut draft.record.maze, draft.record.frame.as_ref());
+    let in_cells = |length: f64| frame.map_or(length, |frame| frame.in_cells(length));
     let names_mark = [options.source, options.target].iter().any(|given| matches!(given, Some(Endpoint::Mark(_))));
     if names_mark && options.source == options.target && sources.len() + maze.targets.len() == 2 {
         sources.append(&mut maze.targets);
@@ -57,10 +63,10 @@ fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     }
     maze.targets.iter().try_for_each(|&target| check_inside(&maze.grid, "target", target))?;
     if let Some(radius) = options.clearance {
-        maze.grid = maze.grid.with_clearance(radius);
+        maze.grid = maze.grid.with_clearance(in_cells(radius));
     }
     for end in maze.targets.iter_mut().chain([&mut maze.source]) {
-        *end = options.snap.and_then(|radius| maze.grid.snap(*end, radius)).unwrap_or(*end);
+        *end = options.snap.and_then(|radius| maze.grid.snap(*end, in_cells(radius))).unwrap_or(*end);
     }
     let record = &draft.record;
     let mut ends =
@@ -68,8 +74,49 @@ fn settle_any(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {
     ends.find(|(_, point)| record.is_water(**point)).map_or(Ok(()), |(end, &point)| Err(Cause::OnWater { end, point }))
 }
 
-/// The open cells of the border in reading order, if there are just two and they are apart.
+/// The cell that the user gave for an end, unless it is a mark.
+#[inline(always)]
+fn place(given: Option<Endpoint>, record: &Record) -> Result<Option<Point>, Cause> {
+    match (given, &record.frame) {
+        (Some(given), Some(frame)) if let Some(position) = given.position() => {
+            frame.cell(position).map(Some).map_err(|off| Cause::other(off.to_string()))
+        }
+        (Some(Endpoint::Position(position)), _) => Err(Cause::other(message! {
+            "{position} is not a row and a column, counted from 0; for x,y on a map, give " [Units = "map"]
+        })),
+        _ => Ok(given.and_then(|given| given.place(&record.maze.grid))),
+    }
+}
+
+/// The middle of each gap in the border in reading order, if there are just two and they are apart.
 pub(super) fn two_gaps(grid: &Grid) -> Option<[Point; 2]> {
+    two_open_cells(grid).or_else(|| two_wide_gaps(grid))
+}
+
+/// Each must be along one side and take under half of it, or the border is no wall.
+#[cold]
+fn two_wide_gaps(grid: &Grid) -> Option<[Point; 2]> {
+    let (rows, cols, mut gaps) = (grid.rows(), grid.cols(), Vec::new());
+    for (is_row, line, length) in [(true, 0, cols), (true, rows - 1, cols), (false, 0, rows), (false, cols - 1, rows)] {
+        let (cell, mut start) = (|at: u32| if is_row { Point::new(line, at) } else { Point::new(at, line) }, 0);
+        if grid.is_open(cell(0)) || grid.is_open(cell(length - 1)) {
+            return None;
+        }
+        for wall in (0..length).filter(|&at| !grid.is_open(cell(at))) {
+            if wall > start {
+                if 2 * (wall - start) >= length || gaps.len() == 2 {
+                    return None;
+                }
+                gaps.push(cell(start.midpoint(wall - 1)));
+            }
+            start = wall + 1;
+        }
+    }
+    gaps.sort_unstable();
+    gaps.try_into().ok().filter(|_| rows.min(cols) >= 3)
+}
+
+fn two_open_cells(grid: &Grid) -> Option<[Point; 2]> {
     let (rows, cols) = (grid.rows(), grid.cols());
     if rows.min(cols) < 3 {
         return None;

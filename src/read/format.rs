@@ -34,6 +34,11 @@ pub(super) trait Format: Send + Sync {
         false
     }
 
+    /// Whether cells are characters that someone has laid out to be looked at.
+    fn is_of_characters(&self) -> bool {
+        false
+    }
+
     /// Whether the values are integers, if they are taken for costs.
     fn has_whole_costs(&self) -> bool {
         true

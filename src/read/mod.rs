@@ -5,7 +5,10 @@
 
 #[cfg(feature = "files")]
 mod array_reader;
+mod blocks;
 mod ends;
+#[cfg(feature = "files")]
+mod esri;
 mod fault;
 mod format;
 #[cfg(feature = "files")]
@@ -35,12 +38,13 @@ mod values;
 
 #[cfg(feature = "files")]
 pub use array_reader::ArrayReader;
+pub use blocks::CellSize;
 pub use ends::NO_SOURCE;
 pub use fault::Fault;
 pub(crate) use legend::{Cell, typed_row};
 #[cfg(feature = "files")]
 pub use mazes::{Input, IntoRecords, Job, Records};
-pub use options::{Endpoint, ReadOptions};
+pub use options::{Endpoint, ReadOptions, Units};
 #[cfg(feature = "files")]
 pub use points::Points;
 #[cfg(feature = "files")]

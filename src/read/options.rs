@@ -1,9 +1,11 @@
 use std::str::FromStr;
 
+use super::blocks::CellSize;
 use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
 use crate::error::{Error, message};
-use crate::grid::{CostRule, Grid, Point};
+use crate::grid::{CostRule, Grid, Point, Position};
+use crate::keyword::keywords;
 use crate::simd::InstructionSet;
 
 /// What the user says about the inputs, beyond what they say themselves.
@@ -27,6 +29,10 @@ pub struct ReadOptions {
     pub wall: Symbols,
     /// Takes the values of the cells for their costs, under this rule.
     pub costs: Option<CostRule>,
+    /// How many pixels or characters make a cell. Without it, one does, and a maze that shows otherwise is refused.
+    pub cell: Option<CellSize>,
+    /// What ends and lengths are counted in.
+    pub units: Units,
     /// Makes a wall of every cell that is within this distance of one, in a straight line.
     pub clearance: Option<f64>,
     /// Moves an end that is on a wall to the nearest open cell within this distance, in a straight line.
@@ -50,7 +56,7 @@ impl ReadOptions {
     /// If there is a table, the format, delimiter, header and kept columns of `self` describe it, and those of `map` the mazes.
     pub fn divide(self, map: &Self, has_table: bool) -> Result<[Self; 2], Error> {
         let (&Self { format, delimiter, header, .. }, instruction_set) = (map, self.instruction_set);
-        let plain = Self { instruction_set, job_bytes: self.job_bytes, ..Self::default() };
+        let plain = Self { instruction_set, job_bytes: self.job_bytes, units: self.units, ..Self::default() };
         if has_table {
             let table =
                 Self { format: self.format, delimiter: self.delimiter, header: self.header, keep: self.keep, ..plain };
@@ -76,10 +82,27 @@ impl ReadOptions {
     }
 }
 
+keywords! {
+    /// What ends and lengths are counted in.
+    pub enum Units {
+        /// Ends are row,col, and a step is 1
+        Cells = "cells",
+        /// Ends are x,y in the frame of a robot map or an Esri grid, and lengths are in its units
+        Map = "map",
+    }
+}
+
+#[expect(clippy::derivable_impls, reason = "the variants of a keyword take no attributes")]
+impl Default for Units {
+    fn default() -> Self {
+        Self::Cells
+    }
+}
+
 /// A way to name a source or a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Endpoint {
-    /// `ROW,COL`.
+    /// `ROW,COL`, or `X,Y` in [the map's units](Units::Map).
     At(Point),
     /// A corner of the grid, whatever its size.
     Corner {
@@ -90,10 +113,12 @@ pub enum Endpoint {
     },
     /// The cell that holds this character.
     Mark(char),
+    /// `X,Y` in [the map's units](Units::Map).
+    Position(Position),
 }
 
 impl Endpoint {
-    /// The cell, unless only the text of the maze can tell.
+    /// The cell, unless only the text or the frame of the maze can tell.
     #[inline]
     pub fn place(self, grid: &Grid) -> Option<Point> {
         let last_if = |far: bool, cells: u32| if far { cells.saturating_sub(1) } else { 0 };
@@ -102,7 +127,16 @@ impl Endpoint {
             Self::Corner { bottom, right } => {
                 Some(Point::new(last_if(bottom, grid.rows()), last_if(right, grid.cols())))
             }
-            Self::Mark(_) => None,
+            Self::Mark(_) | Self::Position(_) => None,
+        }
+    }
+
+    /// The two numbers as x and y, if it has them.
+    pub fn position(self) -> Option<Position> {
+        match self {
+            Self::At(Point { row, col }) => Some(Position { x: row.into(), y: col.into() }),
+            Self::Position(position) => Some(position),
+            Self::Corner { .. } | Self::Mark(_) => None,
         }
     }
 }
@@ -116,7 +150,9 @@ impl FromStr for Endpoint {
         }
         let point = || {
             let (row, col) = text.trim_matches(['[', ']', '(', ')', ' ']).split_once(',')?;
-            Some(Self::At(Point::new(row.trim().parse().ok()?, col.trim().parse().ok()?)))
+            let cell = || Some(Self::At(Point::new(row.trim().parse().ok()?, col.trim().parse().ok()?)));
+            let finite = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            cell().or_else(|| Some(Self::Position(Position { x: finite(row)?, y: finite(col)? })))
         };
         match text.to_ascii_lowercase().as_str() {
             "top-left" => Ok(Self::Corner { bottom: false, right: false }),

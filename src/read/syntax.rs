@@ -28,6 +28,14 @@ keywords! {
         Png = "png",
         /// A PGM, PBM or PPM picture
         Pgm = "pgm",
+        /// A BMP picture
+        Bmp = "bmp",
+        /// A JPEG picture
+        Jpeg = "jpeg",
+        /// The YAML of a ROS map, which names a picture
+        Ros = "ros",
+        /// An Esri ASCII grid
+        Esri = "esri",
         /// Walls drawn between cells, with + at the posts
         Drawing = "drawing",
         /// The tokens of the maze-dataset package

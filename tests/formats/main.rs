@@ -5,6 +5,7 @@
 mod common;
 
 mod arrays;
+mod cells;
 mod costs;
 #[cfg(unix)]
 mod faults;
@@ -12,6 +13,7 @@ mod jobs;
 mod json;
 #[cfg(target_os = "linux")]
 mod limits;
+mod maps;
 mod pictures;
 #[path = "../fuzz/property.rs"]
 mod property;

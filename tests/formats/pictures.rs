@@ -79,6 +79,25 @@ fn named_values_are_the_files_own() {
 }
 
 #[test]
+fn costs_are_the_files_own_greys() {
+    let deep = [1_u16, 9000, 300, 256, 700, 1].map(u16::to_be_bytes);
+    let clear = [1, 255, 1, 0, 3, 255, 1, 255, 2, 255, 1, 255];
+    for (input, options, distance) in [
+        (greys(3, &[1, 200, 3, 1, 2, 1]), "", "7"),
+        (greys(3, &[1, 1, 3, 1, 2, 1]), "", "4"),
+        (greys(3, &[1, 4, 3, 9, 9, 9]), "--wall 4", "30"),
+        (greys(3, &[1, 0, 3, 1, 0, 1]), "", "-1"),
+        (b"P2 3 2 15\n1 15 3 1 2 1".to_vec(), "", "7"),
+        (b"P2 3 2 1000\n1 999 3 1 500 1".to_vec(), "", "505"),
+        (encode(3, 2, ColorType::Grayscale, BitDepth::Sixteen, &[deep.as_flattened()]), "", "1257"),
+        (encode(3, 2, ColorType::GrayscaleAlpha, BitDepth::Eight, &[&clear]), "", "7"),
+        (painted("g.r/###"), "", "256"),
+    ] {
+        assert_rows(input, &format!("{ACROSS} --costs enter {options}"), distance);
+    }
+}
+
+#[test]
 fn nothing_after_the_first_image_is_dropped() {
     solve(encode(1, 1, ColorType::Grayscale, BitDepth::Eight, &[&[255], &[0]]), CORNERS)
         .fails(1, "more than one frame");

@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 
 use crate::error::{Message, message};
 use crate::grid::{Direction, Grid, Point};
+use crate::read::blocks::Tiling;
 use crate::read::options::ReadOptions;
 
 /// More red pixels than this are a painted area, and would take far more memory as targets than the picture does.
 const MAX_TARGETS: usize = 1 << 20;
 
-/// The pixels that are green, or those that are red.
+/// The pixels that are green, or red, or of a colour that must be named.
 pub(super) struct Paint {
-    pixels: Grid,
+    pub pixels: Grid,
     count: usize,
     /// The first pixel in reading order, and its colour.
     first: (Point, [u8; 3]),
@@ -37,6 +38,23 @@ impl Paint {
         self.pixels.set_open(point, true);
         (self.count, self.last) = (self.count + 1, point);
         self.cols = [self.cols[0].min(point.col), self.cols[1].max(point.col)];
+    }
+
+    /// The same paint on the cells of `tiling`, of which `cells` has the size.
+    pub fn on_cells(&self, tiling: &Tiling, cells: &Grid) -> Option<Self> {
+        // A mark may be a small dot or spill over its cell, so it is where most of the paint is.
+        let amounts = || cells.points().map(|cell| (cell, tiling.block(cell).count(&self.pixels)));
+        let most = amounts().map(|(_, amount)| amount).max().filter(|&most| most > 0)?;
+        let mut marked = Vec::from_iter(amounts().filter(|&(_, amount)| 2 * amount > most).map(|(cell, _)| cell));
+        if marked.len() > 2 {
+            // It may be a drawn path, which leaves little paint where it crosses a thin cell.
+            marked.extend(cells.points().filter(|&cell| tiling.block(cell).core().count(&self.pixels) > 0));
+            marked.sort_unstable();
+            marked.dedup();
+        }
+        let mut paint = Self::new(cells, marked[0], self.first.1);
+        marked.into_iter().for_each(|cell| paint.add(cell));
+        Some(paint)
     }
 
     /// The middle of the pixels, if they are one patch like a square or a disc, and not a line or a wall.
@@ -67,7 +85,7 @@ impl Paint {
         touches && joined == self.count
     }
 
-    fn unnamed(&self) -> Message {
+    pub fn unnamed(&self) -> Message {
         unnamed_colour(self.first.0, self.first.1)
     }
 }

@@ -1,5 +1,6 @@
 //! What each pixel stands for.
 
+use super::occupancy::Occupancy;
 use crate::read::legend::{Cell, Values};
 use crate::read::options::ReadOptions;
 use crate::read::symbols::Symbols;
@@ -8,6 +9,8 @@ use crate::read::symbols::Symbols;
 const LIGHTEST_WALL: u8 = 205;
 /// A colour whose channels differ by this much, of 255, is neither light nor dark.
 const STRONG_SPREAD: u8 = 64;
+/// How far JPEG may move each channel of a named colour, away from its edges.
+const LOSSY_SHIFT: u8 = 40;
 
 /// How a file's own values relate to the samples that its decoder gives.
 #[derive(Clone, Copy)]
@@ -18,9 +21,13 @@ pub(super) struct Depth {
     pub largest: u32,
     /// Whether the largest value is black instead, as in PBM.
     pub counts_ink: bool,
+    /// Whether compression has changed the colours a little.
+    pub is_lossy: bool,
 }
 
 impl Depth {
+    pub const BYTE: Self = Self { white: 255, largest: 255, counts_ink: false, is_lossy: false };
+
     fn own_value(self, sample: u32) -> u32 {
         let value = (sample * self.largest + self.white / 2) / self.white;
         if self.counts_ink { self.largest - value } else { value }
@@ -32,14 +39,19 @@ impl Depth {
     }
 }
 
-/// Which of the greys that nobody has named are open.
+/// What becomes of the greys that nobody has named.
 #[derive(Clone, Copy)]
 enum Unnamed {
+    /// The light ones are open.
     Light,
     /// White has been called wall, and nothing floor.
     Dark,
     /// Black has been called floor. The greys near it may be the unknown of an inverted robot map.
     None,
+    /// Each is a cost.
+    Costs,
+    /// A robot map's description says.
+    Occupancy(Occupancy),
 }
 
 pub(super) struct Shades {
@@ -50,11 +62,13 @@ pub(super) struct Shades {
 }
 
 impl Shades {
-    pub fn new(depth: Depth, options: &ReadOptions) -> Self {
+    pub fn new(depth: Depth, occupancy: Option<Occupancy>, options: &ReadOptions) -> Self {
         let walls = options.wall.colours().map(|colour| (colour, Cell::Wall));
         let colours = walls.chain(options.open.colours().map(|colour| (colour, Cell::Floor))).collect();
         let shades = Self { depth, values: Values::named(options), colours, unnamed: Unnamed::Light };
         let unnamed = match [0, depth.white].map(|grey| shades.named([grey; 3])) {
+            _ if let Some(occupancy) = occupancy => Unnamed::Occupancy(occupancy),
+            _ if options.costs.is_some() => Unnamed::Costs,
             [Some(Cell::Floor), _] => Unnamed::None,
             [None, Some(Cell::Wall)] if options.open == Symbols::default() => Unnamed::Dark,
             _ => Unnamed::Light,
@@ -66,36 +80,44 @@ impl Shades {
         !self.colours.is_empty()
     }
 
-    /// What a pixel is, or nothing if it has a strong colour that must be named.
-    pub fn cell(&self, pixel: [u32; 3]) -> Option<Cell> {
-        let colour = pixel.map(|sample| self.depth.to_byte(sample));
-        self.named(pixel).or_else(|| {
-            if is_strong(colour) {
-                return end_of(colour);
-            }
-            let grey = self.depth.to_byte(luma(pixel));
-            let is_open = match self.unnamed {
-                Unnamed::Light => grey > LIGHTEST_WALL,
-                Unnamed::Dark => u8::MAX - grey > LIGHTEST_WALL,
-                Unnamed::None => false,
-            };
-            Some(if is_open { Cell::Floor } else { Cell::Wall })
+    /// Whether a pixel counts as it looks on white paper. Otherwise a transparent one holds no data.
+    pub fn is_on_paper(&self) -> bool {
+        !matches!(self.unnamed, Unnamed::Costs | Unnamed::Occupancy(_))
+    }
+
+    /// What a pixel is and what it costs, or nothing if it has a strong colour that must be named.
+    pub fn cell(&self, [red, green, blue, alpha]: [u32; 4]) -> Option<(Cell, u32)> {
+        let plain = |cell| (cell, u32::from(cell != Cell::Wall));
+        let floor = |cost| (if cost == 0 { Cell::Wall } else { Cell::Floor }, cost);
+        let pixel = match self.unnamed {
+            Unnamed::Costs if alpha == 0 => return Some(plain(Cell::Wall)),
+            Unnamed::Costs | Unnamed::Occupancy(_) => [red, green, blue],
+            _ => on_white([red, green, blue, alpha], self.depth.white),
+        };
+        let (colour, grey) = (pixel.map(|sample| self.depth.to_byte(sample)), self.depth.to_byte(luma(pixel)));
+        self.named(pixel).map(plain).or_else(|| match self.unnamed {
+            Unnamed::Occupancy(occupancy) => Some(floor(occupancy.cost(pixel, alpha, self.depth.white))),
+            _ if is_strong(colour) => end_of(colour).map(plain),
+            Unnamed::Light => Some(floor((grey > LIGHTEST_WALL).into())),
+            Unnamed::Dark => Some(floor((u8::MAX - grey > LIGHTEST_WALL).into())),
+            Unnamed::None => Some(plain(Cell::Wall)),
+            Unnamed::Costs => Some(floor(self.depth.own_value(luma(pixel)))),
         })
     }
 
     fn named(&self, pixel: [u32; 3]) -> Option<Cell> {
         let colour = pixel.map(|sample| self.depth.to_byte(sample));
-        match self.colours.iter().find(|(named, _)| *named == colour) {
+        let shift = if self.depth.is_lossy { LOSSY_SHIFT } else { 0 };
+        match self.colours.iter().find(|(named, _)| (0..3).all(|at| named[at].abs_diff(colour[at]) <= shift)) {
             Some(&(_, cell)) => Some(cell),
             None if is_strong(colour) => None,
             None => self.values.find(self.depth.own_value(luma(pixel)).into()),
         }
     }
 
-    /// The first and last of each run of 8-bit greys that are open.
-    pub fn open_runs(&self) -> Vec<[u8; 2]> {
-        let greys = Vec::from_iter((0..=u8::MAX).filter(|&grey| self.cell([grey.into(); 3]) == Some(Cell::Floor)));
-        greys.chunk_by(|grey, next| grey + 1 == *next).map(|run| [run[0], run[run.len() - 1]]).collect()
+    /// The cost of each 8-bit grey, with 0 for a wall.
+    pub fn grey_costs(&self) -> [u8; 256] {
+        std::array::from_fn(|grey| self.cell(rgba([grey as u32], 255)).map_or(0, |(_, cost)| cost as u8))
     }
 }
 
@@ -126,4 +148,11 @@ pub(super) fn on_white<const CHANNELS: usize>(pixel: [u32; CHANNELS], white: u32
         if CHANNELS.is_multiple_of(2) { (sample * alpha + white * (white - alpha)) / white } else { sample }
     };
     [blend(0), blend(1), blend(2)]
+}
+
+/// Red, green, blue and alpha, of a pixel that may lack some.
+#[inline(always)]
+pub(super) fn rgba<const CHANNELS: usize>(pixel: [u32; CHANNELS], white: u32) -> [u32; 4] {
+    let channel = |channel: usize| pixel[if CHANNELS < 3 { 0 } else { channel % CHANNELS }];
+    [channel(0), channel(1), channel(2), if CHANNELS.is_multiple_of(2) { pixel[CHANNELS - 1] } else { white }]
 }

@@ -1,6 +1,7 @@
 //! Telling an input's format from its first bytes.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use memchr::{memchr_iter, memrchr};
@@ -9,11 +10,13 @@ use super::counted::Counted;
 use super::grids::GridDecoder;
 use super::table::MAZES;
 use crate::error::message;
+use crate::read::blocks;
+use crate::read::esri::{self, EsriGrid};
 use crate::read::fault::{refusal, unusable};
 use crate::read::format::Format;
 use crate::read::image::{self, PictureMaze};
-use crate::read::options::ReadOptions;
-use crate::read::source::{self, Chunks, HEAD_BYTES, Opener, RowEnds, Source, TextSource};
+use crate::read::options::{ReadOptions, Units};
+use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Opener, Piece, RowEnds, Source, TextSource};
 use crate::read::syntax::InputFormat;
 use crate::read::table::{Request, Table, TableContent, TableOpener, refuse_text_options};
 use crate::read::text;
@@ -40,11 +43,19 @@ impl MazeOpener {
 impl Opener for MazeOpener {
     type Content = Content;
 
-    fn open(&mut self, mut chunks: Chunks) -> io::Result<Box<dyn Source<Content>>> {
+    fn open(&mut self, mut chunks: Chunks, path: &Path) -> io::Result<Box<dyn Source<Content>>> {
+        use InputFormat::{Bmp, Esri, Jpeg, Pgm, Png, Ros};
+
         let (request, head) = (self.0.request(), chunks.head(HEAD_BYTES)?);
-        let is_pnm = request.options.format.is_none() && image::is_pnm(head);
-        let table = match source::binary_format(head, request.options.format)?.or(is_pnm.then_some(InputFormat::Pgm)) {
-            Some(format @ (InputFormat::Png | InputFormat::Pgm)) => return open_picture(chunks, format, request),
+        let format = source::binary_format(head, request.options.format)?.or_else(|| match request.options.format {
+            None if image::is_pnm(head) => Some(Pgm),
+            None if esri::is_grid(head) => Some(Esri),
+            None if image::is_robot_map(head) => Some(Ros),
+            stated => stated.filter(|stated| matches!(stated, Esri | Ros)),
+        });
+        check_units(format, request.options)?;
+        let table = match format {
+            Some(format @ (Png | Pgm | Bmp | Jpeg | Ros | Esri)) => return open_single(chunks, path, format, request),
             Some(format) => Table::open_binary(chunks, format, request)?,
             None => {
                 source::expect_text(&mut chunks)?;
@@ -65,12 +76,40 @@ fn refuse_to_keep(request: Request) -> io::Result<()> {
     Err(refusal(message! { "this is not a table, so it has no columns; leave out " [Keep] }))
 }
 
-fn open_picture(chunks: Chunks, format: InputFormat, request: Request) -> io::Result<Box<dyn Source<Content>>> {
+fn check_units(format: Option<InputFormat>, options: &ReadOptions) -> io::Result<()> {
+    match (options.units, format) {
+        (Units::Cells, _) => Ok(()),
+        _ if options.cell.is_some() => {
+            Err(refusal(message! { "a map's frame says what a cell is; leave out " [Cell] }))
+        }
+        (_, Some(InputFormat::Esri | InputFormat::Ros)) => Ok(()),
+        _ => Err(refusal(message! { [Units = "map"] " needs a frame; give the YAML of a robot map, or an Esri grid" })),
+    }
+}
+
+/// Opens a format that has one maze in a file.
+fn open_single(
+    chunks: Chunks,
+    path: &Path,
+    format: InputFormat,
+    request: Request,
+) -> io::Result<Box<dyn Source<Content>>> {
     refuse_text_options(format, request).and(refuse_to_keep(request))?;
-    let file = chunks.rest()?;
+    let (file, options) = (chunks.rest()?, request.options);
     let weight = file.bytes().len() as u64;
-    let open = if format == InputFormat::Png { PictureMaze::png } else { PictureMaze::pnm };
-    Ok(source::single(Content::Grids(Arc::new(open(file.bytes(), request.options)?)), weight))
+    let picture = match format {
+        InputFormat::Esri => {
+            let content = Content::Grids(Arc::new(EsriGrid::new(file.bytes(), options).map_err(refusal)?));
+            return Ok(source::single(Piece { content, text: file, rows: None, weight }));
+        }
+        InputFormat::Ros => PictureMaze::of_robot_map(file.bytes(), path, options)?,
+        _ => PictureMaze::new(file.bytes(), format, options)?,
+    };
+    // The text of a picture is one byte, for a reader to move past.
+    Ok(source::single(Piece {
+        text: Chunk::of(vec![0]),
+        ..Piece::of_rows(Content::Grids(Arc::new(picture)), 0..1, weight)
+    }))
 }
 
 fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
@@ -104,6 +143,9 @@ fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn
         return Err(unusable("the first line is too long; a row has at most 2^20 cells"));
     }
     let format = text::open(whole_lines(head, size), options).map_err(refusal)?;
+    if options.cell.is_none() && options.costs.is_none() && format.is_of_characters() {
+        blocks::refuse_doubled(&*format, whole_lines(head, size)).map_err(refusal)?;
+    }
     // A decimal point anywhere in the first maze decides the type of the costs.
     if options.costs.is_some() && format.has_whole_costs() && format.cut(whole_lines(head, size), 0).is_none() {
         return text::open(whole_lines(chunks.peek(MAX_HEAD_BYTES)?, MAX_HEAD_BYTES), options).map_err(refusal);

@@ -9,6 +9,8 @@ pub(in crate::read) struct Draft {
     pub sources: Vec<Point>,
     /// Whoever reads with costs starts these before each record, and finishes them after.
     pub costs: CostBuilder,
+    /// Whether the reader has already made cells of the blocks of pixels.
+    pub is_in_cells: bool,
     pub scratch: Vec<u8>,
     pub same_shape: SameShapeReader,
     /// The doors that a line of tokens lists, and whether each is open.

@@ -36,7 +36,8 @@ pub(crate) fn name_of(path: &Path) -> String {
 pub(in crate::read) trait Opener {
     type Content;
 
-    fn open(&mut self, chunks: Chunks) -> io::Result<Box<dyn Source<Self::Content>>>;
+    /// `path` is where the file is, since it may name another beside it.
+    fn open(&mut self, chunks: Chunks, path: &Path) -> io::Result<Box<dyn Source<Self::Content>>>;
 }
 
 pub(in crate::read) struct Jobs<O: Opener> {
@@ -182,7 +183,7 @@ impl<O: Opener> Jobs<O> {
     }
 
     fn open_chunks(&mut self, origin: Origin, chunks: Chunks) -> Result<OpenFile<O::Content>, Error> {
-        let source = origin.check(chunks.decoded().and_then(|chunks| self.opener.open(chunks)))?;
+        let source = origin.check(chunks.decoded().and_then(|chunks| self.opener.open(chunks, &origin.path)))?;
         let (origin, row_count) = (Arc::new(origin), source.row_count());
         Ok(OpenFile { origin, source, row_count, wanted: 0..u64::MAX, at: 0, shared_size: None })
     }

@@ -74,25 +74,21 @@ pub(in crate::read) trait Source<C>: Send {
     }
 }
 
-/// A source of one record. Its text is one byte, for a reader to move past.
-pub(in crate::read) fn single<C: Send + 'static>(content: C, weight: u64) -> Box<dyn Source<C>> {
-    struct Single<C>(Option<C>, u64);
+/// A source of one piece.
+pub(in crate::read) fn single<C: Send + 'static>(piece: Piece<C>) -> Box<dyn Source<C>> {
+    struct Single<C>(Option<Piece<C>>, u64);
 
     impl<C: Send> Source<C> for Single<C> {
         fn next(&mut self, _: JobSize) -> io::Result<Option<Piece<C>>> {
-            Ok(self.0.take().map(|content| Piece {
-                content,
-                text: Chunk::of(vec![0]),
-                rows: Some(0..1),
-                weight: self.1,
-            }))
+            Ok(self.0.take())
         }
 
         fn extent(&self) -> Option<u64> {
             Some(self.1)
         }
     }
-    Box::new(Single(Some(content), weight))
+    let weight = piece.weight;
+    Box::new(Single(Some(piece), weight))
 }
 
 /// The same pieces, with `change` applied to the content of each.

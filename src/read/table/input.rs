@@ -78,7 +78,7 @@ impl<D: Send + Sync + 'static> TableOpener<D> {
 impl<D: Send + Sync + 'static> Opener for TableOpener<D> {
     type Content = TableContent<D>;
 
-    fn open(&mut self, chunks: Chunks) -> io::Result<Box<dyn Source<Self::Content>>> {
+    fn open(&mut self, chunks: Chunks, _: &Path) -> io::Result<Box<dyn Source<Self::Content>>> {
         self.pieces(Table::open(chunks, self.request())?)
     }
 }

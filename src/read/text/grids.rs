@@ -303,6 +303,10 @@ impl Format for TextGrids {
         self.has_whole_costs
     }
 
+    fn is_of_characters(&self) -> bool {
+        !self.dialect.is_numeric() && self.dialect.delimiter().is_none()
+    }
+
     fn is_numeric(&self) -> bool {
         self.dialect.is_numeric()
     }

@@ -1,0 +1,140 @@
+//! Finding the evenly spaced lines that divide one side of a picture.
+//!
+//! An edge is a place where wall meets floor. Edges that are close together make one line, which may be a thin wall, a
+//! ruling or a blur. A line of one edge has no thickness, and a line with no wall along it is found from the others.
+//!
+//! ```text
+//!   pixels   ##......##..............##......##
+//!   edges    ^ ^     ^ ^             ^ ^     ^ ^
+//!   lines    ==      ==      ==      ==      ==
+//! ```
+
+use std::ops::Range;
+
+use super::tiling::Medium;
+
+/// Fewer spaces between lines than this may all be multiples of a larger size by chance.
+const ENOUGH_SPACES: usize = 6;
+
+/// The lines that show along one side.
+pub(super) struct Lines {
+    lines: Vec<Range<u32>>,
+    medium: Medium,
+}
+
+/// The places that have more than `noise` of `edges`, and both ends.
+pub(super) fn places(edges: &[u64], noise: u64) -> Vec<u32> {
+    (0..edges.len()).filter(|&at| edges[at] > noise || at == 0 || at == edges.len() - 1).map(|at| at as u32).collect()
+}
+
+impl Lines {
+    /// Joins the `places` that are up to `gap` apart.
+    pub fn join(edges: &[u64], places: &[u32], gap: u32, medium: Medium) -> Self {
+        let line = |near: &[u32]| {
+            // Specks beside a line are no part of it.
+            let most = near.iter().map(|&at| edges[at as usize]).max().unwrap_or(0);
+            let mut strong = near.iter().filter(|&&at| edges[at as usize] == 0 || 4 * edges[at as usize] >= most);
+            let first = *strong.next().expect("the greatest is strong");
+            first..*strong.next_back().unwrap_or(&first)
+        };
+        Self { lines: places.chunk_by(|at, next| next - at <= gap).map(line).collect(), medium }
+    }
+
+    pub fn are_few(&self) -> bool {
+        self.lines.len() <= ENOUGH_SPACES
+    }
+
+    /// The share of `edges` that lies on the lines.
+    pub fn share_of(&self, edges: &[u64]) -> f64 {
+        let on_lines: u64 = self.lines.iter().flat_map(|line| &edges[line.start as usize..=line.end as usize]).sum();
+        (on_lines + 1) as f64 / (edges.iter().sum::<u64>() + 1) as f64
+    }
+
+    /// The distances between the middles of lines. The outer two may include a margin, and count only among few.
+    pub fn spaces(&self) -> Vec<f64> {
+        let outer = usize::from(!self.are_few());
+        let lines = &self.lines[outer..self.lines.len() - outer];
+        lines.array_windows().map(|[line, next]| middle(next) - middle(line)).collect()
+    }
+
+    /// The greatest pitch of which all `spaces` are multiples. It need not be whole, since a picture may have been scaled.
+    pub fn pitch(&self, mut spaces: Vec<f64>) -> Option<f64> {
+        spaces.sort_by(f64::total_cmp);
+        let (least, thickness) = (*spaces.first()?, self.thickness());
+        let fit = |parts: u32| {
+            // Each space sharpens the estimate for the longer ones.
+            let (mut pitch, mut length, mut count) = (least / f64::from(parts), 0.0, 0.0);
+            for space in &spaces {
+                (length, count) = (length + space, count + (space / pitch).round());
+                pitch = length / count;
+            }
+            spaces.iter().all(|&space| self.is_multiple(space, pitch, thickness)).then_some(pitch)
+        };
+        if thickness == 0 { (1..=least as u32).find_map(fit) } else { fit(1).filter(|&pitch| self.are_thin(pitch)) }
+    }
+
+    /// Whether `length` is a whole number of times `pitch`, but for rounding to pixels and a line's unseen side.
+    pub fn is_multiple(&self, length: f64, pitch: f64, thickness: u32) -> bool {
+        let slack = match self.medium {
+            Medium::Characters => 0.0,
+            Medium::Pixels => (pitch / 4.0).min(1.25 + f64::from(thickness) / 2.0),
+        };
+        (length - (length / pitch).round() * pitch).abs() <= slack
+    }
+
+    pub fn thickness(&self) -> u32 {
+        self.lines.iter().map(|line| line.len() as u32).max().unwrap_or(0)
+    }
+
+    /// Whether the lines are very thin, or else all alike. Otherwise they are cells that lie evenly by chance.
+    fn are_thin(&self, pitch: f64) -> bool {
+        let (count, thickness) = (self.lines.len(), f64::from(self.thickness()));
+        let shown = if count > 3 { &self.lines[1..count - 1] } else { &self.lines[..] };
+        let slack = usize::from(self.medium == Medium::Pixels);
+        let are_alike = shown.iter().all(|line| !line.is_empty() && line.len().abs_diff(shown[0].len()) <= slack);
+        count >= 3 && 2.0 * thickness < pitch && are_alike
+            || count >= 4 && 4.0 * thickness <= pitch + 0.5 && self.medium == Medium::Pixels
+    }
+
+    /// Every line, shown or not, `offset` further on.
+    pub fn all(&self, pitch: f64, offset: u32) -> Vec<Range<u32>> {
+        let mut all = vec![self.lines[0].clone()];
+        for [line, next] in self.lines.array_windows() {
+            let count = ((middle(next) - middle(line)) / pitch).round() as u64;
+            let between =
+                |from: u32, to: u32, step: u64| from + ((u64::from(to - from) * step + count / 2) / count) as u32;
+            all.extend(
+                (1..=count).map(|step| between(line.start, next.start, step)..between(line.end, next.end, step)),
+            );
+        }
+        all.into_iter().map(|line| line.start + offset..line.end + offset).collect()
+    }
+}
+
+fn middle(line: &Range<u32>) -> f64 {
+    f64::from(line.start + line.end) / 2.0
+}
+
+/// The bands between `lines`.
+pub(super) fn tiles(lines: &[Range<u32>]) -> Vec<Range<u32>> {
+    lines.array_windows().map(|[line, next]| line.end..next.start).filter(|tile| !tile.is_empty()).collect()
+}
+
+/// The bands between `lines`, and the lines as bands too. An inner line that shows one side only is given its other.
+pub(super) fn tiles_and_lines(lines: &[Range<u32>]) -> Vec<Range<u32>> {
+    let thickness = lines.iter().map(|line| line.len() as u32).filter(|&length| length > 0).min().unwrap_or(0);
+    let mut cuts = vec![lines[0].start, lines[0].end];
+    for [before, line, after] in lines.array_windows() {
+        cuts.extend(match line.is_empty() {
+            false => [line.start, line.end],
+            true if 2.0 * middle(line) > middle(before) + middle(after) => {
+                [line.end.saturating_sub(thickness), line.end]
+            }
+            true => [line.start, line.start + thickness],
+        });
+    }
+    cuts.extend(lines.last().into_iter().flat_map(|last| [last.start, last.end]));
+    cuts.sort_unstable();
+    cuts.dedup();
+    cuts.array_windows().map(|&[cut, next]| cut..next).collect()
+}

@@ -1,0 +1,120 @@
+//! Robot maps and Esri grids.
+
+use fastrand::Rng;
+use mazemill::read::ReadOptions;
+
+use super::common::command::{Folder, Run};
+use super::{assert_rows, property, solve};
+
+const ACROSS: &str = "--source 0,0 --target 0,2";
+const YAML: &str =
+    "image: map.pgm\nresolution: 0.05\norigin: [-1.0, 2.0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n";
+const HEADER: &str = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 30\nNODATA_value -9999\n";
+
+/// Crosses a row of three pixels, of which the outer two are `free`. The run is from another folder than the map's.
+fn cross(yaml: &str, free: u8, middle: u8, options: &str) -> Run {
+    let folder = Folder::with(&[]);
+    std::fs::create_dir(folder.path("maps")).unwrap();
+    std::fs::write(folder.path("maps/map.yaml"), yaml).unwrap();
+    std::fs::write(folder.path("maps/map.pgm"), format!("P2 3 1 255\n{free} {middle} {free}\n")).unwrap();
+    folder.run(&format!("solve maps/map.yaml {ACROSS} --columns distance {options}"))
+}
+
+#[test]
+fn a_robot_map_follows_its_mode_and_thresholds() {
+    let (loose, negated) = (YAML.replace("0.196", "0.25"), YAML.replace("negate: 0", "negate: true"));
+    let (scale, raw) = (format!("{YAML}mode: Scale"), format!("{YAML}mode: raw"));
+    for (yaml, free, middle, options, distance) in [
+        (YAML, 254, 205, "", "-1"),
+        (YAML, 254, 206, "", "2"),
+        (YAML, 254, 205, "--open 205", "2"),
+        (&loose, 254, 192, "", "2"),
+        (&loose, 254, 191, "", "-1"),
+        (&negated, 0, 49, "", "2"),
+        (&negated, 0, 50, "", "-1"),
+        (&scale, 254, 90, "", "2"),
+        (&scale, 254, 89, "", "-1"),
+        (&scale, 254, 147, "--costs enter", "52"),
+        (&raw, 0, 99, "--costs enter", "101"),
+        (&raw, 0, 100, "", "-1"),
+        (&raw, 0, 255, "", "-1"),
+    ] {
+        let run = cross(yaml, free, middle, options);
+        assert_eq!(run.out, format!("distance\n{distance}\n"), "{middle} in {yaml}: {}", run.err);
+    }
+}
+
+#[test]
+fn yaml_may_be_written_in_any_style() {
+    for yaml in [
+        "---\n# saved\nfree_thresh: 0.196\nimage: \"./map.pgm\" # here\nnegate: no\noccupied_thresh: .65\n\
+         origin:\n- 0\n- 0\n- 0\nresolution: 5e-2\nextra: {image: other.pgm}\n",
+        r#"{"image": "map.pgm", "resolution": 1, "origin": [0, 0, 0], "negate": 0, "occupied_thresh": 1, "free_thresh": 0.2}"#,
+        &format!("\u{feff}{}", YAML.replace('\n', "\r\n")),
+    ] {
+        assert_eq!(cross(yaml, 254, 254, "").out, "distance\n2\n", "{yaml}");
+    }
+}
+
+#[test]
+fn a_faulty_robot_map_names_its_fault() {
+    for (from, to, words) in [
+        ("map.pgm", "gone.pgm", "its image maps/gone.pgm"),
+        ("map.pgm", "map.yaml", "not a PNG, PGM, BMP or JPEG"),
+        ("map.pgm", ".", "not a file"),
+        ("negate: 0\n", "", "needs the key negate"),
+        (", 0]", "]", "origin of a robot map must be [x, y, yaw]"),
+        ("0.05", "-1", "above 0"),
+        ("negate", "mode: fuzzy\nnegate", "trinary, scale or raw"),
+        ("0]", "0", "not valid YAML"),
+    ] {
+        cross(&YAML.replace(from, to), 254, 254, "").fails(1, words);
+    }
+}
+
+#[test]
+fn an_esri_grid_has_walls_where_it_has_no_data() {
+    let (costs, plain) = (format!("{ACROSS} --costs enter"), format!("{HEADER}1 -9999 1\n1 1 1\n"));
+    assert_rows(&plain, ACROSS, "4");
+    assert_rows(&plain, &format!("{ACROSS} --open=-9999"), "2");
+    assert_rows(format!("{HEADER}0 -9999 0\n0 0 0\n"), &format!("{ACROSS} --open 0"), "4");
+    assert_rows(format!("{HEADER}1 -9999 3\n1 300 1\n"), &costs, "305");
+    for (header, cells) in [
+        (HEADER.to_uppercase().replace("CORNER", "CENTER").replace('\n', "\r\n"), " 1.0 -9999 3 1\r\n2 1\r\n"),
+        (HEADER.replace("cellsize 30", "dx 30\ndy 20").replace("-9999", "nan"), "1.0 nan 3\n1 2 1"),
+        (HEADER.replace("-9999", "-3.4028234663852886e+38"), "1 -3.402823e+38 3\n1 2 1"),
+        (HEADER.replace("NODATA_value -9999\n", ""), "1,0 -9999 3\n1 2 1"),
+        (HEADER.replace("-9999", "255"), "1.0 255 3\n1 2 1"),
+    ] {
+        assert_rows(header + cells, &costs, "7.000000");
+    }
+}
+
+#[test]
+fn a_faulty_esri_grid_names_its_place() {
+    for (cells, options, words) in [
+        ("1 1 1\n1 1", "", "in:8:4: the header says 2 rows of 3 cells, but there are fewer"),
+        ("1 1 1\n1 1 1 1", "", "in:8:7: the header says 2 rows of 3 cells, but there are more"),
+        ("1 1 1\n1 x 1", "", "in:8:3: \"x\" is not a number"),
+        ("1 1 1\n1 7 1", "", "--costs"),
+        ("1 1 1\n1 -7 1", "--costs mean", "in:8:3: the cell 1,1 has the negative cost -7"),
+    ] {
+        solve(format!("{HEADER}{cells}"), &format!("{ACROSS} {options}")).fails(3, words);
+    }
+    solve("ncols 99999999999 nrows 99999999999 1", ACROSS).fails(1, "too large");
+    solve("ncols 40000 nrows 40000 1", ACROSS).fails(3, "fewer");
+}
+
+#[test]
+fn no_damage_to_a_header_causes_a_panic() {
+    let rng = &mut Rng::with_seed(1);
+    for file in [YAML.into(), format!("{HEADER}1 -9999 3\n1 2.5 1\n")].iter().cycle().take(1000) {
+        let mut file = file.clone().into_bytes();
+        for _ in 0..rng.usize(1..5) {
+            let at = rng.usize(..file.len());
+            file.splice(at..at + rng.usize(0..2), rng.choice(b"-.e09 \n[]{}:,&*!|>\"'\xff").copied());
+        }
+        let options = with!(ReadOptions::default(), costs = "mean".parse().ok(), units = "map".parse().unwrap());
+        assert!(property::outcomes(&file, &options).into_iter().flatten().count() <= 1);
+    }
+}
