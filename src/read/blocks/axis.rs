@@ -19,6 +19,8 @@ const ENOUGH_SPACES: usize = 6;
 /// The lines that show along one side.
 pub(super) struct Lines {
     lines: Vec<Range<u32>>,
+    /// Edges that are one side of a thick line.
+    lone: Vec<u32>,
     medium: Medium,
 }
 
@@ -37,7 +39,13 @@ impl Lines {
             let first = *strong.next().expect("the greatest is strong");
             first..*strong.next_back().unwrap_or(&first)
         };
-        Self { lines: places.chunk_by(|at, next| next - at <= gap).map(line).collect(), medium }
+        let mut lines = Vec::from_iter(places.chunk_by(|at, next| next - at <= gap).map(line));
+        // Among thick lines, a lone edge may be either side of one. It is set aside, and must fit what the others say.
+        let (last, thick) = (edges.len() as u32 - 1, lines.iter().filter(|line| !line.is_empty()).count());
+        let is_lone = |line: &Range<u32>| line.is_empty() && (1..last).contains(&line.start);
+        let are_aside = thick >= 2 && thick >= lines.iter().filter(|line| is_lone(line)).count();
+        let lone = lines.extract_if(.., |line| are_aside && is_lone(line)).map(|line| line.start).collect();
+        Self { lines, lone, medium }
     }
 
     pub fn are_few(&self) -> bool {
@@ -47,6 +55,7 @@ impl Lines {
     /// The share of `edges` that lies on the lines.
     pub fn share_of(&self, edges: &[u64]) -> f64 {
         let on_lines: u64 = self.lines.iter().flat_map(|line| &edges[line.start as usize..=line.end as usize]).sum();
+        let on_lines = on_lines + self.lone.iter().map(|&at| edges[at as usize]).sum::<u64>();
         (on_lines + 1) as f64 / (edges.iter().sum::<u64>() + 1) as f64
     }
 
@@ -70,7 +79,10 @@ impl Lines {
             }
             spaces.iter().all(|&space| self.is_multiple(space, pitch, thickness)).then_some(pitch)
         };
-        if thickness == 0 { (1..=least as u32).find_map(fit) } else { fit(1).filter(|&pitch| self.are_thin(pitch)) }
+        match thickness {
+            0 => (1..=least as u32).find_map(fit),
+            _ => (1..=self.lone.len().min(2) as u32 + 1).filter_map(fit).find(|&pitch| self.are_thin(pitch)),
+        }
     }
 
     /// Whether `length` is a whole number of times `pitch`, but for rounding to pixels and a line's unseen side.
@@ -88,12 +100,18 @@ impl Lines {
 
     /// Whether the lines are very thin, or else all alike. Otherwise they are cells that lie evenly by chance.
     fn are_thin(&self, pitch: f64) -> bool {
-        let (count, thickness) = (self.lines.len(), f64::from(self.thickness()));
-        let shown = if count > 3 { &self.lines[1..count - 1] } else { &self.lines[..] };
-        let slack = usize::from(self.medium == Medium::Pixels);
-        let are_alike = shown.iter().all(|line| !line.is_empty() && line.len().abs_diff(shown[0].len()) <= slack);
-        count >= 3 && 2.0 * thickness < pitch && are_alike
-            || count >= 4 && 4.0 * thickness <= pitch + 0.5 && self.medium == Medium::Pixels
+        let (all, thickness) = (self.all(pitch, 0), self.thickness());
+        let shown = if self.lines.len() > 3 { &self.lines[1..self.lines.len() - 1] } else { &self.lines[..] };
+        let slack = u32::from(self.medium == Medium::Pixels);
+        let are_alike =
+            shown.iter().all(|line| !line.is_empty() && line.len().abs_diff(shown[0].len()) <= slack as usize);
+        let is_on_a_line = |&edge: &u32| {
+            let next = all.get(all.partition_point(|line| line.end + slack < edge));
+            next.is_some_and(|line| line.start <= edge + slack)
+        };
+        let (count, thickness) = (self.lines.len() + self.lone.len(), f64::from(thickness));
+        let are_very_thin = count >= 4 && 4.0 * thickness <= pitch + 0.5 && self.medium == Medium::Pixels;
+        (count >= 3 && 2.0 * thickness < pitch && are_alike || are_very_thin) && self.lone.iter().all(is_on_a_line)
     }
 
     /// Every line, shown or not, `offset` further on.
