@@ -37,6 +37,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let options = ConvertOptions {
         read: args.read.options(args.moves.instruction_set()),
         rules: args.moves.rules(destination.default_moves())?,
+        layout_options: args.dataset.layout_options()?,
         labels: args.dataset.labels,
         splits: args.dataset.split.unwrap_or_default(),
         relabel: args.relabel,

@@ -47,11 +47,11 @@ pub(super) enum Diagonal {
     Rising,
 }
 
-/// The open cells nearest the two corners of `diagonal`. In noise, the corners themselves are opened.
+/// The open cells nearest the two corners of `diagonal`. In noise and terrain, the corners themselves are opened.
 pub(super) fn corners(kind: Kind, grid: &mut Grid, diagonal: Diagonal) -> Option<[Point; 2]> {
     let last_row = grid.rows() - 1;
     let flip = |row: u32| if diagonal == Diagonal::Rising { last_row - row } else { row };
-    if kind == Kind::Noise {
+    if matches!(kind, Kind::Noise | Kind::Terrain) {
         grid.set_open(Point::new(flip(0), 0), true);
         grid.set_open(Point::new(flip(last_row), grid.cols() - 1), true);
     }

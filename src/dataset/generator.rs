@@ -3,9 +3,10 @@
 use super::carve::Carver;
 use super::endpoints::{self, Diagonal};
 use super::identity::{maze_hash, walls_hash, with_end};
+use super::terrain::Terrain;
 use super::unsolvable::Disconnector;
-use super::{Endpoints, Random, Recipe};
-use crate::grid::{Distance, Grid, Maze, Moves, Point};
+use super::{Endpoints, Kind, Random, Recipe, Sample};
+use crate::grid::{Cost, Distance, Grid, Maze, Moves, Point};
 use crate::query::Components;
 use crate::search::{Rules, Solver};
 
@@ -21,14 +22,23 @@ pub(crate) enum Rejection {
     NoPath,
     TooShort,
     TooLong,
+    InNoRange,
     Tied,
     InPocket,
     Connected,
 }
 
 impl Rejection {
-    pub const ALL: [Self; 7] =
-        [Self::OtherShard, Self::NoPath, Self::TooShort, Self::TooLong, Self::Tied, Self::InPocket, Self::Connected];
+    pub const ALL: [Self; 8] = [
+        Self::OtherShard,
+        Self::NoPath,
+        Self::TooShort,
+        Self::TooLong,
+        Self::InNoRange,
+        Self::Tied,
+        Self::InPocket,
+        Self::Connected,
+    ];
 }
 
 /// One of `count` disjoint portions of all possible mazes, told apart by their hashes.
@@ -45,31 +55,40 @@ impl Portion {
     }
 }
 
-/// Makes candidates. It owns its buffers, so keep one for each thread.
+/// Makes candidates of one kind. It owns its buffers, so keep one for each thread.
 pub(crate) struct Generator<'a> {
     recipe: &'a Recipe,
     /// The only mazes to make, if shards divide them.
     portion: Option<Portion>,
     solver: Solver,
     carver: Carver,
+    terrain: Terrain,
     disconnector: Disconnector<'a>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(recipe: &'a Recipe, rules: Rules, portion: Option<Portion>) -> Self {
         let disconnector = Disconnector::new(recipe, rules);
-        Self { recipe, portion, solver: Solver::new(rules), carver: Carver::default(), disconnector }
+        Self {
+            recipe,
+            portion,
+            solver: Solver::new(rules),
+            carver: Carver::default(),
+            terrain: Terrain::default(),
+            disconnector,
+        }
     }
 
     /// About the most work that a candidate can take, in nanoseconds of a typical core.
     pub fn effort(recipe: &Recipe, moves: Moves) -> u64 {
         const LEAST: u64 = 1000;
-        // For each cell: laying walls, a search on bits, a whole field, and a whole field in octile moves.
+        // For each cell: laying walls, a search on bits, a whole field, and a whole field in octile moves or with costs.
         const CARVE: f64 = 4.0;
         const SEARCH: f64 = 0.25;
         const FIELD: f64 = 2.0;
         const OCTILE: f64 = 40.0;
-        let (search, field) = if moves.is_octile() { (OCTILE, OCTILE) } else { (SEARCH, FIELD) };
+        let (search, field) =
+            if moves.is_octile() || recipe.kind == Kind::Terrain { (OCTILE, OCTILE) } else { (SEARCH, FIELD) };
         let filter = if recipe.unique_path { field } else { 0.0 };
         let ends = match recipe.endpoints {
             Endpoints::Random => SEARCHES as f64 * (search + filter),
@@ -80,41 +99,65 @@ impl<'a> Generator<'a> {
         ((rows * cols * (CARVE + ends)) as u64).max(LEAST)
     }
 
-    /// Fills `maze` and returns its distance, or nothing if it is one of the unsolvable share.
-    pub fn make(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+    /// Fills `sample`, and returns its group in the balance. One of the unsolvable share has no distance, and belongs to
+    /// the group of the path that it lost, so that the groups are alike under both labels.
+    pub fn make(&mut self, random: &mut Random, sample: &mut Sample) -> Result<usize, Rejection> {
+        let maze = &mut sample.maze;
         self.carver.carve(self.recipe, random, &mut maze.grid);
-        let distance = match (self.recipe.has_unsolvable(), self.recipe.endpoints) {
-            (false, _) => Some(self.place_ends(random, maze)?),
+        self.level(&mut maze.grid);
+        if self.recipe.kind == Kind::Terrain {
+            self.terrain.start(random);
+        }
+        let (distance, is_solvable) = match (self.recipe.has_unsolvable(), self.recipe.endpoints) {
+            (false, _) => (self.place_ends(random, maze)?, true),
             (true, Endpoints::Corners) => self.label_by_walls(random, maze)?,
             (true, _) => self.label_by_ends(random, maze)?,
         };
-        match self.portion {
-            Some(portion) if !portion.holds(maze_hash(maze)) => Err(Rejection::OtherShard),
-            _ => Ok(distance),
+        if self.recipe.has_unsolvable() {
+            self.lay_terrain(maze);
+        }
+        if self.portion.is_some_and(|portion| !portion.holds(maze_hash(maze))) {
+            return Err(Rejection::OtherShard);
+        }
+        (sample.distance, sample.kind) = (is_solvable.then_some(distance), Some(self.recipe.kind));
+        self.recipe.balance.group_of(distance).ok_or(Rejection::InNoRange)
+    }
+
+    /// In a dataset with costs, gives each open cell the cost 1.
+    fn level(&self, grid: &mut Grid) {
+        if let Some(costs) = self.recipe.stored_costs() {
+            grid.set_unit_costs(costs.kind());
+        }
+    }
+
+    fn lay_terrain(&mut self, maze: &mut Maze) {
+        if let Some(costs) = self.recipe.stored_costs().filter(|_| self.recipe.kind == Kind::Terrain) {
+            self.terrain.lay(self.solver.instruction_set(), costs.rule, maze);
         }
     }
 
     /// Every maze gets two or more components, and ends that pass the filters. Only then does its label matter: an
     /// unsolvable one has an end moved. So the walls say nothing about the label.
-    fn label_by_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+    fn label_by_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<(Cost, bool), Rejection> {
         let is_lattice = self.recipe.kind.is_on_lattice();
         if is_lattice && !self.disconnector.divide(&mut maze.grid, random) {
             return Err(Rejection::Connected);
         }
         let distance = self.place_ends(random, maze)?;
+        self.level(&mut maze.grid);
         if !is_lattice && !self.disconnector.has_other_component(&maze.grid, maze.source) {
             return Err(Rejection::Connected);
         }
-        if !random.happens(self.recipe.unsolvable) {
-            return Ok(Some(distance));
+        let is_solvable = !random.happens(self.recipe.unsolvable);
+        if !is_solvable {
+            self.disconnector.move_an_end(maze, random);
         }
-        self.disconnector.move_an_end(maze, random);
-        Ok(None)
+        Ok((distance, is_solvable))
     }
 
     /// Every maze has a path that passes the filters between two opposite corners, and none between the other two. Its
     /// label says which pair has the ends. So the walls of one label are mirror images of those of the other.
-    fn label_by_walls(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Option<Distance>, Rejection> {
+    fn label_by_walls(&mut self, random: &mut Random, maze: &mut Maze) -> Result<(Cost, bool), Rejection> {
         let mut corners = |diagonal| endpoints::corners(self.recipe.kind, &mut maze.grid, diagonal);
         let (ends, others) = corners(Diagonal::Falling).zip(corners(Diagonal::Rising)).ok_or(Rejection::NoPath)?;
         let is_solvable = !random.happens(self.recipe.unsolvable);
@@ -124,11 +167,11 @@ impl<'a> Generator<'a> {
         }
         let distance = self.try_ends(maze, joined, None)?;
         set_ends(maze, ends);
-        Ok(is_solvable.then_some(distance))
+        Ok((distance, is_solvable))
     }
 
     /// Gives `maze` ends that have a path and pass the filters.
-    fn place_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Distance, Rejection> {
+    fn place_ends(&mut self, random: &mut Random, maze: &mut Maze) -> Result<Cost, Rejection> {
         let (kind, grid) = (self.recipe.kind, &mut maze.grid);
         match self.recipe.endpoints {
             Endpoints::Random => {
@@ -149,7 +192,7 @@ impl<'a> Generator<'a> {
             Endpoints::Farthest => {
                 let found = endpoints::farthest(kind, grid, &mut self.solver, random);
                 let (ends, distance) = found.ok_or(Rejection::NoPath)?;
-                self.try_ends(maze, ends, Some(distance))
+                self.try_ends(maze, ends, Some(distance.into()).filter(|_| kind != Kind::Terrain))
             }
         }
     }
@@ -157,8 +200,9 @@ impl<'a> Generator<'a> {
     /// Two random cells that make a maze of this shard's portion.
     fn draw_ends(&self, grid: &Grid, random: &mut Random) -> Result<[Point; 2], Rejection> {
         let mut cell = || endpoints::any_cell(self.recipe.kind, grid, random).ok_or(Rejection::NoPath);
-        // An end that may yet be moved decides nothing about the portion.
-        let Some(portion) = self.portion.filter(|_| !self.recipe.has_unsolvable()) else {
+        // The portion cannot be told while an end may yet be moved, or costs are yet to be laid.
+        let is_settled = !self.recipe.has_unsolvable() && self.recipe.kind != Kind::Terrain;
+        let Some(portion) = self.portion.filter(|_| is_settled) else {
             return Ok([cell()?, cell()?]);
         };
         let walls = walls_hash(grid);
@@ -172,20 +216,19 @@ impl<'a> Generator<'a> {
     }
 
     /// Gives `maze` these ends, and applies the filters. They are searched unless their `distance` is known.
-    fn try_ends(
-        &mut self,
-        maze: &mut Maze,
-        ends: [Point; 2],
-        distance: Option<Distance>,
-    ) -> Result<Distance, Rejection> {
+    fn try_ends(&mut self, maze: &mut Maze, ends: [Point; 2], distance: Option<Cost>) -> Result<Cost, Rejection> {
         let Recipe { min_length, max_length, unique_path, .. } = *self.recipe;
         set_ends(maze, ends);
-        let distance = distance.or_else(|| self.solver.solve(maze).distance());
+        self.terrain.choose(ends);
+        self.lay_terrain(maze);
+        let distance = distance.or_else(|| self.solver.cheapest(&maze.grid, ends[0], &maze.targets, None).distance());
         let distance = distance.filter(|_| ends[0] != ends[1]).ok_or(Rejection::NoPath)?;
-        if min_length.is_some_and(|least| distance < Distance::from_steps(least)) {
+        if min_length.is_some_and(|least| distance < Distance::from_steps(least).into()) {
             Err(Rejection::TooShort)
-        } else if max_length.is_some_and(|most| distance > Distance::from_steps(most)) {
+        } else if max_length.is_some_and(|most| distance > Distance::from_steps(most).into()) {
             Err(Rejection::TooLong)
+        } else if self.recipe.balance.group_of(distance).is_none() {
+            Err(Rejection::InNoRange)
         } else if unique_path && self.has_tie(maze) {
             Err(Rejection::Tied)
         } else if self.recipe.avoids_pockets() && !self.is_in_largest_component(&maze.grid, ends[1]) {

@@ -2,7 +2,7 @@
 
 use twox_hash::XxHash3_128;
 
-use crate::grid::{Grid, Maze, Point};
+use crate::grid::{CellCost, Grid, Maze, Point, with_cells};
 
 /// The buffers of [`layout_hash`]. Keep one for each thread.
 #[derive(Clone, Default)]
@@ -12,8 +12,8 @@ pub struct LayoutScratch {
     canonical: Vec<u64>,
 }
 
-/// A hash of the walls of `grid` that is the same for its eight turns and mirror images, and for any thickness of
-/// solid border.
+/// A hash of the walls and costs of `grid` that is the same for its eight turns and mirror images, and for any
+/// thickness of solid border.
 ///
 /// ```
 /// use mazemill::Maze;
@@ -25,7 +25,11 @@ pub struct LayoutScratch {
 /// ```
 pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
     let LayoutScratch { trimmed, transposed, canonical } = scratch;
-    trim(grid, trimmed);
+    let corner = trim(grid, trimmed);
+    if let Some(costs) = grid.costs() {
+        let (size, pitch) = ([trimmed.rows(), trimmed.cols()], grid.cols() as usize);
+        return with_cells!(costs.cells(), cells => cost_layout_hash(&cells[grid.index(corner)..], size, pitch, canonical));
+    }
     let grid = &*trimmed;
     if grid.rows() >= grid.cols() {
         grid.transpose_into(transposed);
@@ -52,14 +56,50 @@ pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
     XxHash3_128::oneshot_with_seed(pair(first.rows(), first.cols()), bytemuck::cast_slice(canonical))
 }
 
-/// A hash of the walls and the endpoints of `maze`, as they stand.
+/// [`layout_hash`] for the costs at the start of `cells`, whose rows are `pitch` apart. Walls are the cost 0.
+fn cost_layout_hash(cells: &[impl CellCost], size: [u32; 2], pitch: usize, canonical: &mut Vec<u64>) -> u128 {
+    // An axis is a count of cells, and the distance in memory from each to the next.
+    let (down, across) = ((size[0] as usize, pitch), (size[1] as usize, 1));
+    let image = |([outer, inner], [flipped, mirrored]): ([(usize, usize); 2], [bool; 2])| {
+        let along = |(count, step): (usize, usize), is_reversed: bool| {
+            (0..count).map(move |place| step * if is_reversed { count - 1 - place } else { place })
+        };
+        along(outer, flipped).flat_map(move |row| along(inner, mirrored).map(move |col| bits_of(cells[row + col])))
+    };
+    let axes = [[down, across], [across, down]].into_iter().filter(|[outer, inner]| outer.0 <= inner.0);
+    let views =
+        axes.flat_map(|axes| [[false, false], [false, true], [true, false], [true, true]].map(|turn| (axes, turn)));
+    let least = views.min_by(|&one, &other| image(one).cmp(image(other))).expect("one side is no longer");
+    canonical.clear();
+    image(least).for_each(|bits| canonical.push(bits));
+    XxHash3_128::oneshot_with_seed(!pair(size[0].min(size[1]), size[0].max(size[1])), bytemuck::cast_slice(canonical))
+}
+
+/// The same for equal costs, whatever their type.
+#[inline(always)]
+fn bits_of(cost: impl CellCost) -> u64 {
+    cost.to_f64().to_bits().to_le()
+}
+
+/// A hash of the walls, the costs and the endpoints of `maze`, as they stand.
 pub fn maze_hash(maze: &Maze) -> u128 {
     maze.targets.iter().fold(with_end(walls_hash(&maze.grid), &maze.source), with_end)
 }
 
 /// The first step of [`maze_hash`].
 pub(super) fn walls_hash(grid: &Grid) -> u128 {
-    XxHash3_128::oneshot_with_seed(pair(grid.rows(), grid.cols()), bytemuck::cast_slice(grid.words()))
+    let walls = XxHash3_128::oneshot_with_seed(pair(grid.rows(), grid.cols()), bytemuck::cast_slice(grid.words()));
+    grid.costs().map_or(walls, |costs| with_cells!(costs.cells(), cells => with_costs(walls, cells)))
+}
+
+fn with_costs(hash: u128, cells: &[impl CellCost]) -> u128 {
+    const CELLS_PER_BLOCK: usize = 254;
+    let mut block = [0; 2 + CELLS_PER_BLOCK];
+    cells.chunks(CELLS_PER_BLOCK).fold(hash, |hash, cells| {
+        (block[0], block[1]) = ((hash as u64).to_le(), ((hash >> 64) as u64).to_le());
+        block[2..].iter_mut().zip(cells).for_each(|(bits, &cost)| *bits = bits_of(cost));
+        XxHash3_128::oneshot(bytemuck::cast_slice(&block[..2 + cells.len()]))
+    })
 }
 
 /// Each further step of [`maze_hash`].
@@ -111,8 +151,8 @@ impl Orientation<'_> {
 }
 
 /// Cuts off the solid wall around the open cells. A maze of even size has a thicker border on two sides, which would
-/// otherwise hide that it mirrors another.
-fn trim(grid: &Grid, out: &mut Grid) {
+/// otherwise hide that it mirrors another. Returns the top left cell of what is left.
+fn trim(grid: &Grid, out: &mut Grid) -> Point {
     let (mut top, mut bottom, mut left, mut right) = (u32::MAX, 0, u32::MAX, 0);
     for row in 0..grid.rows() {
         for (index, &word) in (0..).zip(grid.row(row)).filter(|(_, word)| **word != 0) {
@@ -129,6 +169,7 @@ fn trim(grid: &Grid, out: &mut Grid) {
             *word = from[index] >> (left % 64) | next;
         }
     }
+    Point::new(top, left)
 }
 
 #[cfg(test)]
@@ -151,6 +192,32 @@ mod tests {
             let cell = Point::new(rng.u32(..rows), rng.u32(..cols));
             grid.set_open(cell, !grid.is_open(cell));
             assert_ne!(layout_hash(&grid, &mut scratch), hash);
+        }
+    }
+
+    #[test]
+    fn costs_are_part_of_a_layout_and_of_a_maze() {
+        let (mut rng, rule) = (fastrand::Rng::with_seed(1), crate::CostRule::Enter);
+        let with_costs = |rows, cols, cost: &dyn Fn(u32, u32) -> u8| {
+            let cells = Vec::from_iter((0..rows * cols).map(|index| cost(index / cols, index % cols)));
+            Grid::with_costs(rows, cols, rule, cells).unwrap()
+        };
+        let hash = |grid: &Grid| layout_hash(grid, &mut LayoutScratch::default());
+        for (rows, cols) in [(1, 5), (6, 6), (30, 17)] {
+            let cells = Vec::from_iter((0..rows * cols).map(|_| rng.u8(1..=9)));
+            let cost = |row, col| if row < rows && col < cols { cells[(row * cols + col) as usize] } else { 0 };
+            let grid = with_costs(rows, cols, &cost);
+            let same = [
+                with_costs(cols, rows, &|row, col| cost(col, row)),
+                with_costs(cols, rows, &|row, col| cost(rows - 1 - col, row)),
+                with_costs(rows, cols, &|row, col| cost(row, cols - 1 - col)),
+                with_costs(rows + 3, cols + 2, &|row, col| cost(row.wrapping_sub(1), col.wrapping_sub(2))),
+                Grid::with_costs(rows, cols, rule, Vec::from_iter(cells.iter().map(|&cost| f32::from(cost)))).unwrap(),
+            ];
+            assert!(same.iter().all(|other| hash(other) == hash(&grid)));
+            let dearer = with_costs(rows, cols, &|row, col| cost(row, col) + u8::from((row, col) == (rows - 1, 2)));
+            assert!(hash(&dearer) != hash(&grid) && walls_hash(&dearer) != walls_hash(&grid));
+            assert_eq!(walls_hash(&same[4]), walls_hash(&grid));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::ties::Ties;
 use super::{Label, Sample, Schema};
-use crate::grid::Direction;
+use crate::grid::{Direction, Distance, DistanceType, Field, Length, Maze, Moves, Point, Preference};
 use crate::search::{Rules, Solver};
 
 /// The labels of consecutive mazes. Those that nobody asked for stay empty.
@@ -12,11 +12,17 @@ pub(crate) struct LabelValues {
     pub letters: Vec<u8>,
     pub steps: Vec<usize>,
     pub mask: Vec<u8>,
-    pub field: Vec<i32>,
-    pub octile_field: Vec<f64>,
+    /// Only the one that has the type of the distances is used.
+    pub int32_field: Vec<i32>,
+    pub int64_field: Vec<i64>,
+    pub float64_field: Vec<f64>,
     pub policy: Vec<u8>,
     pub optimal: Vec<u8>,
     pub path_count: Vec<f64>,
+    pub actions: Vec<i32>,
+    pub turns: Vec<i32>,
+    pub branches: Vec<i32>,
+    pub detour: Vec<f64>,
 }
 
 /// Works out labels. It owns its buffers, so keep one for each thread.
@@ -36,48 +42,58 @@ impl Labeller {
         self.rules
     }
 
+    /// The path that the labels of `sample` describe, if it has one.
+    pub fn path(&mut self, sample: &Sample) -> Option<&[Direction]> {
+        self.path.clear();
+        self.solver.any_path(&sample.maze, &mut self.path).distance().map(|_| &self.path[..])
+    }
+
     /// Adds the labels of `sample` that `schema` has.
     pub fn push(&mut self, schema: &Schema, sample: &Sample, values: &mut LabelValues) {
         let frame = schema.frame_of(sample);
-        if schema.has(Label::Directions) || schema.has(Label::Mask) {
+        if schema.labels.iter().any(|label| !label.needs_field()) {
             self.push_path(schema, sample, frame, values);
         }
-        if schema.labels.iter().any(|label| !matches!(label, Label::Directions | Label::Mask)) {
+        if schema.labels.iter().any(|label| label.needs_field()) {
             self.push_field(schema, sample, frame, values);
         }
     }
 
     fn push_path(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], values: &mut LabelValues) {
-        self.path.clear();
-        let is_found = self.solver.any_path(&sample.maze, &mut self.path).distance().is_some();
+        let (maze, found) = (&sample.maze, self.path(sample));
+        let path = found.unwrap_or_default();
+        values.steps.push(path.len());
         if schema.has(Label::Directions) {
-            values.letters.extend(self.path.iter().map(|step| step.letter()));
-            values.steps.push(self.path.len());
+            values.letters.extend(path.iter().map(|step| step.letter()));
         }
         if schema.has(Label::Mask) {
             let (mask, pitch) = (push_plane(&mut values.mask, frame, 0, []), frame[1] as usize);
-            if is_found {
-                sample
-                    .maze
-                    .source
-                    .follow(&self.path)
-                    .for_each(|at| mask[at.row as usize * pitch + at.col as usize] = 1);
+            if found.is_some() {
+                maze.source.follow(path).for_each(|at| mask[at.row as usize * pitch + at.col as usize] = 1);
             }
+        }
+        if schema.has(Label::Actions) {
+            values.actions.extend(path.iter().map(|&step| Preference::default().rank(step) as i32));
+        }
+        if schema.has(Label::Turns) {
+            values.turns.push(found.map_or(-1, turns));
+        }
+        if schema.has(Label::Branches) {
+            values.branches.push(found.map_or(-1, |path| branches(maze, path)));
+        }
+        if schema.has(Label::Detour) {
+            values.detour.push(found.map_or(-1.0, |path| detour(maze, schema.moves, path)));
         }
     }
 
     fn push_field(&mut self, schema: &Schema, sample: &Sample, frame: [u32; 2], values: &mut LabelValues) {
         let (set, grid) = (self.solver.instruction_set(), &sample.maze.grid);
         let field = self.solver.field(grid, &sample.maze.targets);
-        if schema.has(Label::Field) && schema.moves.is_octile() {
-            let plane = push_plane(&mut values.octile_field, frame, -1.0, []);
-            let mut lengths = field.octile_lengths();
-            for row in plane.chunks_exact_mut(frame[1] as usize) {
-                row[..grid.cols() as usize].iter_mut().zip(&mut lengths).for_each(|(cell, length)| *cell = length);
-            }
-        } else if schema.has(Label::Field) {
-            let rows = bytemuck::cast_slice(field.steps()).chunks_exact(grid.cols() as usize);
-            push_plane(&mut values.field, frame, -1, rows);
+        match schema.distance_type() {
+            _ if !schema.has(Label::Field) => {}
+            DistanceType::Int32 => push_distances(&mut values.int32_field, frame, sample.size(), field),
+            DistanceType::Int64 => push_distances(&mut values.int64_field, frame, sample.size(), field),
+            DistanceType::Float64 => push_distances(&mut values.float64_field, frame, sample.size(), field),
         }
         let needs_paths = schema.has(Label::Optimal) || schema.has(Label::PathCount);
         if needs_paths || schema.has(Label::Policy) {
@@ -92,6 +108,32 @@ impl Labeller {
         if schema.has(Label::Optimal) {
             push_plane(&mut values.optimal, frame, 0, self.ties.optimal());
         }
+    }
+}
+
+fn turns(path: &[Direction]) -> i32 {
+    path.array_windows().filter(|[one, next]| one != next).count() as i32
+}
+
+fn branches(maze: &Maze, path: &[Direction]) -> i32 {
+    let open_sides = |at: Point| Moves::Four.directions().iter().filter(|&&to| maze.grid.is_open(at.step(to))).count();
+    maze.source.follow(path).filter(|&at| open_sides(at) >= 3).count() as i32
+}
+
+fn detour(maze: &Maze, moves: Moves, path: &[Direction]) -> f64 {
+    let direct = maze.targets.iter().map(|&target| moves.distance_without_walls(maze.source, target)).min();
+    direct.filter(|_| !path.is_empty()).map_or(1.0, |direct| Distance::of_path(moves, path).to_f64() / direct.to_f64())
+}
+
+/// Appends a frame with the `field` of a grid of this size in its top left.
+fn push_distances<T: Length>(out: &mut Vec<T>, frame: [u32; 2], size: [u32; 2], field: &Field) {
+    let (plane, pitch) = (push_plane(out, frame, T::NONE, []), frame[1] as usize);
+    let [rows, cols] = size.map(|side| side as usize);
+    assert!(field.write(f64::INFINITY, &mut plane[..rows * cols]), "distances fit their own type");
+    // The rows move apart, the last first.
+    for row in (0..if cols < pitch { rows } else { 0 }).rev() {
+        plane.copy_within(row * cols..(row + 1) * cols, row * pitch);
+        plane[row * pitch..][cols..pitch].fill(T::NONE);
     }
 }
 

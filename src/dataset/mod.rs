@@ -3,7 +3,9 @@
 //! [`pipeline::generate`](crate::pipeline::generate) makes a dataset from these, on every core.
 
 mod answer;
+mod balance;
 mod carve;
+mod costs;
 mod endpoints;
 mod generator;
 mod identity;
@@ -15,12 +17,15 @@ mod schema;
 mod share;
 mod size;
 mod split;
+mod terrain;
 mod ties;
 mod unsolvable;
 mod variety;
 
 pub(crate) use answer::move_kind;
 pub use answer::{AnswerForm, PromptRules};
+pub use balance::Balance;
+pub(crate) use costs::{CostType, StoredCost, StoredCosts, push_costs};
 pub(crate) use generator::{Generator, Portion, Rejection};
 pub use identity::{LayoutScratch, layout_hash, maze_hash};
 pub(crate) use label::{LabelValues, Labeller};
@@ -29,7 +34,7 @@ pub use recipe::{Endpoints, Kind, Recipe};
 pub(crate) use sample::{Sample, Samples};
 pub use schema::Label;
 pub(crate) use schema::{Planes, Schema};
-pub use share::Share;
+pub use share::{Share, ShareRange};
 pub use size::Size;
 pub use split::Splits;
 pub(crate) use split::Splitter;

@@ -1,15 +1,20 @@
 use std::ops::Deref;
 
-use crate::grid::{Distance, Maze, Point};
+use super::Kind;
+use crate::grid::{Cost, Maze, Point};
 
 /// One maze of a dataset. A missing source is `u32::MAX` in both places, and missing targets are an empty list.
 #[derive(Clone, Default)]
 pub(crate) struct Sample {
     pub maze: Maze,
     pub name: String,
-    pub distance: Option<Distance>,
+    pub distance: Option<Cost>,
     /// Its place among the splits.
     pub split: usize,
+    /// Its place in that split.
+    pub index: u64,
+    /// Known only of a maze that was generated.
+    pub kind: Option<Kind>,
 }
 
 impl Sample {
@@ -39,8 +44,12 @@ impl Sample {
 
     /// Takes a copy of `maze` into the memory that is already here.
     pub fn copy_maze(&mut self, maze: &Maze) {
-        let words = self.maze.grid.reshape(maze.grid.rows().into(), maze.grid.cols().into());
-        words.expect("a grid is within the limits").copy_from_slice(maze.grid.words());
+        if maze.grid.cost_kind().or(self.maze.grid.cost_kind()).is_some() {
+            self.maze.grid.clone_from(&maze.grid);
+        } else {
+            let words = self.maze.grid.reshape(maze.grid.rows().into(), maze.grid.cols().into());
+            words.expect("a grid is within the limits").copy_from_slice(maze.grid.words());
+        }
         self.maze.source = maze.source;
         self.maze.targets.clone_from(&maze.targets);
     }
@@ -68,6 +77,14 @@ impl Samples {
 
     pub fn keep(&mut self) {
         self.len += 1;
+    }
+
+    /// Gives each its index, and adds it to the `counts` of the splits.
+    pub fn number(&mut self, counts: &mut [u64]) {
+        for sample in &mut self.slots[..self.len] {
+            sample.index = counts[sample.split];
+            counts[sample.split] += 1;
+        }
     }
 
     /// Keeps those that `wanted` accepts, given each with its index.

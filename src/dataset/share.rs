@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Random;
+
 /// A fraction from 0 to 1, written `0.25` or `25%`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Share(f64);
@@ -38,5 +40,67 @@ impl FromStr for Share {
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// One [`Share`], or a range to draw each maze's from, written `0.3-0.5`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ShareRange {
+    least: Share,
+    most: Share,
+}
+
+impl ShareRange {
+    /// The range, unless it is empty.
+    pub fn new(least: Share, most: Share) -> Option<Self> {
+        (least <= most).then_some(Self { least, most })
+    }
+
+    /// The least share and the greatest.
+    pub fn bounds(self) -> [Share; 2] {
+        [self.least, self.most]
+    }
+
+    /// The range from `least`, which is only that unless `most` is above it.
+    pub(super) fn up_to(least: Share, most: Option<Share>) -> Self {
+        Self { least, most: most.filter(|&most| most > least).unwrap_or(least) }
+    }
+
+    /// The greatest share, if there is a choice.
+    pub(super) fn top(self) -> Option<Share> {
+        Some(self.most).filter(|&most| most > self.least)
+    }
+
+    pub(super) fn draw(self, random: &mut Random) -> Share {
+        const STEPS: usize = 1 << 30;
+        let Some(Share(most)) = self.top() else { return self.least };
+        Share(self.least.0 + (most - self.least.0) * (random.below(STEPS) as f64 / STEPS as f64))
+    }
+}
+
+impl From<Share> for ShareRange {
+    fn from(share: Share) -> Self {
+        Self { least: share, most: share }
+    }
+}
+
+impl FromStr for ShareRange {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // A minus may also be that of an exponent.
+        let range = |(dash, _)| {
+            let (least, most) = (&text[..dash], &text[dash + 1..]);
+            let sign = if most.ends_with('%') && !least.contains('%') { "%" } else { "" };
+            Self::new(format!("{least}{sign}").parse().ok()?, most.parse().ok()?)
+        };
+        let parsed = text.parse::<Share>().map(Self::from).ok().or_else(|| text.match_indices('-').find_map(range));
+        parsed.ok_or("give a fraction from 0 to 1, such as 0.25, a percentage such as 25%, or a range such as 0.3-0.5")
+    }
+}
+
+impl fmt::Display for ShareRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.least.fmt(f).and_then(|()| self.top().map_or(Ok(()), |most| write!(f, "-{most}")))
     }
 }

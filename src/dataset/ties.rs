@@ -1,6 +1,8 @@
 //! Every shortest path at once: each cell's optimal moves, the cells on any such path, and how many there are.
 
-use crate::grid::{Corners, Direction, Field, Grid, Moves, Point};
+use std::collections::BinaryHeap;
+
+use crate::grid::{Corners, Cost, Direction, Field, Grid, Moves, Point, Preference, closer_steps};
 use crate::simd::{InstructionSet, with_simd};
 
 /// The planes here have a margin all round, so that a move is an offset and needs no test of the edges.
@@ -9,17 +11,24 @@ pub(super) struct Ties {
     pitch: usize,
     steps: Vec<u32>,
     diagonals: Vec<u32>,
+    /// Where cells have costs, a number for each that sorts as its distance does. Otherwise empty.
+    ranks: Vec<u64>,
     policy: Vec<u8>,
     on_path: Vec<u8>,
     /// The number of shortest paths from the source to each cell that is on one.
     counts: Vec<f64>,
     queue: Vec<u32>,
+    heap: BinaryHeap<(u64, usize)>,
 }
 
 impl Ties {
     /// Finds the optimal moves of every cell, from the field that `grid` has under `moves`.
     pub fn find_policy(&mut self, set: InstructionSet, grid: &Grid, moves: Moves, field: &Field) {
         self.pitch = grid.cols() as usize + 1;
+        self.ranks.clear();
+        if grid.costs().is_some() {
+            return self.find_cheapest_moves(grid, moves, field);
+        }
         add_margin(field.steps(), self.pitch, &mut self.steps);
         if moves.is_octile() {
             add_margin(&field.diagonals, self.pitch, &mut self.diagonals);
@@ -31,6 +40,28 @@ impl Ties {
                 self.mark_move(moves, direction, 1 << bit);
             }
         });
+    }
+
+    /// The same where cells have costs. Of `steps`, this leaves only which cells have a path.
+    fn find_cheapest_moves(&mut self, grid: &Grid, moves: Moves, field: &Field) {
+        let length = (grid.rows() as usize + 2) * self.pitch + 2;
+        self.steps.clear();
+        self.steps.resize(length, Field::NONE);
+        self.policy.clear();
+        self.policy.resize(length, 0);
+        self.ranks.resize(length, 0);
+        grid.for_each_open(|at| {
+            let (cell, Some(cost)) = (self.cell(at), field.cost(at)) else { return };
+            let steps = closer_steps(grid, moves, at, |point| field.cost(point));
+            self.policy[cell] = steps.fold(0, |policy, step| policy | 1 << Preference::default().rank(step));
+            // Floats that are not negative sort as their bits do.
+            self.ranks[cell] = if let Cost::Whole(sum) = cost { sum } else { cost.to_f64().to_bits() };
+            self.steps[cell] = 0;
+        });
+    }
+
+    fn cell(&self, point: Point) -> usize {
+        (point.row as usize + 1) * self.pitch + point.col as usize + 1
     }
 
     /// Sets `bit` in the policy of the cells where `direction` is optimal, in loops that are vectorised.
@@ -62,11 +93,12 @@ impl Ties {
 
     /// Follows every optimal move from `source`, and returns the number of shortest paths.
     ///
-    /// Each such move leaves one step fewer to go, so a queue finishes a cell's count before it passes it on.
+    /// Each such move leaves one step fewer to go, so a queue finishes a cell's count before it passes it on. Where
+    /// cells have costs, it takes a heap to find the farthest cell.
     pub fn follow_policy(&mut self, source: Option<Point>) -> f64 {
         self.on_path.clear();
         self.on_path.resize(self.steps.len(), 0);
-        let start = source.map(|source| (source.row as usize + 1) * self.pitch + source.col as usize + 1);
+        let start = source.map(|source| self.cell(source));
         let Some(start) = start.filter(|&start| self.steps[start] != Field::NONE) else { return 0.0 };
         self.counts.resize(self.counts.len().max(self.steps.len()), 0.0);
         self.queue.resize(self.queue.len().max(self.steps.len()), 0);
@@ -74,8 +106,14 @@ impl Ties {
         let offsets = Direction::ALL.map(|direction| offset(self.pitch, direction.offset()));
         let (mut head, mut tail, mut total) = (0, 1, 0.0);
         (queue[0], on_path[start], counts[start]) = (start as u32, 1, 1.0);
+        let mut in_heap = 0;
         while head < tail {
-            let cell = queue[head] as usize;
+            let mut cell = queue[head] as usize;
+            if !self.ranks.is_empty() {
+                let new = &queue[std::mem::replace(&mut in_heap, tail)..tail];
+                self.heap.extend(new.iter().map(|&cell| (self.ranks[cell as usize], cell as usize)));
+                cell = self.heap.pop().expect("the heap has each cell that waits").1;
+            }
             // Taking the count leaves the plane at zero for the next maze.
             let (count, mut moves) = (std::mem::take(&mut counts[cell]), self.policy[cell]);
             head += 1;

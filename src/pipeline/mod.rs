@@ -37,7 +37,10 @@ mod write_rows;
 pub use crate::read::Shard;
 pub(crate) use batch::Batch;
 pub use count::count;
-pub use dataset::{ConvertOptions, GenerateOptions, Histogram, Report, convert, generate, generate_files};
+pub use dataset::{
+    ConvertOptions, GenerateOptions, Histogram, Report, TableOptions, convert, generate, generate_files,
+    generate_tables,
+};
 pub(crate) use dataset::{Recorded, generate_files_by_command, recorded_settings};
 pub use field::{FieldOptions, field};
 pub use in_order::in_order;
@@ -51,4 +54,4 @@ pub use summary::Summary;
 pub use verify::{Scores, VerifyOptions, overlap, verify, verify_into};
 
 pub use crate::table::Column;
-pub use crate::write::dataset::{Destination, FileFormat, Layout};
+pub use crate::write::dataset::{Colours, Destination, FileFormat, Layout, LayoutOptions, Legend};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int32Type, Int64Type, UInt8Type};
+use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type, UInt8Type};
 use arrow_array::{
     ArrayRef, ArrowPrimitiveType, FixedSizeListArray, ListArray, PrimitiveArray, RecordBatch, StringArray,
 };
@@ -22,7 +22,7 @@ pub trait Number: ArrowNativeType {
 macro_rules! impl_number {
     ($($native:ty => $arrow:ty),+) => { $(impl Number for $native { type Arrow = $arrow; })+ };
 }
-impl_number!(u8 => UInt8Type, i32 => Int32Type, i64 => Int64Type, f64 => Float64Type);
+impl_number!(u8 => UInt8Type, i32 => Int32Type, i64 => Int64Type, f32 => Float32Type, f64 => Float64Type);
 
 /// An array of `values`.
 pub fn numbers<T: Number>(values: Vec<T>) -> ArrayRef {

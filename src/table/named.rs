@@ -19,6 +19,10 @@ keywords! {
         Plain = "plain",
         /// Floats have six decimals in text, except for -1.
         Distance = "distance",
+        /// Floats have a decimal point in text, even where they are whole.
+        Real = "real",
+        /// An array fills each list with -1 to the length of the longest.
+        Padded = "padded",
         /// Each text is JSON already, such as a number or a list.
         Literal = "literal",
         /// JSON leaves out a text that is empty.

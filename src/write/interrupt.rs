@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::io;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
@@ -18,10 +18,17 @@ const RENAMING: i32 = -1;
 #[cfg(unix)]
 const ENDING: i32 = -2;
 
+/// How many of [`Postponed`] there are, and the number of the signal that waits for them, or 0.
+static POSTPONING: AtomicUsize = AtomicUsize::new(0);
+static POSTPONED: AtomicI32 = AtomicI32::new(0);
+
 /// For the handler of a signal that ends the process, and safe to call there. If it returns true, every unfinished
 /// file has been removed. If not, the handler must return, and the signal is raised again a moment later.
 #[cfg(unix)]
 pub(crate) fn prepare_to_end(signal: i32) -> bool {
+    if POSTPONING.load(SeqCst) > 0 && POSTPONED.swap(signal, SeqCst) == 0 {
+        return false;
+    }
     let is_writing = |phase| matches!(phase, WRITING | ENDING);
     let before = PHASE.update(SeqCst, SeqCst, |phase| if is_writing(phase) { ENDING } else { signal });
     if is_writing(before) {
@@ -51,6 +58,32 @@ impl Uninterrupted {
 impl Drop for Uninterrupted {
     fn drop(&mut self) {
         if let signal @ 1.. = PHASE.swap(WRITING, SeqCst) {
+            // SAFETY: this only runs the handler that put the signal off.
+            unsafe { libc::raise(signal) };
+        }
+    }
+}
+
+/// While this lives, a first signal waits for the run to stop and clean up. A handler cannot remove a whole folder.
+pub(super) struct Postponed(());
+
+impl Postponed {
+    pub fn begin() -> Self {
+        POSTPONING.fetch_add(1, SeqCst);
+        Self(())
+    }
+
+    /// Fails if a signal waits.
+    pub fn check(&self) -> Result<(), Error> {
+        if POSTPONED.load(SeqCst) == 0 { Ok(()) } else { Err(Error::Stopped) }
+    }
+}
+
+impl Drop for Postponed {
+    fn drop(&mut self) {
+        if POSTPONING.fetch_sub(1, SeqCst) == 1
+            && let signal @ 1.. = POSTPONED.swap(0, SeqCst)
+        {
             // SAFETY: this only runs the handler that put the signal off.
             unsafe { libc::raise(signal) };
         }

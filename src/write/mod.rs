@@ -20,6 +20,7 @@ mod parquet_pages;
 mod printer;
 mod sink;
 mod staged;
+mod staged_folder;
 mod text_field;
 mod writer;
 

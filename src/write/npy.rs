@@ -65,7 +65,7 @@ impl GrowingArray {
             Element::Fixed(dtype) => header(dtype, &shape),
             Element::Word(width) => header(&format!("'|S{width}'"), &shape),
             Element::Text => header(&format!("'<U{}'", self.longest), &shape),
-            Element::Path => header("'<i4'", &[&shape[..], &[self.longest, 2]].concat()),
+            Element::List(item) => header("'<i4'", &[&shape[..], &[self.longest], item].concat()),
         }
     }
 
@@ -98,9 +98,11 @@ impl GrowingArray {
                 true => wide.extend(text.iter().map(|&byte| i32::from(byte))),
                 false => wide.extend(String::from_utf8_lossy(text).chars().map(|letter| letter as i32)),
             }),
-            Element::Path => pad(&mut spool, count, (2 * self.longest, -1), out, |cells, wide| {
-                wide.extend(cells.as_chunks().0.iter().map(|&bytes| i32::from_le_bytes(bytes)));
-            }),
+            Element::List(item) => {
+                pad(&mut spool, count, (self.longest * item.iter().product::<usize>(), -1), out, |cells, wide| {
+                    wide.extend(cells.as_chunks().0.iter().map(|&bytes| i32::from_le_bytes(bytes)));
+                })
+            }
         }
     }
 }

@@ -28,8 +28,8 @@ pub(super) enum Element {
     Word(usize),
     /// UTF-32, filled with zeros to the length of the longest.
     Text,
-    /// The cells of a path, filled with -1 to the length of the longest.
-    Path,
+    /// A list of items of this shape, such as the cells of a path, filled with -1 to the length of the longest.
+    List(&'static [usize]),
 }
 
 impl Block {
@@ -62,7 +62,11 @@ impl Block {
             DataType::Dictionary(..) if Style::of(field) != Style::Kept => {
                 Element::Word(words_in(&values).map(str::len).max().unwrap_or(0).max(1))
             }
-            DataType::List(_) if Style::of(field) != Style::Kept && cells_in(&values).is_some() => Element::Path,
+            DataType::List(_)
+                if let Some((_, item)) = items_in(&values).filter(|_| Style::of(field) != Style::Kept) =>
+            {
+                Element::List(item)
+            }
             _ => {
                 let cause = message!("numpy has no array for the column {name:?}; leave it out, or write Parquet");
                 return Err(Error::Usage(cause));
@@ -96,11 +100,12 @@ impl Block {
                 let mut texts = values.as_string::<i32>().iter().map(Option::unwrap_or_default);
                 texts.try_for_each(|text| write_counted(text.as_bytes(), text.chars().count()))?;
             }
-            (Element::Path, _) => {
-                let cells = cells_in(values).expect("it is a column of paths");
+            (Element::List(item), _) => {
+                let ((numbers, _), width) =
+                    (items_in(values).expect("a column of lists"), item.iter().product::<usize>());
                 for &[start, end] in values.as_list::<i32>().offsets().array_windows() {
-                    let path = &cells[start as usize..end as usize];
-                    write_counted(bytemuck::cast_slice(path), path.len())?;
+                    let list = &numbers[start as usize * width..end as usize * width];
+                    write_counted(bytemuck::cast_slice(list), list.len() / width)?;
                 }
             }
         }
@@ -112,9 +117,10 @@ fn words_in(array: &ArrayRef) -> impl Iterator<Item = &str> {
     array.as_dictionary::<Int8Type>().values().as_string::<i32>().iter().flatten()
 }
 
-/// The points of every row, if `array` has a list of points in each.
-fn cells_in(array: &ArrayRef) -> Option<&[[i32; 2]]> {
-    let points =
-        array.as_list_opt::<i32>()?.values().as_fixed_size_list_opt().filter(|list| list.value_length() == 2)?;
-    Some(points.values().as_primitive_opt::<Int32Type>()?.values().as_chunks().0)
+/// The numbers of every row and the shape of an item, if `array` has a list of numbers or of points in each.
+fn items_in(array: &ArrayRef) -> Option<(&[i32], &'static [usize])> {
+    let items = array.as_list_opt::<i32>()?.values();
+    let points = items.as_fixed_size_list_opt().filter(|list| list.value_length() == 2);
+    let (numbers, shape) = points.map_or((items, &[][..]), |points| (points.values(), &[2]));
+    Some((numbers.as_primitive_opt::<Int32Type>()?.values(), shape))
 }

@@ -124,6 +124,11 @@ pub(super) fn push_one(out: &mut Vec<u8>, write: impl FnOnce(&mut Digits)) {
     out.truncate(end);
 }
 
+/// A finite float in the fewest digits that give it back, with a point or an exponent.
+pub(super) fn push_real(out: &mut Vec<u8>, value: f64) {
+    serde_json::to_writer(out, &value).expect("a vector takes any bytes");
+}
+
 /// One distance, as a column of that type is written.
 pub(crate) fn push_distance(out: &mut Vec<u8>, distance: Option<impl Into<Cost>>, distance_type: DistanceType) {
     let cost = distance.map(Into::into);

@@ -12,9 +12,9 @@ use arrow_array::{Array, ArrayRef, StringArray, StructArray};
 use arrow_buffer::{ArrowNativeType, ScalarBuffer};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{ArrowError, DataType, Field};
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr3, memchr3_iter};
 
-use super::number::{Digits, is_short_length, push_each, push_one};
+use super::number::{Digits, is_short_length, push_each, push_one, push_real};
 use super::text_field::{Quoter, is_formula};
 use crate::error::{Error, message};
 use crate::table::Style;
@@ -148,8 +148,10 @@ fn floats(values: &ScalarBuffer<f64>, style: Style, syntax: Syntax) -> Printer {
         value if value.is_infinite() => out.extend_from_slice(&b"-1e999"[usize::from(value > 0.0)..]),
         value if style == Style::Distance && is_short_length(value) => push_one(out, |text| text.length(value)),
         value if style == Style::Distance => write!(out, "{value:.6}").expect("a vector takes any bytes"),
-        value if f64::from(value as i32) == value => push_one(out, |text| text.integer(value as i64)),
-        value => serde_json::to_writer(out, &value).expect("a vector takes any bytes"),
+        value if style != Style::Real && f64::from(value as i32) == value => {
+            push_one(out, |text| text.integer(value as i64))
+        }
+        value => push_real(out, value),
     })
 }
 
@@ -158,6 +160,9 @@ fn texts(array: StringArray, style: Style, syntax: Syntax) -> Printer {
     let are_plain = || memchr3(b',', b'"', b'\n', bytes).or_else(|| memchr(b'\r', bytes)).is_none();
     match syntax {
         Syntax::Json if style == Style::Literal => each(move |row, out| out.extend(array.value(row).as_bytes())),
+        Syntax::Json if !bytes.iter().fold(false, |any, &byte| any | (byte < b' ') & (byte != b'\n')) => {
+            each(move |row, out| push_json_lines(out, array.value(row).as_bytes()))
+        }
         Syntax::Json => {
             each(move |row, out| serde_json::to_writer(out, array.value(row)).expect("a vector takes any bytes"))
         }
@@ -173,6 +178,20 @@ fn texts(array: StringArray, style: Style, syntax: Syntax) -> Printer {
             })
         }
     }
+}
+
+/// A text with no control character but the line break, as serde_json writes it. That looks at one byte at a time, and
+/// prompts have thousands.
+fn push_json_lines(out: &mut Vec<u8>, text: &[u8]) {
+    let mut done = 0;
+    out.push(b'"');
+    for special in memchr3_iter(b'"', b'\\', b'\n', text) {
+        out.extend_from_slice(&text[done..special]);
+        out.extend([b'\\', if text[special] == b'\n' { b'n' } else { text[special] }]);
+        done = special + 1;
+    }
+    out.extend_from_slice(&text[done..]);
+    out.push(b'"');
 }
 
 /// JSON as a field of CSV.

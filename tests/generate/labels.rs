@@ -33,6 +33,16 @@ fn check(row: &Row, frame: [u32; 2], moves: Moves, preference: Preference) {
     let is_on_the_path = |at| !path.is_empty() && source.follow(&path).any(|cell| cell == at);
     assert_eq!(row.arrays["mask"], plane(&|at| is_on_the_path(at).into(), 0.0));
 
+    let place = |step| Direction::ALL.iter().position(|other| other == step).unwrap() as f64;
+    assert_eq!(row.arrays["actions"], Vec::from_iter(path.iter().map(place)));
+    let or_none = |value: f64| [if path.is_empty() { -1.0 } else { value }];
+    assert_eq!(row.arrays["turns"], or_none(path.chunk_by(PartialEq::eq).count() as f64 - 1.0));
+    let sides = |at| Direction::ALL.into_iter().filter(|&step| is_legal(grid, Moves::Four, at, step)).count();
+    assert_eq!(row.arrays["branches"], or_none(source.follow(&path).filter(|&at| sides(at) > 2).count() as f64));
+    let empty = mazemill::Grid::from_fn(grid.rows(), grid.cols(), |_| true).unwrap();
+    let direct = Field::new(&empty, moves, &row.maze.targets).get(source).unwrap().to_f64();
+    assert!((row.arrays["detour"][0] - or_none(row.distance() / direct)[0]).abs() < 1e-12);
+
     let mut nearest_first: Vec<_> = open_cells(grid).filter(|&at| is_on_a_path(at)).collect();
     nearest_first.sort_by_key(|&at| to_target.get(at));
     let mut counts = std::collections::HashMap::new();

@@ -21,7 +21,7 @@ use mazemill::table::arrow_array::cast::AsArray;
 use mazemill::table::arrow_array::types::Float64Type;
 use mazemill::table::arrow_schema::DataType;
 use mazemill::table::dense;
-use mazemill::{Grid, Maze, Point};
+use mazemill::{CostRule, Grid, Keyword, Maze, Point};
 
 /// One generated maze. Its arrays are flat, and a text is its bytes.
 struct Row {
@@ -36,6 +36,11 @@ impl Row {
     }
 }
 
+/// The kinds whose open cells each cost 1.
+fn plain_kinds() -> impl Iterator<Item = Kind> {
+    Kind::CHOICES.iter().map(|choice| choice.0).filter(|&kind| kind != Kind::Terrain)
+}
+
 fn request(kind: Kind, size: &str, count: u64) -> GenerateOptions {
     let recipe = with!(Recipe::default(), kind, size = size.parse().unwrap());
     with!(GenerateOptions::default(), recipe, count = Some(count), seed = 1)
@@ -48,6 +53,7 @@ fn rows(options: &GenerateOptions) -> Vec<Row> {
             let mut arrays = BTreeMap::new();
             for (field, array) in table.schema_ref().fields().iter().zip(table.columns()) {
                 let (values, _) = dense(field, &array.slice(index, 1)).unwrap();
+                let values = values.as_list_opt::<i32>().map_or(values.clone(), |lists| lists.value(0));
                 let numbers = match values.as_string_opt::<i32>() {
                     Some(texts) => floats(texts.value(0).as_bytes()),
                     None => floats(
@@ -57,8 +63,13 @@ fn rows(options: &GenerateOptions) -> Vec<Row> {
                 arrays.insert(field.name().clone(), numbers);
             }
             let side = |name: &str, default| arrays.get(name).map_or(default, |side: &Vec<f64>| side[0] as u32);
-            let is_open = |at: Point| arrays["grid"][(at.row * frame[1] + at.col) as usize] == 1.0;
-            let grid = Grid::from_fn(side("rows", frame[0]), side("cols", frame[1]), is_open).unwrap();
+            let (size, recipe) = ([side("rows", frame[0]), side("cols", frame[1])], &options.recipe);
+            let cost = |at: Point| arrays["grid"][(at.row * frame[1] + at.col) as usize] as u8;
+            let mut grid = Grid::from_fn(size[0], size[1], |at| cost(at) == 1).unwrap();
+            if recipe.kinds().any(|kind| kind == Kind::Terrain) {
+                let (rule, costs) = (recipe.costs.unwrap_or(CostRule::Enter), Vec::from_iter(grid.points().map(cost)));
+                grid = Grid::with_costs(size[0], size[1], rule, costs).unwrap();
+            }
             let end = |name: &str| Point::new(arrays[name][0] as u32, arrays[name][1] as u32);
             rows.push(Row { maze: Maze::new(grid, end("source"), end("target")), split, arrays });
         }

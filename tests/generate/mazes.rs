@@ -8,7 +8,7 @@ use mazemill::{Direction, Grid, Moves, Point};
 
 use crate::common::command::Folder;
 use crate::common::oracle::Field;
-use crate::{open_cells, request, rows};
+use crate::{open_cells, plain_kinds, request, rows};
 
 fn passages(grid: &Grid) -> usize {
     let ways = |cell: Point| [Direction::Right, Direction::Down].map(|to| grid.is_open(cell.step(to)));
@@ -21,7 +21,7 @@ fn is_connected(grid: &Grid, from: Point) -> bool {
 }
 
 fn perfect_kinds() -> impl Iterator<Item = Kind> {
-    Kind::CHOICES.iter().map(|choice| &choice.0).copied().filter(|kind| kind.is_perfect())
+    plain_kinds().filter(|kind| kind.is_perfect())
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn rooms_are_connected_and_open() {
 
 #[test]
 fn ends_are_distinct_and_open_and_exactly_the_asked_share_has_no_path() {
-    for &(kind, ..) in Kind::CHOICES {
+    for kind in plain_kinds() {
         for (&endpoints, moves) in Endpoints::CHOICES.iter().map(|choice| &choice.0).cycle().zip(Moves::all()) {
             let mut options = request(kind, "11-17", 20);
             (options.recipe.endpoints, options.recipe.unsolvable) = (endpoints, Share::new(0.25).unwrap());

@@ -4,7 +4,7 @@ use mazemill::dataset::{Endpoints, Kind, Share};
 use mazemill::{Grid, Keyword, Moves};
 
 use crate::common::oracle::Field;
-use crate::{Row, open_cells, request, rows};
+use crate::{Row, open_cells, plain_kinds, request, rows};
 
 const PATCHES: usize = 1 << 9;
 
@@ -49,7 +49,7 @@ const COUNT: u64 = 6000;
 
 #[test]
 fn the_walls_do_not_tell_the_label_of_free_ends() {
-    let random = Kind::CHOICES.iter().map(|&(kind, ..)| (kind, Endpoints::Random, 0.0));
+    let random = plain_kinds().map(|kind| (kind, Endpoints::Random, 0.0));
     let others = [(Kind::Dfs, Endpoints::Random, 0.3), (Kind::Cave, Endpoints::Farthest, 0.0)];
     for (kind, endpoints, loops) in random.chain(others) {
         let score = probe(&labelled(&half_unsolvable(kind, endpoints, loops, COUNT)), false);

@@ -12,9 +12,9 @@ use indicatif::HumanCount;
 use self::dataset::DatasetArgs;
 use super::options::{MoveArgs, RunArgs, keyword};
 use super::{Status, report};
-use crate::Error;
-use crate::dataset::{Endpoints, Kind, Recipe, Share, Size};
+use crate::dataset::{Balance, Endpoints, Kind, Recipe, Share, ShareRange, Size};
 use crate::pipeline::{GenerateOptions, Recorded, Shard, generate_files_by_command};
+use crate::{CostRule, Error};
 
 /// Make a seeded, labelled dataset with no repeats
 #[derive(clap::Args)]
@@ -45,9 +45,9 @@ struct Request {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Mazes")]
 struct MazeArgs {
-    /// How the walls are laid
-    #[arg(long, default_value_t, value_parser = keyword::<Kind>())]
-    kind: Kind,
+    /// How the walls are laid, or a list to draw from for each maze
+    #[arg(long, default_values_t = [Kind::default()], value_delimiter = ',', value_parser = keyword::<Kind>())]
+    kind: Vec<Kind>,
     /// The size of the grid, walls included, or a range: 11-31 for squares, or 11-21x31-41
     #[arg(long, value_name = "ROWSxCOLS", default_value_t)]
     size: Size,
@@ -57,12 +57,15 @@ struct MazeArgs {
     /// The same seed and options give the same bytes [default: drawn, and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// For noise and cave: each cell's chance to start as a wall [default: 0.35 and 0.45]
+    /// For noise, cave and terrain: each cell's chance to start as a wall, or a range [default: 0.35, 0.45 and 0]
     #[arg(long, value_name = "P")]
-    walls: Option<Share>,
-    /// For the other kinds: each closed door's chance to be opened
+    walls: Option<ShareRange>,
+    /// For the other kinds: each closed door's chance to be opened, or a range such as 0-0.1
     #[arg(long, value_name = "P", default_value_t)]
-    loops: Share,
+    loops: ShareRange,
+    /// For terrain: what a step costs [default: enter]
+    #[arg(long, value_name = "RULE", value_parser = keyword::<CostRule>())]
+    costs: Option<CostRule>,
     /// Where the source and the target go
     #[arg(long, value_name = "RULE", default_value_t, value_parser = keyword::<Endpoints>())]
     endpoints: Endpoints,
@@ -75,6 +78,9 @@ struct MazeArgs {
     /// Keep only mazes with at most this distance
     #[arg(long, value_name = "STEPS")]
     max_length: Option<u32>,
+    /// Equal numbers of mazes in each of these ranges of distance, such as 2-20,22-40
+    #[arg(long, value_name = "RANGES")]
+    balance: Option<Balance>,
     /// Keep only mazes with one shortest path
     #[arg(long)]
     unique_path: bool,
@@ -94,20 +100,24 @@ struct MazeArgs {
 
 impl MazeArgs {
     fn recipe(&self) -> Recipe {
-        let Self { kind, size, walls, loops, endpoints, unsolvable, .. } = *self;
-        let Self { min_length, max_length, unique_path, largest_component, .. } = *self;
-        Recipe {
-            kind,
+        let Self { size, costs, endpoints, unsolvable, min_length, max_length, unique_path, largest_component, .. } =
+            *self;
+        let mut recipe = Recipe {
             size,
-            walls,
-            loops,
+            costs,
             endpoints,
             unsolvable,
             min_length,
             max_length,
+            balance: self.balance.clone().unwrap_or_default(),
             unique_path,
             largest_component,
-        }
+            ..Recipe::default()
+        };
+        recipe.set_kinds(self.kind.iter().copied());
+        recipe.set_walls(self.walls);
+        recipe.set_loops(self.loops);
+        recipe
     }
 }
 
@@ -120,6 +130,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
         recipe: mazes.recipe(),
         count: mazes.count.or_else(|| dataset.split.as_ref()?.count()).or(Some(1)),
         seed: mazes.seed.map_or_else(GenerateOptions::fresh_seed, Ok)?,
+        layout_options: dataset.layout_options()?,
         splits: dataset.split.unwrap_or_default(),
         labels: dataset.labels,
         shard: mazes.shard.unwrap_or(Shard::WHOLE),

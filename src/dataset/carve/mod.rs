@@ -22,8 +22,8 @@ impl Carver {
     pub fn carve(&mut self, recipe: &Recipe, random: &mut Random, grid: &mut Grid) {
         let [rows, cols] = recipe.sizes().draw(random);
         grid.reshape(rows.into(), cols.into()).expect("a size is within the limits");
-        if let Some(walls) = recipe.wall_share() {
-            noise::scatter(grid, walls, random);
+        if let Some(walls) = recipe.wall_shares() {
+            noise::scatter(grid, walls.draw(random), random);
             if recipe.kind == Kind::Cave {
                 noise::smooth(grid, &mut self.sums);
             }
@@ -37,10 +37,11 @@ impl Carver {
             Kind::Wilson => self.trees.wilson(&mut lattice, random),
             Kind::Division => division::corridors(&mut lattice, &mut self.chambers, random),
             Kind::Rooms => division::rooms(&mut lattice, &mut self.chambers, random),
-            Kind::Noise | Kind::Cave => unreachable!("these have a share of walls"),
+            Kind::Noise | Kind::Cave | Kind::Terrain => unreachable!("these have a share of walls"),
         }
-        if recipe.loops.get() > 0.0 {
-            lattice.open_doors(|| random.coins(recipe.loops));
+        if recipe.has_loops() {
+            let loops = recipe.loop_shares().draw(random);
+            lattice.open_doors(|| random.coins(loops));
         }
     }
 }

@@ -6,10 +6,17 @@ use crate::dataset::{Labeller, Sample, Samples, Schema};
 use crate::error::Error;
 use crate::search::Rules;
 use crate::table::{Mazes, RecordBatch, Recycler};
+use crate::write::dataset::Output;
 use crate::write::{Encoded, MazeFormat, OutputFormat};
 
 /// A job has about this many cells: enough to hide its overhead, and few enough to stay in a core's cache.
 pub(super) const JOB_CELLS: usize = 256 << 10;
+const BYTES_PER_ARRAY_CELL: usize = 4;
+
+/// The cells of a job, which are fewer where a layout takes much memory for each.
+pub(super) fn job_cells(schema: &Schema) -> usize {
+    JOB_CELLS / (1 + schema.layout_bytes / (4 * BYTES_PER_ARRAY_CELL))
+}
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -24,7 +31,7 @@ pub(super) struct Batch {
 /// The mazes of a batch that are in one split.
 #[derive(Default)]
 pub(super) struct SplitRows {
-    /// A table for each file that they go to, or their own table if they are not to be written.
+    /// A table for each file that they go to, or one of their own if they are not to be written.
     pub tables: Vec<RecordBatch>,
     pub encoded: Vec<Encoded>,
     memory: Recycler,
@@ -35,31 +42,42 @@ impl Batch {
     pub fn splits(&self) -> impl Iterator<Item = (usize, &SplitRows)> {
         self.parts.iter().enumerate().filter(|(_, rows)| !rows.tables.is_empty())
     }
-}
 
-/// A form of dataset, and the format of each of its files.
-pub(super) type Files<'a> = (&'a dyn MazeFormat, Vec<OutputFormat>);
+    pub fn write(&self, output: &mut Output) -> Result<(), Error> {
+        output.check()?;
+        self.splits().try_for_each(|(split, rows)| output.append(split, &rows.tables, &rows.encoded))
+    }
+}
 
 pub(super) struct Encoder<'a> {
     pub schema: &'a Schema,
-    pub files: Option<Files<'a>>,
+    format: &'a dyn MazeFormat,
+    /// The format of each file of a split, unless the mazes stay in memory.
+    pub files: Option<Vec<OutputFormat>>,
     rules: Rules,
     splits: usize,
     idle: Mutex<Vec<Labeller>>,
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(schema: &'a Schema, files: Option<Files<'a>>, rules: Rules, splits: usize) -> Self {
-        Self { schema, files, rules, splits, idle: Mutex::default() }
+    pub fn new(
+        schema: &'a Schema,
+        format: &'a dyn MazeFormat,
+        files: Option<Vec<OutputFormat>>,
+        rules: Rules,
+        splits: usize,
+    ) -> Self {
+        Self { schema, format, files, rules, splits, idle: Mutex::default() }
     }
 
     /// Sets [`Batch::bytes`].
     pub fn weigh(&self, batch: &mut Batch) {
         const BYTES_PER_SAMPLE: usize = 1024;
-        const BYTES_PER_ARRAY_CELL: usize = 4;
         let schema = self.schema;
         let cells = |sample: &Sample| schema.frame_of(sample).iter().map(|&side| side as usize).product::<usize>();
-        let bytes = |sample| BYTES_PER_SAMPLE + cells(sample) * BYTES_PER_ARRAY_CELL * (1 + schema.labels.len());
+        let array_bytes = BYTES_PER_ARRAY_CELL * if schema.costs.is_some() { 2 } else { 1 };
+        let bytes_per_cell = array_bytes * (1 + schema.labels.len()) + schema.layout_bytes;
+        let bytes = |sample| BYTES_PER_SAMPLE + cells(sample) * bytes_per_cell;
         // Even an empty batch keeps the memory of its last use.
         batch.bytes = batch.samples.iter().map(bytes).sum::<usize>().max(JOB_CELLS);
     }
@@ -76,10 +94,10 @@ impl<'a> Encoder<'a> {
             let mut mazes = Mazes { schema: self.schema, samples, split, labeller: &mut labeller, memory };
             match &self.files {
                 _ if samples.is_empty() => {}
-                None => tables.push(mazes.table()?),
-                Some((layout, formats)) => {
-                    *tables = layout.tables(&mut mazes)?;
-                    encoded.resize_with(tables.len(), Encoded::default);
+                None => tables.push(self.format.in_memory(&mut mazes)?),
+                Some(formats) => {
+                    *tables = self.format.tables(&mut mazes)?;
+                    encoded.resize_with(tables.len().min(formats.len()), Encoded::default);
                     for ((table, format), out) in tables.iter().zip(formats).zip(encoded) {
                         format.encode(table, out)?;
                     }

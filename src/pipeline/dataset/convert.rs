@@ -5,19 +5,19 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::Report;
-use super::batch::{Batch, Encoder, JOB_CELLS};
+use super::batch::{Batch, Encoder, JOB_CELLS, job_cells};
 use super::source::Sources;
 use crate::context::Context;
-use crate::dataset::{Label, Planes, Sample, Schema, Splits, Splitter};
+use crate::dataset::{CostType, Label, Planes, Sample, Schema, Splits, Splitter, StoredCosts, push_costs};
 use crate::error::message;
 use crate::error::{Error, Message};
-use crate::grid::Record;
+use crate::grid::{CostRule, Grid, Record};
 use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::progress::InputProgress;
 use crate::read::{Cause, Input, Job, ReadOptions};
 use crate::search::{Rules, Solver};
-use crate::write::dataset::{Destination, Output};
+use crate::write::dataset::{Destination, LayoutOptions, Output};
 use crate::write::{MazeFormat, scratch_folder};
 
 /// How to rewrite mazes.
@@ -30,6 +30,8 @@ pub struct ConvertOptions {
     pub rules: Rules,
     /// The arrays to add.
     pub labels: Vec<Label>,
+    /// What shapes prompts and pictures.
+    pub layout_options: LayoutOptions,
     /// How to divide the mazes. Each goes where its layout belongs, so the shares are met only roughly.
     pub splits: Splits,
     /// Whether a distance that the input states may be replaced by a different one.
@@ -43,20 +45,26 @@ pub struct ConvertOptions {
 /// Writes every maze of `inputs` to `destination`. The first that is invalid, or that the format cannot hold as it is,
 /// fails the run.
 pub fn convert(inputs: &[PathBuf], options: &ConvertOptions, destination: &Destination) -> Result<Report, Error> {
-    let (format, mut sources) = (&*destination.resolve(&options.splits)?, Sources::new(inputs));
+    let (format, mut sources) =
+        (&*destination.resolve(&options.layout_options, &options.splits)?, Sources::new(inputs));
     let (capacity, progress) = (format.capacity(), InputProgress::of(inputs, Shard::WHOLE));
     let mut read = ReadOptions { grids_only: true, ..options.read.clone() };
     let (moves, labels) = (options.rules.moves, options.labels.clone());
-    let mut schema = Schema { moves, labels, has_names: true, ..Schema::default() };
+    let stored = |number| options.read.costs.map(|rule| StoredCosts { rule, number });
+    let mut schema = Schema { moves, costs: stored(CostType::default()), labels, has_names: true, ..Schema::default() };
     let mut survey = Survey::new(&options.splits);
-    if !capacity.unplanned {
+    // The type of the costs is that of the greatest.
+    let is_planned = !capacity.unplanned || schema.costs.is_some();
+    format.check_capacity(&schema)?;
+    if is_planned {
         sources.keep_streams(&scratch_folder(destination.file()), &options.context)?;
-        let work = Converting { options, format, writing: None };
+        let work = Converting { options, format, is_planned, writing: None };
         work.run(&sources, &read, |job| {
             job.batch.samples.iter().for_each(|sample| survey.add(sample));
             Ok(())
         })?;
         schema = Schema {
+            costs: stored(survey.cost_type),
             frame: survey.most,
             has_sizes: survey.least != survey.most,
             has_names: survey.has_names,
@@ -67,15 +75,15 @@ pub fn convert(inputs: &[PathBuf], options: &ConvertOptions, destination: &Desti
     read.job_bytes = read.job_bytes.or(Some(survey.job_bytes(&schema)));
     let mut output = Output::create(destination, format, &schema, (&options.splits, &survey.counts), inputs)?;
     let (mut report, mut done) = (Report::new(&options.splits), 0);
-    let encoder = Encoder::new(&schema, Some((format, output.formats())), options.rules, report.counts.len());
-    Converting { options, format, writing: Some(encoder) }.run(&sources, &read, |job| {
+    let encoder = Encoder::new(&schema, format, Some(output.formats()), options.rules, report.counts.len());
+    Converting { options, format, is_planned, writing: Some(encoder) }.run(&sources, &read, |job| {
         report.add(&job.batch.samples);
         report.dropped_distances += if capacity.labels { 0 } else { job.stated_distances };
         done += job.input_bytes;
         options.context.report(progress.at(done))?;
-        job.batch.splits().try_for_each(|(split, rows)| output.append(split, &rows.encoded))
+        job.batch.write(&mut output)
     })?;
-    if !capacity.unplanned && report.counts != survey.counts {
+    if is_planned && report.counts != survey.counts {
         return Err(Error::unusable("the input", CHANGED));
     }
     report.outputs = output.finish(None)?;
@@ -90,11 +98,13 @@ struct Survey {
     least: [u32; 2],
     most: [u32; 2],
     has_names: bool,
+    cost_type: CostType,
 }
 
 impl Survey {
     fn new(splits: &Splits) -> Self {
-        Self { counts: vec![0; splits.names().len()], least: [u32::MAX; 2], most: [0; 2], has_names: false }
+        let counts = vec![0; splits.names().len()];
+        Self { counts, least: [u32::MAX; 2], most: [0; 2], has_names: false, cost_type: CostType::default() }
     }
 
     fn add(&mut self, sample: &Sample) {
@@ -102,13 +112,14 @@ impl Survey {
         self.least = [0, 1].map(|axis| self.least[axis].min(sample.size()[axis]));
         self.most = [0, 1].map(|axis| self.most[axis].max(sample.size()[axis]));
         self.has_names |= !sample.name.is_empty();
+        self.cost_type = self.cost_type.with(CostType::of(&sample.maze.grid));
     }
 
     /// Inputs take a bit to two bytes a cell. Jobs are cut shorter where small grids will be padded to a large frame.
     fn job_bytes(&self, schema: &Schema) -> usize {
         let least_area = (self.least[0] as usize).saturating_mul(self.least[1] as usize);
         let growth = if schema.planes == Planes::Padded { schema.frame_area() / least_area } else { 1 };
-        (JOB_CELLS / 2 / growth.max(1)).max(1)
+        (job_cells(schema) / 2 / growth.max(1)).max(1)
     }
 }
 
@@ -122,6 +133,8 @@ struct Converted {
 struct Converting<'a> {
     options: &'a ConvertOptions,
     format: &'a dyn MazeFormat,
+    /// Whether there are two passes.
+    is_planned: bool,
     /// Absent in the first of two passes.
     writing: Option<Encoder<'a>>,
 }
@@ -159,10 +172,10 @@ impl Work for Converting<'_> {
     fn encode(&self, out: &mut Converted) -> Result<(), Error> {
         let Some(encoder) = &self.writing else { return Ok(()) };
         encoder.encode(&mut out.batch)?;
-        if let Some((_, formats)) = encoder.files.as_ref().filter(|_| self.format.capacity().ambiguous_names) {
+        if let Some(formats) = encoder.files.as_ref().filter(|_| self.format.capacity().ambiguous_names) {
             for (split, rows) in out.batch.splits() {
                 let samples = out.batch.samples.iter().filter(|sample| sample.split == split);
-                check_names(samples, || formats[0].text_of(&rows.encoded[0]))?;
+                check_names(samples, self.options.read.costs, || formats[0].text_of(&rows.encoded[0]))?;
             }
         }
         Ok(())
@@ -180,13 +193,11 @@ impl Converting<'_> {
         read: &ReadOptions,
         mut emit: impl FnMut(&Converted) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
-        ordered::run(
-            &self.options.context,
-            self,
-            sources.jobs(read),
-            |_| {},
-            |out| emit(out).map(ControlFlow::Continue),
-        )
+        let mut numbered = vec![0; self.options.splits.names().len()];
+        let number = |out: &mut Converted| out.batch.samples.number(&mut numbered);
+        ordered::run(&self.options.context, self, sources.jobs(read), number, |out| {
+            emit(out).map(ControlFlow::Continue)
+        })
     }
 
     /// Copies `record` into `sample` and solves it, or says why it cannot be written.
@@ -194,23 +205,34 @@ impl Converting<'_> {
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
         let Some(Encoder { schema, .. }) = self.writing else { return Ok(()) };
-        let (maze, [rows, cols]) = (&sample.maze, sample.size());
-        if sample.source().is_none() && schema.labels.iter().any(|label| label.needs_source()) {
+        let ([rows, cols], cost_type) = (sample.size(), CostType::of(&sample.maze.grid));
+        match schema.costs {
+            Some(costs) if costs.number.with(cost_type) != costs.number => return Err(CHANGED.into()),
+            // The distance must be that of the numbers that are stored.
+            Some(StoredCosts { rule, number: CostType::Float64 }) if cost_type != CostType::Float64 => {
+                let mut cells = Vec::<f64>::new();
+                push_costs(&sample.maze.grid, [rows, cols], &mut cells);
+                sample.maze.grid = Grid::with_costs(rows, cols, rule, cells).map_err(Cause::from)?;
+            }
+            _ => {}
+        }
+        let (maze, needs_ends) = (&sample.maze, self.format.capacity().needs_ends);
+        if sample.source().is_none() && (needs_ends || schema.labels.iter().any(|label| label.needs_source())) {
             return Err(Cause::NoEnd("source").into());
-        } else if maze.targets.is_empty() && !schema.labels.is_empty() {
+        } else if maze.targets.is_empty() && (needs_ends || !schema.labels.is_empty()) {
             return Err(Cause::NoEnd("target").into());
         } else if let Some(refusal) = self.format.refusal(sample) {
             return Err(refusal);
-        } else if !self.format.capacity().unplanned && (rows > schema.frame[0] || cols > schema.frame[1]) {
+        } else if self.is_planned && (rows > schema.frame[0] || cols > schema.frame[1]) {
             return Err(CHANGED.into());
         }
-        let answer = solver.solve(maze);
+        let answer = solver.cheapest(&maze.grid, maze.source, &maze.targets, None);
         sample.distance = answer.distance();
         let ConvertOptions { relabel, read, .. } = self.options;
         let must_agree = self.format.capacity().labels && !relabel && read.source.is_none() && read.target.is_none();
         match record.expected {
-            Some(expected) if must_agree && !expected.matches(answer) => {
-                let (mismatch, moves) = (Cause::Mismatch { expected, answer: answer.into() }, schema.moves);
+            Some(expected) if must_agree && !expected.for_grid(&record.maze.grid).matches(answer) => {
+                let (mismatch, moves) = (Cause::Mismatch { expected, answer }, schema.moves);
                 Err(
                     message! { "{mismatch} with {moves}; give the " [Moves] " that it was made with, or " [Relabel] " to replace it" },
                 )
@@ -223,6 +245,7 @@ impl Converting<'_> {
 /// Makes sure that names come back from `text` unchanged. Only the reader knows all that a title can be mistaken for.
 fn check_names<'a>(
     samples: impl Iterator<Item = &'a Sample> + Clone,
+    costs: Option<CostRule>,
     text: impl FnOnce() -> Vec<u8>,
 ) -> Result<(), Error> {
     let mut names = samples.map(|sample| sample.name.as_str());
@@ -232,7 +255,7 @@ fn check_names<'a>(
             message! { "this name would not be read back from this format; give " [DropNames] ", or write .jsonl" };
         Error::unusable(format!("{:?}", if name.is_empty() { first } else { name }), cause)
     };
-    let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
+    let options = ReadOptions { grids_only: true, costs, ..ReadOptions::default() };
     let mut input = Input::from_reader("", Cursor::new(text()), &options).map_err(|_| lost(first))?;
     while let Some(job) = input.next_job().map_err(|_| lost(first))? {
         let mut records = job.records();

@@ -2,17 +2,18 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::batch::{Batch, Encoder, Files, JOB_CELLS};
+use super::batch::{Batch, Encoder, job_cells};
 use super::manifest;
 use super::options::GenerateOptions;
 use super::report::Report;
 use super::selection::{Candidates, Selection};
 use crate::context::{Progress, Unit};
-use crate::dataset::{Generator, Random, Schema, Splitter, maze_hash};
+use crate::dataset::{Generator, Planes, Random, Recipe, Schema, Splitter, maze_hash};
 use crate::error::{Error, message};
 use crate::pipeline::ordered::{self, Work};
-use crate::table::RecordBatch;
-use crate::write::dataset::{Destination, Output};
+use crate::table::{Mazes, RecordBatch};
+use crate::write::MazeFormat;
+use crate::write::dataset::{Destination, Layout, Output, format_in_memory};
 
 const MAX_JOB_CANDIDATES: usize = 1024;
 
@@ -36,10 +37,47 @@ const MAX_JOB_CANDIDATES: usize = 1024;
 /// ```
 pub fn generate(
     options: &GenerateOptions,
+    emit: impl FnMut(&RecordBatch, usize) -> Result<ControlFlow<()>, Error> + Send,
+) -> Result<Report, Error> {
+    generate_tables(options, TableOptions::default(), emit)
+}
+
+/// Which mazes of a dataset to hand over in memory, and in what form.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TableOptions {
+    /// Gives the columns of a layout. Those of arrays are followed by `grid`, `source`, `target` and `distance`.
+    pub layout: Option<Layout>,
+    /// Leaves out every split but the one in this place.
+    pub only: Option<usize>,
+    /// Leaves out the first mazes of each split. They are still drawn, to rule out repeats, but get no labels.
+    pub skip: u64,
+}
+
+impl TableOptions {
+    /// No mazes, but the columns that [`generate_tables`] gives. Fails for options that contradict each other.
+    pub fn empty_table(self, options: &GenerateOptions) -> Result<RecordBatch, Error> {
+        let (format, schema) = self.form(&options.for_layout(self.layout))?;
+        Mazes::none(&schema, 0, |none| format.in_memory(none))
+    }
+
+    fn form(self, options: &GenerateOptions) -> Result<(Box<dyn MazeFormat>, Schema), Error> {
+        let format = format_in_memory(self.layout, &options.layout_options, &options.splits)?;
+        let schema = Schema { planes: Planes::Padded, ..fitted_schema(options, &*format)? };
+        Ok((format, schema))
+    }
+}
+
+/// As [`generate`], in a layout or for only some of the mazes.
+pub fn generate_tables(
+    options: &GenerateOptions,
+    tables: TableOptions,
     mut emit: impl FnMut(&RecordBatch, usize) -> Result<ControlFlow<()>, Error> + Send,
 ) -> Result<Report, Error> {
-    options.recipe.check()?;
-    run(options, Selection::new(options)?, &options.schema(), None, |batch| {
+    let options = &options.for_layout(tables.layout);
+    let (format, schema) = tables.form(options)?;
+    let encoder = Encoder::new(&schema, &*format, None, options.rules, options.splits.names().len());
+    run(options, Selection::new(options)?, encoder, tables, |batch| {
         for (split, rows) in batch.splits() {
             if emit(&rows.tables[0], split)?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -76,37 +114,52 @@ pub(crate) fn generate_files_by_command(
     command: Option<&str>,
 ) -> Result<Report, Error> {
     let options = &options.for_layout(destination.layout);
-    let (format, mut schema, recipe) = (destination.resolve(&options.splits)?, options.schema(), &options.recipe);
-    recipe.check()?;
-    format.fit(&mut schema)?;
-    format.check_recipe(recipe).map_err(|words| format.needs(words))?;
+    let format = destination.resolve(&options.layout_options, &options.splits)?;
+    let schema = fitted_schema(options, &*format)?;
     let counts =
         options.counts().ok_or_else(|| Error::usage(message! { "a file cannot be endless; give " [Count] }))?;
     let selection = Selection::new(options)?;
     let mut output = Output::create(destination, &*format, &schema, (&options.splits, &counts), &[])?;
-    let mut report = run(options, selection, &schema, Some((&*format, output.formats())), |batch| {
-        batch.splits().try_for_each(|(split, rows)| output.append(split, &rows.encoded)).map(ControlFlow::Continue)
+    let encoder = Encoder::new(&schema, &*format, Some(output.formats()), options.rules, counts.len());
+    let mut report = run(options, selection, encoder, TableOptions::default(), |batch| {
+        batch.write(&mut output).map(ControlFlow::Continue)
     })?;
     report.outputs = output.finish(Some(&manifest::describe(options, destination, command, &report)))?;
     Ok(report)
 }
 
+/// The columns that `format` makes of these mazes, if it can hold them.
+fn fitted_schema(options: &GenerateOptions, format: &dyn MazeFormat) -> Result<Schema, Error> {
+    let mut schema = options.schema();
+    options.recipe.check()?;
+    format.fit(&mut schema)?;
+    format.check_recipe(&options.recipe).map_err(|words| format.needs(words))?;
+    Ok(schema)
+}
+
 fn run(
     options: &GenerateOptions,
     mut selection: Selection,
-    schema: &Schema,
-    files: Option<Files>,
+    encoder: Encoder,
+    TableOptions { only, skip, .. }: TableOptions,
     mut emit: impl FnMut(&Batch) -> Result<ControlFlow<()>, Error> + Send,
 ) -> Result<Report, Error> {
     let (mut report, total) = (Report::new(&options.splits), options.count.map(|_| selection.wanted()));
-    let job_size = ((JOB_CELLS / schema.frame_area()).clamp(1, MAX_JOB_CANDIDATES)) as u64;
+    let job_size = ((job_cells(encoder.schema) / encoder.schema.frame_area()).clamp(1, MAX_JOB_CANDIDATES)) as u64;
     let drops_many = options.recipe.has_filter() || options.portion().is_some();
     // Threads beyond the jobs that a short run needs would only make mazes to throw away.
     let jobs_needed = if drops_many { u64::MAX } else { selection.wanted().div_ceil(job_size) };
     let context = &options.context.for_jobs(jobs_needed.try_into().unwrap_or(usize::MAX));
-    let work = Generating { options, encoder: Encoder::new(schema, files, options.rules, report.counts.len()) };
+    let (recipes, mut numbered) = (Vec::from_iter(options.recipe.each_kind()), report.counts.clone());
+    let work = Generating { options, recipes: &recipes, encoder };
     let mut jobs = (0..).map(|job| job * job_size..(job + 1) * job_size);
-    let select = |job: &mut Candidates| selection.select(job);
+    let select = |job: &mut Candidates| {
+        selection.select(job);
+        job.batch.samples.number(&mut numbered);
+        if only.is_some() || skip > 0 {
+            job.batch.samples.retain(|_, sample| sample.index >= skip && only.is_none_or(|only| only == sample.split));
+        }
+    };
     let gather = |job: &mut Candidates| {
         report.add(&job.batch.samples);
         (report.candidates, report.repeats) = (job.drawn, job.repeats);
@@ -119,6 +172,8 @@ fn run(
 
 struct Generating<'a> {
     options: &'a GenerateOptions,
+    /// One for each kind.
+    recipes: &'a [Recipe],
     encoder: Encoder<'a>,
 }
 
@@ -126,15 +181,16 @@ impl<'a> Work for Generating<'a> {
     /// The numbers of some candidates. Each has a random stream of its own, so where jobs are cut changes nothing.
     type Job = Range<u64>;
     type Batch = Candidates;
-    type Worker = (Generator<'a>, Splitter);
+    type Worker = (Vec<Generator<'a>>, Splitter);
 
     fn worker(&self) -> Self::Worker {
-        (Generator::new(&self.options.recipe, self.options.rules, self.options.portion()), Splitter::default())
+        let (rules, portion) = (self.options.rules, self.options.portion());
+        (self.recipes.iter().map(|recipe| Generator::new(recipe, rules, portion)).collect(), Splitter::default())
     }
 
     fn work(
         &self,
-        (generator, splitter): &mut Self::Worker,
+        (generators, splitter): &mut Self::Worker,
         numbers: Range<u64>,
         job: &mut Candidates,
     ) -> Result<(), Error> {
@@ -143,11 +199,12 @@ impl<'a> Work for Generating<'a> {
         job.batch.samples.clear();
         job.tags.clear();
         for number in numbers {
-            let sample = job.batch.samples.draft();
-            match generator.make(&mut Random::new([seed, shard, number]), &mut sample.maze) {
-                Ok(distance) => {
-                    (sample.distance, sample.split) = (distance, splitter.split_of(splits, &sample.maze.grid));
-                    job.tags.push((number, maze_hash(&sample.maze) as u64));
+            let (sample, mut random) = (job.batch.samples.draft(), Random::new([seed, shard, number]));
+            let kind = if generators.len() > 1 { random.below(generators.len()) } else { 0 };
+            match generators[kind].make(&mut random, sample) {
+                Ok(group) => {
+                    sample.split = splitter.split_of(splits, &sample.maze.grid);
+                    job.tags.push((number, maze_hash(&sample.maze) as u64, group));
                     job.batch.samples.keep();
                 }
                 Err(rejection) => job.rejected[rejection as usize] += 1,

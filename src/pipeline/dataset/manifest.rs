@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::options::GenerateOptions;
 use super::report::Report;
-use crate::dataset::move_kind;
+use crate::dataset::{Kind, move_kind};
 use crate::error::{Error, Message, Setting, message};
 use crate::keyword::{Keyword, keywords};
 use crate::pipeline::Shard;
@@ -25,6 +25,9 @@ keywords! {
         Unsolvable = "unsolvable-2",
         ShardPortions = "shard-portions-1",
         LargestComponent = "largest-component-1",
+        Terrain = "terrain-1",
+        Mixture = "mixture-1",
+        Balance = "balance-1",
     }
 }
 
@@ -36,6 +39,9 @@ impl Algorithm {
             (Self::Unsolvable, options.recipe.has_unsolvable()),
             (Self::ShardPortions, options.portion().is_some()),
             (Self::LargestComponent, options.recipe.avoids_pockets()),
+            (Self::Terrain, options.recipe.stored_costs().is_some()),
+            (Self::Mixture, options.recipe.is_mixture()),
+            (Self::Balance, options.recipe.is_balanced()),
         ];
         all.into_iter().filter_map(|(algorithm, is_used)| is_used.then_some(algorithm)).collect()
     }
@@ -43,7 +49,9 @@ impl Algorithm {
     /// What was wrong with the datasets that were made without this.
     fn fault_mended(self) -> &'static str {
         match self {
-            Self::Carving | Self::FilteredStream => "it drew its mazes in another way",
+            Self::Carving | Self::FilteredStream | Self::Terrain | Self::Mixture | Self::Balance => {
+                "it drew its mazes in another way"
+            }
             Self::Unsolvable => "the walls of its unsolvable mazes gave their label away",
             Self::ShardPortions => "its shards could repeat each other's mazes",
             Self::LargestComponent => "its goals could lie in small pockets, which Neural A* cannot load",
@@ -111,16 +119,18 @@ pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destina
     let labels = Vec::from_iter(options.labels.iter().map(|label| label.word())).join(",");
     let switch = |is_on: bool| is_on.then(String::new);
     let settings = [
-        (Setting::Kind, text(recipe.kind)),
+        (Setting::Kind, text(Vec::from_iter(recipe.kinds().map(Kind::word)).join(","))),
         (Setting::Size, text(recipe.size)),
         (Setting::Count, options.count.and_then(text)),
         (Setting::Seed, text(options.seed)),
-        (Setting::Walls, recipe.wall_share().and_then(text)),
-        (Setting::Loops, text(recipe.loops).filter(|_| recipe.loops.get() > 0.0)),
+        (Setting::Walls, recipe.stated_walls().and_then(text)),
+        (Setting::Loops, text(recipe.loop_shares()).filter(|_| recipe.has_loops())),
+        (Setting::Costs, recipe.stored_costs().and_then(|costs| text(costs.rule))),
         (Setting::Endpoints, text(recipe.endpoints)),
         (Setting::Unsolvable, text(recipe.unsolvable).filter(|_| recipe.has_unsolvable())),
         (Setting::MinLength, recipe.min_length.and_then(text)),
         (Setting::MaxLength, recipe.max_length.and_then(text)),
+        (Setting::Balance, text(&recipe.balance).filter(|_| recipe.is_balanced())),
         (Setting::UniquePath, switch(recipe.unique_path)),
         (Setting::LargestComponent, switch(recipe.largest_component)),
         (Setting::AllowRepeats, switch(options.allow_repeats)),
@@ -134,7 +144,8 @@ pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destina
         (Setting::Layout, destination.layout.and_then(text)),
         (Setting::Format, destination.format.and_then(text)),
     ];
-    settings.into_iter().filter_map(|(setting, value)| Some((name_of(setting), value?))).collect()
+    let settings = settings.into_iter().chain(options.layout_options.settings());
+    settings.filter_map(|(setting, value)| Some((name_of(setting), value?))).collect()
 }
 
 fn name_of(setting: Setting) -> String {

@@ -18,7 +18,7 @@ mod source;
 
 pub use convert::{ConvertOptions, convert};
 pub(crate) use generate::generate_files_by_command;
-pub use generate::{generate, generate_files};
+pub use generate::{TableOptions, generate, generate_files, generate_tables};
 pub(crate) use manifest::{Recorded, recorded_settings};
 pub use options::GenerateOptions;
 pub use report::{Histogram, Report};

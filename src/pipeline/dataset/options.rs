@@ -3,13 +3,13 @@
 use super::quota::Quota;
 use super::seen;
 use crate::context::Context;
-use crate::dataset::{Label, Planes, Portion, Random, Recipe, Schema, Splits};
+use crate::dataset::{Label, Portion, Random, Recipe, Schema, ShareRange, Splits};
 use crate::error::Error;
 use crate::grid::Moves;
 use crate::pipeline::Shard;
 use crate::search::Rules;
 use crate::table::{Mazes, RecordBatch};
-use crate::write::dataset::Layout;
+use crate::write::dataset::{Layout, LayoutOptions};
 
 /// What dataset to make. The result depends on everything here but the context and the instruction set.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct GenerateOptions {
     pub splits: Splits,
     /// The arrays to add.
     pub labels: Vec<Label>,
+    /// What shapes prompts and pictures.
+    pub layout_options: LayoutOptions,
     /// The part to make. Each has its share of every split, and none repeats a maze of another.
     pub shard: Shard,
     /// Whether the same walls may come again with the same ends.
@@ -47,6 +49,7 @@ impl Default for GenerateOptions {
             seed: 0,
             splits: Splits::default(),
             labels: Vec::new(),
+            layout_options: LayoutOptions::default(),
             shard: Shard::WHOLE,
             allow_repeats: false,
             shared_stream: false,
@@ -83,7 +86,7 @@ impl GenerateOptions {
     }
 
     pub(super) fn quotas(&self) -> Vec<Quota> {
-        Quota::of_splits(&self.splits, self.count, self.recipe.unsolvable, self.shard)
+        Quota::of_splits(&self.splits, self.count, &self.recipe, self.shard)
     }
 
     pub(super) fn has_own_stream(&self) -> bool {
@@ -101,11 +104,18 @@ impl GenerateOptions {
         let (recipe, moves) = (&self.recipe, self.rules.moves);
         let lengths = [recipe.min_length, recipe.max_length].map(|length| length.map_or(u64::MAX, u64::from));
         let [least, most] = [recipe.sizes().least(), recipe.sizes().most()].map(|sides| sides.map(u64::from));
-        let shares = [recipe.wall_share().unwrap_or_default(), recipe.loops, recipe.unsolvable];
+        let [walls, loops] = [recipe.stated_walls().unwrap_or_default(), recipe.loop_shares()].map(ShareRange::bounds);
+        let shares = [walls[0], loops[0], recipe.unsolvable];
         let moves = Moves::all().take_while(|&other| other != moves).count();
         let switches = u64::from(recipe.unique_path) | u64::from(recipe.avoids_pockets()) << 1;
         let choices = [recipe.kind as u64, recipe.endpoints as u64, switches, moves as u64];
-        let numbers = [&lengths[..], &least, &most, &shares.map(|share| share.of(1 << 32)), &choices].concat();
+        let mut numbers = [&lengths[..], &least, &most, &shares.map(|share| share.of(1 << 32)), &choices].concat();
+        numbers.extend(recipe.stored_costs().map(|costs| costs.rule as u64));
+        numbers.extend(recipe.balance.ranges().as_flattened().iter().map(|&bound| u64::from(bound)));
+        if recipe.is_mixture() {
+            numbers.extend(recipe.other_kinds.iter().map(|&kind| kind as u64));
+            numbers.extend([walls[1], loops[1]].map(|share| share.of(1 << 32)));
+        }
         [numbers.into_iter().fold(self.seed, |seed, number| Random::new([seed, number]).word()), shard]
     }
 
@@ -122,7 +132,7 @@ impl GenerateOptions {
 
     pub(super) fn schema(&self) -> Schema {
         let (sizes, moves, labels) = (self.recipe.sizes(), self.rules.moves, self.labels.clone());
-        let has_sizes = sizes.least() != sizes.most();
-        Schema { moves, labels, frame: sizes.most(), planes: Planes::Padded, has_sizes, has_names: false }
+        let (has_sizes, costs) = (sizes.least() != sizes.most(), self.recipe.stored_costs());
+        Schema { moves, costs, labels, frame: sizes.most(), has_sizes, ..Schema::default() }
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::dataset::{Sample, Splits};
+use crate::dataset::{Kind, Sample, Splits};
 
 /// What a dataset holds so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,6 +13,10 @@ pub struct Report {
     pub unsolvable: u64,
     /// The lengths of the others, rounded down.
     pub lengths: Histogram,
+    /// The mazes of each size, by rows and columns.
+    pub sizes: BTreeMap<[u32; 2], u64>,
+    /// The mazes of each kind, if they were generated.
+    pub kinds: BTreeMap<Kind, u64>,
     /// The candidates that were drawn.
     pub candidates: u64,
     /// The candidates that were dropped as repeats.
@@ -36,8 +40,10 @@ impl Report {
     pub(super) fn add(&mut self, samples: &[Sample]) {
         for sample in samples {
             self.counts[sample.split] += 1;
+            *self.sizes.entry(sample.size()).or_default() += 1;
+            sample.kind.into_iter().for_each(|kind| *self.kinds.entry(kind).or_default() += 1);
             match sample.distance {
-                Some(distance) => *self.lengths.0.entry(distance.to_f64() as u64).or_default() += 1,
+                Some(distance) => *self.lengths.0.entry(distance.to_f64() as i64 as u64).or_default() += 1,
                 None => self.unsolvable += 1,
             }
         }
@@ -67,7 +73,7 @@ impl Histogram {
             let step = if self.0.keys().all(|length| length % 2 == least % 2) { 2 } else { 1 };
             let width = ((greatest - least) / step + 1).div_ceil(most) * step;
             (least..=greatest).step_by(width as usize).map(move |first| {
-                let last = (first + width - step).min(greatest);
+                let last = first.saturating_add(width - step).min(greatest);
                 ([first, last], self.0.range(first..=last).map(|(_, count)| count).sum())
             })
         })

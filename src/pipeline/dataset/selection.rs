@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::options::GenerateOptions;
 use super::quota::Quota;
 use super::seen::Seen;
-use crate::dataset::{Endpoints, Generator, Kind, Rejection};
+use crate::dataset::{Endpoints, Generator, Kind, Recipe, Rejection};
 use crate::error::{Error, Message, message};
 use crate::grid::Moves;
 
@@ -24,8 +24,8 @@ const REPEATS_PER_NEW: u64 = 50;
 pub(super) struct Candidates {
     /// Those that passed the filters.
     pub batch: Batch,
-    /// For each of those, its number among all candidates, and its hash.
-    pub tags: Vec<(u64, u64)>,
+    /// For each of those, its number among all candidates, its hash, and its group in the balance.
+    pub tags: Vec<(u64, u64, usize)>,
     pub rejected: [u64; Rejection::ALL.len()],
     /// The candidates up to the end of this job, or up to the last one that the run needs.
     pub drawn: u64,
@@ -49,6 +49,8 @@ pub(super) struct Selection<'a> {
     seen: Seen,
     counts: CandidateCounts,
     rejected: [u64; Rejection::ALL.len()],
+    /// The candidates that passed, in each group of the balance.
+    groups: Vec<u64>,
     patience: u64,
     /// The candidates up to the last one kept.
     drawn_when_kept: u64,
@@ -59,13 +61,15 @@ pub(super) struct Selection<'a> {
 impl<'a> Selection<'a> {
     /// Fails for a request that plainly cannot be met.
     pub fn new(options: &'a GenerateOptions) -> Result<Self, Error> {
+        let efforts = options.recipe.each_kind().map(|recipe| Generator::effort(&recipe, options.rules.moves));
         let selection = Self {
             options,
             quotas: options.quotas(),
             seen: Seen::new(options.count.is_none()),
             counts: CandidateCounts::default(),
             rejected: Default::default(),
-            patience: (PATIENCE / Generator::effort(&options.recipe, options.rules.moves)).max(LEAST_CANDIDATES),
+            groups: vec![0; options.recipe.balance.groups()],
+            patience: (PATIENCE / efforts.fold(1, u64::max)).max(LEAST_CANDIDATES),
             drawn_when_kept: 0,
             checkpoint: CandidateCounts::default(),
         };
@@ -88,28 +92,29 @@ impl<'a> Selection<'a> {
 
     fn impossible_length(&self) -> Option<Message> {
         let (recipe, moves) = (&self.options.recipe, self.options.rules.moves);
-        let (least, [rows, cols]) = (recipe.min_length.unwrap_or(0).max(1), recipe.sizes().most().map(u64::from));
-        let longest_step = if moves.is_octile() { 2 } else { 1 };
-        if u64::from(least) >= longest_step * rows * cols {
-            return Some(message! {
-                "no candidate can pass, since no path in a {rows}x{cols} grid is {least} long; "
-                "lower " [MinLength] " or raise " [Size]
-            });
-        }
-        // Each of four moves changes the parity of row plus column, so the ends can decide that of the distance.
-        let (parity, ends) = match (recipe.kind, recipe.endpoints) {
-            _ if moves != Moves::Four || recipe.max_length != Some(least) => return None,
-            (Kind::Noise, Endpoints::Corners) => (recipe.sizes().parity()?, "opposite corners of this size"),
-            (Kind::Rooms, Endpoints::Corners) => (0, "the corners of this kind"),
-            (kind, _) => (kind.is_perfect().then_some(0)?, "the nodes of a perfect maze"),
+        // One kind that can have the distance is enough.
+        let impossible = |least: u32, most| {
+            let causes = recipe.each_kind().map(|recipe| Impossible::of(&recipe, moves, least.max(1), most));
+            causes.collect::<Option<Vec<_>>>()?.pop()
         };
-        let (word, next) = (["even", "odd"][parity as usize], u64::from(least) + 1);
-        (least % 2 != parity).then(|| {
-            message! {
-                "no candidate can pass, because of parity: with 4 moves every distance between {ends} is {word}, "
-                "and {least} is not; give " [MaxLength = next]
+        let least = recipe.min_length.unwrap_or(0).max(1);
+        match impossible(least, recipe.max_length) {
+            Some(Impossible::TooLong(why)) => {
+                Some(message! { "no candidate can pass, since {why}; lower " [MinLength] " or raise " [Size] })
             }
-        })
+            Some(Impossible::Parity(why)) => Some(
+                message! { "no candidate can pass, because of parity: {why}; give " [MaxLength = u64::from(least) + 1] },
+            ),
+            None => recipe.balance.ranges().iter().find_map(|&[first, last]| {
+                let is_excluded = last < least || recipe.max_length.is_some_and(|most| most < first);
+                let why = match impossible(first, Some(last)) {
+                    _ if last == 0 => "the ends are always apart".into(),
+                    _ if is_excluded => message! { "it lies outside " [MinLength] " and " [MaxLength] },
+                    cause => cause.map(|(Impossible::TooLong(why) | Impossible::Parity(why))| Message::from(why))?,
+                };
+                Some(message! { "the range {first}-{last} cannot be filled, since " (why) "; change " [Balance] })
+            }),
+        }
     }
 
     pub fn wanted(&self) -> u64 {
@@ -120,13 +125,14 @@ impl<'a> Selection<'a> {
     pub fn select(&mut self, job: &mut Candidates) {
         let (wanted, checks_repeats) = (self.wanted(), !self.options.allow_repeats);
         job.batch.samples.retain(|index, sample| {
-            let (number, hash) = job.tags[index];
+            let (number, hash, group) = job.tags[index];
             if self.counts.kept == wanted {
                 return false;
             }
             let is_repeat = checks_repeats && self.seen.contains(hash);
-            let is_kept = !is_repeat && self.quotas[sample.split].take(sample.distance.is_none());
+            let is_kept = !is_repeat && self.quotas[sample.split].take(group, sample.distance.is_none());
             self.counts.passed += 1;
+            self.groups[group] += 1;
             self.counts.repeats += u64::from(is_repeat);
             if is_kept {
                 (self.counts.kept, self.drawn_when_kept) = (self.counts.kept + 1, number + 1);
@@ -149,6 +155,8 @@ impl<'a> Selection<'a> {
         let still_open: u64 =
             self.quotas.iter().filter(|quota| !quota.is_met()).map(Quota::wanted).fold(0, u64::saturating_add);
         let gap = mean_gap.saturating_mul(self.wanted().div_ceil(still_open.max(1)));
+        // The other ranges of a balance wait for the rarest.
+        let gap = gap.saturating_mul(self.groups.len() as u64);
         self.counts.drawn - self.drawn_when_kept > self.patience.max(gap.saturating_mul(PATIENCE_GAPS))
     }
 
@@ -179,6 +187,7 @@ impl<'a> Selection<'a> {
             Vec::from_iter(losses.iter().map(|(count, (what, _))| format!("{} {what}", grouped(*count)))).join(", ");
         // Where most of what passes is a repeat, the filters are not what stops the run.
         let advice = losses.into_iter().find_map(|(_, (_, advice))| advice).filter(|_| 2 * repeats <= passed);
+        let advice = self.unfilled_ranges().or(advice);
         let [drawn, passed, kept] = [drawn, passed, kept].map(grouped);
         self.failure(message! {
             "of {drawn} candidates, {passed} passed and {kept} were kept ({list}){short}; "
@@ -186,20 +195,33 @@ impl<'a> Selection<'a> {
         })
     }
 
+    /// The ranges of a balance that hold up the run.
+    fn unfilled_ranges(&self) -> Option<Message> {
+        let has_room =
+            |group| self.quotas.iter().any(|quota| quota.has_room(group, false) || quota.has_room(group, true));
+        let ranges = self.options.recipe.balance.ranges().iter().enumerate().filter(|&(group, _)| has_room(group));
+        let words = |(group, [first, last]): (usize, &[u32; 2])| {
+            format!("the range {first}-{last} cannot be filled, with {} candidates in it", grouped(self.groups[group]))
+        };
+        let list = Vec::from_iter(ranges.map(words)).join("; ");
+        (!list.is_empty()).then(|| message! { "{list}; change " [Balance] ", " [Size] " or " [Endpoints] })
+    }
+
     /// What such candidates were, and what to do about it.
     fn words_for(&self, rejection: Rejection) -> (&'static str, Option<Message>) {
-        let is_lattice = self.options.recipe.kind.is_on_lattice();
+        let is_lattice = self.options.recipe.kinds().all(Kind::is_on_lattice);
         let what = match rejection {
             Rejection::OtherShard => "belonged to other shards",
             Rejection::NoPath => "had no path between two cells",
             Rejection::TooShort => "were too short",
             Rejection::TooLong => "were too long",
+            Rejection::InNoRange => "were in no range",
             Rejection::Tied => "had several shortest paths",
             Rejection::InPocket => "had the target outside the largest component",
             Rejection::Connected => "could not be unsolvable",
         };
         let advice = match rejection {
-            Rejection::OtherShard => return (what, None),
+            Rejection::OtherShard | Rejection::InNoRange => return (what, None),
             Rejection::NoPath | Rejection::Connected if is_lattice => {
                 message! { "raise " [Size] ", or leave out " [Unsolvable] }
             }
@@ -217,6 +239,32 @@ impl<'a> Selection<'a> {
     fn failure(&self, cause: Message) -> Error {
         let count = self.options.count.map_or("more".into(), |_| grouped(self.wanted()));
         Error::unusable(format!("cannot make {count} maze{}", if self.wanted() == 1 { "" } else { "s" }), cause)
+    }
+}
+
+/// Why no maze of a kind can have a distance within some bounds.
+enum Impossible {
+    TooLong(String),
+    Parity(String),
+}
+
+impl Impossible {
+    fn of(recipe: &Recipe, moves: Moves, least: u32, most: Option<u32>) -> Option<Self> {
+        let [rows, cols] = recipe.sizes().most().map(u64::from);
+        let longest_step = if moves.is_octile() { 2 } else { 1 } * if recipe.kind == Kind::Terrain { 9 } else { 1 };
+        if u64::from(least) >= longest_step * rows * cols {
+            return Some(Self::TooLong(format!("no path in a {rows}x{cols} grid is {least} long")));
+        }
+        // Each of four moves changes the parity of row plus column, so the ends can decide that of the distance.
+        let (parity, ends) = match (recipe.kind, recipe.endpoints) {
+            _ if moves != Moves::Four || most != Some(least) => return None,
+            (Kind::Noise, Endpoints::Corners) => (recipe.sizes().parity()?, "opposite corners of this size"),
+            (Kind::Rooms, Endpoints::Corners) => (0, "the corners of this kind"),
+            (kind, _) => (kind.is_perfect().then_some(0)?, "the nodes of a perfect maze"),
+        };
+        let word = ["even", "odd"][parity as usize];
+        let why = || format!("with 4 moves every distance between {ends} is {word}, and {least} is not");
+        (least % 2 != parity).then(|| Self::Parity(why()))
     }
 }
 

@@ -9,7 +9,13 @@ use crate::stream;
 /// The endings of the files that describe a dataset, and hold none of it.
 const SIDE_FILES: [&str; 4] = ["README.md", "dataset_info.json", "state.json", "manifest.json"];
 
-/// The files that `path` stands for: itself, or the parts in a folder, with `part.2` before `part.10`.
+/// For each layout that is a folder, the file that holds its mazes and the ending of others beside it: HRM's,
+/// easy-to-hard's, and a folder of pictures.
+const LAYOUTS: [[&str; 2]; 3] =
+    [["all__inputs.npy", "all__labels.npy"], ["inputs.npy", "solutions.npy"], ["metadata.csv", ".png"]];
+
+/// The files that `path` stands for: itself, the mazes of a layout, or the parts in a folder, with `part.2` before
+/// `part.10`.
 pub fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if stream::is_standard(path) || !path.is_dir() {
         return Ok(vec![path.into()]);
@@ -17,6 +23,11 @@ pub fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = entries.map_err(Error::io(path.display()))?;
     names.retain(|name| is_part(name.as_encoded_bytes()));
+    let has_name_ending = |ending: &str| names.iter().any(|name| name.as_encoded_bytes().ends_with(ending.as_bytes()));
+    if let Some([mazes, _]) = LAYOUTS.iter().find(|[mazes, other]| path.join(mazes).is_file() && has_name_ending(other))
+    {
+        return Ok(vec![path.join(mazes)]);
+    }
     names.sort_by(|a, b| natural_order(a.as_encoded_bytes(), b.as_encoded_bytes()));
     let files: Vec<_> = names.iter().map(|name| path.join(name)).collect();
     if let Some(inner) = files.iter().find(|file| file.is_dir()) {

@@ -9,9 +9,13 @@ use crate::keyword::keywords;
 use crate::stream;
 use crate::write::layouts::easy_to_hard::EasyToHard;
 use crate::write::layouts::hrm::Hrm;
+use crate::write::layouts::images::Images;
 use crate::write::layouts::neural_astar::NeuralAstar;
+use crate::write::layouts::options::LayoutOptions;
 use crate::write::layouts::packed::Packed;
 use crate::write::layouts::picture::Picture;
+use crate::write::layouts::prompts::Prompts;
+use crate::write::layouts::searchformer::Searchformer;
 use crate::write::layouts::table::Table;
 use crate::write::layouts::text::Text;
 use crate::write::layouts::tokens::Tokens;
@@ -34,7 +38,7 @@ keywords! {
         Arrow = "arrow",
         /// A numpy array of packed mazes, a bit a cell
         Npy = "npy",
-        /// One maze, a pixel a cell
+        /// A picture of one maze
         Png = "png",
     }
 }
@@ -50,7 +54,48 @@ keywords! {
         NeuralAstar = "neural-astar",
         /// The maze-dataset package: a line of tokens for each maze
         Tokens = "tokens",
+        /// Chat prompts and their answers, as TRL takes them
+        Prompts = "prompts",
+        /// The same, with the columns that verl needs
+        Verl = "verl",
+        /// A folder with a PNG for each maze, and metadata.csv
+        Images = "images",
+        /// Searchformer: the tokens of a maze, of an A* search on it, and of its path
+        Searchformer = "searchformer",
     }
+}
+
+impl Layout {
+    /// The move rule to use if none is named.
+    pub fn default_moves(self) -> Moves {
+        if self == Self::NeuralAstar { Moves::Eight(Corners::Cut) } else { Moves::Four }
+    }
+
+    /// This layout in its plainest form. One that is a table of text is written in `format`.
+    fn writer(self, format: OutputFormat, options: &LayoutOptions, splits: &Splits) -> Box<dyn MazeFormat> {
+        match self {
+            Self::Hrm => Box::new(Hrm::Folder),
+            Self::EasyToHard => Box::new(EasyToHard),
+            Self::NeuralAstar => Box::new(NeuralAstar::default()),
+            Self::Tokens => Box::new(Tokens(None)),
+            Self::Prompts => Box::new(Prompts::new(format, options)),
+            Self::Verl => Box::new(Prompts::new(format, options).for_verl(splits)),
+            Self::Images => Box::new(Images::new(options)),
+            Self::Searchformer => Box::new(Searchformer(format)),
+        }
+    }
+}
+
+/// What makes the tables of a dataset that is not written.
+pub(crate) fn format_in_memory(
+    layout: Option<Layout>,
+    options: &LayoutOptions,
+    splits: &Splits,
+) -> Result<Box<dyn MazeFormat>, Error> {
+    let arrays = TableFormat::Npz.into();
+    let format =
+        layout.map_or(Box::new(Table(TableFormat::Npz, arrays)) as _, |layout| layout.writer(arrays, options, splits));
+    format.refuse_idle(options).map(|()| format)
 }
 
 /// Where a dataset goes, and in what form.
@@ -67,7 +112,7 @@ pub struct Destination {
 impl Destination {
     /// The move rule to use if none is named.
     pub(crate) fn default_moves(&self) -> Moves {
-        if self.layout == Some(Layout::NeuralAstar) { Moves::Eight(Corners::Cut) } else { Moves::Four }
+        self.layout.map_or(Moves::Four, Layout::default_moves)
     }
 
     /// The path, unless it means standard output.
@@ -81,8 +126,14 @@ impl Destination {
     }
 
     /// What writes a dataset of these `splits` here.
-    pub(crate) fn resolve(&self, splits: &Splits) -> Result<Box<dyn MazeFormat>, Error> {
+    pub(crate) fn resolve(&self, options: &LayoutOptions, splits: &Splits) -> Result<Box<dyn MazeFormat>, Error> {
+        let format = self.choose(options, splits)?;
+        format.refuse_idle(options).map(|()| format)
+    }
+
+    fn choose(&self, options: &LayoutOptions, splits: &Splits) -> Result<Box<dyn MazeFormat>, Error> {
         use FileFormat::{Arrow, Csv, Jsonl, Npy, Npz, Parquet, Png, Txt};
+        use Layout::{Prompts, Searchformer, Verl};
         let (compression, rest) = self.file().map_or((None, Path::new("")), Compression::split_off);
         let extension = rest.extension().map(|extension| extension.to_string_lossy());
         let named = self.format.or_else(|| extension.as_deref()?.parse().ok());
@@ -107,16 +158,25 @@ impl Destination {
             (None, Some(Parquet), _) => table(TableFormat::Parquet),
             (None, Some(Arrow), _) => table(TableFormat::Arrow),
             (None, Some(Npy), _) => Box::new(Packed),
-            (None, Some(Png), _) => Box::new(Picture),
-            (Some(Layout::Hrm), ..) if is_folder => Box::new(Hrm::Folder),
+            (None, Some(Png), _) => Box::new(Picture::new(options)),
+            (Some(layout @ (Layout::Hrm | Layout::EasyToHard | Layout::Images)), ..) if is_folder => {
+                layout.writer(output(TableFormat::Csv), options, splits)
+            }
             (Some(Layout::Hrm), None | Some(Csv), _) => Box::new(Hrm::Csv(output(TableFormat::Csv))),
-            (Some(Layout::EasyToHard), ..) if is_folder => Box::new(EasyToHard),
+            (Some(layout @ (Prompts | Verl | Searchformer)), Some(Jsonl), _)
+            | (Some(layout @ (Prompts | Verl | Searchformer)), None, None) => {
+                layout.writer(output(TableFormat::Jsonl), options, splits)
+            }
+            (Some(layout @ (Prompts | Verl | Searchformer)), Some(Parquet), _) => {
+                layout.writer(output(TableFormat::Parquet), options, splits)
+            }
             (Some(Layout::NeuralAstar), Some(Npz), _) => Box::new(NeuralAstar::new(splits)?),
             (Some(Layout::Tokens), None | Some(Txt), _) => Box::new(Tokens(compression)),
             (Some(layout), ..) => {
                 let what = match layout {
                     Layout::Hrm => "a folder or a .csv",
-                    Layout::EasyToHard => "a folder",
+                    Layout::EasyToHard | Layout::Images => "a folder",
+                    Prompts | Verl | Searchformer => "a .jsonl or a .parquet",
                     Layout::NeuralAstar => "an .npz",
                     Layout::Tokens => "a .txt",
                 };

@@ -3,5 +3,7 @@
 mod destination;
 mod output;
 
+pub use super::layouts::options::{Colours, LayoutOptions, Legend};
+pub(crate) use destination::format_in_memory;
 pub use destination::{Destination, FileFormat, Layout};
 pub(crate) use output::Output;

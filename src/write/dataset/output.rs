@@ -3,13 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
+
 use super::Destination;
 use crate::dataset::{Schema, Splits};
-use crate::error::Error;
+use crate::error::{Error, message};
+use crate::grid::CostRule;
 use crate::read::{Input, ReadOptions};
 use crate::stream::is_on_disk;
 use crate::table::Mazes;
-use crate::write::layouts::{SplitPlan, Store, manifest_of};
+use crate::write::layouts::{Shape, SplitPlan, Store, manifest_of};
+use crate::write::staged_folder::StagedFolder;
 use crate::write::{Encoded, MazeFormat, OutputFormat, Sink, TableWriter, scratch_folder};
 
 pub(crate) struct Output<'a> {
@@ -18,6 +23,8 @@ pub(crate) struct Output<'a> {
     paths: Vec<PathBuf>,
     /// The files of each split, or of all of them.
     stores: Vec<Vec<TableWriter>>,
+    /// One for each store, if those are folders that are replaced as a whole.
+    folders: Vec<StagedFolder>,
     /// Declared after the stores, so that it is dropped once their unfinished files are gone.
     new_folders: NewFolders,
 }
@@ -34,16 +41,26 @@ impl<'a> Output<'a> {
         let (root, scratch) = (destination.file(), scratch_folder(destination.file()));
         let stores = format.stores(root, &Vec::from_iter(SplitPlan::each_of(splits, counts)), schema)?;
         let paths = Vec::from_iter(stores.iter().filter_map(|store| store.path.clone()));
-        let mut output = Self { inputs, paths, stores: Vec::new(), new_folders: NewFolders::default() };
-        if let Some(root) = root.filter(|_| splits.are_named() || stores[0].is_folder) {
-            output.refuse_stale_splits(|path| format.is_store(path, root, schema))?;
+        let mut output =
+            Self { inputs, paths, stores: Vec::new(), folders: Vec::new(), new_folders: NewFolders::default() };
+        if let Some(root) = root.filter(|_| splits.are_named() || stores[0].shape != Shape::File) {
+            output.refuse_stale_splits(|path| format.is_store(path, root, schema), schema)?;
         }
-        for (split, Store { path, is_folder, files }) in stores.into_iter().enumerate() {
-            path.filter(|_| is_folder).map_or(Ok(()), |folder| output.new_folders.create(&folder))?;
+        for (split, Store { path, shape, files }) in stores.into_iter().enumerate() {
+            match (path, shape) {
+                (Some(folder), Shape::Folder) => output.new_folders.create(&folder)?,
+                (Some(folder), Shape::WholeFolder) => {
+                    folder.parent().map_or(Ok(()), |parent| output.new_folders.create(parent))?;
+                    refuse_inputs_in(&folder, inputs)?;
+                    output.folders.push(StagedFolder::create(&folder)?);
+                }
+                _ => {}
+            }
             // A split may have no mazes, and its files still have their columns.
             let mut empty_tables = Mazes::none(schema, split, |none| format.tables(none))?.into_iter();
             let writers = files.into_iter().map(|file| {
-                let sink = Sink::create(file.path.as_deref(), inputs)?;
+                let staged = output.folders.last().zip(file.path.as_ref()).map(|(folder, path)| folder.place_of(path));
+                let sink = Sink::create(staged.or(file.path).as_deref(), inputs)?;
                 let mut writer = TableWriter::new(sink, file.format, scratch.clone()).with_rows(file.rows);
                 file.start.chain(empty_tables.next()).try_for_each(|table| writer.write(&table)).map(|()| writer)
             });
@@ -54,7 +71,7 @@ impl<'a> Output<'a> {
 
     /// Training code loads every split that it finds. One that another run left was divided by other shares, so its
     /// layouts may be among ours.
-    fn refuse_stale_splits(&self, is_split: impl Fn(&Path) -> bool) -> Result<(), Error> {
+    fn refuse_stale_splits(&self, is_split: impl Fn(&Path) -> bool, schema: &Schema) -> Result<(), Error> {
         let Some(folder) = self.paths.first().and_then(|path| path.parent()) else { return Ok(()) };
         let is_known = |path: &Path| {
             self.paths.iter().chain(self.inputs).any(|known| same_file::is_same_file(known, path).unwrap_or(false))
@@ -62,7 +79,8 @@ impl<'a> Output<'a> {
         // A folder that cannot be listed is missing, or writing to it will say what is wrong.
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let others = entries.map(|entry| folder.join(entry.file_name()));
-        let is_stale = |path: &PathBuf| is_split(path) && is_on_disk(path) && !is_known(path) && may_hold_mazes(path);
+        let is_stale =
+            |path: &PathBuf| is_split(path) && is_on_disk(path) && !is_known(path) && may_hold_mazes(path, schema);
         others.filter(is_stale).min().map_or(Ok(()), |stale| {
             let cause = "it seems that another run left this split, which may share mazes with the new ones; \
                          move it away, or write elsewhere";
@@ -75,16 +93,30 @@ impl<'a> Output<'a> {
         self.stores[0].iter().map(TableWriter::format).collect()
     }
 
-    /// Adds one batch to each of the first files of a split.
-    pub fn append(&mut self, split: usize, batches: &[Encoded]) -> Result<(), Error> {
+    /// Fails if the run must stop, so that its folders can be removed.
+    pub fn check(&self) -> Result<(), Error> {
+        self.folders.iter().try_for_each(StagedFolder::check)
+    }
+
+    /// Adds the `encoded` form of some [tables](MazeFormat::tables) to the first files of a split.
+    pub fn append(&mut self, split: usize, tables: &[RecordBatch], encoded: &[Encoded]) -> Result<(), Error> {
         let store = split.min(self.stores.len() - 1);
-        self.stores[store].iter_mut().zip(batches).try_for_each(|(writer, batch)| writer.append(batch))
+        if let Some((folder, files)) = self.folders.get(store).zip(tables.last()) {
+            let (names, bytes) = (files["name"].as_string::<i32>(), files["bytes"].as_binary::<i32>());
+            (0..files.num_rows()).try_for_each(|row| folder.put(names.value(row), bytes.value(row)))?;
+        }
+        self.stores[store].iter_mut().zip(encoded).try_for_each(|(writer, batch)| writer.append(batch))
     }
 
     /// Completes every file, with `manifest` beside each split, then puts them all in place. Returns the splits' paths.
     pub fn finish(mut self, manifest: Option<&str>) -> Result<Vec<PathBuf>, Error> {
         let mut sinks = self.stores.drain(..).flatten().map(TableWriter::close).collect::<Result<Vec<_>, _>>()?;
         let manifests = Vec::from_iter(self.paths.iter().filter(|path| is_on_disk(path)).map(|path| manifest_of(path)));
+        if !self.folders.is_empty() {
+            Sink::finish_together(std::mem::take(&mut sinks), &[])?;
+            self.check()?;
+            StagedFolder::replace_together(&self.folders)?;
+        }
         let Some(manifest) = manifest else {
             // An old manifest describes what is being replaced.
             return Sink::finish_together(sinks, &manifests).map(|()| self.paths);
@@ -99,10 +131,27 @@ impl<'a> Output<'a> {
 }
 
 /// Notes or results may have a name like that of a split.
-fn may_hold_mazes(path: &Path) -> bool {
-    let options = ReadOptions { grids_only: true, ..ReadOptions::default() };
-    let first_job = || Input::open(path, &options).ok()?.next_job().ok()?;
-    path.is_dir() || first_job().is_some_and(|job| job.records().read().is_some_and(|record| record.is_ok()))
+fn may_hold_mazes(path: &Path, schema: &Schema) -> bool {
+    let has_maze = |costs| {
+        let options = ReadOptions { grids_only: true, costs, ..ReadOptions::default() };
+        let first_job = || Input::open(path, &options).ok()?.next_job().ok()?;
+        first_job().is_some_and(|job| job.records().read().is_some_and(|record| record.is_ok()))
+    };
+    // Any table of numbers could be costs, so it counts only beside a manifest or among other costs.
+    let may_have_costs = schema.costs.is_some() || manifest_of(path).is_file();
+    path.is_dir() || has_maze(None) || may_have_costs && has_maze(Some(CostRule::Enter))
+}
+
+/// Fails if replacing `folder` would remove an input.
+fn refuse_inputs_in(folder: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let Ok(whole) = fs::canonicalize(folder) else { return Ok(()) };
+    match inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input.starts_with(&whole))) {
+        true => Err(Error::unusable(
+            folder.display(),
+            message! { "the output holds an input; give " [Output] " another name" },
+        )),
+        false => Ok(()),
+    }
 }
 
 /// The folders that a run made. Those still empty at its end are removed, so a failure leaves none behind.

@@ -64,6 +64,11 @@ impl MazeFormat for EasyToHard {
             table_of([NamedArray::new("solutions", shaped(mazes.memory.numbers(solutions), &[pitch, pitch]))]),
         ])
     }
+
+    fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
+        let arrays = self.tables(mazes)?.into_iter().map(|table| table.column(0).clone());
+        mazes.table_after(["inputs", "solutions"].into_iter().zip(arrays))
+    }
 }
 
 /// Their size leaves out the border of a maze.

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
 
+use super::options::LayoutOptions;
 use crate::dataset::{Label, Planes, Recipe, Sample, Schema, Splits};
-use crate::error::{Error, Message, message};
+use crate::error::{Error, Message, Setting, message};
+use crate::grid::Moves;
 use crate::stream::is_on_disk;
 use crate::table::Mazes;
-use crate::write::{Compression, OutputFormat};
+use crate::write::{Compression, OutputFormat, TableFormat};
 
 pub(super) const WRITE_A_TABLE: &str = "write .npz, .parquet, .jsonl or .csv";
 
@@ -18,6 +20,11 @@ pub(crate) trait MazeFormat: Sync {
     fn name(&self) -> Message;
 
     fn capacity(&self) -> Capacity;
+
+    /// Those of the [`LayoutOptions`] that shape it.
+    fn settings(&self) -> &'static [Setting] {
+        &[]
+    }
 
     /// Sets the columns that [`Self::tables`] reads, or says what this format needs. The words follow its name.
     fn adapt(&self, _schema: &mut Schema) -> Result<(), Message> {
@@ -42,8 +49,14 @@ pub(crate) trait MazeFormat: Sync {
         is_split_file(path, root)
     }
 
-    /// The rows to add to the first files of a store.
+    /// The rows to add to the first files of a store. For a [whole folder](Shape::WholeFolder), a last table has the
+    /// `name` and the `bytes` of a new file in each row.
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error>;
+
+    /// The one table that stands for those, if the mazes are not written.
+    fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
+        Ok(self.tables(mazes)?.swap_remove(0))
+    }
 }
 
 /// What a format can hold.
@@ -51,7 +64,10 @@ pub(crate) trait MazeFormat: Sync {
 pub(crate) struct Capacity {
     /// Distances and any labels.
     pub labels: bool,
+    pub costs: bool,
     pub several_targets: bool,
+    /// Only mazes that have a source and a target.
+    pub needs_ends: bool,
     /// Ends that lie on a wall or on each other, which marks in the grid cannot show.
     pub any_ends: bool,
     /// Mazes whose count, sizes and names are not known before the first is written.
@@ -60,12 +76,38 @@ pub(crate) struct Capacity {
     pub ambiguous_names: bool,
 }
 
+impl Capacity {
+    /// That of a table whose rows each set a task: a maze with marks for its two ends, and its answer.
+    pub fn of_tasks(format: OutputFormat) -> Self {
+        Self { labels: true, needs_ends: true, unplanned: format.table() == TableFormat::Jsonl, ..Self::default() }
+    }
+}
+
 impl dyn MazeFormat + '_ {
+    /// Fails if one of `options` would have no effect.
+    pub fn refuse_idle(&self, options: &LayoutOptions) -> Result<(), Error> {
+        let is_idle =
+            |(setting, value): &(Setting, Option<String>)| value.is_some() && !self.settings().contains(setting);
+        options.settings().into_iter().find(is_idle).map_or(Ok(()), |(idle, _)| {
+            let layout = if LayoutOptions::FOR_PROMPTS.contains(&idle) { "prompts" } else { "images" };
+            Err(Error::Usage(message! { (idle) " is for " [Layout = layout] "; give that, or leave it out" }))
+        })
+    }
+
+    /// Fails if this format has no place for the labels or the costs of `schema`.
+    pub fn check_capacity(&self, schema: &Schema) -> Result<(), Error> {
+        let Capacity { labels, costs, .. } = self.capacity();
+        let what = match () {
+            () if !labels && !schema.labels.is_empty() => message! { [Labels] },
+            () if !costs && schema.costs.is_some() => "the costs of cells".into(),
+            () => return Ok(()),
+        };
+        Err(self.needs(message! { "has no place for " (what) "; {WRITE_A_TABLE}, with no layout" }))
+    }
+
     /// Fits the user's `schema` to this format, or says why it cannot be.
     pub fn fit(&self, schema: &mut Schema) -> Result<(), Error> {
-        if !self.capacity().labels && !schema.labels.is_empty() {
-            return Err(self.needs(message! { "has no place for " [Labels] "; {WRITE_A_TABLE}, with no layout" }));
-        }
+        self.check_capacity(schema)?;
         schema.planes = Planes::Flat;
         self.adapt(schema).map_err(|words| self.needs(words))
     }
@@ -127,8 +169,17 @@ impl<'a> SplitPlan<'a> {
 pub(crate) struct Store {
     /// Nothing for standard output.
     pub path: Option<PathBuf>,
-    pub is_folder: bool,
+    pub shape: Shape,
     pub files: Vec<FilePlan>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shape {
+    File,
+    /// A folder in which some files are replaced.
+    Folder,
+    /// A folder that is replaced with all that is in it.
+    WholeFolder,
 }
 
 pub(crate) struct FilePlan {
@@ -151,11 +202,15 @@ impl FilePlan {
 
 impl Store {
     pub fn file(file: FilePlan) -> Self {
-        Self { path: file.path.clone(), is_folder: false, files: vec![file] }
+        Self { path: file.path.clone(), shape: Shape::File, files: vec![file] }
     }
 
     pub fn folder(path: PathBuf, files: Vec<FilePlan>) -> Self {
-        Self { path: Some(path), is_folder: true, files }
+        Self { path: Some(path), shape: Shape::Folder, files }
+    }
+
+    pub fn whole_folder(path: PathBuf, files: Vec<FilePlan>) -> Self {
+        Self { path: Some(path), shape: Shape::WholeFolder, files }
     }
 }
 
@@ -212,4 +267,9 @@ pub(super) fn squares_with_paths(schema: &mut Schema) -> Result<(), Message> {
     }
     (schema.labels, schema.planes) = (vec![Label::Mask], Planes::Padded);
     Ok(())
+}
+
+/// Fails unless the moves are the only ones that a layout knows.
+pub(super) fn four_moves(schema: &Schema) -> Result<(), Message> {
+    if schema.moves == Moves::Four { Ok(()) } else { Err(message! { "is for 4 moves; leave out " [Moves] }) }
 }

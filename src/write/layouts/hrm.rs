@@ -71,6 +71,11 @@ impl MazeFormat for Hrm {
         csv.push(ratings(samples, &table));
         Ok([vec![table_of(csv)], arrays].concat())
     }
+
+    fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
+        let arrays = self.tables(mazes)?.into_iter().skip(1).map(|table| table.column(0).clone());
+        mazes.table_after(["inputs", "labels"].into_iter().zip(arrays))
+    }
 }
 
 /// Every cell of `table` in `alphabet`, with the paths if it `is_answer`.
@@ -95,7 +100,7 @@ fn ratings(samples: &[&Sample], table: &RecordBatch) -> NamedArray {
         return NamedArray::new("rating", table["distance"].clone());
     }
     let text = |(sample, length): (&&Sample, &f64)| {
-        format!("{length:.*}", if sample.distance.is_some_and(|distance| distance.diagonal > 0) { 6 } else { 0 })
+        format!("{length:.*}", if sample.distance.is_some_and(|distance| distance.whole().is_none()) { 6 } else { 0 })
     };
     let texts = StringArray::from_iter_values(samples.iter().zip(flat_values(table, "distance")).map(text));
     NamedArray::new("rating", Arc::new(texts)).styled(Style::Literal)

@@ -4,12 +4,18 @@
 pub(super) mod easy_to_hard;
 mod format;
 pub(super) mod hrm;
+pub(super) mod images;
 pub(super) mod neural_astar;
+pub(super) mod options;
 pub(super) mod packed;
+mod painter;
 pub(super) mod picture;
+pub(super) mod prompts;
+pub(super) mod searchformer;
 pub(super) mod table;
+mod template;
 pub(super) mod text;
 pub(super) mod tokens;
 
 pub(crate) use format::MazeFormat;
-pub(super) use format::{SplitPlan, Store, manifest_of};
+pub(super) use format::{Shape, SplitPlan, Store, manifest_of};

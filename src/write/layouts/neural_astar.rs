@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arrow_array::RecordBatch;
+use arrow_array::{ArrayRef, RecordBatch};
 
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
 use crate::dataset::{Label, Planes, Sample, Schema, Splits};
@@ -15,6 +15,7 @@ use crate::write::TableFormat;
 const SPLITS: [&str; 3] = ["train", "valid", "test"];
 const ACTIONS: [Direction; 8] = [Up, Right, Left, Down, UpRight, UpLeft, DownRight, DownLeft];
 
+#[derive(Default)]
 pub struct NeuralAstar {
     /// For each of the user's splits, its place in [`SPLITS`].
     places: Vec<usize>,
@@ -51,7 +52,7 @@ impl MazeFormat for NeuralAstar {
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], schema: &Schema) -> Result<Vec<Store>, Error> {
-        let every_array = (0..SPLITS.len()).map(|place| Mazes::none(schema, 0, |none| arrays(none, place)));
+        let every_array = (0..SPLITS.len()).map(|place| Mazes::none(schema, 0, |none| numbered_arrays(none, place)));
         let start = table_of(every_array.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
         let first_count = self.places.iter().position(|&place| place == 0).map_or(0, |split| splits[split].count);
         let file = FilePlan::new(path.map(Path::to_owned), TableFormat::Npz, first_count);
@@ -63,7 +64,12 @@ impl MazeFormat for NeuralAstar {
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
-        Ok(vec![table_of(arrays(mazes, self.places[mazes.split])?)])
+        Ok(vec![table_of(numbered_arrays(mazes, self.places[mazes.split])?)])
+    }
+
+    fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
+        let arrays = arrays(mazes)?;
+        mazes.table_after(["maps", "goals", "policies", "distances"].into_iter().zip(arrays))
     }
 }
 
@@ -86,7 +92,12 @@ fn is_in_pocket(grid: &Grid, goal: Point) -> bool {
 }
 
 /// The four arrays of the split at `place`.
-fn arrays(mazes: &mut Mazes, place: usize) -> Result<Vec<NamedArray>, Error> {
+fn numbered_arrays(mazes: &mut Mazes, place: usize) -> Result<Vec<NamedArray>, Error> {
+    let (arrays, named) = (arrays(mazes)?, |(index, array)| NamedArray::new(format!("arr_{index}"), array));
+    Ok((place * arrays.len()..).zip(arrays).map(named).collect())
+}
+
+fn arrays(mazes: &mut Mazes) -> Result<[ArrayRef; 4], Error> {
     let (table, [rows, cols]) = (mazes.table()?, mazes.schema.frame.map(|side| side as usize));
     let (mut goals, mut policies, area) = (mazes.memory.vec(), mazes.memory.vec(), rows * cols);
     goals.resize(mazes.samples.len() * area, 0);
@@ -106,12 +117,10 @@ fn arrays(mazes: &mut Mazes, place: usize) -> Result<Vec<NamedArray>, Error> {
     let (mut distances, unreachable) = (mazes.memory.vec::<i32>(), -(area as i64) as i32);
     let negated = |&steps: &i32| if steps < 0 { unreachable } else { -steps };
     distances.extend(flat_values(&table, "field").iter().map(negated));
-    let arrays = [
+    Ok([
         table["grid"].clone(),
         shaped(mazes.memory.numbers(goals), &[1, rows, cols]),
         shaped(mazes.memory.numbers(policies), &[ACTIONS.len(), 1, rows, cols]),
         shaped(mazes.memory.numbers(distances), &[1, rows, cols]),
-    ];
-    let named = |(index, array)| NamedArray::new(format!("arr_{index}"), array);
-    Ok((place * arrays.len()..).zip(arrays).map(named).collect())
+    ])
 }

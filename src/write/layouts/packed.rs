@@ -1,12 +1,13 @@
-//! Packed mazes: a numpy array of records, each with a size, two ends and a bit a cell.
+//! Packed mazes: a numpy array of records, each with a size, two ends and a bit or a cost for each cell.
 
 use std::path::Path;
 
 use arrow_array::RecordBatch;
 
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, nameless};
-use crate::dataset::{Planes, Sample, Schema};
+use crate::dataset::{CostType, Planes, Sample, Schema, StoredCost, push_costs};
 use crate::error::{Error, Message};
+use crate::grid::Grid;
 use crate::table::{Mazes, numbers};
 use crate::write::{OutputFormat, npy, verbatim};
 
@@ -18,7 +19,7 @@ impl MazeFormat for Packed {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { any_ends: true, ..Capacity::default() }
+        Capacity { any_ends: true, costs: true, ..Capacity::default() }
     }
 
     fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
@@ -32,7 +33,15 @@ impl MazeFormat for Packed {
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], schema: &Schema) -> Result<Vec<Store>, Error> {
         let ends = "('source', '<i4', (2,)), ('target', '<i4', (2,))";
-        let cells = format!("('cells', '|u1', ({}, {}))", schema.frame[0], schema.frame[1].div_ceil(8));
+        let ([rows, cols], cost_type) = (schema.frame, schema.costs.map(|costs| costs.number));
+        let (name, number, cols) = match cost_type {
+            None => ("cells", "|u1", cols.div_ceil(8)),
+            Some(CostType::Digit | CostType::Byte) => ("costs", "|u1", cols),
+            Some(CostType::Int64) => ("costs", "<i8", cols),
+            Some(CostType::Float32) => ("costs", "<f4", cols),
+            Some(CostType::Float64) => ("costs", "<f8", cols),
+        };
+        let cells = format!("('{name}', '{number}', ({rows}, {cols}))");
         let dtype = format!("[('rows', '<u4'), ('cols', '<u4'), {ends}, {cells}]");
         file_for_each(path, splits, |path, count| {
             let header = verbatim(numbers(npy::header(&dtype, &[count])));
@@ -41,21 +50,43 @@ impl MazeFormat for Packed {
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
-        let ([rows, cols], mut out) = (mazes.schema.frame, mazes.memory.vec::<u8>());
-        let (height, pitch) = (rows as usize, cols.div_ceil(8) as usize);
-        for sample in mazes.samples {
-            out.extend(bytemuck::bytes_of(&sample.size()));
-            out.extend(bytemuck::bytes_of(&sample.ends()));
-            let (start, grid) = (out.len(), &sample.maze.grid);
-            // Each word is stored whole. What hangs over a row's end is zero, and the next row covers it.
-            out.resize(start + height * pitch + 8, 0);
-            for (row, words) in grid.words().chunks_exact(grid.stride()).enumerate() {
-                for (index, word) in words.iter().enumerate() {
-                    out[start + row * pitch + 8 * index..][..8].copy_from_slice(&word.to_le_bytes());
-                }
-            }
-            out.truncate(start + height * pitch);
-        }
+        let out = match mazes.schema.costs.map(|costs| costs.number) {
+            None => records(mazes, push_bits),
+            Some(CostType::Digit | CostType::Byte) => records(mazes, cost_pusher::<u8>()),
+            Some(CostType::Int64) => records(mazes, cost_pusher::<i64>()),
+            Some(CostType::Float32) => records(mazes, cost_pusher::<f32>()),
+            Some(CostType::Float64) => records(mazes, cost_pusher::<f64>()),
+        };
         Ok(vec![verbatim(mazes.memory.numbers(out))])
+    }
+}
+
+fn records(mazes: &mut Mazes, mut push_cells: impl FnMut(&Grid, [u32; 2], &mut Vec<u8>)) -> Vec<u8> {
+    let mut out = mazes.memory.vec::<u8>();
+    for sample in mazes.samples {
+        out.extend(bytemuck::bytes_of(&sample.size()));
+        out.extend(bytemuck::bytes_of(&sample.ends()));
+        push_cells(&sample.maze.grid, mazes.schema.frame, &mut out);
+    }
+    out
+}
+
+fn push_bits(grid: &Grid, [rows, cols]: [u32; 2], out: &mut Vec<u8>) {
+    let (start, height, pitch) = (out.len(), rows as usize, cols.div_ceil(8) as usize);
+    // Each word is stored whole. What hangs over a row's end is zero, and the next row covers it.
+    out.resize(start + height * pitch + 8, 0);
+    for (row, words) in grid.words().chunks_exact(grid.stride()).enumerate() {
+        for (index, word) in words.iter().enumerate() {
+            out[start + row * pitch + 8 * index..][..8].copy_from_slice(&word.to_le_bytes());
+        }
+    }
+    out.truncate(start + height * pitch);
+}
+
+fn cost_pusher<T: StoredCost + bytemuck::Pod>() -> impl FnMut(&Grid, [u32; 2], &mut Vec<u8>) {
+    let mut costs = Vec::<T>::new();
+    move |grid, frame, out| {
+        costs.clear();
+        out.extend_from_slice(bytemuck::cast_slice(push_costs(grid, frame, &mut costs)));
     }
 }

@@ -1,22 +1,24 @@
-//! A PNG of one maze, a pixel a cell.
+//! A PNG of one maze.
 
-use std::io;
 use std::path::Path;
 
 use arrow_array::RecordBatch;
 
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, WRITE_A_TABLE, file_for_each, nameless};
+use super::options::LayoutOptions;
+use super::painter::Painter;
 use crate::dataset::{Sample, Schema};
-use crate::error::{Error, Message, message};
-use crate::grid::push_cells;
-use crate::simd::InstructionSet;
+use crate::error::{Error, Message, Setting, message};
 use crate::table::{Mazes, numbers};
 use crate::write::{OutputFormat, verbatim};
 
-/// Wall, open, source and target.
-const PALETTE: [[u8; 3]; 4] = [[0, 0, 0], [255, 255, 255], [0, 255, 0], [255, 0, 0]];
+pub struct Picture(Painter);
 
-pub struct Picture;
+impl Picture {
+    pub fn new(options: &LayoutOptions) -> Self {
+        Self(Painter::new(options))
+    }
+}
 
 impl MazeFormat for Picture {
     fn name(&self) -> Message {
@@ -24,7 +26,15 @@ impl MazeFormat for Picture {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { several_targets: true, ..Capacity::default() }
+        Capacity { several_targets: true, needs_ends: self.0.solution, ..Capacity::default() }
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        LayoutOptions::FOR_PICTURES
+    }
+
+    fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
+        self.0.adapt(schema)
     }
 
     fn misfit(&self, sample: &Sample) -> Option<Message> {
@@ -35,26 +45,18 @@ impl MazeFormat for Picture {
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
         if let Some(SplitPlan { count, .. }) = splits.iter().find(|split| split.count != 1) {
-            return Err(Error::usage(format!("a PNG holds one maze, not {count}; write another format")));
+            return Err(Error::Usage(message! {
+                "a PNG holds one maze, not {count}; for a picture of each, give " [Layout = "images"] " and name a folder with " [Output]
+            }));
         }
         file_for_each(path, splits, |path, count| FilePlan::new(path, OutputFormat::verbatim(None), count))
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
-        let (set, mut out) = (mazes.labeller.rules().instruction_set, Vec::new());
-        mazes.samples.iter().try_for_each(|sample| push_png(set, sample, &mut out)).map_err(Error::io("the output"))?;
+        let (mut painter, mut out) = (self.0.clone(), Vec::new());
+        for sample in mazes.samples {
+            painter.push_png(mazes.labeller, sample, png::Compression::default(), &mut out)?;
+        }
         Ok(vec![verbatim(numbers(out))])
     }
-}
-
-fn push_png(set: InstructionSet, sample: &Sample, out: &mut Vec<u8>) -> io::Result<()> {
-    let ([rows, cols], mut pixels) = (sample.size(), Vec::new());
-    sample.mark_ends(push_cells(set, &sample.maze.grid, [rows, cols], [0, 1], &mut pixels), cols as usize, [2, 3]);
-    let mut encoder = png::Encoder::new(out, cols, rows);
-    // Plain colours, since a script that opens a palette image as an array sees only its indices.
-    encoder.set_color(png::ColorType::Rgb);
-    let colours: Vec<_> = pixels.iter().map(|&pixel| PALETTE[usize::from(pixel)]).collect();
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(colours.as_flattened())?;
-    Ok(writer.finish()?)
 }

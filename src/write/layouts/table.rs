@@ -20,6 +20,8 @@ impl MazeFormat for Table {
     fn capacity(&self) -> Capacity {
         Capacity {
             labels: true,
+            costs: true,
+            needs_ends: false,
             several_targets: self.1.is_text(),
             any_ends: true,
             unplanned: self.0 == TableFormat::Jsonl,
@@ -34,6 +36,9 @@ impl MazeFormat for Table {
             TableFormat::Parquet | TableFormat::Arrow => (Planes::Flat, true),
             TableFormat::Npz | TableFormat::Npy => (Planes::Padded, schema.has_sizes),
         };
+        if self.1.is_text() {
+            schema.write_costs_as_text();
+        }
         Ok(())
     }
 

@@ -1,14 +1,18 @@
 //! Rows of `S`, `T`, `.` and `#`, with a title above and a blank line below.
+//!
+//! Costs take the place of `.`: a digit for each cell or, if some need more, numbers between commas.
 
 use std::path::Path;
 
-use arrow_array::RecordBatch;
+use arrow_array::{ArrayRef, RecordBatch};
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each};
-use crate::dataset::Schema;
-use crate::error::{Error, Message};
-use crate::grid::push_cells;
+use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, WRITE_A_TABLE, file_for_each};
+use crate::dataset::{CostType, Sample, Schema, push_costs};
+use crate::error::{Error, Message, message};
+use crate::grid::{Cost, push_cells};
+use crate::simd::InstructionSet;
 use crate::table::Mazes;
+use crate::write::number::{push_one, push_real};
 use crate::write::{Compression, OutputFormat, verbatim};
 
 pub struct Text(pub Option<Compression>);
@@ -19,7 +23,22 @@ impl MazeFormat for Text {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { several_targets: true, unplanned: true, ambiguous_names: true, ..Capacity::default() }
+        Capacity { costs: true, several_targets: true, unplanned: true, ambiguous_names: true, ..Capacity::default() }
+    }
+
+    fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
+        schema.write_costs_as_text();
+        Ok(())
+    }
+
+    fn misfit(&self, sample: &Sample) -> Option<Message> {
+        let mut costs = sample
+            .source()
+            .into_iter()
+            .chain(sample.maze.targets.iter().copied())
+            .map(|end| sample.maze.grid.cost(end));
+        (sample.maze.grid.costs().is_some() && costs.any(|cost| cost != Some(Cost::Whole(1))))
+            .then(|| message!("the cost of a source or target, since its mark costs 1; {WRITE_A_TABLE}"))
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
@@ -32,13 +51,59 @@ impl MazeFormat for Text {
             if !sample.name.is_empty() {
                 out.extend(sample.name.bytes().chain([b'\n']));
             }
-            let [rows, cols] = sample.size();
-            let (cells, pitch) =
-                (push_cells(set, &sample.maze.grid, [rows, cols + 1], *b"#.", &mut out), cols as usize + 1);
-            cells.chunks_exact_mut(pitch).for_each(|line| line[pitch - 1] = b'\n');
-            sample.mark_ends(cells, pitch, *b"ST");
+            match mazes.schema.costs.map(|costs| costs.number) {
+                None => push_drawing(set, sample, &mut out),
+                Some(CostType::Digit) => push_digits(sample, &mut out),
+                Some(CostType::Byte | CostType::Int64) => push_numbers(sample, false, &mut out),
+                Some(CostType::Float32 | CostType::Float64) => push_numbers(sample, true, &mut out),
+            }
             out.push(b'\n');
         }
         Ok(vec![verbatim(mazes.memory.numbers(out))])
+    }
+}
+
+/// A column of the mazes as text, with a line break between rows.
+pub(super) fn drawings(mazes: &mut Mazes) -> Result<ArrayRef, Error> {
+    let samples = mazes.samples;
+    mazes.texts(|labeller, row, out| {
+        push_drawing(labeller.rules().instruction_set, samples[row], out);
+        out.pop();
+    })
+}
+
+fn push_drawing(set: InstructionSet, sample: &Sample, out: &mut Vec<u8>) {
+    let [rows, cols] = sample.size();
+    mark_lines(sample, push_cells(set, &sample.maze.grid, [rows, cols + 1], *b"#.", out));
+}
+
+fn push_digits(sample: &Sample, out: &mut Vec<u8>) {
+    let [rows, cols] = sample.size();
+    let cells = push_costs(&sample.maze.grid, [rows, cols + 1], out);
+    cells.iter_mut().for_each(|cell| *cell = if *cell == 0 { b'#' } else { b'0' + *cell });
+    mark_lines(sample, cells);
+}
+
+/// Marks the ends among `cells`, and makes a line break of the spare cell after each row.
+fn mark_lines(sample: &Sample, cells: &mut [u8]) {
+    let pitch = sample.size()[1] as usize + 1;
+    cells.chunks_exact_mut(pitch).for_each(|line| line[pitch - 1] = b'\n');
+    sample.mark_ends(cells, pitch, *b"ST");
+}
+
+/// Real numbers all have a point or an exponent, since that tells a reader their type.
+fn push_numbers(sample: &Sample, are_real: bool, out: &mut Vec<u8>) {
+    let (maze, mut marks) = (&sample.maze, vec![0; sample.maze.grid.area()]);
+    sample.mark_ends(&mut marks, maze.grid.cols() as usize, *b"ST");
+    for (at, mark) in maze.grid.points().zip(marks) {
+        match maze.grid.cost(at).map(|cost| (cost, cost.whole().filter(|_| !are_real))) {
+            _ if mark != 0 => out.push(mark),
+            None => out.push(b'#'),
+            Some((_, Some(whole))) => push_one(out, |digits| digits.number(whole)),
+            Some((cost, None)) => push_real(out, cost.to_f64()),
+        }
+        // Without a comma, a lone number would be a row of digits.
+        out.extend((at.col + 1 < maze.grid.cols() || at.col == 0).then_some(b','));
+        out.extend((at.col + 1 == maze.grid.cols()).then_some(b'\n'));
     }
 }

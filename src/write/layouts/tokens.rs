@@ -5,11 +5,11 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each};
-use crate::dataset::{Label, Random, Recipe, Sample, Schema, maze_hash};
+use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, four_moves};
+use crate::dataset::{Kind, Label, Random, Recipe, Sample, Schema, maze_hash};
 use crate::error::{Error, Message, message};
-use crate::grid::{Direction, Maze, Moves, Point};
-use crate::table::Mazes;
+use crate::grid::{Direction, Maze, Point};
+use crate::table::{Mazes, flat_values};
 use crate::write::number::{Digits, push_each};
 use crate::write::{Compression, OutputFormat, verbatim};
 
@@ -29,11 +29,11 @@ impl MazeFormat for Tokens {
 
     fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
         schema.labels = vec![Label::Directions];
-        if schema.moves == Moves::Four { Ok(()) } else { Err(message! { "is for 4 moves; leave out " [Moves] }) }
+        four_moves(schema)
     }
 
     fn check_recipe(&self, recipe: &Recipe) -> Result<(), Message> {
-        if !recipe.kind.is_perfect() || recipe.sizes().most().iter().any(|side| side % 2 == 0) {
+        if !recipe.kinds().all(Kind::is_perfect) || recipe.sizes().most().iter().any(|side| side % 2 == 0) {
             Err(message! { "needs odd sides, and " [Kind] " {PERFECT_KINDS}" })
         } else if !recipe.sizes().is_square() {
             Err(message! { "needs square mazes, since maze-dataset makes any other square; give " [Size] " one side" })
@@ -64,6 +64,13 @@ impl MazeFormat for Tokens {
             push_line(&mut out, sample, &doors, letters.as_bytes());
         }
         Ok(vec![verbatim(mazes.memory.numbers(out))])
+    }
+
+    fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
+        let file = self.tables(mazes)?.swap_remove(0);
+        let mut lines = flat_values::<u8>(&file, "bytes").split(|&byte| byte == b'\n');
+        let tokens = mazes.texts(|_, _, out| out.extend_from_slice(lines.next().unwrap_or_default()))?;
+        mazes.table_after([("tokens", tokens)])
     }
 }
 
