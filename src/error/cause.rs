@@ -43,9 +43,13 @@ impl From<&Cause> for Message {
     fn from(cause: &Cause) -> Self {
         let unknown = |what: fmt::Arguments| message! { "unknown cell {what}; name it with " [Wall] " or " [Open] };
         match cause {
+            Cause::UnknownCell(digit @ '0'..='9') => Cause::UnknownValue(digit.to_string()).into(),
             Cause::UnknownCell(cell) => unknown(format_args!("{cell:?}")),
             Cause::UnknownWord(word) => unknown(format_args!("{word:?}")),
-            Cause::UnknownValue(value) => unknown(format_args!("value {value}")),
+            Cause::UnknownValue(value) => message! {
+                (unknown(format_args!("value {value}"))) ". If the values are costs, give " [Costs]
+                "; if they have a bit for each side of a cell, give " [WallBits] " or " [DoorBits]
+            },
             Cause::WhichIsOpen => message! {
                 "a grid of numbers with marks in it does not say which value is open; give " [Open = 0] " or " [Open = 1]
             },

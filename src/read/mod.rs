@@ -1,6 +1,6 @@
 //! From bytes to records: mazes, queries, points and predictions, in every format.
 //!
-//! `source` cuts inputs into jobs. A job is text with grids in it (`text`), a picture (`image`), or rows of a `table`,
+//! `source` cuts inputs into jobs. A job is text with grids in it (`text`), source code (`literal`), a picture (`image`), or rows of a `table`,
 //! which `mazes`, `queries`, `points` and `predictions` each decode in their own way.
 
 #[cfg(feature = "files")]
@@ -16,6 +16,8 @@ mod image;
 #[cfg(feature = "files")]
 mod json;
 mod legend;
+#[cfg(feature = "files")]
+mod literal;
 #[cfg(feature = "files")]
 mod mazes;
 mod options;

@@ -10,6 +10,8 @@ keywords! {
     pub enum InputFormat {
         /// Grids of characters or numbers, a row on each line
         Text = "text",
+        /// Rows in brackets, as source code or a console has them
+        Literal = "literal",
         /// A table with a record in each row
         Csv = "csv",
         /// JSON, in any layout

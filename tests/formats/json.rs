@@ -134,5 +134,4 @@ fn nothing_in_a_record_is_guessed() {
     assert_rows(marked, "--open 1", "4");
     solve(r#"{"grid":[[1,1,1]],"start":[0,0],"target":[0,2],"end":[0,1]}"#, "").fails(3, "a second key for the target");
     assert_rows(r#"{"Grid":[[1,1,1]],"Start":{"X":0,"Y":0},"End":{"Row":0,"Col":2}}"#, "", "2");
-    solve("[['S','T']]", "").fails(3, "double quotes");
 }

@@ -13,6 +13,7 @@ mod jobs;
 mod json;
 #[cfg(target_os = "linux")]
 mod limits;
+mod literals;
 mod maps;
 mod pictures;
 #[path = "../fuzz/property.rs"]

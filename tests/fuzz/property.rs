@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use mazemill::read::{Endpoint, Input, ReadOptions};
-use mazemill::{InstructionSet, Record};
+use mazemill::{CostRule, InstructionSet, Record};
 
 /// Every record or its problem, or why the input as a whole is refused.
 pub fn outcomes(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Result<Record, String>>, String> {
@@ -26,6 +26,7 @@ pub fn check(bytes: &[u8], choice: u8) {
         ReadOptions::default(),
         open = if is_chosen(0) { "0" } else { "" }.into(),
         source = (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
+        costs = (is_chosen(1) && !is_chosen(2)).then_some(CostRule::Enter),
         grids_only = true,
         drawings = true
     );

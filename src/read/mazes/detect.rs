@@ -7,6 +7,7 @@ use std::sync::Arc;
 use memchr::{memchr_iter, memrchr};
 
 use super::counted::Counted;
+use super::foreign;
 use super::grids::GridDecoder;
 use super::table::MAZES;
 use crate::error::message;
@@ -15,6 +16,8 @@ use crate::read::esri::{self, EsriGrid};
 use crate::read::fault::{refusal, unusable};
 use crate::read::format::Format;
 use crate::read::image::{self, PictureMaze};
+use crate::read::legend::is_named;
+use crate::read::literal::{self, Literal};
 use crate::read::options::{ReadOptions, Units};
 use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Opener, Piece, RowEnds, Source, TextSource};
 use crate::read::syntax::InputFormat;
@@ -59,6 +62,9 @@ impl Opener for MazeOpener {
             Some(format) => Table::open_binary(chunks, format, request)?,
             None => {
                 source::expect_text(&mut chunks)?;
+                if literal::is_literal(chunks.head(HEAD_BYTES)?, request.options) {
+                    return open_literal(chunks, request);
+                }
                 match Table::open_text(chunks, request, true)? {
                     Ok(table) => table,
                     Err(chunks) => return open_grids(chunks, request),
@@ -112,9 +118,28 @@ fn open_single(
     }))
 }
 
+fn open_literal(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
+    refuse_text_options(InputFormat::Literal, request).and(refuse_to_keep(request))?;
+    let content = Arc::new(Literal::open(&mut chunks, request.options)?);
+    Ok(pieces(chunks, content))
+}
+
 fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
     refuse_to_keep(request)?;
+    refuse_flags(chunks.head(HEAD_BYTES)?, request.options)?;
     let content = text_format(&mut chunks, request.options)?;
+    Ok(pieces(chunks, content))
+}
+
+/// Refuses a table that has a row for each cell, and a column for each of its sides.
+fn refuse_flags(head: &[u8], options: &ReadOptions) -> io::Result<()> {
+    let header =
+        head.split(|&byte| byte == b'\n').next().filter(|line| line.iter().filter(|&&byte| byte == b',').count() > 3);
+    let may_be_cells = "NWnw".chars().any(|side| is_named(side, options)) || options.format.is_some();
+    header.filter(|_| !may_be_cells).and_then(foreign::flags_in).map_or(Ok(()), |cause| Err(refusal(cause.into())))
+}
+
+fn pieces(mut chunks: Chunks, content: Arc<dyn Format>) -> Box<dyn Source<Content>> {
     chunks.next_chunk(content.prologue());
     let stated = content.stated_count();
     let text = TextSource {
@@ -123,10 +148,10 @@ fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source
         row_ends: RowEnds::LINES,
         job_end: |format, text, from, _| Ok((text.len() > from).then(|| format.cut(text, from)).flatten()),
     };
-    Ok(match stated {
+    match stated {
         Some(stated) => source::map(Box::new(Counted::new(text, stated)), Content::Grids),
         None => source::map(Box::new(text), Content::Grids),
-    })
+    }
 }
 
 fn text_format(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Arc<dyn Format>> {

@@ -141,7 +141,7 @@ impl GridDecoder {
         }
     }
 
-    fn read_json(&self, json: &[u8], size: Option<(u64, u64)>, draft: &mut Draft) -> Result<(), Cause> {
+    pub(super) fn read_json(&self, json: &[u8], size: Option<(u64, u64)>, draft: &mut Draft) -> Result<(), Cause> {
         match json.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) {
             Some(items) if !items.contains(&b'"') && items.contains(&b'#') => {
                 Err(Cause::other("the strings of this grid have no quotes; save the table as JSON Lines or Parquet"))
@@ -167,7 +167,7 @@ fn is_json(text: &[u8]) -> bool {
 }
 
 #[inline]
-fn grid_of(row: Row<'_>) -> Result<(Key, Value<'_>), Fault> {
+pub(super) fn grid_of(row: Row<'_>) -> Result<(Key, Value<'_>), Fault> {
     for key in GRID_KEYS {
         match row.get(key)? {
             Value::Missing => {}

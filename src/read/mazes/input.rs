@@ -10,7 +10,7 @@ use arrow_schema::FieldRef;
 use super::detect::{Content, MazeOpener};
 use super::table::TableMazes;
 use crate::error::{Cause, Error, Problem};
-use crate::grid::{CostKind, Record};
+use crate::grid::{CostKind, Point, Record};
 use crate::read::ends;
 use crate::read::fault::Fault;
 use crate::read::format::Format;
@@ -288,7 +288,28 @@ impl Records<'_> {
             return Some(Err(cause.at(self.offset())));
         }
         let settled = ends::settle(&mut self.draft, self.options);
-        Some(settled.map(|()| &self.draft.record).map_err(|cause| cause.at(self.offset())))
+        Some(settled.map(|()| &self.draft.record).map_err(|cause| self.fault_of_ends(cause)))
+    }
+
+    /// An end below a maze whose floor cannot be seen may lie on a blank line, or past one.
+    #[cold]
+    fn fault_of_ends(&self, cause: Cause) -> Fault {
+        let grid = &self.draft.record.maze.grid;
+        match (&cause, &self.reader) {
+            (&Cause::Outside { end, point, rows, cols }, &Reader::Grids { format, bytes, start, at })
+                if format.is_of_characters()
+                    && point.col < cols
+                    && !grid.is_open(Point::new(point.col, point.row))
+                    && !bytes[start..at].iter().any(|byte| b".0".contains(byte)) =>
+            {
+                Cause::other(format_args!(
+                    "the {end} {point} is outside the {rows}x{cols} grid; rows count from 0, and a blank line ends a \
+                     maze, so fill a row of floor with spaces"
+                ))
+            }
+            _ => cause,
+        }
+        .at(self.offset())
     }
 
     /// Where in the job the last record began.

@@ -1,5 +1,6 @@
 //! A grid in JSON: rows of numbers, rows of strings, or one string.
 
+use super::foreign;
 use super::joined::Joined;
 use crate::error::Cause;
 use crate::read::fault::Fault;
@@ -77,6 +78,7 @@ impl Matrix {
                 }
                 Some(b'[') if self.pack_numbers(json, &mut grid) => mix.has_numbers = true,
                 Some(b'[') => self.read_row(json, &mut grid, &mut mix, &mut spare)?,
+                Some(b'{') if let Some(flags) = flags_at(json) => return Err(flags),
                 _ => return Err(json.expected("a row, such as [1,0] or \"S.#\"")),
             }
             has_more = json.has_more(b']')?;
@@ -112,6 +114,7 @@ impl Matrix {
             let (first, cell) = (json.peek(), json.at);
             let pushed = match first {
                 Some(b'"') => grid.push_word(&self.strings.legend, json.string(spare)?),
+                Some(b'{') if let Some(flags) = flags_at(json) => return Err(flags),
                 Some(b'[' | b'{') => return Err(json.expected("a cell; a grid is nested just two deep")),
                 _ => grid.push_word(&self.numbers, &json.bytes[json.value()?]),
             };
@@ -121,6 +124,12 @@ impl Matrix {
         }
         grid.end_row().map_err(|cause| cause.at(row))
     }
+}
+
+/// The fault, if the object that comes next has a flag for each side of a cell.
+fn flags_at(json: &Cursor) -> Option<Fault> {
+    let object = Cursor { ..*json }.value().ok()?;
+    foreign::flags_in(&json.bytes[object]).map(|cause| cause.at(json.at))
 }
 
 /// Packs rows of one byte a cell with vectors, up to the bracket or quote that closes the last of them.

@@ -3,6 +3,7 @@
 mod cells;
 mod counted;
 mod detect;
+mod foreign;
 mod grids;
 mod input;
 mod joined;

@@ -1,13 +1,14 @@
 //! A maze as one row of a table.
 
-use super::grids::{GridDecoder, check_size, stated_size};
+use super::foreign;
+use super::grids::{GridDecoder, check_size, grid_of, stated_size};
 use super::joined::drawn_distance;
 use crate::error::Cause;
 use crate::grid::Point;
 use crate::read::fault::Fault;
 use crate::read::json::Cursor;
 use crate::read::pack::Draft;
-use crate::read::table::{Key, Keys, RecordKind, Row, RowReader, whole};
+use crate::read::table::{Key, Keys, RecordKind, Row, RowReader, Value, whole};
 
 pub(super) const MAZES: RecordKind = {
     use Key::*;
@@ -75,7 +76,7 @@ impl<'a> TableMazes<'a> {
 
     #[inline(never)]
     fn read_row(&mut self, draft: &mut Draft) -> Option<Result<(), Fault>> {
-        let (decoder, ends, mut has_grid) = (self.decoder, &self.ends, false);
+        let (decoder, ends, text, mut has_grid) = (self.decoder, &self.ends, self.rows.text, false);
         let row = self.rows.read_with(|key, json| {
             let is_grid = matches!(key, Key::Grid | Key::Maze) && opens_rows(json);
             if is_grid && std::mem::replace(&mut has_grid, true) {
@@ -86,6 +87,11 @@ impl<'a> TableMazes<'a> {
         Some(row.and_then(|row| {
             if has_grid {
                 check_size(stated_size(row)?, &draft.record.maze.grid).map_err(|cause| cause.at(row.offset()))?;
+            } else if let Some(object @ [b'{', ..]) = text.get(row.offset()..)
+                && matches!(grid_of(row)?.1, Value::Missing)
+                && let Some(read) = foreign::read_object(decoder, object, draft)
+            {
+                read.map_err(|cause| cause.at(row.offset()))?;
             } else if decoder.read(row, draft)? == Key::Question {
                 // HRM's `source` says where a maze came from.
                 draft.record.expected = drawn_distance(&row.get(Key::Answer)?.text());

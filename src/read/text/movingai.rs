@@ -32,7 +32,7 @@ impl MovingAiMap {
             kept.chain(added.chars()).filter(char::is_ascii_graphic).map(|symbol| symbol as u8).collect()
         };
         let (floors, walls) =
-            (symbols(".GS", &options.open, &options.wall), symbols("@OTW", &options.wall, &options.open));
+            (symbols(".GSE", &options.open, &options.wall), symbols("@OTW", &options.wall, &options.open));
         let rows = TextGrids::of(Dialect::plain(Legend::of(&floors, &walls)), options);
         Self { rows, has_water: !is_named(WATER.into(), options) }
     }

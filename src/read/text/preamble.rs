@@ -139,7 +139,7 @@ impl<'a> Preamble<'a> {
         Cause::other(if self.header.count > 0 {
             message! {
                 "no grid follows these numbers; add its rows or, if they are endpoints, move them to "
-                [Source] " and " [Target]
+                [Source] " and " [Target] ". If they are the costs of cells, give " [Costs]
             }
         } else {
             message! { "no grid follows this text; if it is the grid, name its cells with " [Wall] " and " [Open] }

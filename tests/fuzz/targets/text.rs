@@ -1,4 +1,4 @@
-//! Text grids, drawings, Moving AI maps and tokens.
+//! Text grids, literals, drawings, Moving AI maps and tokens.
 #![no_main]
 
 #[macro_use]
@@ -16,6 +16,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
         b"S.#\n..T\n\nS.#\n..T\n\nS.#\n",
         "S █\n  T\n".as_bytes(),
         b"2 3\n1 1 0\n",
+        b"S9#\n.2T\n\n1",
+        b"start = (0, 0)\nmaze = [[1, 0],\n",
+        b"{1, 0},\n{",
         b"+--+--+\n",
         b"type octile\nheight 2\nwidth 2\nmap\n",
         b"<ADJLIST_START> (0,0) <--> (0,1) ; ",

@@ -71,14 +71,17 @@ impl<'a> FirstLines<'a> {
     }
 
     fn of(whole_lines: &[&'a [u8]], options: &ReadOptions) -> Self {
-        let (numbers, drawn): (Vec<&[u8]>, Vec<&[u8]>) = whole_lines.iter().partition(|line| is_numbers(line));
+        let is_drawn = is_drawn_in_digits(whole_lines, options);
+        let (numbers, drawn): (Vec<&[u8]>, Vec<&[u8]>) =
+            whole_lines.iter().partition(|line| !is_drawn && is_numbers(line));
         let mut counts = Counts::default();
         drawn.iter().for_each(|row| count_cells(&mut counts, row, options));
         for row in numbers.iter().map(|line| start_of(line)).filter(|line| !may_be_header(line)) {
             // A decimal point is no floor.
             row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits, options));
         }
-        let is_numeric = drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options);
+        let is_numeric =
+            !is_drawn && (drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options));
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
         Self {
             lines: starts(whole_lines),
@@ -90,6 +93,15 @@ impl<'a> FirstLines<'a> {
             has_invisible_line: false,
         }
     }
+}
+
+/// Whether the walls are 1 and the floor is space: no other digit occurs, and some row has a gap beside walls that touch.
+fn is_drawn_in_digits(rows: &[&[u8]], options: &ReadOptions) -> bool {
+    let has_gap =
+        |row: &&[u8]| words(row).nth(1).is_some() && row.contains(&b' ') && row.windows(2).any(|pair| pair == b"11");
+    options.wall.has_value(1.0)
+        && rows.iter().all(|row| row.iter().all(|&byte| matches!(byte, b'1' | b' ') || is_mark(byte.into())))
+        && rows.iter().any(has_gap)
 }
 
 /// Whether rows are marks among numbers such as 255, which the user has named, and whose digits are no cells.

@@ -1,0 +1,184 @@
+//! Mazes that are pasted from source code or a console, in any language.
+//!
+//! `tree` takes the text apart, `find` looks there for grids and ends, and `detect` tells such a text from all others.
+
+mod detect;
+mod find;
+mod tree;
+
+use std::io;
+
+pub(super) use self::detect::is_literal;
+use self::find::{Finding, Found, Row};
+use super::fault::{Fault, unusable};
+use super::format::Format;
+use super::legend::{Counts, Legend};
+use super::options::ReadOptions;
+use super::pack::{Draft, GridBuilder, StridedPacker};
+use super::source::Chunks;
+use super::table::Key;
+use super::values::{is_decimal, parse_cost};
+use crate::error::{Cause, Setting, message};
+use crate::grid::Point;
+use crate::simd::InstructionSet;
+
+/// The whole text is taken apart at once, which needs about twenty times its size.
+const MAX_BYTES: usize = 8 << 20;
+
+pub(super) struct Literal {
+    mazes: Vec<Listed>,
+    legend: Legend,
+    has_whole_costs: bool,
+    /// Whether the user has given the source and the target, so that the text's own are not needed.
+    are_ends_given: [bool; 2],
+    set: InstructionSet,
+}
+
+/// A grid, and the assignments that go with it.
+struct Listed {
+    start: usize,
+    rows: Result<Vec<Row>, Fault>,
+    ends: Vec<Finding>,
+}
+
+impl Literal {
+    pub fn open(chunks: &mut Chunks, options: &ReadOptions) -> io::Result<Self> {
+        let text = chunks.peek(MAX_BYTES + 1)?;
+        if text.len() > MAX_BYTES {
+            return Err(unusable("a literal is at most 8 MiB; save the grid as JSON, CSV or .npy"));
+        }
+        let too_deep = |_| unusable(format_args!("brackets are nested more than {} deep", tree::MAX_DEPTH));
+        let mazes = list(find::find(text, &tree::parse(text).map_err(too_deep)?));
+        let first = mazes.first().ok_or_else(|| unusable("no brackets hold rows of cells"))?;
+        let has_decimals =
+            |row: &Row| matches!(row, Row::Cells { cells, .. } if cells.iter().any(|cell| is_decimal(cell.of(text))));
+        Ok(Self {
+            legend: legend(text, &mazes, options),
+            has_whole_costs: !first.rows.iter().flatten().any(has_decimals),
+            mazes,
+            are_ends_given: [options.source, options.target].map(|given| given.is_some()),
+            set: options.instruction_set,
+        })
+    }
+
+    fn read_grid(&self, text: &[u8], maze: &Listed, draft: &mut Draft) -> Result<(), Fault> {
+        let (mut grid, unsplit) = (GridBuilder::new(draft, self.set), StridedPacker::unsplit());
+        for row in maze.rows.as_ref().map_err(Fault::clone)? {
+            match row {
+                Row::Characters(row) => {
+                    grid.push_row(&unsplit, &self.legend, row.of(text)).map_err(|cause| cause.at(row.start()))?
+                }
+                Row::Cells { start, cells } => {
+                    for cell in cells {
+                        grid.push_word(&self.legend, cell.of(text)).map_err(|cause| cause.at(cell.start()))?;
+                    }
+                    grid.end_row().map_err(|cause| cause.at(*start))?;
+                }
+            }
+        }
+        grid.finish().map_err(|cause| cause.at(maze.start))
+    }
+}
+
+/// Gives each grid its ends, which may come before or after it: a maze is complete when something is assigned again.
+/// If some grids are named as such, the others are something else.
+fn list(found: Vec<Finding>) -> Vec<Listed> {
+    let has_named = found.iter().any(|found| matches!(found.what, Found::Grid { is_named: true, .. }));
+    let (mut mazes, mut grid, mut ends) = (Vec::new(), None, Vec::<Finding>::new());
+    for finding in found {
+        let is_again = match finding.what {
+            Found::Grid { is_named, .. } if is_named != has_named => continue,
+            Found::Grid { .. } => true,
+            _ => ends.iter().any(|end| end.what.key() == finding.what.key()),
+        };
+        if let Some((start, rows)) = grid.take_if(|_| is_again) {
+            mazes.push(Listed { start, rows, ends: std::mem::take(&mut ends) });
+        }
+        match finding.what {
+            Found::Grid { rows, .. } => grid = Some((finding.start, rows)),
+            _ => {
+                ends.retain(|end| end.what.key() != finding.what.key());
+                ends.push(finding);
+            }
+        }
+    }
+    match (grid, mazes.last_mut(), ends.first()) {
+        (Some((start, rows)), ..) => mazes.push(Listed { start, rows, ends }),
+        (None, Some(last), Some(_)) => last.ends.append(&mut ends),
+        _ => {}
+    }
+    mazes
+}
+
+/// The end that `found` assigns, if it does. Fails with the place of an assignment that cannot be used.
+fn assigned(found: &[Finding], end: Key) -> Result<Option<Vec<Point>>, usize> {
+    let axes = end.axes().expect("an end has axes");
+    let mine = Vec::from_iter(found.iter().filter(|found| [end, axes[0], axes[1]].contains(&found.what.key())));
+    match Vec::from_iter(mine.iter().map(|found| &found.what))[..] {
+        [] => Ok(None),
+        [Found::Points(_, Some(points))] => Ok(Some(points.clone())),
+        [&Found::Coordinate(first, Some(one)), &Found::Coordinate(second, Some(other))] if first != second => {
+            Ok(Some(vec![if first == axes[0] { Point::new(one, other) } else { Point::new(other, one) }]))
+        }
+        _ => Err(mine[mine.len() - 1].start),
+    }
+}
+
+fn legend(text: &[u8], mazes: &[Listed], options: &ReadOptions) -> Legend {
+    let (mut counts, mut has_cells, mut are_numbers) = (Counts::default(), false, true);
+    for row in mazes.iter().flat_map(|maze| &maze.rows).flatten() {
+        match row {
+            Row::Characters(row) => counts.add(row.of(text)),
+            Row::Cells { cells, .. } => cells.iter().map(|cell| cell.of(text)).for_each(|cell| {
+                let is_number = parse_cost(cell).is_some();
+                counts.add(if is_number && cell.len() > 1 {
+                    b"1"
+                } else if cell.is_empty() {
+                    b" "
+                } else {
+                    cell
+                });
+                (has_cells, are_numbers) = (true, are_numbers && is_number);
+            }),
+        }
+    }
+    if has_cells && (are_numbers || counts.are_digits(options)) {
+        Legend::of_numbers(&counts, options, false)
+    } else {
+        Legend::choose(&counts, options)
+    }
+}
+
+impl Format for Literal {
+    fn skip_gap(&self, bytes: &[u8], at: usize) -> usize {
+        self.mazes.get(self.mazes.partition_point(|maze| maze.start < at)).map_or(bytes.len(), |maze| maze.start)
+    }
+
+    fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
+        let maze = &self.mazes[self.mazes.partition_point(|maze| maze.start < *at)];
+        *at += 1;
+        self.read_grid(bytes, maze, draft)?;
+        let ends = [
+            (Key::Source, Setting::Source, &mut draft.sources),
+            (Key::Target, Setting::Target, &mut draft.record.maze.targets),
+        ];
+        for ((end, setting, points), _) in ends.into_iter().zip(self.are_ends_given).filter(|(_, is_given)| !is_given) {
+            let unknown = |at| {
+                Cause::other(message! { "the {setting} is not assigned one pair of plain numbers; give " (setting) })
+                    .at(at)
+            };
+            if let Some(assigned) = assigned(&maze.ends, end).map_err(unknown)? {
+                *points = assigned;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.legend.values.is_some()
+    }
+
+    fn has_whole_costs(&self) -> bool {
+        self.has_whole_costs
+    }
+}

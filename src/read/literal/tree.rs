@@ -1,0 +1,232 @@
+//! Source code of any language, as words and strings within brackets.
+//!
+//! Comments, subscripts such as those of `int[3][3]`, and empty brackets are left out. Whatever stands before a `=` or a
+//! `:` becomes one [`Node::Name`].
+
+use memchr::{memchr, memmem};
+
+use crate::read::table::Key;
+
+/// The deepest that brackets may be nested.
+pub(super) const MAX_DEPTH: usize = 64;
+
+/// A part of the text.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn of(self, text: &[u8]) -> &[u8] {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+pub(super) enum Node {
+    Word(Span),
+    /// What lies between quotes.
+    String(Span),
+    Group(Box<Group>),
+    /// What the next value is assigned to.
+    Name(Option<Key>),
+    /// A comma, a semicolon or a line break, which ends a value.
+    Break(u8),
+}
+
+/// What lies between two brackets.
+pub(super) struct Group {
+    pub opener: u8,
+    pub start: usize,
+    pub end: usize,
+    pub is_closed: bool,
+    pub nodes: Vec<Node>,
+}
+
+impl Node {
+    pub fn is_break(&self) -> bool {
+        matches!(self, Self::Break(_))
+    }
+
+    pub fn group(&self) -> Option<&Group> {
+        if let Self::Group(group) = self { Some(group) } else { None }
+    }
+
+    /// Where a word or a string is.
+    pub fn span(&self) -> Option<Span> {
+        if let Self::Word(span) | Self::String(span) = self { Some(*span) } else { None }
+    }
+}
+
+/// The nodes of `text`, or where its brackets are nested too deeply.
+pub(super) fn parse(text: &[u8]) -> Result<Vec<Node>, usize> {
+    let has_prompts = text.trim_ascii_start().starts_with(b">>>");
+    Ok(Parser { text, at: 0, has_prompts }.group(0, 0)?.nodes)
+}
+
+struct Parser<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// Whether the text is from Python's console, where `...` opens each further line of a statement.
+    has_prompts: bool,
+}
+
+impl Parser<'_> {
+    /// Reads up to the bracket that closes `opener`, which has just been passed. The whole text has the opener 0.
+    fn group(&mut self, opener: u8, depth: usize) -> Result<Group, usize> {
+        let (start, mut nodes, mut is_closed) = (self.at.saturating_sub(1), Vec::new(), false);
+        // Whether a `[` here would be a subscript, and whether a `#` would be a cell.
+        let (mut follows_name, mut is_in_row) = (false, depth > 0 && self.closes_on_this_line());
+        while let Some(&byte) = self.text.get(self.at) {
+            let (at, rest, is_attached) = (self.at, &self.text[self.at..], std::mem::take(&mut follows_name));
+            let opens_line = at == 0 || self.text[at - 1] == b'\n';
+            self.at += 1;
+            match rest {
+                [b'#', ..] if !is_in_row => self.skip_line(),
+                [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => self.skip_line(),
+                [b'/', b'*', inside @ ..] => {
+                    self.at = memmem::find(inside, b"*/").map_or(self.text.len(), |end| at + end + 4)
+                }
+                [b'.', b'.', b'.', ..] | [b'>', b'>', b'>', ..] if opens_line && self.has_prompts => self.at = at + 3,
+                [b'\n', ..] if matches!(nodes.last(), Some(Node::Name(_))) => {}
+                [b'\n' | b',' | b';', ..] => {
+                    is_in_row &= byte != b'\n';
+                    // Java prints a space as it is, between two commas.
+                    if byte == b',' && matches!(nodes.last(), None | Some(Node::Break(b','))) && is_in_row {
+                        nodes.push(Node::String(Span::new(at, at)));
+                    }
+                    nodes.push(Node::Break(byte));
+                }
+                _ if byte.is_ascii_whitespace() => {}
+                [b'(' | b'[' | b'{', ..] if depth == MAX_DEPTH => return Err(at),
+                [b'(' | b'[' | b'{', ..] => {
+                    let group = self.group(byte, depth + 1)?;
+                    follows_name = is_attached && byte == b'[' || group.nodes.is_empty();
+                    if !follows_name {
+                        self.push_group(&mut nodes, group, is_attached);
+                    }
+                }
+                [b')' | b']' | b'}', ..] if depth == 0 => {}
+                [b')' | b']' | b'}', ..] => {
+                    is_closed = matches!(&[opener, byte], b"()" | b"[]" | b"{}");
+                    break;
+                }
+                [b'=' | b':', ..] if !is_operator(rest) => self.name(&mut nodes, byte, depth),
+                _ if let Some((inside, end)) = self.string(at) => {
+                    self.at = end;
+                    nodes.push(Node::String(inside));
+                }
+                _ => {
+                    self.at = at + word_len(rest);
+                    follows_name = self.text[self.at - 1].is_ascii_alphanumeric() || self.text[self.at - 1] == b'>';
+                    nodes.push(Node::Word(Span::new(at, self.at)));
+                }
+            }
+        }
+        Ok(Group { opener, start, end: self.at, is_closed, nodes })
+    }
+
+    fn closes_on_this_line(&self) -> bool {
+        self.text[self.at..].iter().find(|byte| b"()[]{}\n".contains(byte)).is_some_and(|byte| b")]}".contains(byte))
+    }
+
+    fn skip_line(&mut self) {
+        self.at = memchr(b'\n', &self.text[self.at..]).map_or(self.text.len(), |end| self.at + end);
+    }
+
+    /// A call that only gives a number its type, as `np.int64(1)` or `float('inf')` does, is that number.
+    fn push_group(&self, nodes: &mut Vec<Node>, group: Group, is_call: bool) {
+        let is_type = |name: &[u8]| {
+            [&b"int"[..], b"float", b"bool", b"str"].iter().any(|kind| memmem::find(name, kind).is_some())
+        };
+        if let (Some(Node::Word(name)), [value], b'(', true) =
+            (nodes.last_mut(), &group.nodes[..], group.opener, is_call)
+            && let Some(value) =
+                value.span().filter(|_| is_type(name.of(self.text)) && !name.of(self.text).ends_with(b"Of"))
+        {
+            *name = value;
+        } else {
+            nodes.push(Node::Group(group.into()));
+        }
+    }
+
+    /// What the string at `at` holds, and where it ends. A quote that is not closed in time is only a character.
+    fn string(&self, at: usize) -> Option<(Span, usize)> {
+        let rest = &self.text[at..];
+        let quote = [&b"\"\"\""[..], b"'''", b"\"", b"'", b"`"].into_iter().find(|quote| rest.starts_with(quote))?;
+        let (may_span_lines, mut end) = (quote.len() > 1 || quote == b"`", quote.len());
+        while !rest.get(end..)?.starts_with(quote) {
+            end += match rest.get(end)? {
+                b'\n' if !may_span_lines => return None,
+                // An escaped quote could be taken for a string again and again, so only a cell may be one.
+                b'\\' if end == 1 && rest.get(3) == Some(&quote[0]) => 2,
+                _ => 1,
+            };
+        }
+        Some((Span::new(at + quote.len(), at + end), at + end + quote.len()))
+    }
+
+    /// Makes a name of what stands before `sign`. A label that ends in no letter, such as `Row 0:`, is dropped.
+    fn name(&self, nodes: &mut Vec<Node>, sign: u8, depth: usize) {
+        // In `start=(0, 0) end=(1, 1)`, only the next name ends a value.
+        if let [.., Node::Name(_), Node::Group(_), Node::Word(_) | Node::String(_)] = nodes[..] {
+            nodes.insert(nodes.len() - 1, Node::Break(b','));
+        }
+        let left = nodes.split_off(nodes.iter().rposition(Node::is_break).map_or(0, |last| last + 1));
+        let key = left.iter().rev().find_map(|node| match node {
+            Node::Name(key) => *key,
+            _ => self.key(node.span()?),
+        });
+        // In `start, end = a, b`, each name waits for its value.
+        if let (
+            [.., Node::Break(b'\n' | b';'), first @ Node::Word(_), Node::Break(b',')]
+            | [first @ Node::Word(_), Node::Break(b',')],
+            b'=',
+            0,
+        ) = (&mut nodes[..], sign, depth)
+        {
+            *first = Node::Name(first.span().and_then(|name| self.key(name)));
+            nodes.pop();
+        }
+        let ends_in_letter = |name: Span| name.of(self.text).last().is_some_and(u8::is_ascii_alphabetic);
+        if sign == b'=' || left.last().and_then(Node::span).is_some_and(ends_in_letter) {
+            nodes.push(Node::Name(key));
+        }
+    }
+
+    /// What a variable such as `start.x` or `self.start` holds, if that is of use.
+    fn key(&self, name: Span) -> Option<Key> {
+        use Key::*;
+        let name = name.of(self.text);
+        let tails = (0..name.len()).filter(|&at| at == 0 || name[at - 1] == b'.').rev().take(2);
+        let is_used = |key: &Key| {
+            matches!(key, Grid | Maze | Source | SourceRow | SourceCol | Target | TargetRow | TargetCol | Row | Col)
+        };
+        tails.filter_map(|at| Key::of(&name[at..])).filter(is_used).last()
+    }
+}
+
+fn is_operator(text: &[u8]) -> bool {
+    matches!(text, [b'=' | b'!' | b'<', b'=', ..] | [b':', b':', ..])
+}
+
+/// A word has at least one byte.
+fn word_len(text: &[u8]) -> usize {
+    let mut length = if is_operator(text) { 2 } else { 1 };
+    loop {
+        length += match &text[length..] {
+            rest if is_operator(rest) => 2,
+            [] | [b'/', b'/' | b'*', ..] => return length,
+            [byte, ..] if byte.is_ascii_whitespace() || b"()[]{},;=:\"'`#".contains(byte) => return length,
+            _ => 1,
+        };
+    }
+}
