@@ -46,7 +46,7 @@ fn is_json(head: &[u8]) -> bool {
             match head[values.byte_offset()..].trim_ascii_start() {
                 [] => true,
                 [b'[' | b'{', ..] => !is_row,
-                _ => false,
+                _ => start.starts_with(b"{\""),
             }
         }
         // A value may go on past the head.
