@@ -10,9 +10,10 @@ In a grid, 1 is open and 0 is wall. Coordinates are (row, col), from 0. A distan
 from importlib import import_module
 from types import ModuleType
 
+from . import rewards
 from ._files import solve_file
 from ._generate import generate
-from ._native import VERSION, EndsOnWallsWarning, InvalidRecordWarning, Map, fields, paths, solve, verify
+from ._native import VERSION, EndsOnWallsWarning, InvalidRecordWarning, Map, fields, pass_at_k, paths, solve, verify
 from ._paths import Paths
 from ._table import Table
 
@@ -25,7 +26,9 @@ __all__ = [
     "Table",
     "fields",
     "generate",
+    "pass_at_k",
     "paths",
+    "rewards",
     "solve",
     "solve_file",
     "verify",

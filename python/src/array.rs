@@ -34,12 +34,21 @@ pub(crate) fn as_array<'py>(object: &Object<'py>, argument: Argument) -> PyResul
     {
         return Err(argument.exception("some items are masked; say what they are with `.filled(0)`"));
     }
-    match AS_ARRAY.import(py, "numpy", "asarray")?.call1((object,)) {
+    match AS_ARRAY.import(py, "numpy", "asarray")?.call1((without_gradient(object)?,)) {
         Err(error) if error.is_instance_of::<PyValueError>(py) => {
             Err(argument.exception(format_args!("not a rectangular array; {}", error.value(py))))
         }
         array => Ok(array?.cast_into()?),
     }
+}
+
+/// `object`, unless it is a tensor of torch's, which numpy refuses if it has a gradient or holds `bfloat16`.
+fn without_gradient<'py>(object: &Object<'py>) -> PyResult<Object<'py>> {
+    if is_list(object) || !object.hasattr(intern!(object.py(), "requires_grad"))? {
+        return Ok(object.clone());
+    }
+    let tensor = object.call_method0("detach")?;
+    if tensor.getattr("dtype")?.str()? == "torch.bfloat16" { tensor.call_method0("float") } else { Ok(tensor) }
 }
 
 /// `array` without its `axis`, which has length 1.
@@ -196,6 +205,24 @@ impl Array<'_> {
             _ => return None,
         };
         Some([first?, second?])
+    }
+
+    /// Fills `values` with the first row of a matrix, whose items are not `float16`.
+    pub fn first_row(&self, matrix: usize, values: &mut Vec<f64>) {
+        let places = (0..self.shape[2]).map(|col| [matrix, 0, col]);
+        values.clear();
+        match (self.number.kind, self.number.bytes) {
+            (b'f', 8) => values.extend(places.map(|at| self.get::<f64>(at))),
+            (b'f', 4) => values.extend(places.map(|at| f64::from(self.get::<f32>(at)))),
+            (b'i', 8) => values.extend(places.map(|at| self.get::<i64>(at) as f64)),
+            (b'i', 4) => values.extend(places.map(|at| f64::from(self.get::<i32>(at)))),
+            (b'i', 2) => values.extend(places.map(|at| f64::from(self.get::<i16>(at)))),
+            (b'i', _) => values.extend(places.map(|at| f64::from(self.get::<i8>(at)))),
+            (_, 8) => values.extend(places.map(|at| self.get::<u64>(at) as f64)),
+            (_, 4) => values.extend(places.map(|at| f64::from(self.get::<u32>(at)))),
+            (_, 2) => values.extend(places.map(|at| f64::from(self.get::<u16>(at)))),
+            _ => values.extend(places.map(|at| f64::from(self.get::<u8>(at)))),
+        }
     }
 
     /// The items of a matrix in reading order: where they are if they lie so, and otherwise copied to `buffer`.

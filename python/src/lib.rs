@@ -45,7 +45,7 @@ mod native {
     #[pymodule_export]
     use super::solve::{fields, follow, masks, paths, solve};
     #[pymodule_export]
-    use super::verify::verify;
+    use super::verify::{pass_at_k, rewards, verify};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,12 +1,11 @@
 //! From answers to Python objects and numpy arrays.
 
-use mazemill::score::Verdict;
-use mazemill::{Answer, Context, Cost, Direction, DistanceType, Error, Length, Lists, Map, Moves, Point, Query};
+use mazemill::{Answer, Context, Cost, Direction, DistanceType, Error, Length, Lists, Map, Point, Query};
 use numpy::ndarray::Array2;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyString;
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::Object;
@@ -127,19 +126,4 @@ pub(crate) fn push_strings<'a>(py: Python<'_>, texts: impl Iterator<Item = &'a s
         }
         objects.push(last.1.clone().into_any().unbind());
     }
-}
-
-/// What `verify` returns for a single question.
-pub(crate) fn verdict(py: Python<'_>, verdict: Verdict, moves: Moves) -> PyResult<Bound<'_, PyDict>> {
-    let row = PyDict::new(py);
-    row.set_item(intern!(py, "valid"), verdict.is_valid())?;
-    row.set_item(intern!(py, "optimal"), verdict.is_optimal())?;
-    row.set_item(intern!(py, "exact"), verdict.is_exact())?;
-    row.set_item(intern!(py, "length"), number(py, verdict.length.map(Cost::from), DistanceType::of(moves, None))?)?;
-    row.set_item(
-        intern!(py, "distance"),
-        number(py, verdict.answer.distance().map(Cost::from), DistanceType::of(moves, None))?,
-    )?;
-    row.set_item(intern!(py, "reason"), verdict.reason.map(|reason| reason.to_string()).unwrap_or_default())?;
-    Ok(row)
 }

@@ -6,9 +6,12 @@ use indicatif::HumanCount;
 
 use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, keyword};
 use super::{Status, report};
-use crate::pipeline::{self, Scores, VerifyOptions};
+use crate::dataset::AnswerForm;
+use crate::pipeline::{self, Meaning, Scores, VerifyOptions};
 use crate::read::ReadOptions;
+use crate::score::{ActionOrder, Samples};
 use crate::table::{self, VerdictColumn};
+use crate::write::dataset::Layout;
 use crate::write::{TableFormat, TableWriter};
 use crate::{Error, Moves, stream};
 
@@ -22,7 +25,7 @@ use crate::{Error, Moves, stream};
 pub(super) struct Args {
     /// A file of mazes; - is standard input
     mazes: Option<PathBuf>,
-    /// A table of ids with directions, a path or a mask; or masks alone, as .npy
+    /// A table of ids with directions, a path, a mask, text, actions or policies; or masks or scores alone, as .npy
     #[arg(long, value_name = "FILE", group = "against")]
     predictions: Option<PathBuf>,
     /// Another file of mazes: count repeats in each, and the mazes and wall layouts that they share
@@ -34,6 +37,18 @@ pub(super) struct Args {
     /// Columns of the predictions, or else of the mazes, to copy to the scores
     #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "overlap")]
     keep: Vec<String>,
+    /// The number of the first row and column, in text and in paths [default: 0]
+    #[arg(long, value_name = "0|1", conflicts_with = "overlap")]
+    base: Option<u8>,
+    /// The move that each action from 0 stands for [default: UDLR, and then QEZC for diagonals]
+    #[arg(long, value_name = "LETTERS", conflicts_with = "overlap")]
+    order: Option<ActionOrder>,
+    /// What the text was asked for, if the mazes do not say; only distance changes a score
+    #[arg(long, value_name = "FORM", value_parser = keyword::<AnswerForm>(), conflicts_with = "overlap")]
+    answer: Option<AnswerForm>,
+    /// With tokens, a path may count nodes; with neural-astar, a mask may leave out the target
+    #[arg(long, value_name = "NAME", value_parser = keyword::<Layout>(), hide_possible_values = true, conflicts_with = "overlap")]
+    layout: Option<Layout>,
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
@@ -58,6 +73,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
         rules: args.moves.rules(Moves::Four)?,
         read,
         predictions,
+        meaning: Meaning { base: args.base, order: args.order, answer: args.answer, layout: args.layout },
         columns: args.columns,
         context: args.run.context(),
     };
@@ -82,6 +98,9 @@ fn score(
     report::clear_progress();
     writer.finish()?;
     report::problems(&scores.mazes);
+    if scores.has_unused_text {
+        report::say(format_args!("the text was not scored, since directions, path or mask comes first; remove those"));
+    }
     if !quiet {
         summarise(&scores, options.rules.moves, start);
     }
@@ -89,16 +108,28 @@ fn score(
 }
 
 fn summarise(scores: &Scores, moves: Moves, start: Instant) {
-    let rows = scores.mazes.rows();
+    let (rows, mazes) = (scores.rows, scores.mazes.rows());
     let [valid, optimal, exact] = [scores.valid, scores.optimal, scores.exact].map(|count| share(count, rows));
-    let (mazes, pace) = (report::counted(rows, report::MAZES), report::pace(rows, start.elapsed()));
-    report::say(format_args!("{mazes} with {moves}: {valid} valid, {optimal} optimal, {exact} exact; {pace}"));
+    let several = if rows > mazes { format!("{} predictions for ", HumanCount(rows)) } else { String::new() };
+    let (mazes, pace) = (report::counted(mazes, report::MAZES), report::pace(rows, start.elapsed()));
+    report::say(format_args!("{several}{mazes} with {moves}: {valid} valid, {optimal} optimal, {exact} exact; {pace}"));
+    if !several.is_empty() {
+        report::say(format_args!("{}", pass_rates(&scores.samples)));
+    }
     let mut reasons = Vec::from_iter(&scores.reasons);
     reasons.sort_by_key(|&(_, count)| Reverse(count));
     let reasons = Vec::from_iter(reasons.iter().map(|&(kind, &count)| format!("{} {kind}", HumanCount(count))));
     if !reasons.is_empty() {
         report::say(format_args!("not optimal: {}", reasons.join(", ")));
     }
+}
+
+/// pass@k for the powers of two below the number of samples, and for that number.
+fn pass_rates(samples: &Samples) -> String {
+    let most = samples.fewest();
+    let sizes = (0..u64::BITS).map(|power| 1 << power).take_while(|&k| k < most).chain([most]);
+    let rates = sizes.filter_map(|k| Some(format!("pass@{k} {:.2}%", 100.0 * samples.pass_at(k)?)));
+    Vec::from_iter(rates).join(", ")
 }
 
 fn compare(

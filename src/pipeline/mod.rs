@@ -51,7 +51,7 @@ pub use points::OpenPoints;
 pub use questions::Questions;
 pub use solve::solve;
 pub use summary::Summary;
-pub use verify::{Scores, VerifyOptions, overlap, verify, verify_into};
+pub use verify::{Meaning, Scores, VerifyOptions, overlap, verify, verify_into};
 
 pub use crate::table::Column;
 pub use crate::write::dataset::{Colours, Destination, FileFormat, Layout, LayoutOptions, Legend};

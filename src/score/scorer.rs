@@ -1,20 +1,7 @@
-use super::trace::Tracer;
-use super::{Reason, Verdict};
-use crate::grid::{Answer, Direction, Distance, Grid, Maze, Moves, Point};
+use super::prediction::{Claim, Reader};
+use super::{Conventions, Prediction, Reason, Verdict};
+use crate::grid::{Answer, Cost, CostCells, Direction, Distance, DistanceType, Grid, Maze, Moves, Point};
 use crate::search::Solver;
-
-/// A predicted path. An empty one claims that there is no path, unless it is the directions from a cell to itself.
-#[derive(Clone, Copy, Debug)]
-pub enum Prediction<'a> {
-    /// A letter for each step, in either case. Spaces, commas, brackets and quotes between them are ignored.
-    Directions(&'a [u8]),
-    /// The row and column of every cell, both ends included.
-    Path(&'a [[i64; 2]]),
-    /// A grid whose open cells are those of the path, both ends included. It may be padded below and to the right.
-    Mask(&'a Grid),
-    /// Something that failed before it could be scored.
-    Failed(Reason),
-}
 
 /// Scores predictions. It owns its buffers and reuses them, so keep one for each thread.
 ///
@@ -22,122 +9,148 @@ pub enum Prediction<'a> {
 /// use mazemill::score::{Prediction, Scorer};
 /// use mazemill::{Maze, Moves, Solver};
 ///
-/// let maze: Maze = "S.#\n..T".parse()?;
-/// let verdict = Scorer::new(Solver::new(Moves::Four)).score(&maze, Prediction::Directions(b"RDR"));
+/// let (maze, mut scorer) = ("S.#\n..T".parse::<Maze>()?, Scorer::new(Solver::new(Moves::Four)));
+/// let verdict = scorer.score(&maze, Prediction::Directions(b"RDR"));
 /// assert!(verdict.is_optimal() && !verdict.is_exact());
+/// assert_eq!(scorer.score(&maze, Prediction::Text(b"Up is a dead end.\nAnswer: down right right")).reward(), 1.0);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Scorer {
     solver: Solver,
+    reader: Reader,
+    finds_remaining: bool,
+    /// The least cost in the last maze, and the preferred path that has it.
+    least: Answer<Cost>,
     preferred: Vec<Direction>,
-    predicted: Vec<Direction>,
-    tracer: Tracer,
+    /// With octile moves, the path that a dataset holds.
+    label: Vec<Direction>,
+}
+
+/// How far the steps of a prediction are legal.
+struct Walk {
+    end: Point,
+    steps: usize,
+    fault: Option<Reason>,
 }
 
 impl Scorer {
     /// A scorer under the move rule and the preference of `solver`.
     pub fn new(solver: Solver) -> Self {
-        Self { solver, preferred: Vec::new(), predicted: Vec::new(), tracer: Tracer::default() }
+        let (reader, least) = (Reader::default(), Answer::Unreachable);
+        Self { solver, reader, finds_remaining: false, least, preferred: Vec::new(), label: Vec::new() }
+    }
+
+    /// Reads the predictions from now on by these conventions.
+    pub fn set_conventions(&mut self, conventions: Conventions) {
+        self.reader.conventions = conventions;
+    }
+
+    /// Whether to find [`Verdict::remaining`], which takes a second search for a path that goes wrong.
+    pub fn find_remaining(&mut self, is_wanted: bool) {
+        self.finds_remaining = is_wanted;
     }
 
     /// Solves `maze`, and compares `prediction` with the answer.
     pub fn score(&mut self, maze: &Maze, prediction: Prediction) -> Verdict {
         self.preferred.clear();
-        self.predicted.clear();
-        let answer = self.solver.path(maze, &mut self.preferred);
-        let measured = self.measure(maze, prediction, answer);
-        let reason = match measured {
-            Ok(length) if length == answer.distance() => None,
-            Ok(None) => Some(Reason::GaveUp),
-            Ok(Some(_)) => Some(Reason::Longer),
+        self.least = self.solver.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut self.preferred));
+        self.score_another(maze, prediction)
+    }
+
+    /// As [`Self::score`], with no new search. `maze` must be the one that was scored last.
+    pub fn score_another(&mut self, maze: &Maze, prediction: Prediction) -> Verdict {
+        let (moves, least) = (self.solver.moves(), self.least.distance());
+        let answer =
+            self.least.map(|cost| cost.distance().unwrap_or_else(|| Distance::of_path(moves, &self.preferred)));
+        let claim = self.reader.read(&mut self.solver, maze, answer.steps(), prediction);
+        let (steps, mut walk) = (&self.reader.steps[..], Walk { end: maze.source, steps: 0, fault: None });
+        let (mut length, mut cost) = (None, None);
+        let reason = match claim {
             Err(reason) => Some(reason),
+            Ok(Claim::NoPath) => least.map(|_| Reason::GaveUp),
+            Ok(Claim::Distance(stated)) => least.is_none_or(|least| !agrees(stated, least)).then_some(Reason::Distance),
+            Ok(Claim::Faulty(reason)) => {
+                walk = Walk::along(maze, moves, steps);
+                walk.fault.or(Some(reason))
+            }
+            Ok(Claim::Path) => {
+                walk = Walk::along(maze, moves, steps);
+                let measured = walk.fault.map_or_else(|| measure(maze, moves, steps, walk.end), Err);
+                (length, cost) = measured.ok().unzip();
+                measured.err().or_else(|| (!is_least(&maze.grid, cost, least)).then_some(Reason::Longer))
+            }
         };
-        let exact = reason.is_none() && (self.predicted == self.preferred || self.is_octile_label(maze));
-        Verdict { answer, length: measured.ok().flatten(), reason, exact }
+        let exact = reason.is_none() && (cost.is_none() || steps == self.preferred || self.is_octile_label(maze));
+        let remaining = match () {
+            () if !self.finds_remaining => None,
+            () if cost.is_some() => Some(Cost::default()),
+            () if walk.end == maze.source => least,
+            () => self.solver.cheapest(&maze.grid, walk.end, &maze.targets, None).distance(),
+        };
+        let prefix = walk.steps as u32;
+        Verdict { answer, length, reason, least_cost: least, cost, prefix, remaining, exact }
     }
 
     /// Whether the prediction is the path that a dataset holds. With octile moves that need not be the preferred one.
     fn is_octile_label(&mut self, maze: &Maze) -> bool {
-        self.solver.moves().is_octile() && {
-            self.preferred.clear();
-            self.solver.any_path(maze, &mut self.preferred);
-            self.predicted == self.preferred
+        self.solver.moves().is_octile() && maze.grid.costs().is_none() && {
+            self.label.clear();
+            self.solver.any_path(maze, &mut self.label);
+            self.reader.steps == self.label
         }
-    }
-
-    /// The length of the predicted path, or nothing if the claim is that there is none.
-    fn measure(&mut self, maze: &Maze, prediction: Prediction, answer: Answer) -> Result<Option<Distance>, Reason> {
-        let (moves, steps) = (self.solver.moves(), &mut self.predicted);
-        // What comes before a jump is walked too, since the reason is the first thing that is wrong.
-        let read = match prediction {
-            Prediction::Directions(letters) => {
-                read_letters(letters, steps)?;
-                if steps.is_empty() && answer.steps() != Some(0) {
-                    return Ok(None);
-                }
-                Ok(())
-            }
-            Prediction::Path([]) => return Ok(None),
-            Prediction::Path(cells) if cells[0] != [maze.source.row, maze.source.col].map(i64::from) => {
-                return Err(Reason::Start);
-            }
-            Prediction::Path(cells) => read_cells(maze.source, cells, steps),
-            Prediction::Mask(mask) if mask.rows() < maze.grid.rows() || mask.cols() < maze.grid.cols() => {
-                return Err(Reason::Malformed("the mask is smaller than the maze"));
-            }
-            Prediction::Mask(mask) if mask.words().iter().all(|&word| word == 0) => return Ok(None),
-            Prediction::Mask(mask) => Ok(self.tracer.trace(maze, moves, mask, steps)?),
-            Prediction::Failed(reason) => return Err(reason),
-        };
-        let (end, length) = walk(maze, moves, steps)?;
-        read?;
-        if maze.targets.contains(&end) { Ok(Some(length)) } else { Err(Reason::End) }
     }
 }
 
-fn read_letters(letters: &[u8], steps: &mut Vec<Direction>) -> Result<(), Reason> {
-    for &letter in letters {
-        match Direction::from_letter(letter) {
-            Some(step) => steps.push(step),
-            None if letter.is_ascii_whitespace() || b",[]\"'".contains(&letter) => {}
-            None => return Err(Reason::Malformed("directions are letters from UDLRQEZC")),
+impl Walk {
+    fn along(maze: &Maze, moves: Moves, steps: &[Direction]) -> Self {
+        let (grid, mut at) = (&maze.grid, maze.source);
+        if steps.len() > i32::MAX as usize {
+            return Self { end: at, steps: 0, fault: Some(Reason::Malformed("a path has fewer than 2^31 steps")) };
+        } else if !grid.is_open(at) {
+            return Self { end: at, steps: 0, fault: Some(Reason::Wall(at)) };
         }
+        for (taken, &step) in steps.iter().enumerate() {
+            let next = at.step(step);
+            if !moves.allow(grid, at, step) {
+                let fault = match (grid.contains(next), grid.is_open(next) && step.is_diagonal()) {
+                    (false, _) => Reason::Outside(at),
+                    (true, false) => Reason::Wall(next),
+                    (true, true) => Reason::Diagonal(at),
+                };
+                return Self { end: at, steps: taken, fault: Some(fault) };
+            }
+            at = next;
+        }
+        Self { end: at, steps: steps.len(), fault: None }
     }
-    Ok(())
 }
 
-fn read_cells(mut at: Point, cells: &[[i64; 2]], steps: &mut Vec<Direction>) -> Result<(), Reason> {
-    for &[[row, col], next] in cells.array_windows() {
-        let leads_there = |step: &Direction| {
-            let (down, right) = step.offset();
-            [row + i64::from(down), col + i64::from(right)] == next
-        };
-        let step = Direction::ALL.into_iter().find(leads_there).ok_or(Reason::Jump(at))?;
-        steps.push(step);
-        at = at.step(step);
+/// The length and the cost of legal steps, if their `end` is a target.
+fn measure(maze: &Maze, moves: Moves, steps: &[Direction], end: Point) -> Result<(Distance, Cost), Reason> {
+    let (grid, length) = (&maze.grid, Distance::of_path(moves, steps));
+    if !maze.targets.contains(&end) {
+        return Err(Reason::End);
+    } else if grid.costs().is_none() {
+        return Ok((length, length.into()));
     }
-    Ok(())
+    let costs = maze.source.follow(steps).zip(steps).filter_map(|(at, &step)| grid.step_cost(moves, at, step));
+    match costs.fold(Cost::default(), |sum, cost| sum + cost) {
+        Cost::Real(sum) if sum.is_infinite() || grid.distance_type(moves) == DistanceType::Int64 => {
+            Err(Reason::Malformed("the path costs more than a distance can hold"))
+        }
+        cost => Ok((length, cost)),
+    }
 }
 
-/// Where the steps end and their length, if each is legal.
-fn walk(maze: &Maze, moves: Moves, steps: &[Direction]) -> Result<(Point, Distance), Reason> {
-    let (grid, mut at, mut diagonal) = (&maze.grid, maze.source, 0);
-    let count = u32::try_from(steps.len()).map_err(|_| Reason::Malformed("a path has fewer than 2^32 steps"))?;
-    if !grid.is_open(at) {
-        return Err(Reason::Wall(at));
-    }
-    for &step in steps {
-        let next = at.step(step);
-        if !moves.allow(grid, at, step) {
-            return Err(match (grid.contains(next), grid.is_open(next)) {
-                (false, _) => Reason::Outside(at),
-                (true, false) => Reason::Wall(next),
-                (true, true) => Reason::Diagonal(at),
-            });
-        }
-        diagonal += u32::from(moves.is_octile() && step.is_diagonal());
-        at = next;
-    }
-    Ok((at, Distance { unit: count - diagonal, diagonal }))
+/// Whether a path's `cost` is the `least`: exactly, unless they are sums of floats.
+fn is_least(grid: &Grid, cost: Option<Cost>, least: Option<Cost>) -> bool {
+    let (Some(cost), Some(Cost::Real(least))) = (cost, least) else { return cost == least };
+    let is_single = grid.costs().is_some_and(|costs| matches!(costs.cells(), CostCells::F32(_)));
+    cost.to_f64() - least <= least * if is_single { 1e-5 } else { 1e-9 }
+}
+
+/// Whether a model states the `least` cost: exactly if that is whole, and otherwise to two decimals.
+fn agrees(stated: f64, least: Cost) -> bool {
+    (stated - least.to_f64()).abs() <= if least.whole().is_some() { 0.0 } else { 0.005 }
 }

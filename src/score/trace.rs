@@ -2,7 +2,8 @@
 //!
 //! A shortest path never touches itself, or it could be cut short there; so each of its steps is forced, and it is
 //! always found. Where a longer path does touch itself, the order of its cells takes a search. That is the Hamiltonian
-//! path problem, so the search has a budget.
+//! path problem, so the search has a budget. With costs and octile moves a cheapest path may touch itself too, as two
+//! straight steps can cost less than one diagonal; but its cells are then in the order of their distances.
 //!
 //! ```text
 //!   S o o .      S o o .      S o o T
@@ -13,6 +14,7 @@
 
 use super::Reason;
 use crate::grid::{Direction, Grid, Maze, Moves, Point};
+use crate::search::Solver;
 
 /// The steps that a search may try: this many, and this many more for each marked cell.
 const LEAST_TRIES: usize = 4096;
@@ -22,18 +24,29 @@ const TRIES_PER_CELL: usize = 16;
 pub(super) struct Tracer {
     /// The marked cells that the path has not visited.
     left: Grid,
+    cells: Vec<Point>,
 }
 
 impl Tracer {
     /// Finds legal `steps` from the source to a target that visit each marked cell once, and no other.
-    pub fn trace(&mut self, maze: &Maze, moves: Moves, mask: &Grid, steps: &mut Vec<Direction>) -> Result<(), Reason> {
-        let marked = count_marked(&maze.grid, mask)?;
+    pub fn trace(
+        &mut self,
+        solver: &mut Solver,
+        maze: &Maze,
+        mask: &Grid,
+        steps: &mut Vec<Direction>,
+    ) -> Result<(), Reason> {
+        let (moves, marked) = (solver.moves(), count_marked(&maze.grid, mask)?);
         if !mask.is_open(maze.source) {
             return Err(Reason::Start);
         }
         if !maze.targets.iter().any(|&target| mask.is_open(target)) {
             return Err(Reason::End);
         }
+        if moves.is_octile() && maze.grid.costs().is_some() && self.descend(solver, maze, mask, steps) {
+            return Ok(());
+        }
+        steps.clear();
         let left = self.left.reshape(mask.rows().into(), mask.cols().into()).expect("the mask has this size");
         left.copy_from_slice(mask.words());
         let (mut at, mut untried) = (maze.source, moves.directions());
@@ -54,6 +67,21 @@ impl Tracer {
             }
         }
         Err(Reason::Tangled)
+    }
+
+    /// Whether the marked cells, from the farthest to the nearest, are legal `steps` from the source to a target.
+    fn descend(&mut self, solver: &mut Solver, maze: &Maze, mask: &Grid, steps: &mut Vec<Direction>) -> bool {
+        let (moves, cells) = (solver.moves(), &mut self.cells);
+        let field = solver.field(&maze.grid, &maze.targets);
+        let distance = |cell: &Point| field.cost(*cell).map_or(f64::INFINITY, |cost| cost.to_f64());
+        cells.clear();
+        mask.for_each_open(|cell| cells.push(cell));
+        cells.sort_unstable_by(|one, other| distance(other).total_cmp(&distance(one)));
+        let step = |&[from, to]: &[Point; 2]| {
+            Direction::ALL.into_iter().find(|&step| from.step(step) == to && moves.allow(&maze.grid, from, step))
+        };
+        steps.extend(cells.array_windows().map_while(step));
+        steps.len() + 1 == cells.len() && cells[0] == maze.source && maze.targets.contains(&cells[steps.len()])
     }
 
     /// The first of `untried` that passes by no cell which then would have no way in and out.

@@ -1,18 +1,30 @@
 use std::fmt;
 
-use crate::grid::{Answer, Distance, Point};
+use crate::grid::{Answer, Cost, Distance, Point};
 
 /// How good a prediction is. One that is exact is also optimal, and one that is optimal is also valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
-    /// The right answer.
+    /// The right answer. Where cells have costs, it counts the steps of a cheapest path.
     pub answer: Answer,
-    /// The length of the predicted path, if it is a legal one.
+    /// The length of the predicted path, if it is a legal one, whatever its cells cost.
     pub length: Option<Distance>,
     /// Why the prediction is not optimal.
     pub reason: Option<Reason>,
+    /// The cost of a cheapest path, if there is one. Without costs, that is its length.
+    pub least_cost: Option<Cost>,
+    /// The cost of the predicted path, if it is a legal one.
+    pub cost: Option<Cost>,
+    /// The legal steps before the first fault. A mask has no order, so it has none unless it is valid.
+    pub prefix: u32,
+    /// The least cost from where those steps end, if there is a path and the scorer was
+    /// [asked for it](super::Scorer::find_remaining).
+    pub remaining: Option<Cost>,
     pub(super) exact: bool,
 }
+
+// No cost is NaN.
+impl Eq for Verdict {}
 
 impl Verdict {
     /// Whether it is a legal path from the source to a target, or rightly claims that there is none.
@@ -29,10 +41,20 @@ impl Verdict {
     pub fn is_exact(&self) -> bool {
         self.exact
     }
+
+    /// 1 if it is optimal, and 0 if it is not valid. A longer path gets half of the least cost over its own.
+    pub fn reward(&self) -> f64 {
+        match (self.reason, self.least_cost.zip(self.cost)) {
+            (None, _) => 1.0,
+            (Some(Reason::Longer), Some((least, cost))) => 0.5 * least.to_f64() / cost.to_f64(),
+            _ => 0.0,
+        }
+    }
 }
 
 /// The first thing that is wrong with a prediction. It prints as its [kind](Self::kind), a colon and the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reason {
     /// Nothing was predicted for this maze.
     Missing,
@@ -58,6 +80,12 @@ pub enum Reason {
     Tangled,
     /// It is a legal path, but not a shortest one.
     Longer,
+    /// The text has no one final answer, for this cause.
+    Unparsed(&'static str),
+    /// The policy leads back to this cell.
+    Loop(Point),
+    /// It states a distance, and that is wrong.
+    Distance,
 }
 
 impl Reason {
@@ -76,6 +104,9 @@ impl Reason {
             Self::Broken => "broken",
             Self::Tangled => "tangled",
             Self::Longer => "longer",
+            Self::Unparsed(_) => "unparsed",
+            Self::Loop(_) => "loop",
+            Self::Distance => "distance",
         }
     }
 }
@@ -85,7 +116,7 @@ impl fmt::Display for Reason {
         write!(f, "{}: ", self.kind())?;
         match self {
             Self::Missing => write!(f, "no prediction has this id"),
-            Self::Malformed(cause) => write!(f, "{cause}"),
+            Self::Malformed(cause) | Self::Unparsed(cause) => write!(f, "{cause}"),
             Self::GaveUp => write!(f, "there is a path"),
             Self::Start => write!(f, "does not start at the source"),
             Self::Outside(from) => write!(f, "leaves the grid from {from}"),
@@ -96,6 +127,8 @@ impl fmt::Display for Reason {
             Self::Broken => write!(f, "the marked cells have a gap or a branch"),
             Self::Tangled => write!(f, "the marked cells touch too often to be read as one path"),
             Self::Longer => write!(f, "there is a shorter path"),
+            Self::Loop(cell) => write!(f, "returns to {cell}"),
+            Self::Distance => write!(f, "the stated distance is wrong"),
         }
     }
 }

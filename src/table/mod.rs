@@ -35,4 +35,4 @@ pub(crate) use named::{check_names, spread_names};
 pub(crate) use recycler::Recycler;
 pub use results::{Column, distances};
 pub(crate) use verdicts::verdict_arrays;
-pub use verdicts::{VerdictColumn, overlaps, verdicts};
+pub use verdicts::{Scored, VerdictColumn, overlaps, verdicts};

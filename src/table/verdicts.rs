@@ -7,9 +7,8 @@ use arrow_array::builder::StringBuilder;
 use arrow_array::{ArrayRef, BooleanArray, RecordBatch, StringArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 
-use super::results::ids;
 use super::{NamedArray, Style, distances_of, numbers, table_of};
-use crate::grid::{Distance, DistanceType, Moves};
+use crate::grid::{Cost, DistanceType};
 use crate::keyword::keywords;
 use crate::score::{Overlap, Verdict};
 
@@ -19,6 +18,8 @@ keywords! {
     pub enum VerdictColumn {
         /// The maze's number, from 0.
         Id = "id",
+        /// The prediction's number among those for its maze.
+        Sample = "sample",
         /// Whether the prediction is a legal path.
         Valid = "valid",
         /// Whether it is any shortest path.
@@ -31,53 +32,63 @@ keywords! {
         Distance = "distance",
         /// The first thing that is wrong with it.
         Reason = "reason",
+        /// Its legal steps before the first fault.
+        Prefix = "prefix",
+        /// The distance that is left from there, or -1.
+        Remaining = "remaining",
     }
 }
 
 impl VerdictColumn {
-    /// The columns if the user names none.
-    pub const DEFAULT: [Self; 7] =
-        [Self::Id, Self::Valid, Self::Optimal, Self::Exact, Self::Length, Self::Distance, Self::Reason];
+    /// The columns if the user names none. `sample` is among them where a maze `has_several` predictions.
+    pub fn defaults(has_several: bool) -> Vec<Self> {
+        use VerdictColumn::*;
+        let all = [Id, Sample, Valid, Optimal, Exact, Length, Distance, Reason];
+        all.into_iter().filter(|&column| has_several || column != Sample).collect()
+    }
 }
 
-/// The [default columns](VerdictColumn::DEFAULT) for `verdicts`, among which `None` is a maze that cannot be read.
-pub fn verdicts<'a>(
-    first_id: u64,
-    verdicts: impl ExactSizeIterator<Item = Option<&'a Verdict>> + Clone,
-    moves: Moves,
-) -> RecordBatch {
-    table_of(verdict_arrays(&VerdictColumn::DEFAULT, first_id, verdicts, moves))
+/// One row of the scores.
+#[derive(Clone, Copy, Debug)]
+pub struct Scored {
+    /// The maze's number.
+    pub id: u64,
+    /// The prediction's number among those for its maze.
+    pub sample: u64,
+    /// Nothing, if the maze cannot be read.
+    pub verdict: Option<Verdict>,
 }
 
-pub(crate) fn verdict_arrays<'a>(
-    columns: &[VerdictColumn],
-    first_id: u64,
-    verdicts: impl ExactSizeIterator<Item = Option<&'a Verdict>> + Clone,
-    moves: Moves,
-) -> Vec<NamedArray> {
-    let present = NullBuffer::from_iter(verdicts.clone().map(|verdict| verdict.is_some()));
+/// A table of `rows`, whose lengths and distances have the type `distances`.
+pub fn verdicts(columns: &[VerdictColumn], rows: &[Scored], distances: DistanceType) -> RecordBatch {
+    table_of(verdict_arrays(columns, rows, distances))
+}
+
+pub(crate) fn verdict_arrays(columns: &[VerdictColumn], rows: &[Scored], distances: DistanceType) -> Vec<NamedArray> {
+    let each = || rows.iter().map(|row| row.verdict.as_ref());
+    let present = NullBuffer::from_iter(each().map(|verdict| verdict.is_some()));
     let array = |&column: &VerdictColumn| {
-        let (named, each) = (|array| NamedArray::new(column.to_string(), array), || verdicts.clone());
+        let named = |array| NamedArray::new(column.to_string(), array);
+        let counts = |count: fn(&Scored) -> u64| named(numbers(rows.iter().map(|row| count(row) as i64).collect()));
         let flags = |passes: fn(&Verdict) -> bool| {
             let bits = BooleanBuffer::from_iter(each().map(|verdict| verdict.is_some_and(passes)));
             named(Arc::new(BooleanArray::new(bits, None)) as ArrayRef)
         };
-        let lengths = |length: fn(&Verdict) -> Option<Distance>| {
-            let array = distances_of(
-                each().map(|verdict| length(verdict?)),
-                DistanceType::of(moves, None),
-                Some(present.clone()),
-            );
+        let lengths = |length: fn(&Verdict) -> Option<Cost>| {
+            let array = distances_of(each().map(|verdict| length(verdict?)), distances, Some(present.clone()));
             named(array).nullable().styled(Style::Distance)
         };
         match column {
-            VerdictColumn::Id => named(ids(first_id, verdicts.len())),
+            VerdictColumn::Id => counts(|row| row.id),
+            VerdictColumn::Sample => counts(|row| row.sample),
             VerdictColumn::Valid => flags(Verdict::is_valid),
             VerdictColumn::Optimal => flags(Verdict::is_optimal),
             VerdictColumn::Exact => flags(Verdict::is_exact),
-            VerdictColumn::Length => lengths(|verdict| verdict.length),
-            VerdictColumn::Distance => lengths(|verdict| verdict.answer.distance()),
+            VerdictColumn::Length => lengths(|verdict| verdict.cost),
+            VerdictColumn::Distance => lengths(|verdict| verdict.least_cost),
             VerdictColumn::Reason => named(reasons(each())),
+            VerdictColumn::Prefix => counts(|row| row.verdict.map_or(0, |verdict| verdict.prefix.into())),
+            VerdictColumn::Remaining => lengths(|verdict| verdict.remaining),
         }
     };
     columns.iter().map(array).collect()

@@ -5,10 +5,9 @@ import math
 import pickle
 from itertools import pairwise, product
 
+import mazemill
 import numpy as np
 import pytest
-
-import mazemill
 
 RULES = [("enter", 4), ("enter", 8), ("enter", "octile"), ("mean", 4), ("mean", "octile")]
 

@@ -1,8 +1,11 @@
-//! A prediction as one row of a table: an id, and directions, a path or a mask.
+//! A prediction as one row of a table: an id, a sample, and a path in any form.
 
 use std::io::{self, Write};
 
-use super::store::{Form, Writer};
+use serde_json::Value as Json;
+
+use super::entry::Form;
+use super::store::Writer;
 use crate::error::{Cause, Error};
 use crate::read::fault::Fault;
 use crate::read::mazes::GridDecoder;
@@ -11,14 +14,18 @@ use crate::read::pack::Draft;
 use crate::read::source::Job;
 use crate::read::table::{Key, Keys, RecordKind, Row, Style, Table, TableContent, Value};
 
-const FORMS: Keys = Keys::of(&[Key::Directions, Key::Path, Key::Mask]);
+/// The forms in which an empty value claims that there is no path.
+const PATHS: Keys = Keys::of(&[Key::Directions, Key::Path, Key::Mask]);
+const ARRAYS: [(Key, Form); 3] =
+    [(Key::Actions, Form::Actions), (Key::Policies, Form::Policy), (Key::Logits, Form::Classes)];
+const FORMS: Keys = PATHS.union(Keys::of(&[Key::Text, Key::Actions, Key::Policies, Key::Logits]));
 
 pub(super) const PREDICTIONS: RecordKind = RecordKind {
-    keys: FORMS.union(Keys::of(&[Key::Id, Key::Rows, Key::Cols])),
+    keys: FORMS.union(Keys::of(&[Key::Id, Key::Sample, Key::Rows, Key::Cols])),
     is_enough: |keys| keys.has_any(FORMS),
     in_order: &[],
     unnamed: Key::Mask,
-    advice: "expected directions or path, beside an id",
+    advice: "expected directions or path, or else text, mask, actions or policies, beside an id",
 };
 
 /// How the predictions of one file are written.
@@ -39,15 +46,18 @@ impl PredictionDecoder {
         let (mut rows, mut draft, mut content) = (job.rows(), Draft::default(), Vec::new());
         while let Some(row) = rows.read() {
             content.clear();
-            let read =
-                row.and_then(|row| Ok((id_of(row)?, job.piece.content.decoder.read(row, &mut draft, &mut content)?)));
-            let (id, form) = read.map_err(|fault| job.failure(fault))?;
-            writer.push(id, form, &content)?;
+            let read = row.and_then(|row| {
+                let (id, form) = (id_of(row)?, job.piece.content.decoder.read(row, &mut draft, &mut content)?);
+                writer.contents.has_unused_text |= form != Form::Text && row.keys().has(Key::Text);
+                Ok((id, row.get(Key::Sample)?.whole(), form))
+            });
+            let (id, sample, form) = read.map_err(|fault| job.failure(fault))?;
+            writer.push(id, sample, form, &content)?;
         }
         job.check_intact()
     }
 
-    /// The first of directions, a path and a mask that is not empty.
+    /// The first of directions, a path, a mask, text and an array that is not empty.
     fn read(&self, row: Row, draft: &mut Draft, content: &mut Vec<u8>) -> Result<Form, Fault> {
         if !row.keys().has_any(FORMS) {
             return Err(Cause::other(PREDICTIONS.advice).at(row.offset()));
@@ -59,7 +69,7 @@ impl PredictionDecoder {
         } else if !path.is_missing() {
             return Ok(self.read_path(path, content));
         } else if row.get(Key::Mask)?.is_missing() {
-            return Ok(if row.keys().has(Key::Directions) { Form::Directions } else { Form::Path });
+            return read_output(row, content);
         }
         draft.clear();
         match self.masks.read(row, draft) {
@@ -92,6 +102,40 @@ impl PredictionDecoder {
         content.truncate(unpadded);
         if read.is_ok() { Form::Path } else { Form::Malformed }
     }
+}
+
+/// Reads a row that has no directions, path or mask.
+fn read_output(row: Row, content: &mut Vec<u8>) -> Result<Form, Fault> {
+    let keys = row.keys();
+    // Silence is no claim, so empty text is never taken for an empty path.
+    if keys.has(Key::Text) && !keys.has_any(PATHS) {
+        let text = row.get(Key::Text)?.text();
+        content.extend(last_message(&text).as_ref().map_or(&*text, String::as_bytes));
+        return Ok(Form::Text);
+    }
+    for (key, form) in ARRAYS {
+        if !row.get(key)?.is_missing() {
+            return Ok(form.array(row.get(key)?, content));
+        }
+    }
+    Ok(match () {
+        () if keys.has(Key::Directions) => Form::Directions,
+        () if keys.has_any(PATHS) => Form::Path,
+        () if keys.has(Key::Actions) => Form::Actions.array(Value::Missing, content),
+        () => Form::Malformed,
+    })
+}
+
+/// What the assistant says last, if `text` is a JSON list of chat messages.
+fn last_message(text: &[u8]) -> Option<String> {
+    text.strip_prefix(b"[")?.trim_ascii_start().strip_prefix(b"{")?;
+    let messages: Vec<Json> = serde_json::from_slice(text).ok()?;
+    messages[0].get("role")?;
+    Some(match messages.iter().rfind(|message| message["role"] == "assistant").map(|last| &last["content"]) {
+        Some(Json::String(text)) => text.clone(),
+        Some(Json::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+        _ => String::new(),
+    })
 }
 
 fn id_of(row: Row) -> Result<Option<u64>, Fault> {

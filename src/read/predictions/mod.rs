@@ -4,15 +4,18 @@
 //! copied, unparsed, to a [`store`] that any thread can look them up in.
 
 mod decode;
+mod entry;
+mod lookup;
 mod path;
 mod store;
 
 use std::path::Path;
 
 use self::decode::{PREDICTIONS, PredictionDecoder};
-pub(crate) use self::path::parse_path;
+pub(crate) use self::entry::Entry;
+pub(crate) use self::lookup::Lookup;
 use self::store::Writer;
-pub(crate) use self::store::{Entry, Lookup, Store};
+pub(crate) use self::store::{Contents, Store};
 use super::options::ReadOptions;
 use super::source::{JobSize, Portion, name_of};
 use super::table::{Request, TableOpener};

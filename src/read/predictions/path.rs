@@ -1,5 +1,5 @@
 /// Reads `[[0,0],[0,1]]` into `cells`, or fails. Python's `[(0, 0), (0, 1)]` and numpy's `[[0 0] [0 1]]` do as well.
-pub(crate) fn parse_path(mut text: &[u8], cells: &mut Vec<[i64; 2]>) -> Option<()> {
+pub(super) fn parse_path(mut text: &[u8], cells: &mut Vec<[i64; 2]>) -> Option<()> {
     cells.clear();
     let (mut cell, mut numbers, mut depth) = ([0; 2], 0, 0_usize);
     while let Some(&byte) = text.first() {

@@ -46,6 +46,16 @@ impl Element {
         self.class != Class::Float
     }
 
+    /// The type itself, for a temporary file.
+    pub fn to_bytes(self) -> [u8; 3] {
+        [self.class as u8, self.bytes as u8, self.is_big_endian.into()]
+    }
+
+    pub fn from_bytes([class, bytes, is_big_endian]: [u8; 3]) -> Self {
+        let class = [Class::Bool, Class::Signed, Class::Unsigned, Class::Float][usize::from(class)];
+        Self { class, bytes: bytes.into(), is_big_endian: is_big_endian == 1 }
+    }
+
     pub fn largest_byte(self) -> u8 {
         if (self.class, self.bytes) == (Class::Signed, 1) { i8::MAX as u8 } else { u8::MAX }
     }

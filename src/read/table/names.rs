@@ -26,8 +26,15 @@ pub(in crate::read) enum Key {
     Name,
     Distance,
     Id,
+    Sample,
     Directions,
     Path,
+    /// A language model's reply.
+    Text,
+    Actions,
+    Policies,
+    /// A class, or a score for each class, for each cell.
+    Logits,
     Mask,
 }
 
@@ -70,6 +77,11 @@ impl Key {
             b"id" => Self::Id,
             b"directions" => Self::Directions,
             b"path" => Self::Path,
+            b"sample" => Self::Sample,
+            b"text" | b"completion" => Self::Text,
+            b"actions" => Self::Actions,
+            b"policies" => Self::Policies,
+            b"logits" => Self::Logits,
             b"mask" => Self::Mask,
             _ => return Self::of_coordinate(name),
         })

@@ -31,7 +31,9 @@ pub(in crate::read) struct Delimited {
 
 impl Delimited {
     pub(super) fn new(header: Header, kept: Vec<usize>) -> Self {
-        use Key::{Col, Directions, Distance, Id, Path, Row, SourceCol, SourceRow, TargetCol, TargetRow};
+        use Key::{
+            Actions, Col, Directions, Distance, Id, Path, Row, SourceCol, SourceRow, TargetCol, TargetRow, Text,
+        };
 
         let Header { delimiter, keys, .. } = header;
         let is_number = |key: &Option<Key>| {
@@ -41,7 +43,7 @@ impl Delimited {
         Self {
             has_text: !header.is_scenario && !keys.iter().all(is_number),
             has_empty_records: !keys.contains(&Some(Id))
-                && keys.iter().any(|key| matches!(key, Some(Directions | Path))),
+                && keys.iter().any(|key| matches!(key, Some(Directions | Path | Text | Actions))),
             least_fields: keys.iter().rposition(is_needed).map_or(0, |last| last + 1),
             is_padded: header.is_padded,
             delimiter,

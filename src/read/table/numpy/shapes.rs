@@ -12,11 +12,15 @@ use crate::read::table::request::Style;
 
 /// Gives every array a first axis that counts records, checks the others, and returns that count.
 pub(super) fn arrange(members: &mut [(Key, Member)]) -> io::Result<(u64, Style)> {
+    for (key, Member { array, .. }) in members.iter_mut().filter(|(key, _)| *key == Key::Mask) {
+        *key = if holds_classes(array)? { Key::Logits } else { Key::Mask };
+    }
     let is_grid = |key: Key| matches!(key, Key::Grid | Key::Mask);
     for (key, Member { array, .. }) in members.iter_mut().filter(|(key, _)| !is_grid(*key)) {
         match key {
             Key::Source | Key::Target | Key::Point | Key::Query => array.wrap(1),
-            Key::Path => array.wrap(2),
+            Key::Path | Key::Policies => array.wrap(2),
+            Key::Actions | Key::Logits => array.wrap(1),
             _ => {
                 array.wrap(0);
                 array.squeeze(1);
@@ -38,6 +42,7 @@ pub(super) fn arrange(members: &mut [(Key, Member)]) -> io::Result<(u64, Style)>
             }
             (Key::Query, axes) => (matches!(axes, [_, 4]), "four numbers, in the shape (Q, 4),"),
             (Key::Path, axes) => (matches!(axes, [_] | [_, _, 2]), "a list of rows and columns"),
+            (Key::Actions | Key::Policies | Key::Logits, axes) => (axes.len() <= 5, "an array of up to four axes"),
             (_, axes) => (axes.len() == 1, "one value"),
         };
         member.fit(count, has_right_axes, each)?;
@@ -72,6 +77,25 @@ fn arrange_grids(grids: &mut Array, other_counts: &[u64], may_be_tokens: bool) -
     };
     Grid::check_size(rows, cols).map_err(unusable)?;
     Ok(style)
+}
+
+/// Whether an array that should hold masks has classes or their scores: two scores for each cell, or one of HRM's
+/// tokens or a score for each of those.
+fn holds_classes(array: &mut Array) -> io::Result<bool> {
+    let Item::Number(element) = array.item()? else { return Ok(false) };
+    let is_square = |cells: u64| (9..=Grid::MAX_SIDE.into()).contains(&cells) && cells.isqrt().pow(2) == cells;
+    let scores = match array.shape[..] {
+        [_, 2, _, 2..=u64::MAX] | [_, 2..=u64::MAX, _, 2] => return Ok(true),
+        [1..=u64::MAX, cells] if is_square(cells) => 1,
+        [1..=u64::MAX, cells, scores @ 6..=16] if is_square(cells) && cells > scores => scores as usize,
+        _ => return Ok(false),
+    };
+    let first = Vec::from_iter(array.peek(1)?.chunks(element.bytes).map(|item| element.value(item)));
+    let is_plain = first.iter().all(|&value| value == 0.0 || value == 1.0);
+    Ok(match scores {
+        1 => !is_plain && first.iter().all(|&token| (0.0..=5.0).contains(&token) && token.fract() == 0.0),
+        _ => !is_plain || first.chunks(scores).all(|scores| scores.iter().sum::<f64>() == 1.0),
+    })
 }
 
 /// Whether each row of a matrix is a square maze in HRM's tokens: 1 to 5, with 3 for the source and 4 for the target.

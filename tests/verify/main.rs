@@ -1,7 +1,10 @@
 //! `mazemill verify`, and the scorer behind it.
 
 #[macro_use]
+#[path = "../common/mod.rs"]
 mod common;
+mod costs;
+mod text;
 
 use common::command::{Folder, Run};
 use common::{mazes, oracle};
@@ -271,5 +274,26 @@ fn octile_labels_and_octile_solutions_are_both_exact() {
     for predictions in ["m.csv", "solved.csv"] {
         let scores = folder.run(&format!("verify m.csv --moves octile --predictions {predictions} --columns exact"));
         assert_eq!(scores.ok(), format!("exact\n{}", "1\n".repeat(50)));
+    }
+}
+
+#[test]
+fn actions_and_policies_say_how_far_they_came() {
+    let scored = |column: &str, value: &str, options: &str| {
+        let options = format!("--columns prefix,remaining,reason {options}");
+        let out = verify(MAZE, format!("{{\"{column}\":{value}}}"), &options).ok();
+        out.lines().nth(1).unwrap().replace('"', "")
+    };
+    assert_eq!(scored("actions", "[1,3,3,4,0]", ""), "3,0,");
+    assert_eq!(scored("actions", "\"2 1 1\"", "--order URDL"), "3,0,");
+    assert_eq!(scored("actions", "[[0,9,0,0],[0,0,0,1],[-2,-2,-2,-1e-3],[0,0,0,0]]", ""), "3,0,");
+    assert_eq!(scored("actions", "[3,3,1]", ""), "1,2,wall: enters 0,2");
+    assert_eq!(scored("actions", "[-1]", ""), "0,3,empty: there is a path");
+    assert_eq!(scored("policies", "[[3,1,0],[0,3,0]]", ""), "3,0,");
+    assert_eq!(scored("policies", "[[3,1,0],[0,2,0]]", ""), "4,3,loop: returns to 0,0");
+    assert_eq!(scored("policies", "[[1,1,0],[-1,2,0]]", ""), "1,2,end: does not end at the target");
+    assert_eq!(scored("policies", "[[0,0,0],[0,0,0]]", ""), "0,3,outside: leaves the grid from 0,0");
+    for wrong in ["[[3,1],[0,3]]", "[[3,1,0],[0,3]]", "[[3,1,0],0,3,0]", "[[[[[[1]]]]]]", "[[]]", "null", "{}"] {
+        assert!(scored("policies", wrong, "").starts_with("0,3,malformed: "), "{wrong}");
     }
 }

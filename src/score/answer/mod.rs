@@ -1,0 +1,128 @@
+//! The one parser of a language model's text. `docs/language-models.md` has its grammar.
+//!
+//! It finds one place where the final answer must be, and reads that strictly. Nothing is gathered from the prose, so
+//! a model gains nothing by saying more. Each byte is looked at a bounded number of times.
+//!
+//! ```text
+//!   <think>up? no</think> The path is long. Answer: up up left. Enjoy!
+//!   '--- reasoning -----'                   marker  '- reply -'
+//! ```
+
+mod marker;
+mod reply;
+mod token;
+
+use std::ops::Range;
+
+pub use self::marker::without_echo;
+use self::marker::{Markers, after_reasoning};
+use self::reply::Until;
+pub(super) use self::reply::{Reply, Said};
+pub(super) use self::token::Grammar;
+use self::token::integer;
+use super::Reason;
+
+const NO_ANSWER: Reason = Reason::Unparsed("the text has no final answer");
+const CONFLICT: Reason = Reason::Unparsed("the text gives more than one answer");
+
+#[derive(Clone, Default)]
+pub(super) struct Parser {
+    /// The final answer.
+    pub reply: Reply,
+    /// The one before it.
+    earlier: Reply,
+}
+
+/// An answer that a marker introduces.
+struct Marked {
+    /// Nothing, if what follows the marker is no answer.
+    said: Option<Said>,
+    span: Range<usize>,
+    is_sure: bool,
+}
+
+impl Parser {
+    /// What the final answer in `text` says. Its moves or cells are then in [`Self::reply`].
+    pub fn parse(&mut self, text: &[u8], grammar: Grammar) -> Result<Said, Reason> {
+        let text = after_reasoning(text).ok_or(Reason::Unparsed("the reasoning never ends"))?;
+        if let Ok((said, _)) = self.reply.read(text, grammar, Until::End) {
+            return said.ok_or(NO_ANSWER);
+        } else if let Some(said) = self.read_plan(text).filter(|_| !grammar.asks_distance) {
+            return Ok(said);
+        }
+        let mut markers = Markers::new(text, grammar);
+        let last = next_marked(&mut markers, text, grammar, &mut self.reply);
+        let after = last.as_ref().map_or(0, |last| last.span.end);
+        let (said, span, earlier) = match (self.bare_ending(text, after, grammar), last) {
+            (Some((said, start)), last) => {
+                std::mem::swap(&mut self.reply, &mut self.earlier);
+                (said, start..text.len(), last)
+            }
+            (None, Some(Marked { said: Some(said), span, .. })) => {
+                (said, span, next_marked(&mut markers, text, grammar, &mut self.earlier))
+            }
+            (None, Some(_)) => return Err(Reason::Unparsed("the final answer holds something else")),
+            (None, None) => return Err(NO_ANSWER),
+        };
+        let is_or = |word: Option<&[u8]>| word.is_some_and(|word| word.eq_ignore_ascii_case(b"or"));
+        let is_one_of_several = is_or(words(&text[..span.start]).next_back()) || is_or(words(&text[span.end..]).next());
+        let has_rival = earlier.is_some_and(|earlier| self.is_rival(&earlier, said, &text[..span.start]));
+        if is_one_of_several || has_rival { Err(CONFLICT) } else { Ok(said) }
+    }
+
+    /// Whether `earlier` differs from the final answer, with no words between them that might take it back. `text`
+    /// ends where the final answer starts.
+    fn is_rival(&self, earlier: &Marked, said: Said, text: &[u8]) -> bool {
+        let differs = match (earlier.said, said) {
+            (None, _) | (Some(Said::Cells), Said::Moves) | (Some(Said::Moves), Said::Cells) => false,
+            (Some(other), _) => other != said || self.earlier != self.reply,
+        };
+        let joins = |word: &[u8]| word.eq_ignore_ascii_case(b"and") || word.eq_ignore_ascii_case(b"answer");
+        earlier.is_sure && differs && text.get(earlier.span.end..).is_some_and(|between| words(between).all(joins))
+    }
+
+    /// The answer that the last lines or sentences after `from` hold with nothing else, and where it starts. It is
+    /// read into [`Self::earlier`].
+    fn bare_ending(&mut self, text: &[u8], from: usize, grammar: Grammar) -> Option<(Said, usize)> {
+        let is_break = |&at: &usize| matches!(text[..at], [] | [.., b'\n'] | [.., b'.', b' ']);
+        let mut start = text.len();
+        for at in (from..text.len()).rev().filter(is_break) {
+            if self.earlier.read(&text[at..start], grammar, Until::End).is_err() {
+                break;
+            }
+            start = at;
+        }
+        Some((self.earlier.read(&text[start..], grammar, Until::End).ok()?.0?, start))
+    }
+
+    /// Reads Searchformer's `plan x y plan x y eos`, if the text ends so. A trace that reaches `eos` with no plan has
+    /// found no path.
+    fn read_plan(&mut self, text: &[u8]) -> Option<Said> {
+        let text = text.trim_ascii_end();
+        let words = text.strip_suffix(b"eos").unwrap_or(text).rsplit(u8::is_ascii_whitespace);
+        let mut words = words.filter(|word| !word.is_empty());
+        let ends_trace = text.ends_with(b" eos") && words.clone().nth(4).is_some_and(|word| word == b"close");
+        let number = |word| integer(word).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number);
+        let cell = || {
+            let cell = [number(words.next()?)?, number(words.next()?)?];
+            (words.next()? == b"plan").then_some(cell)
+        };
+        self.reply.cells.clear();
+        self.reply.cells.extend(std::iter::from_fn(cell));
+        self.reply.cells.reverse();
+        if self.reply.cells.is_empty() { ends_trace.then_some(Said::NoPath) } else { Some(Said::Cells) }
+    }
+}
+
+/// The next marker that counts, whose answer is read into `reply`.
+fn next_marked(markers: &mut Markers, text: &[u8], grammar: Grammar, reply: &mut Reply) -> Option<Marked> {
+    markers.find_map(|marker| {
+        let (said, length) = reply.read(&text[marker.content..], grammar, marker.until).unwrap_or((None, 0));
+        let span = marker.start..marker.content + length;
+        (marker.is_sure || said.is_some()).then_some(Marked { said, span, is_sure: marker.is_sure })
+    })
+}
+
+fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty())
+}
