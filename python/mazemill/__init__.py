@@ -16,6 +16,7 @@ from ._generate import generate
 from ._native import VERSION, EndsOnWallsWarning, InvalidRecordWarning, Map, fields, pass_at_k, paths, solve, verify
 from ._paths import Paths
 from ._table import Table
+from ._views import to_planes, to_rgb, to_text
 
 __version__ = VERSION
 __all__ = [
@@ -31,6 +32,9 @@ __all__ = [
     "rewards",
     "solve",
     "solve_file",
+    "to_planes",
+    "to_rgb",
+    "to_text",
     "verify",
 ]
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Int8Type;
+use arrow_array::types::{Int8Type, Int32Type};
 use arrow_array::{Array, ArrayRef, RecordBatch, new_empty_array};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, TimeUnit};
@@ -152,6 +152,9 @@ fn to_numpy<'py>(py: Python<'py>, field: &Field, arrays: Vec<ArrayRef>) -> PyRes
         arrays.iter().try_for_each(|array| block.push(field, array)).map_err(exception)?;
         return block.into_numpy(py);
     }
+    if Style::of(field) == Style::Padded {
+        return padded(py, &arrays);
+    }
     if Style::of(field) != Style::Kept && arrays[0].as_dictionary_opt::<Int8Type>().is_some() {
         return words(py, &arrays);
     }
@@ -163,6 +166,18 @@ fn to_numpy<'py>(py: Python<'py>, field: &Field, arrays: Vec<ArrayRef>) -> PyRes
     Ok(PyArray1::from_vec(py, objects).into_any())
 }
 
+/// Lists of `int32` as one matrix, each filled with -1 to the length of the longest.
+fn padded<'py>(py: Python<'py>, arrays: &[ArrayRef]) -> PyResult<Object<'py>> {
+    let rows = Vec::from_iter(arrays.iter().map(|array| array.as_list::<i32>()).flat_map(|lists| {
+        let numbers = lists.values().as_primitive::<Int32Type>().values();
+        lists.offsets().array_windows().map(|&[start, end]| &numbers[start as usize..end as usize])
+    }));
+    let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let mut matrix = vec![-1; rows.len() * width];
+    matrix.chunks_mut(width.max(1)).zip(&rows).for_each(|(out, row)| out[..row.len()].copy_from_slice(row));
+    PyArray1::from_vec(py, matrix).call_method1(intern!(py, "reshape"), (rows.len(), width))
+}
+
 /// A column of a few known words, as numpy's own text, which is as wide as the longest word that occurs.
 fn words<'py>(py: Python<'py>, arrays: &[ArrayRef]) -> PyResult<Object<'py>> {
     let dictionaries = Vec::from_iter(arrays.iter().map(|array| array.as_dictionary::<Int8Type>()));
@@ -172,7 +187,8 @@ fn words<'py>(py: Python<'py>, arrays: &[ArrayRef]) -> PyResult<Object<'py>> {
     py.import("numpy")?.call_method1("array", (Vec::from_iter(words), "U"))?.get_item(PyArray1::from_vec(py, keys))
 }
 
-/// Appends an object for each row: an array for a list, and `None` for any other null. A value that numpy has no type
+/// Appends an object for each row: a dict for a struct, a list for a list of those, an array for any other list, and
+/// `None` for any other null. A value that numpy has no type
 /// for, such as a decimal, becomes its text.
 fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) -> PyResult<()> {
     let cast = |to: DataType| arrow_cast::cast(array, &to).map_err(arrow_exception);
@@ -183,9 +199,20 @@ fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) 
             let lists = lists.as_list::<i64>();
             let items = to_numpy(py, item, vec![Arc::clone(lists.values())])?;
             for &[start, end] in lists.value_offsets().array_windows() {
-                objects.push(items.get_item(PySlice::new(py, start as isize, end as isize, 1))?.unbind());
+                let list = items.get_item(PySlice::new(py, start as isize, end as isize, 1))?;
+                let has_dicts = matches!(item.data_type(), DataType::Struct(_));
+                objects.push(if has_dicts { list.call_method0(intern!(py, "tolist"))? } else { list }.unbind());
             }
             return Ok(());
+        }
+        DataType::Struct(fields) => {
+            let dicts = Vec::from_iter((0..array.len()).map(|_| PyDict::new(py)));
+            for (field, member) in fields.iter().zip(array.as_struct().columns()) {
+                let (key, mut values) = (PyString::new(py, field.name()), Vec::new());
+                push_objects(py, member, &mut values)?;
+                dicts.iter().zip(values).try_for_each(|(dict, value)| dict.set_item(&key, value))?;
+            }
+            objects.extend(dicts.into_iter().map(|dict| dict.into_any().unbind()));
         }
         DataType::Utf8 => {
             results::push_strings(py, array.as_string::<i32>().iter().map(Option::unwrap_or_default), objects)

@@ -39,7 +39,7 @@ mod native {
     #[pymodule_export]
     use super::files::{Files, in_natural_order, is_part};
     #[pymodule_export]
-    use super::generate::Dataset;
+    use super::generate::{Dataset, palette, symbols};
     #[pymodule_export]
     use super::map::Map;
     #[pymodule_export]

@@ -39,8 +39,7 @@ fn check(row: &Row, frame: [u32; 2], moves: Moves, preference: Preference) {
     assert_eq!(row.arrays["turns"], or_none(path.chunk_by(PartialEq::eq).count() as f64 - 1.0));
     let sides = |at| Direction::ALL.into_iter().filter(|&step| is_legal(grid, Moves::Four, at, step)).count();
     assert_eq!(row.arrays["branches"], or_none(source.follow(&path).filter(|&at| sides(at) > 2).count() as f64));
-    let empty = mazemill::Grid::from_fn(grid.rows(), grid.cols(), |_| true).unwrap();
-    let direct = Field::new(&empty, moves, &row.maze.targets).get(source).unwrap().to_f64();
+    let direct = moves.distance_without_walls(source, row.maze.targets[0]).to_f64();
     assert!((row.arrays["detour"][0] - or_none(row.distance() / direct)[0]).abs() < 1e-12);
 
     let mut nearest_first: Vec<_> = open_cells(grid).filter(|&at| is_on_a_path(at)).collect();

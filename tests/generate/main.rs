@@ -7,9 +7,12 @@ mod common;
 mod convert;
 mod labels;
 mod layouts;
+mod learning;
 mod manifests;
 mod mazes;
+mod mixtures;
 mod promises;
+mod terrain;
 mod unsolvable;
 
 use std::collections::BTreeMap;

@@ -152,7 +152,9 @@ fn run(
     let context = &options.context.for_jobs(jobs_needed.try_into().unwrap_or(usize::MAX));
     let (recipes, mut numbered) = (Vec::from_iter(options.recipe.each_kind()), report.counts.clone());
     let work = Generating { options, recipes: &recipes, encoder };
-    let mut jobs = (0..).map(|job| job * job_size..(job + 1) * job_size);
+    // A run of a few mazes starts with a job of a few, and each job is as long as all before it.
+    let first = 0..selection.wanted().clamp(1, job_size);
+    let mut jobs = std::iter::successors(Some(first), |last| Some(last.end..last.end + last.end.min(job_size)));
     let select = |job: &mut Candidates| {
         selection.select(job);
         job.batch.samples.number(&mut numbered);

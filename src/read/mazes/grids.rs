@@ -67,9 +67,11 @@ impl GridDecoder {
             {
                 return Err(refusal(message! { "in packed mazes 1 is always open; leave out " [Open] " and " [Wall] }));
             }
-            Style::Records(dtype) => (options, Some(Packed::new(dtype, options.instruction_set)?)),
+            Style::Records(dtype) => (options, Some(Packed::new(dtype, options)?)),
             _ => (options, None),
         };
+        let packed_costs = packed.as_ref().and_then(|packed| packed.costs.as_ref());
+        let has_whole_costs = packed_costs.map_or(has_whole_costs, |costs| costs.element.is_whole());
         if has_byte_strings && !(table.keys.has(Key::Rows) && table.keys.has(Key::Cols)) {
             return Err(unusable("grids of bytes need the columns rows and cols"));
         }

@@ -1,23 +1,29 @@
-//! Packed mazes: records of a size, two endpoints and one bit a cell, read straight from the mapping.
+//! Packed mazes: records of a size, two endpoints and a bit or a cost for each cell, read straight from the mapping.
 
 use std::io;
 
 use npyz::DType;
 
+use super::cells::Cells;
 use crate::error::Cause;
 use crate::grid::{Grid, Point};
 use crate::read::ends::NO_SOURCE;
 use crate::read::fault::unusable;
+use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, PREFETCH_BYTES};
+use crate::read::table::Element;
 use crate::simd::{InstructionSet, prefetch, with_simd};
 
 /// `rows`, `cols`, `source` and `target` come before the cells.
 const FIELD_BYTES: usize = 24;
 
 pub(super) struct Packed {
-    /// The rows that a record has room for, and the bytes of each.
+    /// The rows that a record has room for, and the columns and the bytes of each.
     rows: usize,
+    cols: usize,
     row_bytes: usize,
+    /// Reads the cells, if they are costs and not bits.
+    pub costs: Option<Cells>,
     set: InstructionSet,
 }
 
@@ -25,19 +31,30 @@ impl Packed {
     const DTYPE: &str =
         "[('rows','<u4'),('cols','<u4'),('source','<i4',(2,)),('target','<i4',(2,)),('cells','|u1',(H,B))]";
 
-    pub fn new(dtype: &DType, set: InstructionSet) -> io::Result<Self> {
-        let packed =
-            Self::of(dtype, set).ok_or_else(|| unusable(format_args!("packed mazes have the type {}", Self::DTYPE)))?;
-        let least_cols = (packed.row_bytes as u64).saturating_sub(1).saturating_mul(8) + 1;
-        Grid::check_size(packed.rows as u64, least_cols).map(|_| packed).map_err(unusable)
+    pub fn new(dtype: &DType, options: &ReadOptions) -> io::Result<Self> {
+        let other = || unusable(format_args!("packed mazes have the type {}, or costs in place of cells", Self::DTYPE));
+        let packed = Self::of(dtype, options).ok_or_else(other)?;
+        let least_cols = if packed.costs.is_some() { packed.cols } else { packed.cols.saturating_sub(8) + 1 };
+        Grid::check_size(packed.rows as u64, least_cols as u64).map(|_| packed).map_err(unusable)
     }
 
-    fn of(dtype: &DType, set: InstructionSet) -> Option<Self> {
-        let DType::Record(fields) = dtype else { return None };
-        let DType::Array(rows, row) = &fields.last()?.dtype else { return None };
-        let (rows, row_bytes) = (*rows as usize, row.num_bytes()?);
-        let expected = DType::parse(&Self::DTYPE.replace("H,B", &format!("{rows},{row_bytes}"))).ok()?;
-        (*dtype == expected).then_some(Self { rows, row_bytes, set })
+    fn of(dtype: &DType, options: &ReadOptions) -> Option<Self> {
+        let (DType::Record(fields), Ok(DType::Record(expected))) =
+            (dtype, DType::parse(&Self::DTYPE.replace("H,B", "1,1")))
+        else {
+            return None;
+        };
+        let (last, _) = fields.split_last().filter(|(_, before)| **before == expected[..expected.len() - 1])?;
+        let DType::Array(rows, row) = &last.dtype else { return None };
+        let DType::Array(items, item) = &**row else { return None };
+        let DType::Plain(item) = &**item else { return None };
+        let (cols, costs) = match (last.name.as_str(), Element::of(item)?) {
+            ("cells", Element::BYTE) => (items.saturating_mul(8), None),
+            ("costs", element) => (*items, Some(Cells::new(element, options))),
+            _ => return None,
+        };
+        let (rows, cols, set) = (*rows as usize, cols as usize, options.instruction_set);
+        Some(Self { rows, cols, row_bytes: row.num_bytes()?, costs, set })
     }
 
     #[inline(always)]
@@ -45,7 +62,7 @@ impl Packed {
         let (fields, cells) = record.split_first_chunk::<FIELD_BYTES>().expect("jobs hold whole records");
         let field = |index: usize| u32::from_le_bytes(fields.as_chunks().0[index]);
         let (rows, cols, maze) = (field(0) as usize, field(1) as usize, &mut draft.record.maze);
-        if rows.wrapping_sub(1) >= self.rows || cols.wrapping_sub(1) >= 8 * self.row_bytes {
+        if rows.wrapping_sub(1) >= self.rows || cols.wrapping_sub(1) >= self.cols {
             return Err(Cause::other(format_args!(
                 "a size of {rows}x{cols} does not fit the record; write the file again"
             )));
@@ -56,6 +73,9 @@ impl Packed {
             if end != NO_SOURCE {
                 ends.push(end);
             }
+        }
+        if let Some(costs) = &self.costs {
+            return costs.read(cells, (rows as u64, cols as u64), self.cols, draft);
         }
         let (words, last_cells) =
             (maze.grid.reshape(rows as u64, cols as u64)?, u64::MAX >> (cols.wrapping_neg() % 64));

@@ -113,20 +113,17 @@ impl<'a> Output<'a> {
         let mut sinks = self.stores.drain(..).flatten().map(TableWriter::close).collect::<Result<Vec<_>, _>>()?;
         let manifests = Vec::from_iter(self.paths.iter().filter(|path| is_on_disk(path)).map(|path| manifest_of(path)));
         if !self.folders.is_empty() {
+            // These files are inside the folders.
             Sink::finish_together(std::mem::take(&mut sinks), &[])?;
-            self.check()?;
-            StagedFolder::replace_together(&self.folders)?;
         }
-        let Some(manifest) = manifest else {
-            // An old manifest describes what is being replaced.
-            return Sink::finish_together(sinks, &manifests).map(|()| self.paths);
-        };
-        for path in &manifests {
+        for (path, manifest) in manifests.iter().filter_map(|path| Some((path, manifest?))) {
             let mut sink = Sink::create(Some(path), self.inputs)?;
             sink.put(manifest.as_bytes())?;
             sinks.push(sink);
         }
-        Sink::finish_together(sinks, &[]).map(|()| self.paths)
+        self.check().and_then(|()| StagedFolder::replace_together(&self.folders))?;
+        // An old manifest describes what is being replaced.
+        Sink::finish_together(sinks, if manifest.is_none() { &manifests } else { &[] }).map(|()| self.paths)
     }
 }
 

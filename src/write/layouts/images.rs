@@ -51,6 +51,11 @@ impl MazeFormat for Images {
         let store = |split: &SplitPlan| {
             let root = path.expect("a folder has a path");
             let folder = split.name.map_or_else(|| root.components().collect(), |name| root.join(name));
+            if folder.file_name().is_none() {
+                return Err(Error::Usage(
+                    message! { "the pictures replace a whole folder; give " [Output] " its name" },
+                ));
+            }
             let table = FilePlan::new(folder.join(METADATA), TableFormat::Csv, split.count);
             refuse_other_files(&folder).map(|()| Store::whole_folder(folder, vec![table]))
         };

@@ -2,6 +2,7 @@
 
 mod archive;
 mod array;
+mod layouts;
 mod member;
 mod shapes;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use self::archive::Archive;
 use self::array::Array;
+use self::layouts::Layout;
 use self::member::Member;
 use super::kept;
 use super::names::{Key, Keys};
@@ -20,13 +22,21 @@ use crate::read::source::{Chunk, Chunks, JobSize, Piece, Source};
 
 pub(super) fn open_npy(chunks: Chunks, request: Request) -> io::Result<Table> {
     kept::find(&request.options.keep, &[])?;
-    let key = request.kind.unnamed;
-    open(vec![(key, Member::new("the array", Array::open(chunks)?))], Vec::new())
+    let (key, array) = (request.kind.unnamed, Array::open(chunks)?);
+    match if key == Key::Grid { Layout::of_pictures(array) } else { Err(array.into()) } {
+        Ok(layout) => layout.open(),
+        Err(array) => open(vec![(key, Member::new("the array", *array))], Vec::new()),
+    }
 }
 
 pub(super) fn open_npz(file: Chunk, request: Request) -> io::Result<Table> {
     let file = Arc::new(file);
     let mut archive = Archive::open(&file)?;
+    if request.kind.unnamed == Key::Grid
+        && let Some(layout) = Layout::of_goals(&mut archive)?
+    {
+        return kept::find(&request.options.keep, &[]).and_then(|_| layout.open());
+    }
     let names = archive.names.clone();
     let mut member = |index: usize| io::Result::Ok(Member::new(&names[index], archive.array(index)?));
     let keys = keys_of(&names, request).ok_or_else(|| request.lacks_columns(&names))?;
