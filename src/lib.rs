@@ -97,7 +97,7 @@ pub use grid::{
 pub use keyword::Keyword;
 pub use memory::MemorySize;
 pub use query::{Map, Matrix};
-#[doc(hidden)]
-pub use search::Engine;
 pub use search::{BatchSolver, Rules, Solver};
+#[doc(hidden)]
+pub use search::{Engine, SumType};
 pub use simd::InstructionSet;

@@ -123,10 +123,9 @@ impl Field {
 
     /// Forgets the distances that are greater than `limit`.
     pub(crate) fn stop_at(&mut self, limit: f64) {
-        for index in 0..self.area() {
-            let point = Point::new((index / self.cols as usize) as u32, (index % self.cols as usize) as u32);
-            self.set(index, self.cost(point).filter(|cost| cost.to_f64() <= limit));
-        }
+        let cells = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| Point::new(row, col)));
+        let near = Vec::from_iter(cells.map(|cell| self.cost(cell).filter(|cost| cost.to_f64() <= limit)));
+        self.set_run(0, near.into_iter());
     }
 
     /// Takes the size of `grid`, for whole steps, with `slack` more entries after it. The steps are stale.
@@ -153,18 +152,21 @@ impl Field {
         self.sums.resize(grid.area(), 0);
     }
 
-    /// Sets a cell, by its place in reading order, to a cost of the kind that this field holds.
+    /// Sets the cells from the place `first` on, in reading order, to costs of the kind that this field holds.
     #[inline(always)]
-    pub(crate) fn set(&mut self, index: usize, cost: Option<Cost>) {
-        match cost {
-            Some(Cost::Steps(distance)) => {
-                self.steps[index] = distance.steps();
-                self.diagonals.get_mut(index).into_iter().for_each(|diagonals| *diagonals = distance.diagonal);
+    pub(crate) fn set_run(&mut self, first: usize, costs: impl Iterator<Item = Option<Cost>>) {
+        let distance = |cost: Option<Cost>| cost.and_then(Cost::distance).unwrap_or(Distance::NONE);
+        if !self.sums.is_empty() {
+            let bits = |cost: Cost| cost.whole().unwrap_or(cost.to_f64().to_bits());
+            self.sums[first..].iter_mut().zip(costs).for_each(|(sum, cost)| *sum = cost.map_or(u64::MAX, bits));
+        } else if self.diagonals.is_empty() {
+            self.steps[first..].iter_mut().zip(costs).for_each(|(steps, cost)| *steps = distance(cost).unit);
+        } else {
+            for ((steps, diagonals), cost) in
+                self.steps[first..].iter_mut().zip(&mut self.diagonals[first..]).zip(costs)
+            {
+                (*steps, *diagonals) = (distance(cost).steps(), distance(cost).diagonal);
             }
-            Some(Cost::Whole(sum)) => self.sums[index] = sum,
-            Some(Cost::Real(sum)) => self.sums[index] = sum.to_bits(),
-            None if self.sums.is_empty() => self.steps[index] = Self::NONE,
-            None => self.sums[index] = u64::MAX,
         }
     }
 

@@ -66,7 +66,9 @@ impl Backoff {
 impl<'a> BatchSolver<'a> {
     /// Follows the rules of `solver`, and uses it for the mazes that are solved alone.
     pub fn new(solver: &'a mut Solver) -> Self {
-        let backoff = Backoff { passes_lost: 0, mazes_to_skip: if solver.can_batch() { 0 } else { usize::MAX } };
+        solver.cost_batch.clear();
+        let can_batch = solver.can_batch() && !solver.moves().is_octile();
+        let backoff = Backoff { passes_lost: 0, mazes_to_skip: if can_batch { 0 } else { usize::MAX } };
         let search = LaneSearch { solver, detours: Detours::default(), unfinished: Grid::default(), backoff };
         Self { narrow: LaneBatch::default(), wide: LaneBatch::default(), search }
     }
@@ -81,6 +83,14 @@ impl<'a> BatchSolver<'a> {
     /// given at once.
     #[inline(always)]
     pub fn push(&mut self, maze: &Maze, answers: &mut Vec<impl From<Answer>>) {
+        let solver = &mut *self.search.solver;
+        if !(solver.moves().is_octile() && maze.grid.costs().is_none() && solver.hold(maze, answers, None, in_steps)) {
+            self.push_steps(maze, answers);
+        }
+    }
+
+    #[inline(always)]
+    fn push_steps(&mut self, maze: &Maze, answers: &mut Vec<impl From<Answer>>) {
         let (grid, side) = (&maze.grid, maze.grid.rows().max(maze.grid.cols()));
         let to_skip = &mut self.search.backoff.mazes_to_skip;
         let (0, true, &[target]) =
@@ -104,36 +114,44 @@ impl<'a> BatchSolver<'a> {
     }
 
     /// As [`Self::push`], for the cost of a maze whose cells may have costs. If `paths` is given, it gets a list of
-    /// steps for each maze, in order, from this call or a later one.
+    /// steps for each maze, in order, from this call or a later one. End with [`Self::finish_cheapest`].
     #[inline(always)]
-    pub fn push_cheapest<A>(&mut self, maze: &Maze, answers: &mut Vec<A>, paths: Option<&mut Lists<Direction>>)
+    pub fn push_cheapest<A>(&mut self, maze: &Maze, answers: &mut Vec<A>, mut paths: Option<&mut Lists<Direction>>)
     where
         A: From<Answer> + From<Answer<Cost>>,
     {
         let (solver, Maze { grid, source, targets }) = (&mut *self.search.solver, maze);
+        let has_costs = grid.costs().is_some();
+        if (has_costs || solver.moves().is_octile()) && solver.hold(maze, answers, paths.as_deref_mut(), A::from) {
+            return;
+        }
         match paths {
-            None if grid.costs().is_none() => self.push(maze, answers),
-            None => answers.push(solver.cheapest(grid, *source, targets, None).into()),
-            Some(paths) => {
-                answers.push(solver.cheapest(grid, *source, targets, Some(&mut paths.items)).into());
-                paths.close();
-            }
+            None if has_costs => answers.push(solver.cheapest(grid, *source, targets, None).into()),
+            None => self.push_steps(maze, answers),
+            Some(paths) => solver.push_alone(maze, answers, paths),
         }
     }
 
     /// As [`Self::finish`] after [`Self::push_cheapest`], and adds the paths that are left. More mazes may follow.
-    pub fn finish_cheapest<A>(&mut self, answers: &mut [A], _paths: Option<&mut Lists<Direction>>)
+    pub fn finish_cheapest<A>(&mut self, answers: &mut [A], paths: Option<&mut Lists<Direction>>)
     where
         A: From<Answer> + From<Answer<Cost>>,
     {
+        self.search.solver.answer_held(answers, paths, A::from);
         self.finish(answers);
     }
 
     /// Replaces every placeholder that is left.
     pub fn finish(&mut self, answers: &mut [impl From<Answer>]) {
+        self.search.solver.answer_held(answers, None, in_steps);
         self.search.answer(&mut self.narrow, answers);
         self.search.answer(&mut self.wide, answers);
     }
+}
+
+/// The answer for a maze without costs, in the form that [`BatchSolver::push`] gives.
+fn in_steps<A: From<Answer>>(answer: Answer<Cost>) -> A {
+    answer.map(|cost| cost.distance().expect("mazes with costs are ended by `finish_cheapest`")).into()
 }
 
 impl LaneSearch<'_> {

@@ -1,6 +1,7 @@
 //! The engines, and the choice among them.
 
 use super::engines::lattice::{Census, Lattice};
+use super::engines::relax::SumType;
 use crate::grid::Grid;
 
 /// Whether every other cell of every other row is a wall, as in a maze of corridors.
@@ -25,6 +26,8 @@ pub enum Engine {
     Queue,
     /// A* on the corners of walls, for octile moves.
     JumpPoints,
+    /// Tiles in the lanes of a vector, for costs and for fields. Its sums are of this type or a wider one.
+    Tiles(SumType),
     /// Dijkstra's algorithm, for costs and octile fields.
     Heap,
 }
@@ -50,6 +53,19 @@ impl Engine {
         if grid.rows().max(grid.cols()) > 32 && Lattice::find(grid).is_some() { Self::Queue } else { Self::Flood }
     }
 
+    /// Whether a grid without costs has its field sooner from tiles than from a queue. Tiles take twice as long in a
+    /// corridor maze, and leave most lanes empty in a small grid.
+    pub(super) fn prefers_tiles(grid: &Grid) -> bool {
+        grid.rows().min(grid.cols()) >= 128 && Lattice::find(grid).is_none()
+    }
+
+    /// Whether an octile maze is solved sooner in a batch than by jump points, which cost by the corners of walls.
+    #[inline]
+    pub(super) fn prefers_batch(grid: &Grid) -> bool {
+        let edges = || grid.words().iter().map(|word| (word ^ word >> 1).count_ones() as usize).sum::<usize>();
+        grid.stride() == 1 && grid.rows() <= 64 && 8 * edges() > grid.area() && Lattice::find(grid).is_none()
+    }
+
     /// The choice among the rooms of a large lattice. Corridors cost by the junction and bits by the area; a depth-first
     /// maze has a junction in one room of ten, and most others in more than one of four.
     #[inline]
@@ -64,6 +80,11 @@ impl Engine {
     #[inline]
     pub(super) fn shrinks(self) -> bool {
         matches!(self, Self::RoomFlood | Self::RoomSweep | Self::Corridors)
+    }
+
+    #[inline]
+    pub(super) fn floods_fields(self) -> bool {
+        !matches!(self, Self::Queue | Self::Tiles(_))
     }
 
     #[inline]

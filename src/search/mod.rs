@@ -11,6 +11,8 @@ pub use batch::BatchSolver;
 pub use choice::Engine;
 pub(crate) use choice::is_lattice;
 pub(crate) use engines::jump::{JumpMap, Wanted};
+#[doc(hidden)]
+pub use engines::relax::SumType;
 pub use rules::Rules;
 pub use solver::Solver;
 pub(crate) use solver::fields::Overflow;

@@ -4,22 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
+use super::task::Spread;
 use crate::grid::{
     CellCost, Corners, Cost, CostRule, Direction, Distance, DistanceType, Field, Grid, Moves, Point, with_cells,
 };
-
-/// A search from some cells outwards, on a grid that has costs or octile moves.
-#[derive(Clone, Copy)]
-pub struct Spread<'a> {
-    pub grid: &'a Grid,
-    pub moves: Moves,
-    /// Those that are not open are left out.
-    pub seeds: &'a [Point],
-    /// Whether paths lead away from the seeds, and not to them. Entering costs differ by direction.
-    pub is_outward: bool,
-    /// The search may stop once the paths of this open cell are known.
-    pub goal: Option<Point>,
-}
 
 /// The sum of a cell that has not been reached, so that fresh memory holds it. Others have their bits flipped.
 const UNREACHED: u64 = 0;
@@ -78,9 +66,7 @@ impl Heap {
 
     pub fn write_field(&self, grid: &Grid, moves: Moves, field: &mut Field) {
         field.start(grid, moves);
-        for (index, point) in grid.points().enumerate() {
-            field.set(index, self.cost(grid, moves, point));
-        }
+        field.set_run(0, grid.points().map(|point| self.cost(grid, moves, point)));
     }
 
     /// The number of the nearest seed for each cell that was reached, in reading order.

@@ -10,7 +10,9 @@
 //! | `lattice` | A corridor maze, which is first shrunk to a quarter |
 //! | `lanes` | A run of small open mazes, side by side in a vector |
 //! | `jump` | Octile moves |
-//! | `queue`, `dijkstra` | Whole fields, a cell at a time |
+//! | `relax` | Costs, and fields of open grids |
+//! | `runs` | Many fields of one grid |
+//! | `queue`, `heap` | The same as those two in corridors, a cell at a time |
 
 mod bitboard;
 pub mod flood;
@@ -21,6 +23,7 @@ pub mod lanes;
 pub mod lattice;
 pub mod levels;
 pub mod queue;
+pub mod relax;
 pub mod rule;
 pub mod runs;
 pub mod sweep;

@@ -1,4 +1,4 @@
-use crate::grid::{Grid, Point};
+use crate::grid::{Grid, Moves, Point};
 
 /// A search, as the bit-parallel engines take it.
 #[derive(Clone, Copy)]
@@ -33,4 +33,17 @@ impl Route {
     pub fn of_length(steps: u32) -> Self {
         Self { steps, source: 0, end: Point::default() }
     }
+}
+
+/// A search from some cells outwards, as the engines for costs take it.
+#[derive(Clone, Copy)]
+pub struct Spread<'a> {
+    pub grid: &'a Grid,
+    pub moves: Moves,
+    /// Those that are not open are left out.
+    pub seeds: &'a [Point],
+    /// Whether paths lead away from the seeds, and not to them. Entering costs differ by direction.
+    pub is_outward: bool,
+    /// The search may stop once the paths of this open cell are known.
+    pub goal: Option<Point>,
 }

@@ -3,7 +3,12 @@
 use super::Solver;
 use crate::grid::{Answer, Cost, Direction, Distance, Field, Grid, Point, closer_steps};
 use crate::search::choice::Engine;
-use crate::search::engines::heap::Spread;
+use crate::search::engines::relax::{Loss, Weights};
+use crate::search::engines::task::Spread;
+
+/// What the other engines take for the cells of one tile, in the units of the tiles' own work.
+const HEAP_WORK_PER_TILE: usize = 200;
+const QUEUE_WORK_PER_TILE: usize = 60;
 
 impl Solver {
     /// The cost of a cheapest path from `source` to any of `targets`, on a grid with or without
@@ -23,11 +28,16 @@ impl Solver {
         if !(grid.is_open(source) && targets.iter().any(|&target| grid.is_open(target))) {
             return Answer::Blocked;
         }
-        let moves = self.moves;
-        self.bits.last_engine = Some(Engine::Heap);
-        self.heap.search(&Spread { grid, moves, seeds: targets, is_outward: false, goal: Some(source) }, false);
-        self.work += 50 * self.heap.take_settled();
-        let (cost, mut at) = (|point| self.heap.cost(grid, moves, point), source);
+        let (moves, mut at) = (self.moves, source);
+        let spread = Spread { grid, moves, seeds: targets, is_outward: false, goal: Some(source) };
+        let weights = self.search_tiles(&spread, false, HEAP_WORK_PER_TILE);
+        if weights.is_none() {
+            self.search_heap(&spread, false);
+        }
+        let cost = |cell| match &weights {
+            Some(weights) => self.tiles.cost(grid, weights, cell),
+            None => self.heap.cost(grid, moves, cell),
+        };
         if let Some(path) = path {
             while let Some(step) = self.preference.first_of(closer_steps(grid, moves, at, cost)) {
                 path.push(step);
@@ -63,13 +73,56 @@ impl Solver {
         answer.map(|_| Distance::of_path(self.moves, &path[start..]))
     }
 
-    /// Finds a whole field. If `nearest` is given, it gets the number of each cell's nearest seed where there is one.
-    pub(super) fn spread(&mut self, spread: &Spread, nearest: Option<&mut [i32]>) {
-        self.bits.last_engine = Some(Engine::Heap);
-        self.heap.search(spread, nearest.is_some());
-        self.heap.write_field(spread.grid, spread.moves, &mut self.field);
-        if let Some(nearest) = nearest {
-            nearest.copy_from_slice(bytemuck::cast_slice(self.heap.nearest()));
+    /// Finds a whole field, unless every step costs 1 and a queue would be sooner. Returns whether it did. If `nearest`
+    /// is given, it gets the number of each cell's nearest seed where there is one.
+    pub(super) fn spread(&mut self, spread: &Spread, nearest: Option<&mut [i32]>) -> bool {
+        let (grid, wants_nearest) = (spread.grid, nearest.is_some());
+        let has_queue = grid.costs().is_none() && !spread.moves.is_octile();
+        if has_queue && self.forced.is_none() && !Engine::prefers_tiles(grid) {
+            return false;
         }
+        match self.search_tiles(spread, wants_nearest, if has_queue { QUEUE_WORK_PER_TILE } else { HEAP_WORK_PER_TILE })
+        {
+            Some(weights) => self.tiles.write_field(self.bits.set, grid, &weights, &mut self.field, nearest),
+            None if has_queue => return false,
+            None => {
+                self.search_heap(spread, wants_nearest);
+                self.heap.write_field(grid, spread.moves, &mut self.field);
+                nearest
+                    .into_iter()
+                    .for_each(|nearest| nearest.copy_from_slice(bytemuck::cast_slice(self.heap.nearest())));
+            }
+        }
+        true
+    }
+
+    /// Tries ever wider sums, and returns the weights that held them. It gives up where tiles take more than `budget`.
+    fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool, budget: usize) -> Option<Weights> {
+        /// The nanoseconds that lowering one row of the tiles takes.
+        const ROW_WORK: u64 = 20;
+        let (narrowest, budget) = match self.forced {
+            None => (None, budget),
+            Some(Engine::Tiles(narrowest)) => (Some(narrowest), usize::MAX),
+            Some(_) => return None,
+        };
+        let seeds = if wants_nearest { spread.seeds.len() } else { 1 };
+        let choices = Weights::choices(spread.grid, spread.moves, spread.is_outward, seeds);
+        for weights in choices.filter(|weights| Some(weights.sum_type()) >= narrowest) {
+            let outcome = self.tiles.search(self.bits.set, spread, &weights, budget);
+            self.work += ROW_WORK * self.tiles.work as u64;
+            self.bits.last_engine = Some(Engine::Tiles(weights.sum_type()));
+            if outcome != Err(Loss::Overflow) {
+                return outcome.ok().map(|()| weights);
+            }
+        }
+        None
+    }
+
+    fn search_heap(&mut self, spread: &Spread, wants_nearest: bool) {
+        /// The nanoseconds that settling one cell takes.
+        const CELL_WORK: u64 = 50;
+        self.bits.last_engine = Some(Engine::Heap);
+        self.heap.search(spread, wants_nearest);
+        self.work += CELL_WORK * self.heap.take_settled();
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use crate::grid::{Grid, Length, Moves, Point};
-use crate::search::engines::heap::Spread;
+use crate::search::engines::task::Spread;
 use crate::search::engines::{flood, runs};
 
 /// A distance is more steps than its type of number holds.
@@ -44,9 +44,10 @@ impl Solver {
         limit: f64,
         (field, nearest): (&mut [T], &mut [i32]),
     ) -> Result<(), Overflow> {
-        nearest.fill(-1);
-        if !self.moves.is_octile() && grid.costs().is_none() {
+        let spread = Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None };
+        if !self.spread(&spread, Some(nearest)) {
             let mut most = 0;
+            nearest.fill(-1);
             field.fill(T::NONE);
             self.queue.search(
                 self.bits.set,
@@ -60,7 +61,6 @@ impl Solver {
             );
             return check(T::holds(most.into()));
         }
-        self.spread(&Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None }, Some(nearest));
         let fits = self.field.write(limit, field);
         for (length, target) in field.iter().zip(nearest) {
             *target = if length.to_f64() == T::NONE.to_f64() { -1 } else { *target };

@@ -2,6 +2,7 @@
 
 mod costs;
 pub(super) mod fields;
+mod held;
 mod on_map;
 mod steps;
 mod targets;
@@ -9,14 +10,16 @@ mod targets;
 use self::steps::BitEngines;
 use super::choice::Engine;
 use super::engines::flood;
-use super::engines::heap::{Heap, Spread};
+use super::engines::heap::Heap;
 use super::engines::jump::{JumpMap, JumpSearch, Wanted};
 use super::engines::lattice::{Corridors, Lattice, Ways};
 use super::engines::levels::LevelStack;
 use super::engines::queue::Queue;
+use super::engines::relax::{CostBatch, Tiles};
 use super::engines::rule::with_rule;
 use super::engines::runs::RunSweep;
 use super::engines::sweep::Sweep;
+use super::engines::task::Spread;
 use super::rules::Rules;
 use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference, Query};
 use crate::simd::InstructionSet;
@@ -49,6 +52,8 @@ pub struct Solver {
     jumps: JumpSearch,
     queue: Queue,
     heap: Heap,
+    tiles: Tiles,
+    pub(super) cost_batch: CostBatch,
     runs: RunSweep,
     field: Field,
 }
@@ -69,6 +74,8 @@ impl Solver {
             jumps: JumpSearch::default(),
             queue: Queue::default(),
             heap: Heap::default(),
+            tiles: Tiles::default(),
+            cost_batch: CostBatch::default(),
             runs: RunSweep::default(),
             field: Field::default(),
         }
@@ -104,7 +111,7 @@ impl Solver {
 
     /// Whether small mazes may be searched side by side.
     pub(super) fn can_batch(&self) -> bool {
-        self.forced.is_none() && !self.moves.is_octile()
+        self.forced.is_none()
     }
 
     /// The settings that this solver has.
@@ -200,21 +207,17 @@ impl Solver {
 
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
-        let spread = Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None };
-        let is_straight = self.moves != Moves::Four && self.has_only_straight_steps(grid);
-        self.bits.last_engine = Some(Engine::Queue);
-        match if is_straight { Moves::Four } else { self.moves } {
-            moves if moves.is_octile() || grid.costs().is_some() => {
-                self.spread(&spread, None);
-                return &self.field;
-            }
-            moves if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue => {
-                self.bits.last_engine = Some(Engine::Flood);
-                with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
-            }
-            moves => self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field),
+        let is_straight = grid.costs().is_none() && self.moves != Moves::Four && self.has_only_straight_steps(grid);
+        let moves = if is_straight { Moves::Four } else { self.moves };
+        let is_plain = grid.costs().is_none() && !moves.is_octile();
+        if is_plain && flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)).floods_fields() {
+            self.bits.last_engine = Some(Engine::Flood);
+            with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
+        } else if !self.spread(&Spread { grid, moves, seeds: targets, is_outward: false, goal: None }, None) {
+            self.bits.last_engine = Some(Engine::Queue);
+            self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field);
         }
-        if self.moves.is_octile() {
+        if is_straight && self.moves.is_octile() {
             self.field.diagonals.resize(grid.area(), 0);
         }
         &self.field

@@ -1,6 +1,8 @@
 //! Every engine, under every move rule and instruction set, agrees with the oracle.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod costs;
 
 use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
@@ -35,7 +37,7 @@ fn applies(engine: Engine, maze: &Maze, moves: Moves, answer: Answer) -> bool {
             Engine::Sweep => !moves.is_octile(),
             Engine::RoomFlood => has_rooms() && side <= 128,
             Engine::RoomSweep => has_rooms(),
-            Engine::Corridors | Engine::Heap => false,
+            Engine::Corridors | Engine::Tiles(_) | Engine::Heap => false,
         }
 }
 

@@ -1,0 +1,219 @@
+//! From the costs of a grid to the numbers in the lanes, and back.
+//!
+//! A float sum is the cost between its cell and the seeds. An integer sum also counts its own cell in full, so that a
+//! cell is lowered by adding its cost to the least of its neighbours. That own part is taken off again at the end.
+
+use std::f64::consts::SQRT_2;
+
+use super::sum::{Sum, SumType, with_sum};
+use crate::grid::{CellCost, Corners, Cost, CostCells, CostRule, Distance, Grid, Moves, Point, with_cells};
+
+/// What the steps of one grid cost, in one type of sum.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Weights {
+    pub(super) sum_type: SumType,
+    pub(super) moves: Moves,
+    /// Without one, every open cell costs 1.
+    pub(super) rule: Option<CostRule>,
+    /// Whether paths lead away from the seeds.
+    pub(super) is_outward: bool,
+    /// The low bits of an integer sum that hold the number of its seed.
+    pub(super) seed_bits: u32,
+}
+
+impl Weights {
+    /// The weights that may hold the paths of `grid`, the fastest first. If the nearest of several seeds is wanted,
+    /// `seeds` says how many there are.
+    #[inline]
+    pub fn choices(grid: &Grid, moves: Moves, is_outward: bool, seeds: usize) -> impl Iterator<Item = Self> {
+        let (costs, seed_bits) = (grid.costs(), seeds.next_power_of_two().ilog2());
+        let types: &[_] = match costs {
+            Some(costs) if moves.is_octile() || !costs.cells().is_whole() => match seed_bits {
+                0 => &[SumType::F64],
+                _ => &[],
+            },
+            _ => &[SumType::U16, SumType::U32, SumType::U64],
+        };
+        let rule = costs.map(|costs| costs.rule());
+        let all = types.iter().map(move |&sum_type| Self { sum_type, moves, rule, is_outward, seed_bits });
+        all.filter(|weights| weights.is_likely_to_hold(grid))
+    }
+
+    /// The type that the sums are kept in.
+    pub fn sum_type(&self) -> SumType {
+        self.sum_type
+    }
+
+    /// Whether the costs are far from the ends of a float's range, or an integer holds a path from corner to corner.
+    /// A winding path may still pass [`Self::limit`].
+    #[inline]
+    pub(super) fn is_likely_to_hold(&self, grid: &Grid) -> bool {
+        let is_within =
+            |range: f64| grid.costs().is_some_and(|costs| costs.least * range > 1.0 && costs.greatest < range);
+        let steps = f64::from(grid.rows() + grid.cols());
+        match self.sum_type {
+            SumType::F32 => is_within(1e30),
+            SumType::F64 => is_within(1e290),
+            integer => with_sum!(integer, L => steps * self.dearest_step::<L>(grid) < self.limit::<L>()),
+        }
+    }
+
+    /// Sums below this are exact. Past it an integer is cut off, or its octile steps can no longer be told apart.
+    #[inline]
+    pub(super) fn limit<L: Sum>(&self) -> f64 {
+        let [straight, diagonal] = L::OCTILE;
+        match self.rule {
+            None if self.moves.is_octile() => {
+                L::FAR.to_f64().min((diagonal * (straight - 1)) as f64 * self.seed_scale())
+            }
+            _ => L::FAR.to_f64(),
+        }
+    }
+
+    /// Whether these are the exact sums of a whole search: none is within one `step` of the limit.
+    #[inline(always)]
+    pub(super) fn are_exact<L: Sum>(&self, step: f64, sums: impl Iterator<Item = L>) -> bool {
+        // The margin covers the rounding of 64-bit integers to floats.
+        let most = L::from_cell((self.limit::<L>() - step) * (1.0 - 1e-15));
+        L::IS_FLOAT || sums.fold(true, |all, sum| all & ((sum < most) | (sum == L::FAR)))
+    }
+
+    /// No step adds more than this to a sum.
+    #[inline]
+    pub(super) fn dearest_step<L: Sum>(&self, grid: &Grid) -> f64 {
+        let length = if self.moves.is_octile() { 1.5 } else { 1.0 };
+        grid.costs().map_or(1.0, |costs| costs.greatest) * self.sum_per_cost::<L>() * length
+    }
+
+    /// No step adds less than this to a sum.
+    pub(super) fn cheapest_step<L: Sum>(&self, grid: &Grid) -> f64 {
+        grid.costs().map_or(1.0, |costs| costs.least) * self.sum_per_cost::<L>()
+    }
+
+    /// What a cell's cost is multiplied by in the lanes. Under `mean`, a float is halved since each step adds two, and
+    /// an integer is doubled so that its half is whole.
+    #[inline]
+    pub(super) fn scale<L: Sum>(&self) -> L {
+        let half = if L::IS_FLOAT && self.rule == Some(CostRule::Mean) { 0.5 } else { 1.0 };
+        L::from_cell(self.sum_per_cost::<L>() * half)
+    }
+
+    /// What a diagonal step adds to an integer beyond its cell, or what it multiplies a float's step by.
+    #[inline(always)]
+    pub(super) fn diagonal<L: Sum>(&self) -> L {
+        let [straight, diagonal] = L::OCTILE;
+        match (L::IS_FLOAT, self.moves.is_octile()) {
+            (true, is_octile) => L::from_cell(if is_octile { SQRT_2 } else { 1.0 }),
+            (false, is_octile) => L::from_cell((u64::from(is_octile) * (diagonal - straight)) << self.seed_bits),
+        }
+    }
+
+    /// A float's step adds the costs of its cell nearer the seeds and of its farther one, each cut down to these.
+    #[inline(always)]
+    pub(super) fn caps<L: Sum>(&self) -> [L; 2] {
+        let is_mean = self.rule == Some(CostRule::Mean);
+        [!self.is_outward, self.is_outward].map(|is_entered| if is_entered || is_mean { L::FAR } else { L::default() })
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self) -> Option<Corners> {
+        self.moves.corners()
+    }
+
+    /// The part of a cell's sum that is its own `cost` and no part of its distance. It is the whole sum of a seed.
+    #[inline(always)]
+    pub(super) fn own_part<L: Sum>(&self, cost: L) -> u64 {
+        match self.rule {
+            _ if L::IS_FLOAT => 0,
+            Some(CostRule::Mean) => cost.to_u64() / 2,
+            Some(CostRule::Enter) if self.is_outward => 0,
+            _ => cost.to_u64(),
+        }
+    }
+
+    /// The distance of a cell that has this `sum` and this `cost`, if it was reached.
+    #[inline(always)]
+    pub(super) fn distance<L: Sum>(&self, sum: L, cost: L) -> Option<Cost> {
+        let whole = sum.to_u64().wrapping_sub(self.own_part(cost)) >> self.seed_bits;
+        (sum < L::FAR).then(|| match self.rule {
+            _ if L::IS_FLOAT => Cost::Real(sum.to_f64()),
+            Some(CostRule::Enter) => Cost::Whole(whole),
+            Some(CostRule::Mean) => Cost::Real(whole as f64 / 2.0),
+            None if self.moves.is_octile() => Distance::from_cost(whole, L::OCTILE).into(),
+            None => Distance::from_steps(whole as u32).into(),
+        })
+    }
+
+    /// Writes the costs of the cells from `corner` on, in rows of `pitch`. What lies outside the grid is wall.
+    #[inline(always)]
+    pub(super) fn copy<L: Sum>(&self, grid: &Grid, corner: Point, pitch: usize, out: &mut [L]) {
+        let (scale, width) = (self.scale::<L>(), grid.cols() as usize);
+        let (rows, cols) = ((grid.rows() - corner.row) as usize, pitch.min(width - corner.col as usize));
+        if cols < pitch || rows * pitch < out.len() {
+            out.fill(L::FAR);
+        }
+        let Some(costs) = grid.costs() else {
+            for (row, out) in (corner.row..grid.rows()).zip(out.chunks_exact_mut(pitch)) {
+                copy_bits(grid.row(row), corner.col as usize, scale, out);
+            }
+            return;
+        };
+        with_cells!(costs.cells(), cells => {
+            let cells = &cells[grid.index(corner)..];
+            if pitch == width && corner.col == 0 {
+                copy_costs(cells, scale, out);
+            } else if cols == pitch {
+                cells.chunks(width).zip(out.chunks_exact_mut(pitch)).for_each(|(row, out)| copy_costs(&row[..pitch], scale, out));
+            } else {
+                cells.chunks(width).zip(out.chunks_exact_mut(pitch)).for_each(|(row, out)| copy_costs(&row[..cols], scale, out));
+            }
+        });
+    }
+
+    /// The grid that [`Self::copy`] made these costs from.
+    #[cold]
+    pub(super) fn grid_of<L: Sum>(&self, size: Point, costs: &[L]) -> Grid {
+        let (scale, open) =
+            (self.scale::<L>(), costs.iter().map(|&cost| if cost < L::FAR { cost } else { L::default() }));
+        let cells: CostCells = match L::IS_FLOAT {
+            true => Vec::from_iter(open.map(|cost| cost.to_f64() / scale.to_f64())).into(),
+            false => Vec::from_iter(open.map(|cost| cost.to_u64() / scale.to_u64())).into(),
+        };
+        Grid::with_costs(size.row, size.col, self.rule.unwrap_or(CostRule::Enter), cells).expect("it was a grid before")
+    }
+
+    #[inline]
+    fn sum_per_cost<L: Sum>(&self) -> f64 {
+        let per_cost = match self.rule {
+            Some(CostRule::Mean) if !L::IS_FLOAT => 2,
+            None if self.moves.is_octile() => L::OCTILE[0],
+            _ => 1,
+        };
+        per_cost as f64 * self.seed_scale()
+    }
+
+    #[inline]
+    fn seed_scale(&self) -> f64 {
+        (1_i64 << self.seed_bits) as f64
+    }
+}
+
+#[inline(always)]
+fn copy_costs<C: CellCost, L: Sum>(cells: &[C], scale: L, out: &mut [L]) {
+    for (out, &cell) in out.iter_mut().zip(cells) {
+        *out = if cell == C::default() { L::FAR } else { L::from_cell(cell) * scale };
+    }
+}
+
+/// Gives each cell of a packed row, from the column `first` on, the cost of an open cell or a wall.
+#[inline(always)]
+fn copy_bits<L: Sum>(words: &[u64], first: usize, open: L, out: &mut [L]) {
+    let spread = |col: usize, out: &mut [L]| {
+        let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+        let bits = ((word(col / 64) | word(col / 64 + 1) << 64) >> (col % 64)) as u16;
+        out.iter_mut().enumerate().for_each(|(bit, out)| *out = if bits & 1 << bit == 0 { L::FAR } else { open });
+    };
+    let (whole, rest) = out.as_chunks_mut::<16>();
+    spread(first + 16 * whole.len(), rest);
+    whole.iter_mut().enumerate().for_each(|(index, out)| spread(first + 16 * index, out));
+}
