@@ -27,6 +27,21 @@ impl Direction {
         self as u8
     }
 
+    /// The place of this direction in [`Self::ALL`].
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        match self {
+            Self::Up => 0,
+            Self::Down => 1,
+            Self::Left => 2,
+            Self::Right => 3,
+            Self::UpLeft => 4,
+            Self::UpRight => 5,
+            Self::DownLeft => 6,
+            Self::DownRight => 7,
+        }
+    }
+
     /// The direction that `letter` stands for, in either case.
     pub fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_uppercase())

@@ -106,6 +106,18 @@ impl Grid {
         })
     }
 
+    /// No open cell costs less than this.
+    #[inline(always)]
+    pub(crate) fn least_cost(&self) -> f64 {
+        self.costs().map_or(1.0, |costs| costs.least)
+    }
+
+    /// No cell costs more than this.
+    #[inline(always)]
+    pub(crate) fn greatest_cost(&self) -> f64 {
+        self.costs().map_or(1.0, |costs| costs.greatest)
+    }
+
     /// The place of a cell in reading order.
     #[inline(always)]
     pub(crate) fn index(&self, point: Point) -> usize {

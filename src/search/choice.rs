@@ -26,9 +26,9 @@ pub enum Engine {
     Queue,
     /// A* on the corners of walls, for octile moves.
     JumpPoints,
-    /// Tiles in the lanes of a vector, for costs and for fields. Its sums are of this type or a wider one.
+    /// Tiles in the lanes of a vector, for costs and octile fields. Its sums are of this type or a wider one.
     Tiles(SumType),
-    /// Dijkstra's algorithm, for costs and octile fields.
+    /// Dijkstra's algorithm, for the same in corridors.
     Heap,
 }
 
@@ -53,12 +53,6 @@ impl Engine {
         if grid.rows().max(grid.cols()) > 32 && Lattice::find(grid).is_some() { Self::Queue } else { Self::Flood }
     }
 
-    /// Whether a grid without costs has its field sooner from tiles than from a queue. Tiles take twice as long in a
-    /// corridor maze, and leave most lanes empty in a small grid.
-    pub(super) fn prefers_tiles(grid: &Grid) -> bool {
-        grid.rows().min(grid.cols()) >= 128 && Lattice::find(grid).is_none()
-    }
-
     /// Whether an octile maze is solved sooner in a batch than by jump points, which cost by the corners of walls.
     #[inline]
     pub(super) fn prefers_batch(grid: &Grid) -> bool {
@@ -80,11 +74,6 @@ impl Engine {
     #[inline]
     pub(super) fn shrinks(self) -> bool {
         matches!(self, Self::RoomFlood | Self::RoomSweep | Self::Corridors)
-    }
-
-    #[inline]
-    pub(super) fn floods_fields(self) -> bool {
-        !matches!(self, Self::Queue | Self::Tiles(_))
     }
 
     #[inline]

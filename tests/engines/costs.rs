@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use mazemill::{
-    Answer, BadCosts, BatchSolver, Cost, CostCells, CostRule, Direction, Engine, Grid, InstructionSet, Lists, Maze,
-    Moves, Point, Preference, Solver, SumType,
+    Answer, BadCosts, BatchSolver, Corners, Cost, CostCells, CostRule, Direction, Engine, Grid, InstructionSet, Lists,
+    Maze, Moves, Point, Preference, Solver, SumType,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -69,6 +69,7 @@ impl<'a> Truth<'a> {
         let preferred = match (maze.grid.costs(), field.get(maze.source)) {
             (None, _) => Some(oracle::solve(maze, moves, preference).1),
             (_, Some(Cost::Real(_))) => None,
+            (_, None) => Some(Vec::new()),
             _ => Some(field.path(maze.source, preference)),
         };
         Self { maze, moves, field, preferred }
@@ -86,17 +87,18 @@ impl<'a> Truth<'a> {
     }
 }
 
-/// The engine that must answer when `forced`, where the costs leave no doubt.
-fn must_answer(forced: Engine, values: Values, moves: Moves) -> bool {
-    let is_float =
-        matches!(values, Singles | Doubles | SpreadSingles | SpreadDoubles) || moves.is_octile() && values != Ones;
-    match forced {
-        Engine::Tiles(SumType::F64) => is_float,
-        Engine::Tiles(SumType::U64) => !is_float,
-        Engine::Tiles(SumType::U32) => !is_float && matches!(values, Ones | Digits | Bytes),
-        Engine::Tiles(_) => !moves.is_octile() && values == Ones,
-        _ => values != Ones,
-    }
+/// Whether an engine must be the one to find a field when it is forced. Narrow sums may give way to wider ones.
+fn must_answer(forced: Engine, values: Values, grid: &Grid, moves: Moves) -> bool {
+    let is_float = grid.costs().is_some_and(|costs| moves.is_octile() || !costs.cells().is_whole());
+    let has_long_steps = matches!(moves, Moves::Octile(Corners::Cut | Corners::Graze));
+    (grid.costs().is_some() || has_long_steps)
+        && match forced {
+            Engine::Tiles(SumType::F64) => is_float,
+            Engine::Tiles(SumType::U64) => !is_float,
+            Engine::Tiles(SumType::U32) => !is_float && matches!(values, Ones | Digits | Bytes),
+            Engine::Tiles(_) => !is_float && values == Digits && grid.area() < 1500,
+            _ => true,
+        }
 }
 
 fn any_case() -> impl Strategy<Value = (Values, CostRule, Moves)> {
@@ -120,8 +122,8 @@ proptest! {
             let mut solver = engine.into_iter().fold(Solver::new(moves).prefer(preference).using(set), Solver::force);
             let (case, mut path) = (format!("{moves}, {rule}, {engine:?}, {set}"), Vec::new());
             let field = solver.field(grid, targets).clone();
-            let is_forced = engine.is_some_and(|engine| must_answer(engine, values, moves) && (values != Ones || !moves.is_octile()));
-            prop_assert!(!is_forced || grid.costs().is_none() && values != Ones || solver.last_engine() == engine, "{:?}, {case}", solver.last_engine());
+            let is_forced = engine.is_some_and(|engine| must_answer(engine, values, grid, moves));
+            prop_assert!(!is_forced || solver.last_engine() == engine, "{:?}, {case}", solver.last_engine());
             prop_assert!(grid.points().all(|cell| oracle::agree(grid, field.cost(cell), truth.field.get(cell))), "{case}, {maze:?}");
             let answer = solver.cheapest(grid, *source, targets, Some(&mut path));
             truth.check(answer, Some(&path), &case);

@@ -5,9 +5,7 @@ use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
 use super::task::Spread;
-use crate::grid::{
-    CellCost, Corners, Cost, CostRule, Direction, Distance, DistanceType, Field, Grid, Moves, Point, with_cells,
-};
+use crate::grid::{CellCost, Cost, CostRule, Direction, Distance, DistanceType, Field, Grid, Moves, Point, with_cells};
 
 /// The sum of a cell that has not been reached, so that fresh memory holds it. Others have their bits flipped.
 const UNREACHED: u64 = 0;
@@ -22,16 +20,16 @@ pub struct Heap {
     reached: Vec<[u32; 2]>,
     cols: usize,
     waiting: BinaryHeap<Reverse<u128>>,
-    settled: u64,
+    lowered: u64,
 }
 
 impl Heap {
-    /// With `wants_nearest`, it also finds each cell's nearest seed, the first if several are as near.
+    /// The grid must have costs, or the moves be octile. With `wants_nearest`, it also finds each cell's nearest seed, the first if several are as near.
     pub fn search(&mut self, spread: &Spread, wants_nearest: bool) {
         let Spread { grid, moves, is_outward, .. } = *spread;
         self.start(spread, wants_nearest);
         let Some(costs) = grid.costs() else {
-            let ranks = if moves.is_octile() { Distance::RANK_COSTS } else { [Distance::RANK_COSTS[0]; 2] };
+            let ranks = Distance::RANK_COSTS;
             return self.settle(spread, |sum, _, is_diagonal| sum.saturating_add(ranks[usize::from(is_diagonal)]));
         };
         // The shares of a step's cost that come from the cell nearer the seeds, and from the farther one.
@@ -56,17 +54,12 @@ impl Heap {
     /// at a goal that is nearer.
     #[inline]
     pub fn cost(&self, grid: &Grid, moves: Moves, point: Point) -> Option<Cost> {
-        let sum = !*self.sums.get(grid.contains(point).then(|| grid.index(point))?)?;
-        (sum != !UNREACHED).then(|| match (grid.costs(), grid.distance_type(moves)) {
-            (None, _) => Distance::from_rank(sum).into(),
-            (_, DistanceType::Int64) => Cost::Whole(sum),
-            _ => Cost::Real(f64::from_bits(sum)),
-        })
+        reader(grid, moves)(self.sums[grid.contains(point).then(|| grid.index(point))?])
     }
 
     pub fn write_field(&self, grid: &Grid, moves: Moves, field: &mut Field) {
         field.start(grid, moves);
-        field.set_run(0, grid.points().map(|point| self.cost(grid, moves, point)));
+        field.set_run(0, self.sums[..grid.area()].iter().copied().map(reader(grid, moves)));
     }
 
     /// The number of the nearest seed for each cell that was reached, in reading order.
@@ -74,9 +67,9 @@ impl Heap {
         &self.nearest
     }
 
-    /// How many cells have been settled since the last call.
-    pub fn take_settled(&mut self) -> u64 {
-        std::mem::take(&mut self.settled)
+    /// How many cells have been lowered since the last call.
+    pub fn take_lowered(&mut self) -> u64 {
+        std::mem::take(&mut self.lowered)
     }
 
     fn start(&mut self, &Spread { grid, seeds, .. }: &Spread, wants_nearest: bool) {
@@ -93,6 +86,7 @@ impl Heap {
         for (number, &seed) in (0..).zip(seeds).filter(|&(_, &seed)| grid.is_open(seed)) {
             if self.sums[grid.index(seed)] == UNREACHED {
                 self.reach(seed, grid.index(seed), 0);
+                self.push(seed, 0);
                 self.nearest.get_mut(grid.index(seed)).into_iter().for_each(|nearest| *nearest = number);
             }
         }
@@ -103,49 +97,109 @@ impl Heap {
         self.sums[index] = !sum;
         let [first, last] = &mut self.reached[point.row as usize];
         (*first, *last) = (point.col.min(*first), point.col.max(*last));
+    }
+
+    #[inline(always)]
+    fn push(&mut self, point: Point, sum: u64) {
         self.waiting.push(Reverse(u128::from(sum) << 64 | u128::from(point.row) << 32 | u128::from(point.col)));
     }
 
     /// `add` is given a sum, the places of the cell that has it and of a neighbour, and whether they are diagonal.
     #[inline(always)]
-    fn settle(&mut self, &Spread { grid, moves, goal, .. }: &Spread, add: impl Fn(u64, [usize; 2], bool) -> u64) {
+    fn settle(&mut self, spread: &Spread, add: impl Fn(u64, [usize; 2], bool) -> u64) {
+        let (grid, goal) = (spread.grid, spread.goal.map(|goal| spread.grid.index(goal)));
         while let Some(Reverse(entry)) = self.waiting.pop() {
             let (sum, point) = ((entry >> 64) as u64, Point::new((entry >> 32) as u32, entry as u32));
-            let here = grid.index(point);
-            if Some(point) == goal {
+            if goal.is_some_and(|goal| sum >= !self.sums[goal]) {
                 break;
-            } else if !self.sums[here] < sum {
-                continue;
             }
-            self.settled += 1;
-            let mut exits = exits(grid, moves.corners(), point);
-            while exits != 0 {
-                let direction = exits.trailing_zeros() as usize;
-                exits &= exits - 1;
-                let next = point.step(Direction::ALL[direction]);
-                let there = grid.index(next);
-                let (offered, known) = (add(sum, [here, there], direction >= 4), !self.sums[there]);
-                if offered <= known && !self.nearest.is_empty() {
-                    let tied = if offered == known { self.nearest[there] } else { u32::MAX };
-                    self.nearest[there] = self.nearest[here].min(tied);
-                }
-                if offered < known {
-                    self.reach(next, there, offered);
-                }
+            // The entry is stale if its cell has been lowered since.
+            let mut ways = if !self.sums[grid.index(point)] < sum { 0 } else { exits(spread, point) };
+            while ways != 0 {
+                self.follow(spread, (point, sum), ways.trailing_zeros() as usize, &add);
+                ways &= ways - 1;
             }
         }
+    }
+
+    /// Takes one step from a settled cell, and goes on while there is only one way on. A corridor is entered only from
+    /// its two ends, so its cells need not wait in the heap.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        spread: &Spread,
+        (mut point, mut sum): (Point, u64),
+        mut way: usize,
+        add: &impl Fn(u64, [usize; 2], bool) -> u64,
+    ) {
+        /// A search for a goal that is near must not run far the wrong way.
+        const MOST_STEPS: usize = 64;
+        let mut here = spread.grid.index(point);
+        for _ in 0..MOST_STEPS {
+            let (down, right, back) = STEPS[way % 8];
+            point = Point::new(point.row.wrapping_add_signed(down), point.col.wrapping_add_signed(right));
+            let there = spread.grid.index(point);
+            let (offered, known) = (add(sum, [here, there], way >= 4), !self.sums[there]);
+            if !self.nearest.is_empty() && offered <= known {
+                let tied = if offered == known { self.nearest[there] } else { u32::MAX };
+                self.nearest[there] = self.nearest[here].min(tied);
+            }
+            if offered >= known {
+                return;
+            }
+            self.reach(point, there, offered);
+            self.lowered += 1;
+            let onward = exits(spread, point) & !back;
+            (here, sum, way) = (there, offered, onward.trailing_zeros() as usize);
+            match onward.count_ones() {
+                0 => return,
+                1 => {}
+                _ => break,
+            }
+        }
+        self.push(point, sum);
+    }
+}
+
+/// For each of [`Direction::ALL`], the change in row, the change in column, and the bit of the way back.
+const STEPS: [(i32, i32, u8); 8] = {
+    let (mut steps, mut way) = ([(0, 0, 0); 8], 0);
+    while way < 8 {
+        let (down, right) = Direction::ALL[way].offset();
+        steps[way] = (down, right, 1 << Direction::ALL[way].reverse().index());
+        way += 1;
+    }
+    steps
+};
+
+/// What the entries of [`Heap::sums`] stand for.
+#[inline(always)]
+fn reader(grid: &Grid, moves: Moves) -> impl Fn(u64) -> Option<Cost> {
+    let (has_costs, is_whole) = (grid.costs().is_some(), grid.distance_type(moves) == DistanceType::Int64);
+    move |entry| {
+        (entry != UNREACHED).then(|| match (has_costs, is_whole) {
+            (false, _) => Distance::from_rank(!entry).into(),
+            (true, true) => Cost::Whole(!entry),
+            (true, false) => Cost::Real(f64::from_bits(!entry)),
+        })
     }
 }
 
 /// A bit for each of [`Direction::ALL`] that is a legal step from `point`.
 #[inline(always)]
-fn exits(grid: &Grid, corners: Option<Corners>, point: Point) -> u8 {
-    let is_open = |direction: usize| grid.is_open(point.step(Direction::ALL[direction]));
-    let [up, down, left, right] = [0, 1, 2, 3].map(is_open);
+fn exits(&Spread { grid, moves, .. }: &Spread, point: Point) -> u8 {
+    let (words, stride) = (grid.words(), grid.stride());
+    // Bits past the last column are clear, and a row above or below the grid is past the last word.
+    let is_open = |direction: usize| {
+        let Point { row, col } = point.step(Direction::ALL[direction]);
+        let word = words.get(row as usize * stride + col as usize / 64).filter(|_| col < grid.cols());
+        word.is_some_and(|word| word >> (col % 64) & 1 == 1)
+    };
+    let [up, down, left, right] = [is_open(0), is_open(1), is_open(2), is_open(3)];
     let straight = u8::from(up) | u8::from(down) << 1 | u8::from(left) << 2 | u8::from(right) << 3;
-    let Some(corners) = corners else { return straight };
-    let sides = [(up, left), (up, right), (down, left), (down, right)];
-    (4..8).zip(sides).fold(straight, |exits, (direction, (vertical, horizontal))| {
-        exits | u8::from(is_open(direction) & corners.allow(vertical, horizontal)) << direction
-    })
+    let Some(corners) = moves.corners() else { return straight };
+    let diagonal = |direction: usize, one: bool, other: bool| {
+        u8::from(is_open(direction) & corners.allow(one, other)) << direction
+    };
+    straight | diagonal(4, up, left) | diagonal(5, up, right) | diagonal(6, down, left) | diagonal(7, down, right)
 }

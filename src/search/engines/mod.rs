@@ -10,9 +10,10 @@
 //! | `lattice` | A corridor maze, which is first shrunk to a quarter |
 //! | `lanes` | A run of small open mazes, side by side in a vector |
 //! | `jump` | Octile moves |
-//! | `relax` | Costs, and fields of open grids |
+//! | `queue` | A whole field, a cell at a time |
 //! | `runs` | Many fields of one grid |
-//! | `queue`, `heap` | The same as those two in corridors, a cell at a time |
+//! | `relax` | Costs, and octile fields |
+//! | `heap` | The same in long corridors |
 
 mod bitboard;
 pub mod flood;

@@ -6,10 +6,6 @@ use crate::search::choice::Engine;
 use crate::search::engines::relax::{Loss, Weights};
 use crate::search::engines::task::Spread;
 
-/// What the other engines take for the cells of one tile, in the units of the tiles' own work.
-const HEAP_WORK_PER_TILE: usize = 200;
-const QUEUE_WORK_PER_TILE: usize = 60;
-
 impl Solver {
     /// The cost of a cheapest path from `source` to any of `targets`, on a grid with or without
     /// [costs](Grid::with_costs). If `path` is given, that path is appended to it.
@@ -30,7 +26,7 @@ impl Solver {
         }
         let (moves, mut at) = (self.moves, source);
         let spread = Spread { grid, moves, seeds: targets, is_outward: false, goal: Some(source) };
-        let weights = self.search_tiles(&spread, false, HEAP_WORK_PER_TILE);
+        let weights = self.search_tiles(&spread, false);
         if weights.is_none() {
             self.search_heap(&spread, false);
         }
@@ -73,35 +69,27 @@ impl Solver {
         answer.map(|_| Distance::of_path(self.moves, &path[start..]))
     }
 
-    /// Finds a whole field, unless every step costs 1 and a queue would be sooner. Returns whether it did. If `nearest`
-    /// is given, it gets the number of each cell's nearest seed where there is one.
-    pub(super) fn spread(&mut self, spread: &Spread, nearest: Option<&mut [i32]>) -> bool {
-        let (grid, wants_nearest) = (spread.grid, nearest.is_some());
-        let has_queue = grid.costs().is_none() && !spread.moves.is_octile();
-        if has_queue && self.forced.is_none() && !Engine::prefers_tiles(grid) {
-            return false;
+    /// Finds a whole field of a grid that has costs, or under octile moves. If `nearest` is given, it gets the number of
+    /// each cell's nearest seed where there is one.
+    pub(super) fn spread(&mut self, spread: &Spread, nearest: Option<&mut [i32]>) {
+        if let Some(weights) = self.search_tiles(spread, nearest.is_some()) {
+            return self.tiles.write_field(self.bits.set, spread.grid, &weights, &mut self.field, nearest);
         }
-        match self.search_tiles(spread, wants_nearest, if has_queue { QUEUE_WORK_PER_TILE } else { HEAP_WORK_PER_TILE })
-        {
-            Some(weights) => self.tiles.write_field(self.bits.set, grid, &weights, &mut self.field, nearest),
-            None if has_queue => return false,
-            None => {
-                self.search_heap(spread, wants_nearest);
-                self.heap.write_field(grid, spread.moves, &mut self.field);
-                nearest
-                    .into_iter()
-                    .for_each(|nearest| nearest.copy_from_slice(bytemuck::cast_slice(self.heap.nearest())));
-            }
+        self.search_heap(spread, nearest.is_some());
+        self.heap.write_field(spread.grid, spread.moves, &mut self.field);
+        if let Some(nearest) = nearest {
+            nearest.copy_from_slice(bytemuck::cast_slice(self.heap.nearest()));
         }
-        true
     }
 
-    /// Tries ever wider sums, and returns the weights that held them. It gives up where tiles take more than `budget`.
-    fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool, budget: usize) -> Option<Weights> {
+    /// Tries ever wider sums, and returns the weights that held them. It gives up where the heap would be sooner.
+    fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool) -> Option<Weights> {
         /// The nanoseconds that lowering one row of the tiles takes.
         const ROW_WORK: u64 = 20;
+        /// The heap takes as long for the corridors of one tile as this many rows.
+        const HEAP_ROWS_PER_TILE: usize = 160;
         let (narrowest, budget) = match self.forced {
-            None => (None, budget),
+            None => (None, HEAP_ROWS_PER_TILE),
             Some(Engine::Tiles(narrowest)) => (Some(narrowest), usize::MAX),
             Some(_) => return None,
         };
@@ -119,10 +107,10 @@ impl Solver {
     }
 
     fn search_heap(&mut self, spread: &Spread, wants_nearest: bool) {
-        /// The nanoseconds that settling one cell takes.
-        const CELL_WORK: u64 = 50;
+        /// The nanoseconds that lowering one cell takes.
+        const CELL_WORK: u64 = 30;
         self.bits.last_engine = Some(Engine::Heap);
         self.heap.search(spread, wants_nearest);
-        self.work += CELL_WORK * self.heap.take_settled();
+        self.work += CELL_WORK * self.heap.take_lowered();
     }
 }

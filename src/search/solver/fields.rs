@@ -44,8 +44,7 @@ impl Solver {
         limit: f64,
         (field, nearest): (&mut [T], &mut [i32]),
     ) -> Result<(), Overflow> {
-        let spread = Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None };
-        if !self.spread(&spread, Some(nearest)) {
+        if !self.moves.is_octile() && grid.costs().is_none() {
             let mut most = 0;
             nearest.fill(-1);
             field.fill(T::NONE);
@@ -61,6 +60,7 @@ impl Solver {
             );
             return check(T::holds(most.into()));
         }
+        self.spread(&Spread { grid, moves: self.moves, seeds: targets, is_outward: false, goal: None }, Some(nearest));
         let fits = self.field.write(limit, field);
         for (length, target) in field.iter().zip(nearest) {
             *target = if length.to_f64() == T::NONE.to_f64() { -1 } else { *target };

@@ -13,16 +13,16 @@ impl Solver {
         maze: &Maze,
         answers: &mut Vec<A>,
         paths: Option<&mut Lists<Direction>>,
-        convert: fn(Answer<Cost>) -> A,
+        convert: impl Fn(Answer<Cost>) -> A + Copy,
     ) -> bool {
-        let suits = self.can_batch() && (maze.grid.costs().is_some() || Engine::prefers_batch(&maze.grid));
-        let Some(weights) = suits.then(|| self.cost_batch.weights_for(maze, self.moves)).flatten() else {
+        if !(self.can_batch() && (maze.grid.costs().is_some() || Engine::prefers_batch(&maze.grid))) {
             return false;
-        };
+        }
+        let Some(weights) = self.cost_batch.weights_for(maze, self.moves) else { return false };
         if self.cost_batch.must_be_emptied_for(weights) {
             self.answer_held(answers, paths, convert);
         }
-        self.cost_batch.add(answers.len(), maze, weights);
+        self.cost_batch.add(self.bits.set, answers.len(), maze, weights);
         answers.push(convert(Answer::Unreachable));
         true
     }
@@ -33,13 +33,13 @@ impl Solver {
         &mut self,
         answers: &mut [A],
         mut paths: Option<&mut Lists<Direction>>,
-        convert: fn(Answer<Cost>) -> A,
+        convert: impl Fn(Answer<Cost>) -> A + Copy,
     ) {
         if self.cost_batch.is_empty() {
             return;
         }
         let mut batch = std::mem::take(&mut self.cost_batch);
-        batch.answer(self.bits.set, paths.is_some().then_some(self.preference), &mut |id, outcome| {
+        batch.answer(self.bits.set, self.preference, paths.is_some(), &mut |id, outcome| {
             let path = paths.as_deref_mut().map(|paths| &mut paths.items);
             answers[id] = convert(match outcome {
                 Outcome::Solved(cost, steps) => {

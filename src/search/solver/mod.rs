@@ -209,11 +209,12 @@ impl Solver {
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
         let is_straight = grid.costs().is_none() && self.moves != Moves::Four && self.has_only_straight_steps(grid);
         let moves = if is_straight { Moves::Four } else { self.moves };
-        let is_plain = grid.costs().is_none() && !moves.is_octile();
-        if is_plain && flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)).floods_fields() {
+        if grid.costs().is_some() || moves.is_octile() {
+            self.spread(&Spread { grid, moves, seeds: targets, is_outward: false, goal: None }, None);
+        } else if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue {
             self.bits.last_engine = Some(Engine::Flood);
             with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
-        } else if !self.spread(&Spread { grid, moves, seeds: targets, is_outward: false, goal: None }, None) {
+        } else {
             self.bits.last_engine = Some(Engine::Queue);
             self.queue.field(self.bits.set, grid, moves.corners(), targets, &mut self.field);
         }

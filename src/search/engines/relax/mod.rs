@@ -7,6 +7,7 @@ mod batch;
 mod sum;
 mod table;
 mod tiles;
+mod walk;
 mod weights;
 
 pub use batch::{CostBatch, Outcome};

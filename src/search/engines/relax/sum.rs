@@ -1,6 +1,6 @@
 //! The types of number that costs are added up in.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
@@ -35,7 +35,9 @@ macro_rules! with_sum {
 }
 pub(super) use with_sum;
 
-pub(super) trait Sum: Pod + Default + PartialOrd + Add<Output = Self> + Mul<Output = Self> {
+pub(super) trait Sum:
+    Pod + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
     /// A sum for each lane. There are as many on every CPU, so floats are added in the same order on each.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// The same at rest in memory.

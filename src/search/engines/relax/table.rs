@@ -116,23 +116,26 @@ impl Table {
     /// may be given the sum of the goal, so that they stop changing.
     #[inline(never)]
     pub fn settle<L: Sum>(&mut self, set: InstructionSet, weights: &Weights, seeded: u64, goals: &[usize]) -> usize {
-        const NONE: u8 = u8::MAX;
         macro_rules! settle {
-            ($sides:expr) => {
-                with_simd!(set, simd => self.settle_with::<_, L, { $sides }>(simd, weights, seeded, goals))
+            ($sides:literal) => {
+                if const { L::IS_FLOAT } && weights.prices_steps {
+                    with_simd!(set, simd => self.settle_with::<_, L, $sides, true>(simd, weights, seeded, goals))
+                } else {
+                    with_simd!(set, simd => self.settle_with::<_, L, $sides, false>(simd, weights, seeded, goals))
+                }
             };
         }
         match weights.corners() {
-            None => settle!(NONE),
             Some(Corners::Cut) => settle!(0),
             Some(Corners::Graze) => settle!(1),
             Some(Corners::Avoid) => settle!(2),
+            None => settle!(3),
         }
     }
 
     /// A diagonal step needs `SIDES` of the cells beside it to be open. More than 2 means that there are no diagonals.
     #[inline(always)]
-    fn settle_with<S: Simd, L: Sum, const SIDES: u8>(
+    fn settle_with<S: Simd, L: Sum, const SIDES: u8, const PRICES_STEPS: bool>(
         &mut self,
         simd: S,
         weights: &Weights,
@@ -142,7 +145,7 @@ impl Table {
         let (rows, cols, [sums, costs]) = (self.rows, self.cols, &mut self.planes);
         let (sums, costs): (&mut [L::Lanes], &[L::Lanes]) = (cast_slice_mut(sums), cast_slice(costs));
         let (splat, caps) = (|number: L| L::Vector::splat(simd, number), weights.caps::<L>());
-        let mut step = Step::<S, L> {
+        let mut step = Step::<S, L, PRICES_STEPS> {
             simd,
             far: splat(L::FAR),
             diagonal: splat(weights.diagonal()),
@@ -177,7 +180,7 @@ impl Table {
 }
 
 /// What a step costs, in every lane.
-struct Step<S: Simd, L: Sum> {
+struct Step<S: Simd, L: Sum, const PRICES_STEPS: bool> {
     simd: S,
     far: L::Vector<S>,
     /// As [`Weights::diagonal`] and [`Weights::caps`].
@@ -190,7 +193,7 @@ struct Step<S: Simd, L: Sum> {
 /// The sum and the cost of a cell.
 type Cell<S, L> = [<L as Sum>::Vector<S>; 2];
 
-impl<S: Simd, L: Sum> Step<S, L> {
+impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
     /// Lowers the row of `cols` cells at `start` from the one at `other` and along itself. Returns whether it changed.
     #[inline(always)]
     fn lower_row<const SIDES: u8>(
@@ -235,10 +238,10 @@ impl<S: Simd, L: Sum> Step<S, L> {
         true
     }
 
-    /// What a neighbour offers to a cell of this `cost`. An integer's step is added later, once for all neighbours.
+    /// What a neighbour offers to a cell of this `cost`. Unless steps are priced, that cost is added on arrival.
     #[inline(always)]
     fn through(&self, [sum, near_cost]: Cell<S, L>, cost: L::Vector<S>, is_diagonal: bool) -> L::Vector<S> {
-        if !L::IS_FLOAT {
+        if !PRICES_STEPS {
             return sum;
         }
         let step = near_cost.min(self.caps[0]) + cost.simd_eq(self.far).select(self.far, cost.min(self.caps[1]));
@@ -252,7 +255,11 @@ impl<S: Simd, L: Sum> Step<S, L> {
 
     #[inline(always)]
     fn arrive(&self, offer: L::Vector<S>, cost: L::Vector<S>) -> L::Vector<S> {
-        if L::IS_FLOAT { offer } else { offer + cost }
+        match (PRICES_STEPS, L::IS_FLOAT) {
+            (true, _) => offer,
+            (false, true) => (offer + cost).max(offer * L::RAISE),
+            (false, false) => offer + cost,
+        }
     }
 
     /// Withdraws a diagonal offer where too few of the cells beside it, which have these costs, are open.

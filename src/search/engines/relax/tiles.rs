@@ -161,7 +161,8 @@ impl Tiles {
             // The margin covers the rounding of the keys, so that every cheapest path is finished.
             best = sum.map_or(best, |sum| sum.to_f64() * (1.0 + 1e-9));
         }
-        let (step, records) = (weights.dearest_step::<L>(spread.grid), cast_slice::<_, L>(&self.records));
+        let (step, records) =
+            (weights.dearest_step::<L>(spread.grid.greatest_cost()), cast_slice::<_, L>(&self.records));
         let mut made = records.chunks_exact(2 * CELLS).take(self.made.len());
         let is_exact = best < weights.limit::<L>()
             || best.is_infinite() && made.all(|record| weights.are_exact(step, record[..CELLS].iter().copied()));
@@ -178,13 +179,14 @@ impl Tiles {
         self.waiting.clear();
         self.work = 0;
         self.table.reset::<L>(SIDE, SIDE);
-        for (number, &seed) in (0..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {
+        for (number, &seed) in (0_u64..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {
             let slot = self.slot::<L>(spread, weights, self.owner(seed));
             let (place, records) =
                 (self.place(seed).expect("its tile was made"), cast_slice_mut::<_, L>(&mut self.records));
-            let sum = weights.own_part(records[place + CELLS]) + if weights.seed_bits > 0 { number } else { 0 };
-            records[place] = records[place].least(L::from_cell(sum));
-            self.wake(slot, sum as f64);
+            let sum =
+                weights.own_part(records[place + CELLS]) + L::from_cell(if weights.seed_bits > 0 { number } else { 0 });
+            records[place] = records[place].least(sum);
+            self.wake(slot, sum.to_f64());
         }
     }
 

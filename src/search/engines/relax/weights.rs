@@ -1,7 +1,8 @@
 //! From the costs of a grid to the numbers in the lanes, and back.
 //!
-//! A float sum is the cost between its cell and the seeds. An integer sum also counts its own cell in full, so that a
-//! cell is lowered by adding its cost to the least of its neighbours. That own part is taken off again at the end.
+//! Most sums count their own cell in full, so that a cell is lowered by adding its cost to the least of its neighbours.
+//! That own part is taken off again at the end. Where that will not do, each step is priced from its two cells, which
+//! takes three times as long.
 
 use std::f64::consts::SQRT_2;
 
@@ -13,10 +14,12 @@ use crate::grid::{CellCost, Corners, Cost, CostCells, CostRule, Distance, Grid, 
 pub struct Weights {
     pub(super) sum_type: SumType,
     pub(super) moves: Moves,
-    /// Without one, every open cell costs 1.
+    /// Without one, every open cell costs 1 and moves are octile.
     pub(super) rule: Option<CostRule>,
     /// Whether paths lead away from the seeds.
     pub(super) is_outward: bool,
+    /// Whether each step is priced from its two cells. Only floats are.
+    pub(super) prices_steps: bool,
     /// The low bits of an integer sum that hold the number of its seed.
     pub(super) seed_bits: u32,
 }
@@ -35,7 +38,11 @@ impl Weights {
             _ => &[SumType::U16, SumType::U32, SumType::U64],
         };
         let rule = costs.map(|costs| costs.rule());
-        let all = types.iter().map(move |&sum_type| Self { sum_type, moves, rule, is_outward, seed_bits });
+        // Taking a dear cell's own part off a float would lose a cheap path in the rounding.
+        let is_spread = costs.is_some_and(|costs| !costs.cells().is_whole() && costs.greatest > 1e6 * costs.least);
+        let prices_steps = is_spread || (costs.is_some() && moves.is_octile());
+        let all =
+            types.iter().map(move |&sum_type| Self { sum_type, moves, rule, is_outward, prices_steps, seed_bits });
         all.filter(|weights| weights.is_likely_to_hold(grid))
     }
 
@@ -48,14 +55,23 @@ impl Weights {
     /// A winding path may still pass [`Self::limit`].
     #[inline]
     pub(super) fn is_likely_to_hold(&self, grid: &Grid) -> bool {
-        let is_within =
-            |range: f64| grid.costs().is_some_and(|costs| costs.least * range > 1.0 && costs.greatest < range);
-        let steps = f64::from(grid.rows() + grid.cols());
+        let is_within = |range: f64| grid.least_cost() * range > 1.0 && grid.greatest_cost() < range;
         match self.sum_type {
             SumType::F32 => is_within(1e30),
             SumType::F64 => is_within(1e290),
-            integer => with_sum!(integer, L => steps * self.dearest_step::<L>(grid) < self.limit::<L>()),
+            _ => Self::span(grid) < self.longest_span(),
         }
+    }
+
+    /// The most that a straight path from corner to corner may cost.
+    #[inline(always)]
+    pub(super) fn span(grid: &Grid) -> f64 {
+        f64::from(grid.rows() + grid.cols()) * grid.greatest_cost()
+    }
+
+    /// An integer holds a [span](Self::span) that is less than this.
+    pub(super) fn longest_span(&self) -> f64 {
+        with_sum!(self.sum_type, L => self.limit::<L>() / self.dearest_step::<L>(1.0))
     }
 
     /// Sums below this are exact. Past it an integer is cut off, or its octile steps can no longer be told apart.
@@ -63,9 +79,7 @@ impl Weights {
     pub(super) fn limit<L: Sum>(&self) -> f64 {
         let [straight, diagonal] = L::OCTILE;
         match self.rule {
-            None if self.moves.is_octile() => {
-                L::FAR.to_f64().min((diagonal * (straight - 1)) as f64 * self.seed_scale())
-            }
+            None => L::FAR.to_f64().min((diagonal * (straight - 1)) as f64 * self.seed_scale()),
             _ => L::FAR.to_f64(),
         }
     }
@@ -78,41 +92,41 @@ impl Weights {
         L::IS_FLOAT || sums.fold(true, |all, sum| all & ((sum < most) | (sum == L::FAR)))
     }
 
-    /// No step adds more than this to a sum.
+    /// No step adds more than this to a sum, where no cell costs more than `greatest`.
     #[inline]
-    pub(super) fn dearest_step<L: Sum>(&self, grid: &Grid) -> f64 {
-        let length = if self.moves.is_octile() { 1.5 } else { 1.0 };
-        grid.costs().map_or(1.0, |costs| costs.greatest) * self.sum_per_cost::<L>() * length
+    pub(super) fn dearest_step<L: Sum>(&self, greatest: f64) -> f64 {
+        greatest * self.sum_per_cost::<L>() * if self.moves.is_octile() { 1.5 } else { 1.0 }
     }
 
     /// No step adds less than this to a sum.
     pub(super) fn cheapest_step<L: Sum>(&self, grid: &Grid) -> f64 {
-        grid.costs().map_or(1.0, |costs| costs.least) * self.sum_per_cost::<L>()
+        grid.least_cost() * self.sum_per_cost::<L>()
     }
 
-    /// What a cell's cost is multiplied by in the lanes. Under `mean`, a float is halved since each step adds two, and
-    /// an integer is doubled so that its half is whole.
+    /// What a cell's cost is multiplied by in the lanes. Under `mean` it is halved where a step adds two cells, and an
+    /// integer is doubled so that its half is whole.
     #[inline]
     pub(super) fn scale<L: Sum>(&self) -> L {
-        let half = if L::IS_FLOAT && self.rule == Some(CostRule::Mean) { 0.5 } else { 1.0 };
+        let half = if self.prices_steps && self.rule == Some(CostRule::Mean) { 0.5 } else { 1.0 };
         L::from_cell(self.sum_per_cost::<L>() * half)
     }
 
-    /// What a diagonal step adds to an integer beyond its cell, or what it multiplies a float's step by.
+    /// What the price of a diagonal step is multiplied by, or else what that step adds beyond its cell.
     #[inline(always)]
     pub(super) fn diagonal<L: Sum>(&self) -> L {
         let [straight, diagonal] = L::OCTILE;
-        match (L::IS_FLOAT, self.moves.is_octile()) {
+        match (self.prices_steps, self.moves.is_octile()) {
             (true, is_octile) => L::from_cell(if is_octile { SQRT_2 } else { 1.0 }),
             (false, is_octile) => L::from_cell((u64::from(is_octile) * (diagonal - straight)) << self.seed_bits),
         }
     }
 
-    /// A float's step adds the costs of its cell nearer the seeds and of its farther one, each cut down to these.
+    /// The price of a step is the costs of its cell nearer the seeds and of its farther one, each cut down to these.
     #[inline(always)]
     pub(super) fn caps<L: Sum>(&self) -> [L; 2] {
-        let is_mean = self.rule == Some(CostRule::Mean);
-        [!self.is_outward, self.is_outward].map(|is_entered| if is_entered || is_mean { L::FAR } else { L::default() })
+        let cap =
+            |is_entered: bool| if is_entered || self.rule == Some(CostRule::Mean) { L::FAR } else { L::default() };
+        [cap(!self.is_outward), cap(self.is_outward)]
     }
 
     #[inline(always)]
@@ -122,26 +136,27 @@ impl Weights {
 
     /// The part of a cell's sum that is its own `cost` and no part of its distance. It is the whole sum of a seed.
     #[inline(always)]
-    pub(super) fn own_part<L: Sum>(&self, cost: L) -> u64 {
+    pub(super) fn own_part<L: Sum>(&self, cost: L) -> L {
         match self.rule {
-            _ if L::IS_FLOAT => 0,
-            Some(CostRule::Mean) => cost.to_u64() / 2,
-            Some(CostRule::Enter) if self.is_outward => 0,
-            _ => cost.to_u64(),
+            _ if L::IS_FLOAT && self.prices_steps => L::default(),
+            Some(CostRule::Mean) => cost / L::from_cell(2_u8),
+            Some(CostRule::Enter) if self.is_outward => L::default(),
+            _ => cost,
         }
     }
 
     /// The distance of a cell that has this `sum` and this `cost`, if it was reached.
     #[inline(always)]
     pub(super) fn distance<L: Sum>(&self, sum: L, cost: L) -> Option<Cost> {
-        let whole = sum.to_u64().wrapping_sub(self.own_part(cost)) >> self.seed_bits;
-        (sum < L::FAR).then(|| match self.rule {
-            _ if L::IS_FLOAT => Cost::Real(sum.to_f64()),
+        let rest = sum.greatest(self.own_part(cost)) - self.own_part(cost);
+        let whole = if sum < L::FAR { rest.to_u64() >> self.seed_bits } else { 0 };
+        let cost = match self.rule {
+            _ if L::IS_FLOAT => Cost::Real(rest.to_f64()),
             Some(CostRule::Enter) => Cost::Whole(whole),
-            Some(CostRule::Mean) => Cost::Real(whole as f64 / 2.0),
-            None if self.moves.is_octile() => Distance::from_cost(whole, L::OCTILE).into(),
-            None => Distance::from_steps(whole as u32).into(),
-        })
+            Some(CostRule::Mean) => Cost::Real(whole.cast_signed() as f64 / 2.0),
+            None => Distance::from_cost(whole, L::OCTILE).into(),
+        };
+        (sum < L::FAR).then_some(cost)
     }
 
     /// Writes the costs of the cells from `corner` on, in rows of `pitch`. What lies outside the grid is wall.
@@ -186,7 +201,7 @@ impl Weights {
     fn sum_per_cost<L: Sum>(&self) -> f64 {
         let per_cost = match self.rule {
             Some(CostRule::Mean) if !L::IS_FLOAT => 2,
-            None if self.moves.is_octile() => L::OCTILE[0],
+            None => L::OCTILE[0],
             _ => 1,
         };
         per_cost as f64 * self.seed_scale()
