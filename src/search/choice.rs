@@ -53,6 +53,19 @@ impl Engine {
         if grid.rows().max(grid.cols()) > 32 && Lattice::find(grid).is_some() { Self::Queue } else { Self::Flood }
     }
 
+    /// Whether a grid with costs is mostly corridors, which the heap follows sooner than tiles settle. Few of its open
+    /// cells are then the corner of an open square. It looks at a sample, so that a short search stays short.
+    pub(super) fn prefers_heap(grid: &Grid) -> bool {
+        const SAMPLE_WORDS: usize = 61;
+        let (words, mut open, mut squares) = (grid.words(), 0, 0);
+        let step = (words.len() / SAMPLE_WORDS) | 1;
+        for (upper, lower) in words.iter().step_by(step).zip(words.iter().skip(grid.stride()).step_by(step)) {
+            let both = upper & lower;
+            (open, squares) = (open + upper.count_ones(), squares + (both & both >> 1).count_ones());
+        }
+        16 * squares <= open
+    }
+
     /// Whether an octile maze is solved sooner in a batch than by jump points, which cost by the corners of walls.
     #[inline]
     pub(super) fn prefers_batch(grid: &Grid) -> bool {

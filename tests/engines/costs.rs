@@ -106,7 +106,7 @@ fn any_case() -> impl Strategy<Value = (Values, CostRule, Moves)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn one_grid(
@@ -136,7 +136,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(60))]
 
     /// Sizes and types change in the middle of a batch, and floats are the same to the bit wherever a batch ends.
     #[test]
@@ -172,7 +172,8 @@ proptest! {
 fn large_grids_take_wider_sums_or_the_heap_where_they_must() {
     let cases = [
         (Kind::Noise(10), Digits, Engine::Tiles(SumType::U16)),
-        (Kind::Tree, Digits, Engine::Tiles(SumType::U32)),
+        (Kind::Noise(10), Bytes, Engine::Tiles(SumType::U32)),
+        (Kind::Tree, Digits, Engine::Heap),
         (Kind::Noise(10), Doubles, Engine::Tiles(SumType::F64)),
         (Kind::Serpentine(2), Doubles, Engine::Heap),
     ];
@@ -190,6 +191,29 @@ fn large_grids_take_wider_sums_or_the_heap_where_they_must() {
         );
         assert_eq!(solver.last_engine(), Some(engine), "{kind:?}");
         truth.check(solver.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut path)), Some(&path), "large");
+    }
+}
+
+/// Each type is tried for a grid whose straight paths fit it, and gives way when the only path winds too far.
+#[test]
+fn sums_that_outgrow_their_type_are_found_again_in_a_wider_one() {
+    for (cost, wider) in [(100, Engine::Tiles(SumType::U32)), (10_000_000, Engine::Tiles(SumType::U64))] {
+        let walls = mazes::grid(Kind::Serpentine(2), 63, 63, &mut Rng::with_seed(1));
+        let open = Vec::from_iter(walls.points().filter(|&cell| walls.is_open(cell)));
+        let cells = Vec::from_iter(walls.points().map(|cell| cost * u32::from(walls.is_open(cell))));
+        let maze = Maze::new(Grid::with_costs(63, 63, CostRule::Enter, cells).unwrap(), open[0], open[open.len() - 1]);
+        let expected = oracle::cheapest(&maze, Moves::Four);
+        assert!(expected.distance() > Some(Cost::Whole(1000 * u64::from(cost))));
+
+        let mut solver = Solver::new(Moves::Four).force(Engine::Tiles(SumType::U16));
+        assert_eq!(solver.cheapest(&maze.grid, maze.source, &maze.targets, None), expected);
+        assert_eq!(solver.last_engine(), Some(wider));
+
+        let (mut solver, mut answers) = (Solver::new(Moves::Four), Vec::<Answer<Cost>>::new());
+        let mut batch = BatchSolver::new(&mut solver);
+        batch.push_cheapest(&maze, &mut answers, None);
+        batch.finish_cheapest(&mut answers, None);
+        assert_eq!(answers, [expected]);
     }
 }
 

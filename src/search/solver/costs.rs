@@ -89,6 +89,7 @@ impl Solver {
         /// The heap takes as long for the corridors of one tile as this many rows.
         const HEAP_ROWS_PER_TILE: usize = 160;
         let (narrowest, budget) = match self.forced {
+            None if Engine::prefers_heap(spread.grid) => return None,
             None => (None, HEAP_ROWS_PER_TILE),
             Some(Engine::Tiles(narrowest)) => (Some(narrowest), usize::MAX),
             Some(_) => return None,

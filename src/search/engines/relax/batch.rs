@@ -175,7 +175,8 @@ impl CostBatch {
             (starts[index], goals[index]) = (lane.start, self.table.place(lane.source));
             seeded |= 1 << lane.target.row;
         }
-        with_simd!(set, simd => self.table.gather(simd, Plane::Costs, records, &starts[..count]));
+        // Spare lanes get the costs of the first maze, and have no seed.
+        with_simd!(set, simd => self.table.gather(simd, Plane::Costs, records, &starts[..L::LANES]));
         self.table.settle::<L>(set, weights, seeded, &goals[..count]);
     }
 

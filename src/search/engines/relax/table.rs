@@ -40,7 +40,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Takes a new size, with no cell reached in any lane.
+    /// Takes a new size, with no cell reached. Every lane must then be given costs, since stale bits may be NaN.
     pub fn reset<L: Sum>(&mut self, rows: usize, cols: usize) {
         (self.rows, self.cols) = (rows, cols);
         let lines = (self.cells() * size_of::<L::Lanes>()).div_ceil(size_of::<Line>());

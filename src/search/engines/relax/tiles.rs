@@ -179,6 +179,7 @@ impl Tiles {
         self.waiting.clear();
         self.work = 0;
         self.table.reset::<L>(SIDE, SIDE);
+        cast_slice_mut::<_, L>(self.table.plane_mut::<L>(Plane::Costs)).fill(L::FAR);
         for (number, &seed) in (0_u64..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {
             let slot = self.slot::<L>(spread, weights, self.owner(seed));
             let (place, records) =
