@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mazemill::read::ReadOptions;
-use mazemill::{CostKind, DistanceType, Error, Maze, Moves};
+use mazemill::{Cause, CostKind, DistanceType, Error, Maze, Moves};
 use pyo3::prelude::*;
 
 use crate::Object;
@@ -54,7 +54,7 @@ impl Loaded {
     /// Whether it takes each number for the same cell as `reading` does.
     pub fn reads_as(&self, reading: &Reading) -> bool {
         let (own, other) = (&self.packer.options, &reading.options);
-        own.costs == other.costs && own.open == other.open && own.wall == other.wall
+        (own.costs, own.side_bits) == (other.costs, other.side_bits) && own.open == other.open && own.wall == other.wall
     }
 }
 
@@ -120,6 +120,16 @@ impl<'a> Broadcast<'a> {
         };
         let kind = |rule| CostKind { rule, is_whole: self.items().iter().all(is_whole) };
         DistanceType::of(moves, self.reading.options.costs.map(kind))
+    }
+
+    /// Refuses diagonals where walls lie between cells.
+    pub fn check_moves(&self, moves: Moves) -> PyResult<()> {
+        let suits = |item: &Item| match item {
+            Item::Numbers(_) => self.reading.options.side_bits.is_none(),
+            Item::Read(maze) => maze.grid.suits(moves),
+        };
+        let is_fine = moves == Moves::Four || self.items().iter().all(suits);
+        if is_fine { Ok(()) } else { Err(exception(Error::usage(Cause::DiagonalInDrawing))) }
     }
 
     fn items(&self) -> &[Item<'a>] {

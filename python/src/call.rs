@@ -33,6 +33,7 @@ impl Call<'_> {
         mut gather: impl FnMut(T) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
         let (total, work) = (self.questions.len(), &work);
+        self.questions.check_moves(self.rules.moves)?;
         if self.questions.is_small() {
             let all = || self.with_kept_worker(|worker| work(worker, 0..total, share(0..total))).and_then(gather);
             return self.watcher.run_here(py, total, all);

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use mazemill::query::Entries;
 use mazemill::read::{Input, ReadOptions};
-use mazemill::{Context, CostCells, DistanceType, Error, Grid, Keyword, Length, Maze, Point, Query};
+use mazemill::{Cause, Context, CostCells, DistanceType, Error, Grid, Keyword, Length, Maze, Point, Query};
 use numpy::{Element, PyArray1, PyArrayDescr, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyDict, PyString};
 
 use crate::Object;
 use crate::array::{Borrows, Packer};
@@ -306,8 +306,11 @@ impl Map {
         keywords.set_item("corners", rules.moves.corners().map(Keyword::word))?;
         keywords.set_item("memory", self.limits.memory)?;
         keywords.set_item("threads", self.limits.threads)?;
-        if let Some((kind, costs)) = self.map.grid().cost_kind().zip(self.costs(py)?) {
-            keywords.set_item("costs", kind.rule.word())?;
+        keywords.set_item("costs", self.map.grid().cost_kind().map(|kind| kind.rule.word()))?;
+        if let Some(drawing) = self.map.grid().drawing() {
+            keywords.set_item("input_format", "drawing")?;
+            return Ok(((PyString::new(py, &drawing).into_any(),), keywords));
+        } else if let Some(costs) = self.costs(py)? {
             return Ok(((costs,), keywords));
         }
         keywords.set_item("open", (!self.assumes_one_is_open).then_some(1))?;
@@ -325,6 +328,9 @@ impl Map {
     fn of(py: Python<'_>, grid: Grid, reading: &Reading, rules: mazemill::Rules, limits: Limits) -> PyResult<Self> {
         if reading.snap.is_some() {
             return Err(wrong("snap moves points, so give it to the calls that take them"));
+        }
+        if !grid.suits(rules.moves) {
+            return Err(exception(Error::usage(Cause::DiagonalInDrawing)));
         }
         let grid = match reading.clearance {
             Some(radius) => py.detach(|| grid.with_clearance(radius)),

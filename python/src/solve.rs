@@ -118,6 +118,7 @@ fn on_one_map<T: Send>(
     if !questions.share_a_grid() || questions.len() < 2 || questions.is_small() {
         return Ok(None);
     }
+    questions.check_moves(rules.moves)?;
     let mut loaded = Loaded::new(&questions.reading);
     py.detach(|| questions.load(0, &mut loaded)).map_err(exception)?;
     if loaded.maze.targets.len() > 1 {

@@ -6,7 +6,7 @@ use super::options::length;
 use super::{Status, report};
 use crate::pipeline::{self, FieldOptions, Shard};
 use crate::read::NO_SOURCE;
-use crate::render::{self, Scene};
+use crate::render::{self, Scene, Subject};
 use crate::write::Sink;
 use crate::{Answer, Error, Maze, Record, Rules, Solver};
 
@@ -53,11 +53,13 @@ pub(super) fn run(Args { each, within, shard, on }: Args) -> Result<Status, Erro
 fn draw(on: &OneMapArgs, within: Option<f64>) -> Result<Status, Error> {
     let (mut sink, map) = (Sink::create(on.run.output.as_deref(), &on.inputs(None)?)?, on.map()?);
     let (targets, Rules { moves, preference, .. }) = (on.points(&on.points, &map)?.cells().to_vec(), map.rules());
-    let mut field = Solver::new(map.rules()).field(map.grid(), &targets).clone();
-    within.into_iter().for_each(|limit| field.stop_at(limit));
-    let record = &Record { maze: Maze { grid: map.grid().clone(), source: NO_SOURCE, targets }, ..Record::default() };
-    let scene =
-        Scene { id: 0, record, moves, preference, answer: Answer::Blocked, path: Vec::new(), field: Some(&field) };
+    let maze = Maze { grid: map.grid().clone(), source: NO_SOURCE, targets };
+    let record = Record { maze, ..Record::default() };
+    let subject = &Subject::drawn(0, &record);
+    let Maze { grid, targets, .. } = &subject.record.maze;
+    let mut field = Solver::new(map.rules()).field(grid, targets).clone();
+    within.into_iter().for_each(|limit| field.stop_at(if subject.is_lattice { 2.0 * limit } else { limit }));
+    let scene = Scene { subject, moves, preference, answer: Answer::Blocked, path: Vec::new(), field: Some(&field) };
     let (name, mut out) = (sink.name().to_owned(), BufWriter::new(&mut sink));
     render::write_field_png(&scene, &mut out).and_then(|()| out.flush()).map_err(Error::io(name))?;
     drop(out);

@@ -6,7 +6,7 @@ use super::options::{MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs
 use super::report;
 use crate::pipeline::OpenPoints;
 use crate::read::{Input, ReadOptions};
-use crate::{Context, Error, Map, Moves, stream};
+use crate::{Cause, Context, Error, Map, Moves, stream};
 
 pub(super) const POINTS: report::Noun = ["point", "points"];
 
@@ -51,7 +51,8 @@ impl OneMapArgs {
         if read.source.or(read.target).is_some() {
             return Err(Error::usage("--points gives the ends; leave out --source and --target"));
         }
-        Ok(Map::new(Input::read_map(&self.map, &read)?.maze.grid, rules))
+        let grid = Input::read_map(&self.map, &read)?.maze.grid;
+        if grid.suits(rules.moves) { Ok(Map::new(grid, rules)) } else { Err(Error::usage(Cause::DiagonalInDrawing)) }
     }
 
     /// Reads the points of `path`, and says where the first few that were snapped went.

@@ -5,7 +5,7 @@ use bitvec::prelude::*;
 use super::{Cost, Costs, Point, with_cells};
 
 /// A rectangle of cells, one bit each: set is open, clear is wall. Open cells cost 1, unless the grid is made
-/// [with costs](Self::with_costs).
+/// [with costs](Self::with_costs). There may also be [walls between cells](Self::with_walls_between).
 ///
 /// Each row starts on a new 64-bit word, with column 0 in the lowest bit, and bits past the last column are clear.
 /// The storage only grows, so a grid that is filled again and again stops allocating.
@@ -15,6 +15,7 @@ pub struct Grid {
     cols: u32,
     cells: Vec<u64>,
     pub(super) costs: Option<Box<Costs>>,
+    pub(super) lattice: Option<Box<Self>>,
 }
 
 /// A size past [`Grid::MAX_SIDE`] or [`Grid::MAX_CELLS`].
@@ -76,7 +77,7 @@ impl Grid {
 
     /// The memory that the cells and their costs take.
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(self.words())
+        size_of_val(self.words()) + self.lattice().map_or(0, Self::bytes)
             + self.costs().map_or(0, |costs| with_cells!(costs.cells(), cells => size_of_val(&cells[..])))
     }
 
@@ -128,6 +129,9 @@ impl Grid {
         if self.costs.is_some() {
             self.update_cost(point);
         }
+        if let Some(lattice) = &mut self.lattice {
+            lattice.set_open(point.in_lattice(), open);
+        }
     }
 
     /// The number of words in a row.
@@ -173,7 +177,7 @@ impl Grid {
     }
 
     /// Takes a new size and returns its words, **stale**: the caller writes each one, with no bit past the last
-    /// column. If the width stays the same, so do the rows that were there. The costs are dropped.
+    /// column. If the width stays the same, so do the rows that were there. Costs, and walls between cells, are dropped.
     #[inline]
     pub(crate) fn reshape(&mut self, rows: u64, cols: u64) -> Result<&mut [u64], TooLarge> {
         Self::check_size(rows, cols)?;
@@ -181,11 +185,19 @@ impl Grid {
         if let Some(costs) = &mut self.costs {
             costs.cells.clear();
         }
+        if self.lattice.is_some() {
+            self.drop_lattice();
+        }
         let words = rows as usize * self.stride();
         if self.cells.len() < words {
             self.grow(words);
         }
         Ok(&mut self.cells[..words])
+    }
+
+    #[cold]
+    fn drop_lattice(&mut self) {
+        self.lattice = None;
     }
 
     #[cold]
@@ -201,13 +213,13 @@ impl Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { rows: 0, cols: 0, cells: vec![0; Self::MIN_WORDS], costs: None }
+        Self { rows: 0, cols: 0, cells: vec![0; Self::MIN_WORDS], costs: None, lattice: None }
     }
 }
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (self.rows, self.cols, self.words(), self.costs()) == (other.rows, other.cols, other.words(), other.costs())
+        (self.rows, self.cols, self.words(), self.costs()) == (other.rows, other.cols, other.words(), other.costs()) && self.lattice == other.lattice
     }
 }
 
@@ -215,6 +227,9 @@ impl Eq for Grid {}
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(drawing) = self.drawing() {
+            return write!(f, "\n{drawing}");
+        }
         self.points().try_for_each(|point| {
             let line_break = if point.col == 0 { "\n" } else { "" };
             match (self.costs(), self.cost(point)) {

@@ -117,7 +117,7 @@ impl Moves {
         let passes = |corners: Corners| {
             corners.allow(grid.is_open(Point::new(from.row, to.col)), grid.is_open(Point::new(to.row, from.col)))
         };
-        grid.is_open(to) && (!direction.is_diagonal() || self.corners().is_some_and(passes))
+        grid.is_open(to) && (!direction.is_diagonal() || self.corners().is_some_and(passes)) && !grid.has_wall_between(from, direction)
     }
 }
 

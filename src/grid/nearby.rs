@@ -56,6 +56,9 @@ impl Grid {
     /// ```
     #[must_use]
     pub fn with_clearance(&self, radius: f64) -> Self {
+        if let Some(lattice) = self.lattice() {
+            return self.clear_of_walls_between(lattice, radius);
+        }
         // A disc is a stack of rows that widen towards its middle. So the walls are widened step by step, and at each
         // width they close the rows that far above and below.
         //
@@ -103,6 +106,8 @@ impl Grid {
             }
         }
         part.costs = self.costs_of_part(&part, corner);
+        let post = Point::new(2 * corner.row, 2 * corner.col);
+        part.lattice = self.lattice().map(|lattice| lattice.crop(post, 2 * rows + 1, 2 * cols + 1).into());
         part
     }
 }

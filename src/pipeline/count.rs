@@ -27,8 +27,7 @@ pub fn count(
     shard: Shard,
     context: &Context,
 ) -> Result<u64, Error> {
-    let options = ReadOptions { drawings: true, ..options.clone() };
-    count_mazes(Input::of(inputs, &options, Portion::Of(shard))?, context)
+    count_mazes(Input::of(inputs, options, Portion::Of(shard))?, context)
 }
 
 pub(super) fn count_mazes(mut input: Input, context: &Context) -> Result<u64, Error> {

@@ -46,7 +46,7 @@ pub(super) fn solve_mazes(
     let options = plan.options;
     let (context, shard) = (&context_for(inputs, &options.context), options.shard.unwrap_or(Shard::WHOLE));
     // A grid with no ends asks nothing, so it is an invalid record.
-    let read = ReadOptions { drawings: true, grids_only: false, ..read.clone() };
+    let read = ReadOptions { grids_only: false, ..read.clone() };
     let first_id = match options.first_id {
         Some(id) => id,
         None if shard.index() == 0 => 0,

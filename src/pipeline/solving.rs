@@ -3,7 +3,7 @@
 use super::batch::{Batch, Plan};
 use super::ordered::Work;
 use crate::error::{Cause, Error};
-use crate::grid::{Answer, Cost, Direction, Expected, Maze, Moves, Point, Record};
+use crate::grid::{Answer, Cost, Direction, Expected, Maze, Point, Record};
 use crate::read::Job;
 use crate::search::{BatchSolver, Solver};
 use crate::table::results::{Question, ResultRows};
@@ -22,11 +22,8 @@ impl Work for Solving<'_> {
 
     fn work(&self, (solver, path): &mut Self::Worker, job: Job, batch: &mut Batch) -> Result<(), Error> {
         batch.start(self.0, job.input_name(), job.input_bytes());
-        if job.is_drawing() && solver.moves() != Moves::Four {
-            return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
-        }
         batch.has_floats = job.cost_kind().is_some_and(|kind| !kind.is_whole);
-        self.solve_grids(solver, path, &job, batch);
+        self.solve_grids(solver, path, &job, batch)?;
         batch.kept = job.kept()?;
         job.check_intact()?;
         batch.finish(job.input_bytes(), move |offset, cause| job.problem_at(offset, cause));
@@ -46,9 +43,9 @@ impl Work for Solving<'_> {
 type Stated = (Expected, usize, usize);
 
 impl Solving<'_> {
-    fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) {
+    fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) -> Result<(), Error> {
         let (mut records, mut solving, mut stated) = (job.records(), BatchSolver::new(solver), Vec::new());
-        let wants_only_answers = self.0.needs.are_only_answers() && !job.is_drawing();
+        let wants_only_answers = self.0.needs.are_only_answers();
         while let Some(record) = records.read() {
             let record = match record {
                 Ok(record) => record,
@@ -58,6 +55,9 @@ impl Solving<'_> {
                     continue;
                 }
             };
+            if !record.maze.grid.suits(self.0.options.rules.moves) {
+                return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
+            }
             if wants_only_answers {
                 solving.push_cheapest(&record.maze, &mut batch.rows.answers, None);
             } else {
@@ -71,6 +71,7 @@ impl Solving<'_> {
             }
         }
         catch_up(&mut solving, &mut stated, batch);
+        Ok(())
     }
 
     #[inline(never)]
@@ -84,19 +85,17 @@ impl Solving<'_> {
         let (maze, (answers, paths)) = (&record.maze, results.answers_and_paths());
         let mut target = maze.targets[0];
         // Only the path tells which of several targets is the nearest.
-        if self.0.needs.questions && maze.targets.len() > 1 || record.is_drawing {
+        if self.0.needs.questions && maze.targets.len() > 1 {
             // Paths are added in order.
             paths.into_iter().for_each(|paths| solving.finish_cheapest(answers, Some(paths)));
             path.clear();
             let answer = solving.solver().cheapest(&maze.grid, maze.source, &maze.targets, Some(path));
             target = reached_target(maze, answer, path);
-            record.keep_own_steps(path);
-            results.push_with_path(Some(record.own_answer(answer)), path.iter().copied());
+            results.push_with_path(Some(answer), path.iter().copied());
         } else {
             solving.push_cheapest(maze, answers, paths);
         }
-        let ([rows, cols], [source, target]) =
-            (record.own_size(), [maze.source, target].map(|end| record.own_cell(end)));
+        let (rows, cols, source) = (maze.grid.rows(), maze.grid.cols(), maze.source);
         results.describe(Question { rows, cols, source, target, expected: record.expected }, record.name.as_bytes());
     }
 }

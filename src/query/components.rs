@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::grid::{Corners, Grid, Point};
+use crate::grid::{Corners, Direction, Grid, Moves, Point};
 
 pub(crate) struct Components {
     /// For each word of the grid, the cells that start a run, and how many runs start before it.
@@ -14,15 +14,13 @@ pub(crate) struct Components {
 
 impl Components {
     pub fn new(grid: &Grid, corners: Option<Corners>) -> Self {
-        let (words, stride, mut runs) = (grid.words(), grid.stride(), 0);
+        if grid.lattice().is_some() {
+            return Self::between_walls(grid);
+        }
+        let (words, stride) = (grid.words(), grid.stride());
         let left_of =
             |words: &[u64], at: usize| words[at] << 1 | if at.is_multiple_of(stride) { 0 } else { words[at - 1] >> 63 };
-        let starts = (0..words.len()).map(|at| {
-            let starts = words[at] & !left_of(words, at);
-            runs += starts.count_ones();
-            (starts, runs - starts.count_ones())
-        });
-        let mut all = Self { starts: starts.collect(), roots: (0..runs).collect(), stride };
+        let mut all = Self::of_runs(grid, |at| words[at] & !left_of(words, at));
         for at in stride..words.len() {
             let (here, above) = (words[at], words[at - stride]);
             let (left, above_left) = (left_of(words, at), left_of(words, at - stride));
@@ -41,10 +39,39 @@ impl Components {
                 }
             }
         }
-        for run in 0..all.roots.len() {
-            all.roots[run] = all.roots[all.roots[run] as usize];
+        all.rooted()
+    }
+
+    /// Where walls lie between cells, a run also ends at each of those.
+    fn between_walls(grid: &Grid) -> Self {
+        let joined = |step| {
+            let is_joined = |cell| grid.is_open(cell) && Moves::Four.allow(grid, cell, step);
+            Grid::from_fn(grid.rows(), grid.cols(), is_joined).expect("the grid has this size")
+        };
+        let (left, pitch) = (joined(Direction::Left), 64 * grid.stride());
+        let mut all = Self::of_runs(grid, |at| grid.words()[at] & !left.words()[at]);
+        joined(Direction::Up).for_each_open(|cell| {
+            let bit = cell.row as usize * pitch + cell.col as usize;
+            all.join(all.run_at(bit), all.run_at(bit - pitch));
+        });
+        all.rooted()
+    }
+
+    /// Runs that are not yet joined, given the cells that start one in each word.
+    fn of_runs(grid: &Grid, starts_in: impl Fn(usize) -> u64) -> Self {
+        let mut runs = 0;
+        let starts = (0..grid.words().len()).map(starts_in).map(|starts| {
+            runs += starts.count_ones();
+            (starts, runs - starts.count_ones())
+        });
+        Self { starts: starts.collect(), roots: (0..runs).collect(), stride: grid.stride() }
+    }
+
+    fn rooted(mut self) -> Self {
+        for run in 0..self.roots.len() {
+            self.roots[run] = self.roots[self.roots[run] as usize];
         }
-        all
+        self
     }
 
     /// For open cells.

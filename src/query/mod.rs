@@ -3,7 +3,7 @@
 //! A map starts by searching for each query, and counts the work that this takes. Where the count shows that another
 //! method would be sooner, and that method fits in memory, it changes over. Every method gives the same answers.
 //!
-//! Where cells have costs, the only other method is to share ends. Sums of floats depend on their order, so there the
+//! Where cells have costs, or walls between them, the only other method is to share ends. Sums of floats depend on their order, so with costs the
 //! choice follows from the grid, the queries and the bound on memory alone.
 
 mod answers;

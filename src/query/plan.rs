@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
         let are_columns_sooner = self.field_work().saturating_mul(targets.len() as u64) < work
             && (size_of::<Option<Cost>>() as u64).saturating_mul(sources.len() as u64 * targets.len() as u64)
                 <= self.memory();
-        if self.map.grid.costs().is_some() && self.map.allows(Method::SharedEnds) && are_columns_sooner {
+        if !self.map.grid.is_plain() && self.map.allows(Method::SharedEnds) && are_columns_sooner {
             return Ok((MatrixPlan::FieldsOfTargets, 4 * targets.len() as u64));
         }
         // A label is kept twice over while it is made, in lanes of up to 8 bytes. A few points are their own hubs.
@@ -261,7 +261,7 @@ impl<'a> Planner<'a> {
 
     /// The work of one search of the whole map.
     fn field_work(&self) -> u64 {
-        if self.map.grid.costs().is_some() {
+        if !self.map.grid.is_plain() {
             return 1 + COST_WORK_PER_CELL * self.map.grid.area() as u64;
         }
         let per_open_cell = if self.kept.rules.moves.is_octile() { 30 } else { 8 };
@@ -295,7 +295,7 @@ impl<'a> Planner<'a> {
 
     /// A way to divide the map that fits in memory with `spare_bytes` left over.
     fn division(&self, spare_bytes: u64) -> Option<Division<'a>> {
-        let grid = Some(&self.map.grid).filter(|grid| grid.costs().is_none())?;
+        let grid = Some(&self.map.grid).filter(|grid| grid.is_plain())?;
         Division::fitting(grid, self.kept.rules, self.run.threads(), self.memory(), spare_bytes)
     }
 

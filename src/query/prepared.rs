@@ -87,7 +87,7 @@ impl Prepared {
     /// Whether `method` may be used at all.
     #[inline]
     pub fn allows(&self, method: Method) -> bool {
-        let applies = self.grid.costs().is_none() || method == Method::SharedEnds;
+        let applies = self.grid.is_plain() || method == Method::SharedEnds;
         applies && self.forced.is_none_or(|forced| forced == method)
     }
 
@@ -109,7 +109,7 @@ impl Prepared {
 
 impl Kept {
     fn new(grid: &Grid, mut rules: Rules) -> Self {
-        let is_lattice = grid.costs().is_none() && is_lattice(grid);
+        let is_lattice = grid.is_plain() && is_lattice(grid);
         if is_lattice && rules.moves.corners() == Some(Corners::Avoid) {
             rules.moves = Moves::Four;
         }

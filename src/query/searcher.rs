@@ -89,7 +89,7 @@ impl Searcher {
         const MOST_UNREPORTED: u64 = 50_000;
         let (Query { source, target }, grid, solver) = (query, &map.grid, &mut self.solver);
         let path = wants_path.then_some(&mut self.steps);
-        if grid.costs().is_some() {
+        if !grid.is_plain() {
             self.work += estimated_work(grid, query);
             return solver.cheapest(grid, source, &[target], path).distance();
         }
@@ -110,7 +110,7 @@ impl Searcher {
     }
 }
 
-/// The work of a search where cells have costs: it reaches about a square around the target, as far as the source.
+/// The work of a search on a grid that is not plain: it reaches about a square around the target, as far as the source.
 /// What the engines count would differ from one CPU to the next.
 fn estimated_work(grid: &Grid, Query { source, target }: Query) -> u64 {
     const LEAST_REACH: u32 = 8;

@@ -11,5 +11,5 @@ mod terminal;
 
 pub use image::{Sheet, write_field_png, write_gif, write_png};
 pub use player::page;
-pub use scene::Scene;
+pub use scene::{Scene, Subject};
 pub use terminal::{TextStyle, Window, text};

@@ -1,15 +1,40 @@
+use std::borrow::Cow;
+
 use crate::grid::{
-    Answer, Cost, Direction, DistanceType, Expected, Field, Grid, Maze, Moves, Point, Preference, Record,
+    Answer, Cost, Direction, Distance, DistanceType, Expected, Field, Grid, Maze, Moves, Point, Preference, Record,
 };
 use crate::write::number::push_distance;
+
+/// A maze to draw.
+#[derive(Clone, Debug)]
+pub struct Subject<'a> {
+    /// The id of its row in the results of `solve`.
+    pub id: u64,
+    /// The maze, and its name.
+    pub record: Cow<'a, Record>,
+    /// Whether that is the [lattice](Grid::lattice) of the user's maze, whose own cells and steps the words count.
+    pub is_lattice: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(id: u64, record: &'a Record) -> Self {
+        Self { id, record: Cow::Borrowed(record), is_lattice: false }
+    }
+
+    /// For a view in which every wall is a block.
+    pub fn drawn(id: u64, record: &'a Record) -> Self {
+        let Some(maze) = record.maze.in_lattice() else { return Self::new(id, record) };
+        let Record { name, expected, .. } = record;
+        let record = Record { maze, name: name.clone(), expected: *expected, ..Record::default() };
+        Self { id, record: Cow::Owned(record), is_lattice: true }
+    }
+}
 
 /// A maze with what the solver found in it, ready to draw.
 #[derive(Clone, Debug)]
 pub struct Scene<'a> {
-    /// The id of its row in the results of `solve`.
-    pub id: u64,
-    /// The maze, and its name.
-    pub record: &'a Record,
+    /// The maze.
+    pub subject: &'a Subject<'a>,
     /// The move rule.
     pub moves: Moves,
     /// The order in which a cell's neighbours are tried.
@@ -28,7 +53,7 @@ impl Scene<'_> {
         let mut digits = Vec::new();
         push_distance(
             &mut digits,
-            self.record.own_answer(self.answer).distance(),
+            self.answer.distance().map(|cost| self.own_cost(cost)),
             self.grid().distance_type(self.moves),
         );
         digits.into_iter().map(char::from).collect()
@@ -36,7 +61,13 @@ impl Scene<'_> {
 
     /// The distance that the input states, if it is not the one that was found.
     pub fn contradicted(&self) -> Option<Expected> {
-        self.record.expected.filter(|stated| !stated.for_grid(self.grid()).matches(self.answer))
+        self.subject.record.expected.filter(|stated| !stated.for_grid(self.grid()).matches(self.answer.map(|cost| self.own_cost(cost))))
+    }
+
+    /// A distance in the picture, in the steps of the user's maze.
+    pub(super) fn own_cost(&self, cost: Cost) -> Cost {
+        let in_lattice = cost.distance().filter(|_| self.subject.is_lattice);
+        in_lattice.map_or(cost, |distance| Distance::from_steps(distance.unit / 2).into())
     }
 
     /// Whether distances may have fractions.
@@ -45,11 +76,11 @@ impl Scene<'_> {
     }
 
     pub(super) fn maze(&self) -> &Maze {
-        &self.record.maze
+        &self.subject.record.maze
     }
 
     pub(super) fn grid(&self) -> &Grid {
-        &self.record.maze.grid
+        &self.subject.record.maze.grid
     }
 
     /// Every cell of the path, or none if there is no path.
@@ -64,8 +95,9 @@ impl Scene<'_> {
 
     /// `4x5, from 0,0 to 3,4 with 4 moves`.
     pub(super) fn question(&self) -> String {
-        let [rows, cols] = self.record.own_size();
-        let [source, target] = [self.maze().source, self.target()].map(|end| self.record.own_cell(end));
+        let own = |cell: Point| if self.subject.is_lattice { cell.out_of_lattice() } else { cell };
+        let Point { row: rows, col: cols } = own(Point::new(self.grid().rows(), self.grid().cols()));
+        let [source, target] = [self.maze().source, self.target()].map(own);
         let costs = self.grid().costs().map(|costs| format!(" and {} costs", costs.rule())).unwrap_or_default();
         format!("{rows}x{cols}, from {source} to {target} with {}{costs}", self.moves)
     }

@@ -68,8 +68,8 @@ pub fn text(scene: &Scene, style: TextStyle) -> String {
 
 /// One line. A name cannot send commands to the terminal, since its control characters are spelled out.
 fn title(scene: &Scene, width: usize) -> String {
-    let mut title = format!("id {}{}", scene.id, if scene.record.name.is_empty() { "" } else { ": " });
-    for letter in scene.record.name.chars() {
+    let mut title = format!("id {}{}", scene.subject.id, if scene.subject.record.name.is_empty() { "" } else { ": " });
+    for letter in scene.subject.record.name.chars() {
         if letter.is_control() { title.extend(letter.escape_default()) } else { title.push(letter) }
     }
     console::truncate_str(&title, width, "...").into_owned()

@@ -26,9 +26,6 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let mut sink = Sink::create(output.as_deref(), &[&args.inputs, args.queries.as_slice()].concat())?;
     let Subjects { records, mut solver, noun, problems } =
         if is_typed { Subjects::typed(&args)? } else { Subjects::picked(&args)? };
-    if matches!(view, View::Page) && records.iter().any(|(_, record)| record.is_drawing) {
-        return Err(Error::usage("the player counts walls as cells, which a drawing does not; write a .gif or a .png"));
-    }
     if args.check && records.iter().all(|(_, record)| record.expected.is_none()) {
         return Err(options::nothing_to_check());
     }
@@ -36,7 +33,7 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
     let mut flaws: Vec<String> = problems.iter().map(|problem| report::worded(&problem.message())).collect();
     let (mut outcome, mut typed_path) = (String::new(), Vec::new());
     let drawn = |scene: &Scene| {
-        outcome = format!("id {}: distance {}", scene.id, scene.distance());
+        outcome = format!("id {}: distance {}", scene.subject.id, scene.distance());
         if let Some(stated) = scene.contradicted().filter(|_| args.check) {
             flaws.push(format!("{outcome}, but the input states {stated}"));
         }
@@ -59,6 +56,6 @@ pub(super) fn run(mut args: Args) -> Result<Status, Error> {
 
 /// `path [[0,0],[0,1]]`.
 fn path_line(scene: &Scene) -> Vec<u8> {
-    let cells = Vec::from_iter(scene.record.maze.source.follow(&scene.path).map(|cell| format!("[{cell}]")));
+    let cells = Vec::from_iter(scene.subject.record.maze.source.follow(&scene.path).map(|cell| format!("[{cell}]")));
     format!("path [{}]\n", cells.join(",")).into()
 }

@@ -4,8 +4,7 @@ use super::args::Args;
 use super::typed;
 use crate::cli::report::{self, MAZES, Noun, QUERIES};
 use crate::pipeline::{Questions, pick};
-use crate::read::ReadOptions;
-use crate::{Cause, Error, Moves, Problem, Record, Solver};
+use crate::{Cause, Error, Problem, Record, Solver};
 
 pub(super) struct Subjects {
     /// At least one, each with its id.
@@ -38,7 +37,7 @@ impl Subjects {
             let records = questions.pick_queries(ids.clone(), &args.run.context())?;
             (records.into_iter().map(Ok).collect(), QUERIES, "fewer queries".into())
         } else {
-            let picked = pick(&args.inputs, &ReadOptions { drawings: true, ..read }, ids.clone(), &args.run.context())?;
+            let picked = pick(&args.inputs, &read, ids.clone(), &args.run.context())?;
             report::clear_progress();
             (picked.records, MAZES, report::counted(picked.passed, MAZES))
         };
@@ -54,7 +53,7 @@ impl Subjects {
             let past_end = format!("there is no id {}; the input has {extent}, counted from 0", args.id.start);
             return Err(problems.into_iter().next().map_or(Error::usage(past_end), Error::from));
         }
-        if solver.moves() != Moves::Four && records.iter().any(|(_, record)| record.is_drawing) {
+        if !records.iter().all(|(_, record)| record.maze.grid.suits(solver.moves())) {
             return Err(Error::usage(Cause::DiagonalInDrawing));
         }
         // Like solve, it gives a cause that repeats only once.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::render::{self, Scene, Sheet, TextStyle, Window};
+use crate::render::{self, Scene, Sheet, Subject, TextStyle, Window};
 use crate::write::Sink;
 use crate::{Error, Record, Solver};
 
@@ -44,8 +44,11 @@ impl View {
     ) -> io::Result<()> {
         let mut out = BufWriter::new(sink);
         let mut sheet = None;
-        for (place, (id, record)) in records.iter().enumerate() {
-            let scene = solve_to_draw(*id, record, solver, field || matches!(self, Self::Gif | Self::Page));
+        // The player draws walls between cells as lines.
+        let subject = if matches!(self, Self::Page) { Subject::new } else { Subject::drawn };
+        let subjects = Vec::from_iter(records.iter().map(|(id, record)| subject(*id, record)));
+        for (place, subject) in subjects.iter().enumerate() {
+            let scene = solve_to_draw(subject, solver, field || matches!(self, Self::Gif | Self::Page));
             match self {
                 Self::Text(style) => {
                     write!(out, "{}{}", if place > 0 { "\n" } else { "" }, render::text(&scene, style))?
@@ -54,7 +57,7 @@ impl View {
                 Self::Gif => render::write_gif(&scene, &mut out)?,
                 Self::Page => out.write_all(render::page(&scene).as_bytes())?,
                 Self::Sheet => {
-                    let grids = records.iter().map(|(_, record)| &record.maze.grid);
+                    let grids = subjects.iter().map(|subject| &subject.record.maze.grid);
                     sheet.get_or_insert_with(|| Sheet::new(grids)).add(&scene);
                 }
             }
@@ -66,11 +69,11 @@ impl View {
 }
 
 /// The scene has the distances from the source if `with_field` asks, or if there is no path.
-fn solve_to_draw<'a>(id: u64, record: &'a Record, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
-    let (maze, moves, preference, mut path) = (&record.maze, solver.moves(), solver.preference(), Vec::new());
+fn solve_to_draw<'a>(subject: &'a Subject, solver: &'a mut Solver, with_field: bool) -> Scene<'a> {
+    let (maze, moves, preference, mut path) = (&subject.record.maze, solver.moves(), solver.preference(), Vec::new());
     let answer = solver.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut path));
     let field = (with_field || answer.distance().is_none()).then(|| solver.field_from(&maze.grid, maze.source));
-    Scene { id, record, moves, preference, answer, path, field }
+    Scene { subject, moves, preference, answer, path, field }
 }
 
 fn stdout_style() -> TextStyle {

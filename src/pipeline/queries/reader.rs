@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::context::Context;
-use crate::error::{Error, Message, message};
+use crate::error::{Cause, Error, Message, message};
 use crate::grid::{Grid, Record};
 use crate::query::Map;
 use crate::read::{Fault, Input, Job, Portion, ReadOptions};
@@ -27,8 +27,11 @@ pub(super) struct MapRecord {
 }
 
 impl MapRecord {
-    pub fn new(record: &Record, rules: Rules) -> Arc<Self> {
-        Arc::new(Self { map: Map::new(record.maze.grid.clone(), rules), water: record.water.clone() })
+    pub fn new(record: &Record, rules: Rules) -> Result<Arc<Self>, Cause> {
+        if !record.maze.grid.suits(rules.moves) {
+            return Err(Cause::DiagonalInDrawing);
+        }
+        Ok(Arc::new(Self { map: Map::new(record.maze.grid.clone(), rules), water: record.water.clone() }))
     }
 }
 
@@ -87,7 +90,8 @@ impl MapReader {
 fn maps_of(job: &Job, rules: Rules) -> Result<Vec<Result<Arc<MapRecord>, Fault>>, Error> {
     let (mut records, mut maps) = (job.records(), Vec::new());
     while let Some(record) = records.read() {
-        maps.push(record.map(|record| MapRecord::new(record, rules)));
+        let map = record.map(|record| MapRecord::new(record, rules));
+        maps.push(map.and_then(|map| map.map_err(|cause| cause.at(records.offset()))));
     }
     job.check_intact().map(|()| maps)
 }

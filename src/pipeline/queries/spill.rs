@@ -10,12 +10,17 @@ use crate::grid::{CellCost, CostCells, CostKind, Grid, with_cells};
 use crate::query::Map;
 use crate::search::Rules;
 
+/// The forms of a grid in the file.
+const WORDS: u32 = 0;
+const COSTS: u32 = 1;
+const LATTICE: u32 = 2;
+
 /// What the costs of a grid mean, and no cells of their type.
 type Kind = Option<(CostKind, CostCells)>;
 
 #[derive(Default)]
 pub(super) struct Spill {
-    /// The rows, the columns and whether there are costs, and then the costs or else the words, of each grid.
+    /// The rows, the columns and the form of each grid, and then its costs or its words.
     file: Option<BufWriter<File>>,
     count: usize,
     /// What the costs of the grids in the file are like, from each place on where that changes.
@@ -44,7 +49,8 @@ impl Spill {
         if self.kinds.last().is_none_or(|last| last.1 != kind) {
             self.kinds.push((self.count, kind));
         }
-        file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols(), grid.costs().is_some().into()]))?;
+        let (form, grid) = grid.lattice().map_or((if grid.costs().is_some() { COSTS } else { WORDS }, grid), |lattice| (LATTICE, lattice));
+        file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols(), form]))?;
         file.write_all(match grid.costs() {
             Some(costs) => with_cells!(costs.cells(), cells => bytemuck::cast_slice(cells)),
             None => bytemuck::cast_slice(grid.words()),
@@ -73,8 +79,8 @@ fn rewind(file: BufWriter<File>) -> io::Result<BufReader<File>> {
 fn read_grid(file: &mut impl Read, kind: &Kind) -> io::Result<Grid> {
     let mut head = [0_u32; 3];
     file.read_exact(bytemuck::bytes_of_mut(&mut head))?;
-    let [rows, cols, has_costs] = head;
-    if let (1, Some((kind, mut costs))) = (has_costs, kind.clone()) {
+    let [rows, cols, form] = head;
+    if let (COSTS, Some((kind, mut costs))) = (form, kind.clone()) {
         with_cells!(&mut costs, cells => {
             cells.resize(rows as usize * cols as usize, CellCost::plain(false));
             file.read_exact(bytemuck::cast_slice_mut(cells))?;
@@ -82,8 +88,10 @@ fn read_grid(file: &mut impl Read, kind: &Kind) -> io::Result<Grid> {
         return Grid::with_costs(rows, cols, kind.rule, costs).map_err(io::Error::other);
     }
     let mut grid = Grid::new(rows, cols).map_err(io::Error::other)?;
+    file.read_exact(bytemuck::cast_slice_mut(grid.words_mut()))?;
+    let mut grid = if form == LATTICE { Grid::with_walls_between(grid) } else { grid };
     kind.iter().for_each(|&(kind, _)| grid.set_unit_costs(kind));
-    file.read_exact(bytemuck::cast_slice_mut(grid.words_mut())).map(|()| grid)
+    Ok(grid)
 }
 
 fn failure(error: io::Error) -> Error {

@@ -132,7 +132,7 @@ impl<'a> Picture<'a> {
 
     /// Writes the id and `text` under a picture that is [alone](Self::alone).
     pub fn draw_caption(&self, canvas: &mut Canvas, text: &str) {
-        let (id, middle) = (format!("#{}", self.scene.id), self.caption_middle(0));
+        let (id, middle) = (format!("#{}", self.scene.subject.id), self.caption_middle(0));
         canvas.write(&id, [MARGIN as f32, middle], Align::Left, CAPTION_SIZE, palette::FAINT);
         canvas.write(text, [(canvas.width - MARGIN) as f32, middle], Align::Right, CAPTION_SIZE, palette::WALL);
     }
@@ -165,7 +165,7 @@ impl<'a> Picture<'a> {
     }
 
     fn draw_distance(&self, canvas: &mut Canvas, at: Point, colour: Colour) {
-        let is_door = self.scene.record.is_drawing && at.row & at.col & 1 == 0;
+        let is_door = self.scene.subject.is_lattice && at.row & at.col & 1 == 0;
         if let Some(distance) = self.overview.blocks[self.overview.index(at)].distance.filter(|_| !is_door) {
             let text = self.label(distance);
             let size = self.block as f32 * (0.62 / text.len() as f32).min(0.26);
@@ -174,7 +174,7 @@ impl<'a> Picture<'a> {
     }
 
     fn label(&self, distance: Cost) -> String {
-        match self.scene.record.own_distance(distance) {
+        match self.scene.own_cost(distance) {
             Cost::Steps(steps) => format!("{:.*}", usize::from(self.scene.moves.is_octile()), steps.to_f64()),
             cost => short_number(cost.to_f64()),
         }

@@ -53,7 +53,7 @@ impl Sheet {
         picture.draw(&mut self.canvas);
 
         let (inset, middle) = ((width - drawn[0].max(LEAST_TILE)) / 2, (bottom + CAPTION / 2 + 1) as f32);
-        let (id, start) = (format!("#{} ", scene.id), [(left + inset) as f32, middle]);
+        let (id, start) = (format!("#{} ", scene.subject.id), [(left + inset) as f32, middle]);
         let after_id = " ".repeat(id.len()) + &picture::outcome(scene);
         self.canvas.write(&id, start, Align::Left, CAPTION_SIZE, palette::FAINT);
         self.canvas.write(&after_id, start, Align::Left, CAPTION_SIZE, palette::WALL);

@@ -126,7 +126,8 @@ class Board {
     pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.cellCanvas, ...extent);
     Object.assign(pen, { strokeStyle: this.theme.wall, lineWidth: 2 });
-    pen.strokeRect(...extent);
+    if (search.walls.length === 0) pen.strokeRect(...extent);
+    else if (this.cell >= 2) this.drawWalls();
 
     if (this.cell >= this.roomyCell) this.drawDistances();
     else if (this.cell < 3) this.drawQueue();
@@ -134,6 +135,22 @@ class Board {
     search.targets.forEach((cell) => this.drawEnd(cell, "T", this.theme.target, 0.3));
     this.drawEnd(search.source, "S", this.theme.source, 1);
     if (this.current >= 0) this.drawRing(search.cells[this.current]);
+  }
+
+  /** The walls between cells that are in sight. Each is numbered as in a grid where walls and posts are cells too. */
+  drawWalls() {
+    const { pen, search, cell: side } = this;
+    const pitch = 2 * search.cols + 1;
+    pen.beginPath();
+    for (const wall of search.walls) {
+      const place = [wall % pitch, Math.floor(wall / pitch)];
+      const from = place.map((n, axis) => this.origin[axis] + (n >> 1) * side);
+      if (from.some((n, axis) => n < -side || n > this.size[axis])) continue;
+      pen.moveTo(...from);
+      pen.lineTo(...from.map((n, axis) => n + (place[axis] % 2) * side));
+    }
+    pen.lineWidth = clamp(side / 6, 0.6, 8);
+    pen.stroke();
   }
 
   /** The outline and the distance of each cell in sight. */

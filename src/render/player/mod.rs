@@ -31,8 +31,8 @@ pub fn page(scene: &Scene) -> String {
     let column = |value: fn(&Visit) -> u32| pack(visits.iter().map(value));
     let place = |cell: Point| overview.index(cell);
     let search = json!({
-        "id": scene.id.to_string(),
-        "name": scene.record.name,
+        "id": scene.subject.id.to_string(),
+        "name": scene.subject.record.name,
         "question": scene.question(),
         "distance": scene.distance(),
         "obstacle": scene.obstacle(),
@@ -54,6 +54,7 @@ pub fn page(scene: &Scene) -> String {
             "cells": column(|visit| visit.cell),
             "joined": column(|visit| visit.joined),
             "weights": pack(overview.blocks.iter().map(|block| (block.weight * 255.0).round() as u32)),
+            "walls": pack(walls_between(scene.grid()).filter(|_| overview.scale == Scale::EXACT)),
             "units": column(|visit| halves(visit.distance)[0]),
             "diagonals": column(|visit| halves(visit.distance)[1]),
         },
@@ -61,6 +62,14 @@ pub fn page(scene: &Scene) -> String {
     // With no `<`, a name cannot end the element that holds it. It goes in last, so it is never taken for a slot.
     let search = search.to_string().replace('<', "\\u003c");
     TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1).replacen("{search}", &search, 1)
+}
+
+/// The place in the lattice of each wall that lies between cells.
+fn walls_between(grid: &Grid) -> impl Iterator<Item = u32> {
+    grid.lattice().into_iter().flat_map(|lattice| {
+        let walls = lattice.points().filter(|&at| at.row % 2 != at.col % 2 && !lattice.is_open(at));
+        walls.map(|at| lattice.index(at) as u32)
+    })
 }
 
 /// The two kinds of step, or where cells have costs, the low and the high half of a float.

@@ -1,127 +1,104 @@
-//! Drawings with walls between their cells. Each is read as a grid in which walls and posts are cells too.
-//!
-//! ```text
-//!   +--+--+      #####
-//!   |S |T |      #S#T#
-//!   +  +  +  ->  #.#.#
-//!   |     |      #...#
-//!   +--+--+      #####
-//! ```
+//! Text with [walls between its cells](crate::Grid::with_walls_between): drawings, and bits for the sides of each cell.
 
+mod bits;
 mod bounds;
+mod boxes;
 mod kind;
+mod posts;
 
 use self::bounds::{Bounds, Divider};
 use self::kind::{is_blank, is_posts, is_title};
 use super::lines::{self, line_at};
 use super::title::reads_as_title;
 use crate::error::Cause;
-use crate::grid::{Direction, Grid, Point};
-use crate::read::ends::{self, NO_SOURCE};
 use crate::read::fault::Fault;
 use crate::read::format::Format;
-use crate::read::legend::{Cell, Counts, Legend};
+use crate::read::legend::{Counts, Legend};
 use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
+use crate::read::side_bits::SideBits;
 
-pub(super) struct Drawing {
+#[derive(Clone, Copy)]
+enum Style {
+    Posts,
+    Boxes,
+    Bits(SideBits),
+}
+
+pub(in crate::read) struct Drawing {
+    style: Style,
     legend: Legend,
-    options: ReadOptions,
+    are_ends_given: bool,
 }
 
 fn body(head: &[u8]) -> impl Iterator<Item = &[u8]> {
-    lines::each(head).filter(|line| !is_blank(line) && !is_title(line))
+    lines::each(head).filter(|line| !is_blank(line) && (boxes::is_border(line) || !is_title(line)))
 }
 
 impl Drawing {
+    /// Whether the user has left the characters of drawings to mean what they do there.
+    pub fn is_allowed(options: &ReadOptions) -> bool {
+        !options.wall.chars().any(|wall| matches!(wall, '+' | '-' | 'o') || boxes::arms(wall) != 0)
+    }
+
     /// Whether an input opens with a drawing.
     pub fn is_shown(head: &[u8], options: &ReadOptions) -> bool {
-        let is_named = options.wall.chars().any(|wall| matches!(wall, '+' | '-' | 'o'));
-        body(head).next().is_some_and(is_posts) && !is_named && head.contains(&b'-')
+        let is_top = |line| is_posts(line) && head.contains(&b'-') || boxes::is_border(line);
+        options.side_bits.is_some() || Self::is_allowed(options) && body(head).next().is_some_and(is_top)
     }
 
     pub fn new(head: &[u8], options: &ReadOptions) -> Self {
         let mut counts = Counts::default();
         body(head).filter(|line| !is_posts(line)).for_each(|line| counts.add(line));
-        Self { legend: Legend::drawn(&counts, options), options: options.clone() }
+        let drawn = if body(head).next().is_some_and(boxes::is_border) { Style::Boxes } else { Style::Posts };
+        Self { style: options.side_bits.map_or(drawn, Style::Bits), ..Self::for_values(&counts, options) }
     }
 
-    fn divider(&self) -> Divider<'_> {
-        Divider { legend: &self.legend, are_ends_given: self.options.source.is_some() && self.options.target.is_some() }
+    /// For the grids of a table, whose characters have these `counts`.
+    pub fn for_values(counts: &Counts, options: &ReadOptions) -> Self {
+        let (style, legend) = (options.side_bits.map_or(Style::Posts, Style::Bits), Legend::drawn(counts, options));
+        Self { style, legend, are_ends_given: options.source.is_some() && options.target.is_some() }
     }
 
-    /// Reads rows of posts and rows of cells in turn, with marks at their places among the walls.
-    fn read_lines(&self, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
-        let first = line_at(text, 0).trim_ascii_end();
-        let indent = lines::indent(first);
-        let Some(pitch) =
-            first.iter().skip(indent + 1).position(|byte| *byte == first[indent]).filter(|_| is_posts(first))
-        else {
-            return Err(Cause::other("a drawing starts with a row of posts and walls, such as +--+--+").at(start));
+    /// Whether a grid that starts with this text is for [`Self::read_value`].
+    #[inline]
+    pub fn takes(&self, text: &[u8]) -> bool {
+        let until = |ends: &[u8]| text.split(|byte| ends.contains(byte)).next().unwrap_or(text);
+        match (self.style, text.first()) {
+            (Style::Bits(_), _) => true,
+            (_, Some(b'+' | b'o')) => is_posts(until(b"/\n\"")) && until(b"]").contains(&b'-'),
+            (_, Some(0xe2)) => boxes::is_border(until(b"/\n\"")),
+            _ => false,
+        }
+    }
+
+    /// Reads one grid of a table, whose rows are joined by `/` or by line breaks.
+    #[cold]
+    pub fn read_value(&self, text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        let text = Vec::from_iter(text.iter().map(|&byte| if byte == b'/' { b'\n' } else { byte }));
+        let is_boxes = matches!(self.style, Style::Posts) && boxes::is_border(line_at(&text, 0));
+        self.read_lines(if is_boxes { Style::Boxes } else { self.style }, &text, 0, draft).map_err(|fault| fault.cause)
+    }
+
+    fn read_lines(&self, style: Style, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
+        match (style, text.trim_ascii_end()) {
+            (Style::Posts, text) => posts::read(&self.legend, text, start, draft),
+            (Style::Boxes, text) => boxes::read(&self.legend, text, start, draft),
+            (Style::Bits(bits), text) => bits::read(bits, text, start, draft),
+        }
+    }
+
+    /// The bounds of the maze whose titles, if it has any, are at `at`.
+    fn bounds(&self, bytes: &[u8], at: usize) -> Bounds {
+        let past = |at: usize, is_passed: &dyn Fn(&[u8]) -> bool| {
+            at + lines::each(&bytes[at..]).take_while(|line| is_passed(line)).map(<[u8]>::len).sum::<usize>()
         };
-        let (pitch, rows) = (pitch + 1, text.split_inclusive(|&byte| byte == b'\n').count());
-        if pitch < 2 || !(first.len() - indent - 1).is_multiple_of(pitch) || rows < 3 || rows.is_multiple_of(2) {
-            return Err(
-                Cause::other("a drawing needs evenly spaced posts, above and below every row of cells").at(start)
-            );
-        }
-        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
-        let cols = 2 * ((first.len() - indent) / pitch) + 1;
-        maze.grid.reshape(rows as u64, cols as u64).map_err(|size| Cause::from(size).at(start))?.fill(0);
-        let mut at = start;
-        for (row, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
-            let drawn = line.trim_ascii_end();
-            if drawn.len() > first.len()
-                || !is_blank(&drawn[..indent.min(drawn.len())])
-                || row % 2 == 0 && drawn.len() < first.len()
-            {
-                return Err(Cause::other("this line does not line up with the first of the drawing").at(at));
-            }
-            for col in 0..cols {
-                let from = (indent + col / 2 * pitch + col % 2).min(drawn.len());
-                let part = &drawn[from..(from + if col % 2 == 0 { 1 } else { pitch - 1 }).min(drawn.len())];
-                let point = Point::new(row as u32, col as u32);
-                let cell = self.cell(point, part.trim_ascii()).map_err(|cause| cause.at(at + from))?;
-                maze.grid.set_open(point, cell.note(point, sources, &mut maze.targets));
-            }
-            at += line.len();
-        }
-        Ok(())
-    }
-
-    fn cell(&self, point: Point, part: &[u8]) -> Result<Cell, Cause> {
-        match (point.row % 2, point.col % 2, part) {
-            (0, 0, b"+" | b"o" | b"-" | b"|" | b"") | (1, 0, b"|") => Ok(Cell::Wall),
-            (_, _, b"") => Ok(Cell::Floor),
-            (0, 1, _) if part.iter().all(|&byte| byte == b'-') => Ok(Cell::Wall),
-            (1, 1, _) => self.legend.cell(part),
-            _ => Err(Cause::other("only walls go between the cells of a drawing; put marks inside cells")),
-        }
-    }
-
-    /// Settles the endpoints among cells, as the user counts them.
-    fn settle(&self, draft: &mut Draft) -> Result<(), Cause> {
-        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
-        let (rows, cols) = (maze.grid.rows(), maze.grid.cols());
-        let is_unmarked = sources.is_empty() && maze.targets.is_empty();
-        if let Some([first, second]) = ends::two_gaps(&maze.grid).filter(|_| is_unmarked) {
-            sources.push(first);
-            maze.targets.push(second);
-        }
-        for end in sources.iter_mut().chain(&mut maze.targets) {
-            *end = Point::new(end.row.min(rows - 2) / 2, end.col.min(cols - 2) / 2);
-        }
-        let drawn = std::mem::replace(&mut maze.grid, Grid::new(rows / 2, cols / 2)?);
-        let settled = ends::settle(draft, &self.options);
-        let (sources, maze) = (&mut draft.sources, &mut draft.record.maze);
-        maze.grid = drawn;
-        settled?;
-        sources.clear();
-        sources.extend(Some(maze.source).filter(|&source| source != NO_SOURCE));
-        for end in sources.iter_mut().chain(&mut maze.targets) {
-            *end = Point::new(2 * end.row, 2 * end.col).step(Direction::Down).step(Direction::Right);
-        }
-        Ok(())
+        let start = match self.style {
+            Style::Posts => return Divider { legend: &self.legend, are_ends_given: self.are_ends_given }.bounds(bytes, at),
+            Style::Boxes => past(at, &|line| is_blank(line) || line.is_ascii() && is_title(line)),
+            Style::Bits(_) => past(at, &is_blank),
+        };
+        Bounds { start, end: past(start, &|line| !is_blank(line)), doubt: None }
     }
 }
 
@@ -129,9 +106,9 @@ impl Format for Drawing {
     fn cut(&self, bytes: &[u8], from: usize) -> Option<usize> {
         // A blank line is judged by all of the drawing above it and by what lies below, so a drawing is known to have
         // ended only when the next is complete.
-        let mut last = self.divider().bounds(bytes, 0);
+        let mut last = self.bounds(bytes, 0);
         loop {
-            let next = self.divider().bounds(bytes, last.end);
+            let next = self.bounds(bytes, last.end);
             memchr::memchr(b'\n', &bytes[next.end..])?;
             // What raised a doubt may lie below the drawing, and must stay in its job.
             if last.end >= from && last.doubt.is_none() {
@@ -149,8 +126,8 @@ impl Format for Drawing {
     }
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {
-        let (titles, Bounds { start, end, doubt }) = (*at, self.divider().bounds(bytes, *at));
-        (*at, draft.record.is_drawing) = (end, true);
+        let (titles, Bounds { start, end, doubt }) = (*at, self.bounds(bytes, *at));
+        *at = end;
         if let Some(title) = lines::each(&bytes[titles..start]).find(|line| reads_as_title(line)) {
             draft.record.name.push_str(&String::from_utf8_lossy(title.trim_ascii()));
         }
@@ -163,11 +140,6 @@ impl Format for Drawing {
             )
             .at(blank));
         }
-        self.read_lines(bytes[start..end].trim_ascii_end(), start, draft)?;
-        self.settle(draft).map_err(|cause| cause.at(start))
-    }
-
-    fn is_drawing(&self) -> bool {
-        true
+        self.read_lines(self.style, &bytes[start..end], start, draft)
     }
 }

@@ -1,0 +1,53 @@
+//! Rows of [side bits](SideBits): a hex digit for each cell, or numbers that stand apart.
+
+use crate::error::Cause;
+use crate::grid::{Grid, Point};
+use crate::read::fault::Fault;
+use crate::read::pack::Draft;
+use crate::read::side_bits::SideBits;
+use crate::read::text::lines;
+
+/// Reads the rows of `text`, which starts at `start`.
+pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
+    let is_gap = |byte: &u8| b" \t,;".contains(byte);
+    let is_split = lines::each(text).any(|line| line.trim_ascii().iter().any(is_gap));
+    let words = |line| {
+        let line: &[u8] = <[u8]>::trim_ascii(line);
+        let words = line.chunk_by(move |one, next| is_split && !is_gap(one) && !is_gap(next));
+        words.filter(move |word| !is_gap(&word[0]))
+    };
+    let place = |word: &[u8]| start + (word.as_ptr().addr() - text.as_ptr().addr());
+    let (values, cols, mut rows) = (&mut draft.scratch, lines::each(text).next().map_or(0, |line| words(line).count()), 0);
+    values.clear();
+    for line in lines::each(text) {
+        rows += 1;
+        Grid::check_size(rows, cols as u64).map_err(|size| Cause::from(size).at(start))?;
+        let before = values.len();
+        for word in words(line) {
+            let unknown = || format!("{:?} is not a number from 0 to 15, or one hex digit", String::from_utf8_lossy(word));
+            values.push(value_of(word).ok_or_else(|| Cause::other(unknown()).at(place(word)))?);
+        }
+        if values.len() - before != cols {
+            return Err(Cause::RaggedRow { found: values.len() - before, expected: cols }.at(place(line)));
+        }
+    }
+    if values.is_empty() {
+        return Err(Cause::NoCells.at(start));
+    }
+    let index = |cell: Point| cell.row as usize * cols + cell.col as usize;
+    draft.record.maze.grid = bits
+        .decode([rows as u32, cols as u32], |cell| values[index(cell)].into())
+        .map_err(|(cell, cause)| cause.at(lines::each(text).flat_map(words).nth(index(cell)).map_or(start, place)))?;
+    Ok(())
+}
+
+fn value_of(word: &[u8]) -> Option<u8> {
+    match word {
+        [digit] | [b'0', b'x' | b'X', digit] => char::from(*digit).to_digit(16).map(|value| value as u8),
+        // `numpy.savetxt` writes whole numbers as floats.
+        _ => {
+            let value = str::from_utf8(word).ok()?.parse::<f64>().ok()?;
+            (f64::from(value as u8 % 16) == value).then_some(value as u8)
+        }
+    }
+}
