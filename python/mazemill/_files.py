@@ -22,6 +22,8 @@ def solve_file(
     costs: Literal["enter", "mean"] | None = None,
     open: Symbols | None = None,
     wall: Symbols | None = None,
+    wall_bits: str | None = None,
+    door_bits: str | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
     header: bool | None = None,
@@ -54,7 +56,7 @@ def solve_file(
         header: Likewise, whether there is a header.
         queries: A file of sources and targets for the map in `inputs`.
         map_format: With `queries`, the format of `inputs`; and so for `map_delimiter` and `map_header`.
-        snap: As for `solve`, and so are `clearance`, `costs` and `memory`.
+        snap: As for `solve`, and so are `clearance`, `costs`, `wall_bits`, `door_bits` and `memory`.
         shard: (I, N) does part I, from 1, of N.
         threads: The most threads to use. The default is one for each core.
         progress: True for a bar on standard error, or a function of (done, total), in bytes.
@@ -75,6 +77,8 @@ def solve_file(
         costs=costs,
         open=open,
         wall=wall,
+        wall_bits=wall_bits,
+        door_bits=door_bits,
         input_format=input_format,
         delimiter=delimiter,
         header=header,

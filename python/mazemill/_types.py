@@ -22,6 +22,8 @@ class Reading(TypedDict, total=False):
     open: Symbols | None
     wall: Symbols | None
     costs: Literal["enter", "mean"] | None
+    wall_bits: str | None
+    door_bits: str | None
     input_format: str | None
     delimiter: str | None
     header: bool | None

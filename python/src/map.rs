@@ -54,7 +54,8 @@ impl Map {
             corners=None, prefer=None, memory=None, threads=None, **reading,
         ),
         text_signature = "(grid, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
-                          costs=None, open=None, wall=None, input_format=None, delimiter=None, header=None)"
+                          costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
+                          input_format=None, delimiter=None, header=None)"
     )]
     fn new<'py>(
         grid: &Object<'py>,
@@ -89,7 +90,8 @@ impl Map {
             corners=None, prefer=None, memory=None, threads=None, **reading,
         ),
         text_signature = "(path, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
-                          costs=None, open=None, wall=None, input_format=None, delimiter=None, header=None)"
+                          costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
+                          input_format=None, delimiter=None, header=None)"
     )]
     fn read(
         py: Python<'_>,

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::str::FromStr;
 
 use mazemill::pipeline::Shard;
-use mazemill::read::{ReadOptions, Symbols};
+use mazemill::read::{ReadOptions, SideBits, Symbols};
 use mazemill::{Error, MemorySize, MoveKind, Moves, Rules};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -71,6 +71,12 @@ impl Reading {
                 "open" => options.open = symbols(given)?,
                 "wall" => options.wall = symbols(given)?,
                 "costs" => options.costs = word("costs", given)?,
+                "wall_bits" | "door_bits" if given.is_none() => {}
+                "wall_bits" | "door_bits" if options.side_bits.is_some() => {
+                    return Err(wrong("give wall_bits or door_bits, but not both"));
+                }
+                "wall_bits" => options.side_bits = word("wall_bits", given)?.map(SideBits::Walls),
+                "door_bits" => options.side_bits = word("door_bits", given)?.map(SideBits::Doors),
                 "cell" => options.cell = word_or_pair("cell", given, 'x')?,
                 "input_format" => options.format = word("input_format", given)?,
                 "delimiter" => options.delimiter = word("delimiter", given)?,
@@ -85,7 +91,7 @@ impl Reading {
             reading.names_cells = options.costs.is_some()
                 || [&options.open, &options.wall].iter().any(|&named| *named != Symbols::default());
         }
-        Ok(reading)
+        reading.options.check().map(|()| reading).map_err(exception)
     }
 
     /// Whether any of the keywords that only text and files have was given.

@@ -38,6 +38,9 @@ const TYPICAL_STEPS: usize = 128;
 ///         ("enter"), or the mean of its two cells ("mean").
 ///     open: The values or characters that are floor, such as 255, "0-19" or "o". 0 also makes 1 a wall.
 ///     wall: Those that are wall.
+///     wall_bits: Takes each value for a bit for each wall of its cell. Letters such as "NESW" give the sides from the
+///         lowest bit up.
+///     door_bits: The same, with a bit for each side that is open.
 ///     input_format: The format of text, if it is not to be told from the content.
 ///     delimiter: What divides its cells: a character, or "none".
 ///     header: Whether it has a header.
@@ -58,7 +61,7 @@ const TYPICAL_STEPS: usize = 128;
     ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, memory=None, threads=None, progress=None, \
-                      costs=None, open=None, wall=None, \
+                      costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
                       input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn solve<'py>(
@@ -151,7 +154,7 @@ fn on_one_map<T: Send>(
     ),
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, prefer=None, memory=None, threads=None, progress=None, \
-                      costs=None, open=None, wall=None, \
+                      costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
                       input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn paths<'py>(
@@ -271,7 +274,7 @@ pub(crate) fn follow<'py>(row: u32, col: u32, letters: PyReadonlyArray1<'py, u8>
         grids, targets=None, moves=MovesArg::default(), *, corners=None, threads=None, progress=None, **reading,
     ),
     text_signature = "(grids, targets=None, moves=4, *, corners=None, threads=None, progress=None, \
-                      costs=None, open=None, wall=None, \
+                      costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
                       input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
 )]
 pub(crate) fn fields<'py>(

@@ -10,7 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
 
 use super::report;
 use crate::grid::MoveKind;
-use crate::read::{CellSize, Delimiter, Endpoint, InputFormat, ReadOptions, Symbols};
+use crate::read::{CellSize, Delimiter, Endpoint, InputFormat, ReadOptions, SideBits, SideOrder, Symbols};
 use crate::stream;
 use crate::write::{OutputFormat, TableWriter};
 use crate::{Context, Corners, CostRule, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
@@ -91,6 +91,12 @@ pub(super) struct ReadArgs {
     /// How many pixels or characters make one cell: N, ROWSxCOLS or auto [default: 1]
     #[arg(long, value_name = "SIZE")]
     cell: Option<CellSize>,
+    /// Each value has a bit for each wall of its cell; the letters give the sides from the lowest bit up
+    #[arg(long, value_name = "NESW")]
+    wall_bits: Option<SideOrder>,
+    /// The same, with a bit for each side that is open
+    #[arg(long, value_name = "NESW", conflicts_with = "wall_bits")]
+    door_bits: Option<SideOrder>,
     /// Count the cells within this distance of a wall as wall
     #[arg(long, value_name = "R", value_parser = length)]
     clearance: Option<f64>,
@@ -138,6 +144,7 @@ impl ReadArgs {
             delimiter: self.delimiter,
             header: self.header,
             costs: self.costs,
+            side_bits: self.wall_bits.map(SideBits::Walls).or(self.door_bits.map(SideBits::Doors)),
             cell: self.cell,
             clearance: self.clearance,
             snap: self.snap,

@@ -1,11 +1,11 @@
 //! The nouns of the problem: packed cells, points, move rules, mazes and answers.
 
 mod answer;
+mod between;
 mod cells;
 mod cost;
 mod costs;
 mod direction;
-mod drawing;
 mod expand;
 mod field;
 mod length;

@@ -17,9 +17,6 @@ pub struct Record {
     pub water: Option<Box<Grid>>,
     /// Where the grid lies in its map, if it was read in [the map's units](crate::read::Units::Map).
     pub frame: Option<MapFrame>,
-    /// Whether the file draws walls between its cells, as in `+--+`. Its cell `r,c` is then `2r+1,2c+1` of the grid, and
-    /// only paths with 4 moves mean anything. [`Self::own_cell`] and the methods beside it convert back.
-    pub is_drawing: bool,
 }
 
 impl Record {

@@ -5,6 +5,7 @@ use std::mem;
 use super::ReadOptions;
 use super::mazes::Cells;
 use super::pack::Draft;
+use super::side_bits::SideBits;
 use super::table::Element;
 use crate::error::{Cause, Error};
 use crate::grid::{BadCosts, CostKind, Grid, Point};
@@ -27,6 +28,7 @@ pub struct ArrayReader {
     cells: Cells,
     item_bytes: usize,
     costs: Option<CostKind>,
+    side_bits: Option<SideBits>,
     set: InstructionSet,
     draft: Draft,
 }
@@ -37,14 +39,15 @@ impl ArrayReader {
         let element = dtype.parse().ok().and_then(|name| Element::of(&name));
         let element =
             element.ok_or_else(|| Error::usage(format!("{dtype} is not a type of bool, integer or float")))?;
+        let options = &options.for_cells()?;
         let cells = Cells::new(element, options);
         let costs = options.costs.map(|rule| CostKind { rule, is_whole: element.is_whole() });
-        Ok(Self { cells, item_bytes: element.bytes, costs, set: options.instruction_set, draft: Draft::default() })
+        Ok(Self { cells, item_bytes: element.bytes, costs, side_bits: options.side_bits, set: options.instruction_set, draft: Draft::default() })
     }
 
     /// What the numbers mean, if they are [costs](ReadOptions::costs).
     pub fn cost_kind(&self) -> Option<CostKind> {
-        self.costs
+        self.costs.filter(|_| self.side_bits.is_none())
     }
 
     /// Fills `grid` from the first rows × columns numbers of `items`, in reading order. Fails with the first cell that
@@ -54,7 +57,8 @@ impl ArrayReader {
     /// If `items` is shorter than the matrix.
     #[inline]
     pub fn read(&mut self, items: &[u8], size: [usize; 2], grid: &mut Grid) -> Result<(), (Point, Cause)> {
-        self.pack(items, size, grid).or_else(|cause| self.read_again(items, size, grid, cause))
+        self.pack(items, size, grid).or_else(|cause| self.read_again(items, size, grid, cause))?;
+        self.side_bits.map_or(Ok(()), |bits| bits.decode_costs(grid))
     }
 
     #[inline]

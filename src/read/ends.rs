@@ -90,6 +90,10 @@ fn place(given: Option<Endpoint>, record: &Record) -> Result<Option<Point>, Caus
 
 /// The middle of each gap in the border in reading order, if there are just two and they are apart.
 pub(super) fn two_gaps(grid: &Grid) -> Option<[Point; 2]> {
+    if let Some(lattice) = grid.lattice() {
+        let behind = |gap: Point| Point::new(gap.row.min(lattice.rows() - 2), gap.col.min(lattice.cols() - 2));
+        return two_open_cells(lattice).map(|gaps| gaps.map(|gap| behind(gap).out_of_lattice()));
+    }
     two_open_cells(grid).or_else(|| two_wide_gaps(grid))
 }
 

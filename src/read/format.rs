@@ -43,9 +43,4 @@ pub(super) trait Format: Send + Sync {
     fn has_whole_costs(&self) -> bool {
         true
     }
-
-    /// Whether walls lie between cells.
-    fn is_drawing(&self) -> bool {
-        false
-    }
 }

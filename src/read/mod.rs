@@ -30,6 +30,7 @@ pub(crate) mod predictions;
 #[cfg(feature = "files")]
 pub(crate) mod queries;
 #[cfg(feature = "files")]
+mod side_bits;
 mod source;
 mod symbols;
 mod syntax;
@@ -53,6 +54,7 @@ pub use points::Points;
 pub(crate) use source::{Portion, name_of};
 #[cfg(feature = "files")]
 pub use source::{Shard, files_of, is_part, natural_order};
+pub use side_bits::{SideBits, SideOrder};
 pub use symbols::Symbols;
 pub use syntax::{Delimiter, InputFormat};
 

@@ -1,6 +1,7 @@
 use std::str::FromStr;
 
 use super::blocks::CellSize;
+use super::side_bits::SideBits;
 use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
 use crate::error::{Error, message};
@@ -29,6 +30,8 @@ pub struct ReadOptions {
     pub wall: Symbols,
     /// Takes the values of the cells for their costs, under this rule.
     pub costs: Option<CostRule>,
+    /// Takes the value of each cell for the walls on its sides.
+    pub side_bits: Option<SideBits>,
     /// How many pixels or characters make a cell. Without it, one does, and a maze that shows otherwise is refused.
     pub cell: Option<CellSize>,
     /// What ends and lengths are counted in.
@@ -39,8 +42,8 @@ pub struct ReadOptions {
     pub snap: Option<f64>,
     /// The columns of a table to copy to the results.
     pub keep: Vec<String>,
-    /// Takes `+--+` [drawings](crate::Record::is_drawing). Without this they are refused, since their coordinates would
-    /// be misread.
+    /// Has no effect: drawings are always read.
+    #[doc(hidden)]
     pub drawings: bool,
     /// Lets endpoints be missing: the source is then [`NO_SOURCE`](super::NO_SOURCE), and there are no targets.
     pub grids_only: bool,
@@ -69,6 +72,18 @@ impl ReadOptions {
         } else {
             Ok([self, plain])
         }
+    }
+
+    /// Fails if the options give the values of the cells two meanings.
+    pub fn check(&self) -> Result<(), Error> {
+        let is_named = [&self.open, &self.wall].iter().any(|&named| *named != Symbols::default());
+        let Some(bits) = self.side_bits.filter(|_| is_named || self.costs.is_some()) else { return Ok(()) };
+        Err(Error::Usage(message! { (bits.setting()) " says what every value means; leave out " [Open] ", " [Wall] " and " [Costs] }))
+    }
+
+    /// The options by which cells are read. Side bits are first read as costs are, since any number may be one.
+    pub(super) fn for_cells(&self) -> Result<Self, Error> {
+        self.check().map(|()| Self { costs: self.costs.or(self.side_bits.map(|_| CostRule::Enter)), ..self.clone() })
     }
 
     /// Whether the user has said what 0 or 1 is, which settles the other too.

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use mazemill::read::{Endpoint, Input, ReadOptions};
+use mazemill::read::{Endpoint, Input, ReadOptions, SideBits};
 use mazemill::{CostRule, InstructionSet, Record};
 
 /// Every record or its problem, or why the input as a whole is refused.
@@ -28,7 +28,7 @@ pub fn check(bytes: &[u8], choice: u8) {
         source = (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
         costs = (is_chosen(1) && !is_chosen(2)).then_some(CostRule::Enter),
         grids_only = true,
-        drawings = true
+        side_bits = (choice % 8 == 4).then(|| SideBits::Walls("NESW".parse().unwrap()))
     );
     let instruction_set = InstructionSet::available().last().unwrap();
     let tiny = with!(options.clone(), job_bytes = Some(usize::from(choice >> 3) + 1), instruction_set);

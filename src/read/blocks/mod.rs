@@ -22,7 +22,7 @@ use crate::grid::{Grid, Point};
 #[cold]
 pub(super) fn shrink(draft: &mut Draft, size: CellSize) -> Result<(), Cause> {
     let Draft { record, sources, .. } = draft;
-    if record.is_drawing || record.water.is_some() {
+    if record.maze.grid.lattice().is_some() || record.water.is_some() {
         return Err(Cause::other(message! { "this format has its own cells; leave out " [Cell] }));
     }
     let tiling = Tiling::find(&record.maze.grid, size, Medium::Characters).map_err(Cause::other)?;

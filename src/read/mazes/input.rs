@@ -10,7 +10,7 @@ use arrow_schema::FieldRef;
 use super::detect::{Content, MazeOpener};
 use super::table::TableMazes;
 use crate::error::{Cause, Error, Problem};
-use crate::grid::{CostKind, Point, Record};
+use crate::grid::{CostKind, CostRule, Point, Record};
 use crate::read::ends;
 use crate::read::fault::Fault;
 use crate::read::format::Format;
@@ -37,36 +37,29 @@ use crate::read::source::{self, JobSize, Jobs, Portion};
 pub struct Input {
     jobs: Jobs<MazeOpener>,
     max_job_bytes: usize,
-    options: Arc<Options>,
-}
-
-struct Options {
-    given: ReadOptions,
-    /// For a drawing, which applies the user's endpoints itself.
-    without_ends: ReadOptions,
+    options: Arc<ReadOptions>,
 }
 
 impl Input {
     /// Opens a file or a folder of parts, and tells the format from the content. `-` is standard input.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
-        let jobs = Jobs::of(&[path], Portion::ALL, MazeOpener::new(options), options.job_bytes)?;
+        let jobs = Jobs::of(&[path], Portion::ALL, MazeOpener::new(&options.for_cells()?), options.job_bytes)?;
         Ok(Self::new(jobs.open_first()?, options))
     }
 
     /// Reads a stream, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(options), options.job_bytes)?, options))
+        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(&options.for_cells()?), options.job_bytes)?, options))
     }
 
     /// A portion of the mazes in `paths`, which are files or folders.
     pub(crate) fn of(paths: &[impl AsRef<Path>], options: &ReadOptions, portion: Portion) -> Result<Self, Error> {
-        let jobs = Jobs::of(paths, portion, MazeOpener::new(options), options.job_bytes)?;
+        let jobs = Jobs::of(paths, portion, MazeOpener::new(&options.for_cells()?), options.job_bytes)?;
         Ok(Self::new(if options.keep.is_empty() { jobs } else { jobs.open_first()? }, options))
     }
 
     fn new(jobs: Jobs<MazeOpener>, options: &ReadOptions) -> Self {
-        let without_ends = ReadOptions { source: None, target: None, ..options.clone() };
-        Self { jobs, max_job_bytes: usize::MAX, options: Arc::new(Options { given: options.clone(), without_ends }) }
+        Self { jobs, max_job_bytes: usize::MAX, options: Arc::new(options.clone()) }
     }
 
     /// The next run of whole records, or nothing at the end of the input.
@@ -162,7 +155,7 @@ impl Iterator for IntoRecords {
 /// A run of whole records from an [`Input`].
 pub struct Job {
     job: source::Job<Content>,
-    options: Arc<Options>,
+    options: Arc<ReadOptions>,
 }
 
 impl Job {
@@ -176,18 +169,17 @@ impl Job {
         self.job.piece.weight
     }
 
-    /// Whether the mazes are [drawings](ReadOptions::drawings).
-    pub fn is_drawing(&self) -> bool {
-        matches!(&self.job.piece.content, Content::Grids(format) if format.is_drawing())
-    }
-
     /// What the values of the mazes mean, if they are [costs](ReadOptions::costs). It is the same for all of a file.
     pub fn cost_kind(&self) -> Option<CostKind> {
+        self.kind_under(self.options.costs)
+    }
+
+    fn kind_under(&self, rule: Option<CostRule>) -> Option<CostKind> {
         let is_whole = || match &self.job.piece.content {
             Content::Grids(format) => format.has_whole_costs(),
             Content::Table(table) => table.decoder.has_whole_costs,
         };
-        self.options.given.costs.map(|rule| CostKind { rule, is_whole: is_whole() })
+        rule.map(|rule| CostKind { rule, is_whole: is_whole() })
     }
 
     /// Whether the cells are 0 and 1, and nobody has said which is open.
@@ -196,7 +188,7 @@ impl Job {
             Content::Grids(format) => format.is_numeric(),
             Content::Table(table) => table.decoder.is_numeric,
         };
-        is_numeric && !self.options.given.names_zero_or_one() && self.options.given.costs.is_none()
+        is_numeric && !self.options.names_zero_or_one() && self.options.costs.is_none()
     }
 
     /// Fails if the records that have been read may not be the file's, because it is damaged or has changed since it
@@ -215,8 +207,8 @@ impl Job {
             Content::Grids(format) => Reader::Grids { format: &**format, bytes: piece.text.bytes(), start: 0, at: 0 },
             Content::Table(table) => Reader::Table(TableMazes::new(table.rows.reader(piece), &table.decoder).into()),
         };
-        let options = if self.is_drawing() { &self.options.without_ends } else { &self.options.given };
-        Records { reader, options, costs: self.cost_kind(), draft: Draft::default() }
+        let costs = self.kind_under(self.options.costs.or(self.options.side_bits.map(|_| CostRule::Enter)));
+        Records { reader, options: &self.options, costs, draft: Draft::default() }
     }
 
     /// The number of records, invalid ones included. Unless the table is binary, they are read to be counted.
@@ -283,7 +275,13 @@ impl Records<'_> {
         }
         let Draft { costs, record, .. } = &mut self.draft;
         if let Some(kind) = self.costs
-            && let Err(cause) = costs.finish(self.options.instruction_set, kind, &mut record.maze.grid)
+            && let Err(cause) = match self.options.side_bits {
+                None => costs.finish(self.options.instruction_set, kind, &mut record.maze.grid),
+                Some(_) if record.maze.grid.lattice().is_some() => Ok(()),
+                Some(bits) => costs
+                    .finish(self.options.instruction_set, kind, &mut record.maze.grid)
+                    .and_then(|()| bits.decode_costs(&mut record.maze.grid).map_err(|(_, cause)| cause)),
+            }
         {
             return Some(Err(cause.at(self.offset())));
         }

@@ -5,25 +5,37 @@ use crate::grid::Expected;
 use crate::read::legend::{Counts, Legend, symbols};
 use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, GridBuilder, StridedPacker};
+use crate::read::text::Drawing;
 use crate::simd::InstructionSet;
 
 pub(super) struct Joined {
     pub legend: Legend,
     pub packer: StridedPacker,
+    drawing: Option<Drawing>,
     set: InstructionSet,
 }
 
 impl Joined {
     pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
-        Self { legend: Legend::choose(counts, options), packer: StridedPacker::unsplit(), set: options.instruction_set }
+        let drawing = Drawing::is_allowed(options).then(|| Drawing::for_values(counts, options));
+        Self { drawing, legend: Legend::choose(counts, options), packer: StridedPacker::unsplit(), set: options.instruction_set }
     }
 
     pub fn push_row(&self, grid: &mut GridBuilder, row: &[u8]) -> Result<(), Cause> {
         grid.push_row(&self.packer, &self.legend, row)
     }
 
+    /// The reader of a grid that starts with `text`, if it has walls between its cells.
+    #[inline]
+    pub fn drawing_for(&self, text: &[u8]) -> Option<&Drawing> {
+        self.drawing.as_ref().filter(|drawing| drawing.takes(text))
+    }
+
     /// Reads rows that are joined by `/` or by line breaks.
     pub fn read(&self, mut text: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+        if let Some(drawing) = self.drawing_for(text) {
+            return drawing.read_value(text, draft);
+        }
         let mut grid = GridBuilder::new(draft, self.set);
         while !text.is_empty() {
             let end = memchr::memchr2(b'/', b'\n', text).unwrap_or(text.len());
@@ -48,6 +60,9 @@ impl Joined {
 
     /// Reads rows of `cols` characters that run together. They must fill `text`.
     pub fn read_flat(&self, mut text: &[u8], cols: usize, draft: &mut Draft) -> Result<(), Cause> {
+        if let Some(drawing) = self.drawing_for(text) {
+            return drawing.read_value(&Vec::from_iter(text.chunks(cols.max(1))).join(&b'/'), draft);
+        }
         let mut grid = GridBuilder::new(draft, self.set);
         while !text.is_empty() {
             let (row, rest) = text.split_at(symbols(text).take(cols).map(<[u8]>::len).sum());
@@ -58,7 +73,11 @@ impl Joined {
     }
 
     /// Reads rows that are each a string of their own.
-    pub fn read_rows<'a>(&self, mut rows: impl Iterator<Item = &'a [u8]>, draft: &mut Draft) -> Result<(), Cause> {
+    pub fn read_rows<'a>(&self, rows: impl Iterator<Item = &'a [u8]>, draft: &mut Draft) -> Result<(), Cause> {
+        let mut rows = rows.peekable();
+        if let Some(drawing) = rows.peek().and_then(|first| self.drawing_for(first)) {
+            return drawing.read_value(&Vec::from_iter(rows).join(&b'/'), draft);
+        }
         let mut grid = GridBuilder::new(draft, self.set);
         rows.try_for_each(|row| self.push_row(&mut grid, row))?;
         grid.finish()

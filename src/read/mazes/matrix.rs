@@ -67,6 +67,14 @@ impl Matrix {
             return self.strings.read(json.string(&mut spare)?, draft).map_err(|cause| cause.at(start));
         }
         json.expect(b'[')?;
+        if json.peek() == Some(b'"') && let Some(drawing) = self.strings.drawing_for(&json.rest()[1..]) {
+            let mut rows = json.string(&mut spare)?.to_vec();
+            while json.has_more(b']')? {
+                json.peek();
+                rows.extend([b'/'].iter().chain(json.string(&mut spare)?));
+            }
+            return drawing.read_value(&rows, draft).map_err(|cause| cause.at(start));
+        }
         let mut grid = GridBuilder::new(draft, self.set);
         let (mut has_more, mut mix) = (!json.accept(b']'), Mix::default());
         while has_more {

@@ -18,5 +18,6 @@ mod title;
 mod tokens;
 mod trimmed;
 
+pub(super) use self::drawing::Drawing;
 pub(super) use self::open::{open, parse};
 pub(super) use self::tokens::is_tokens;

@@ -25,17 +25,14 @@ pub(in crate::read) fn open(head: &[u8], options: &ReadOptions) -> Result<Arc<dy
     });
     let idle = options.delimiter.map(|_| Setting::Delimiter).or(options.header.map(|_| Setting::Header));
     match (format, idle) {
+        (InputFormat::Text, None) if options.side_bits.is_some() => Ok(Arc::new(Drawing::new(head, options))),
         (InputFormat::Text, _) => Ok(Arc::new(TextGrids::new(head, options)?)),
         (_, Some(idle)) => Err(message! {
             (idle) " does not apply to the format {format}; leave it out, or give " [InputFormat = "text"]
         }),
         (InputFormat::Tokens, _) => Ok(Arc::new(Tokens)),
         (InputFormat::Map, _) => Ok(Arc::new(MovingAiMap::new(options))),
-        (InputFormat::Drawing, _) if options.drawings => Ok(Arc::new(Drawing::new(head, options))),
-        (InputFormat::Drawing, _) => Err(
-            "a drawing has walls between its cells, so it can be solved but not used as a grid; give a grid of cells"
-                .into(),
-        ),
+        (InputFormat::Drawing, _) => Ok(Arc::new(Drawing::new(head, options))),
         _ => Err(message! { "the format {format} holds no grids of text; give another " [InputFormat] }),
     }
 }
