@@ -77,7 +77,8 @@ impl Grid {
 
     /// The memory that the cells and their costs take.
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(self.words()) + self.lattice().map_or(0, Self::bytes)
+        size_of_val(self.words())
+            + self.lattice().map_or(0, Self::bytes)
             + self.costs().map_or(0, |costs| with_cells!(costs.cells(), cells => size_of_val(&cells[..])))
     }
 
@@ -219,7 +220,8 @@ impl Default for Grid {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (self.rows, self.cols, self.words(), self.costs()) == (other.rows, other.cols, other.words(), other.costs()) && self.lattice == other.lattice
+        (self.rows, self.cols, self.words(), self.costs()) == (other.rows, other.cols, other.words(), other.costs())
+            && self.lattice == other.lattice
     }
 }
 

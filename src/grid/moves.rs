@@ -117,7 +117,9 @@ impl Moves {
         let passes = |corners: Corners| {
             corners.allow(grid.is_open(Point::new(from.row, to.col)), grid.is_open(Point::new(to.row, from.col)))
         };
-        grid.is_open(to) && (!direction.is_diagonal() || self.corners().is_some_and(passes)) && !grid.has_wall_between(from, direction)
+        grid.is_open(to)
+            && (!direction.is_diagonal() || self.corners().is_some_and(passes))
+            && !grid.has_wall_between(from, direction)
     }
 }
 

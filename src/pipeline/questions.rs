@@ -103,7 +103,9 @@ impl Questions {
     /// Whether a shard can start anywhere in the first file of rows, without unpacking all that comes before.
     pub fn is_seekable(&self) -> Result<bool, Error> {
         match &self.kind {
-            Kind::Mazes(inputs) => inputs.first().map_or(Ok(false), |first| Ok(Input::open(first, &self.read)?.is_seekable())),
+            Kind::Mazes(inputs) => {
+                inputs.first().map_or(Ok(false), |first| Ok(Input::open(first, &self.read)?.is_seekable()))
+            }
             Kind::Queries(files) => Ok(files.opened.is_seekable()),
         }
     }

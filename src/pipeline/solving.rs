@@ -43,7 +43,13 @@ impl Work for Solving<'_> {
 type Stated = (Expected, usize, usize);
 
 impl Solving<'_> {
-    fn solve_grids(&self, solver: &mut Solver, path: &mut Vec<Direction>, job: &Job, batch: &mut Batch) -> Result<(), Error> {
+    fn solve_grids(
+        &self,
+        solver: &mut Solver,
+        path: &mut Vec<Direction>,
+        job: &Job,
+        batch: &mut Batch,
+    ) -> Result<(), Error> {
         let (mut records, mut solving, mut stated) = (job.records(), BatchSolver::new(solver), Vec::new());
         let wants_only_answers = self.0.needs.are_only_answers();
         while let Some(record) = records.read() {

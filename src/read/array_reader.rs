@@ -42,7 +42,14 @@ impl ArrayReader {
         let options = &options.for_cells()?;
         let cells = Cells::new(element, options);
         let costs = options.costs.map(|rule| CostKind { rule, is_whole: element.is_whole() });
-        Ok(Self { cells, item_bytes: element.bytes, costs, side_bits: options.side_bits, set: options.instruction_set, draft: Draft::default() })
+        Ok(Self {
+            cells,
+            item_bytes: element.bytes,
+            costs,
+            side_bits: options.side_bits,
+            set: options.instruction_set,
+            draft: Draft::default(),
+        })
     }
 
     /// What the numbers mean, if they are [costs](ReadOptions::costs).

@@ -50,11 +50,11 @@ pub use mazes::{Input, IntoRecords, Job, Records};
 pub use options::{Endpoint, ReadOptions, Units};
 #[cfg(feature = "files")]
 pub use points::Points;
+pub use side_bits::{SideBits, SideOrder};
 #[cfg(feature = "files")]
 pub(crate) use source::{Portion, name_of};
 #[cfg(feature = "files")]
 pub use source::{Shard, files_of, is_part, natural_order};
-pub use side_bits::{SideBits, SideOrder};
 pub use symbols::Symbols;
 pub use syntax::{Delimiter, InputFormat};
 

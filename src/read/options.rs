@@ -78,7 +78,9 @@ impl ReadOptions {
     pub fn check(&self) -> Result<(), Error> {
         let is_named = [&self.open, &self.wall].iter().any(|&named| *named != Symbols::default());
         let Some(bits) = self.side_bits.filter(|_| is_named || self.costs.is_some()) else { return Ok(()) };
-        Err(Error::Usage(message! { (bits.setting()) " says what every value means; leave out " [Open] ", " [Wall] " and " [Costs] }))
+        Err(Error::Usage(
+            message! { (bits.setting()) " says what every value means; leave out " [Open] ", " [Wall] " and " [Costs] },
+        ))
     }
 
     /// The options by which cells are read. Side bits are first read as costs are, since any number may be one.

@@ -51,7 +51,8 @@ impl SideBits {
             }
             lattice.set_open(room, true);
             for (bit, side) in sides.into_iter().enumerate() {
-                let (is_open, other) = ((value as u8 >> bit & 1 == 1) == matches!(self, Self::Doors(_)), cell.step(side));
+                let (is_open, other) =
+                    ((value as u8 >> bit & 1 == 1) == matches!(self, Self::Doors(_)), cell.step(side));
                 if other.col < cols && other < cell && lattice.is_open(room.step(side)) != is_open {
                     let cause = message! {
                         "the cells {other} and {cell} disagree about the wall between them; check the letters of "

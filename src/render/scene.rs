@@ -61,7 +61,10 @@ impl Scene<'_> {
 
     /// The distance that the input states, if it is not the one that was found.
     pub fn contradicted(&self) -> Option<Expected> {
-        self.subject.record.expected.filter(|stated| !stated.for_grid(self.grid()).matches(self.answer.map(|cost| self.own_cost(cost))))
+        self.subject
+            .record
+            .expected
+            .filter(|stated| !stated.for_grid(self.grid()).matches(self.answer.map(|cost| self.own_cost(cost))))
     }
 
     /// A distance in the picture, in the steps of the user's maze.

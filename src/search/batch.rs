@@ -93,8 +93,7 @@ impl<'a> BatchSolver<'a> {
     fn push_steps(&mut self, maze: &Maze, answers: &mut Vec<impl From<Answer>>) {
         let (grid, side) = (&maze.grid, maze.grid.rows().max(maze.grid.cols()));
         let to_skip = &mut self.search.backoff.mazes_to_skip;
-        let (0, true, &[target]) =
-            (*to_skip, side <= LaneBatch::<8>::MAX_SIDE && grid.costs().is_none(), &maze.targets[..])
+        let (0, true, &[target]) = (*to_skip, side <= LaneBatch::<8>::MAX_SIDE && grid.is_plain(), &maze.targets[..])
         else {
             *to_skip = to_skip.saturating_sub(1);
             return answers.push(self.search.solver.solve(maze).into());

@@ -5,6 +5,7 @@
 mod common;
 
 mod arrays;
+mod between;
 mod cells;
 mod costs;
 #[cfg(unix)]

@@ -51,7 +51,10 @@ impl Maps {
                 }
                 let record =
                     path.and_then(|path| Input::read_map(&path, &self.options).map_err(|error| error.message()));
-                named.entry(stated.into()).or_insert(record.and_then(|record| Ok(MapRecord::new(&record, self.rules)?))).clone()
+                named
+                    .entry(stated.into())
+                    .or_insert(record.and_then(|record| Ok(MapRecord::new(&record, self.rules)?)))
+                    .clone()
             }
         };
         let Some((height, width)) = size else { return Ok(found) };

@@ -49,7 +49,9 @@ impl Spill {
         if self.kinds.last().is_none_or(|last| last.1 != kind) {
             self.kinds.push((self.count, kind));
         }
-        let (form, grid) = grid.lattice().map_or((if grid.costs().is_some() { COSTS } else { WORDS }, grid), |lattice| (LATTICE, lattice));
+        let (form, grid) = grid
+            .lattice()
+            .map_or((if grid.costs().is_some() { COSTS } else { WORDS }, grid), |lattice| (LATTICE, lattice));
         file.write_all(bytemuck::bytes_of(&[grid.rows(), grid.cols(), form]))?;
         file.write_all(match grid.costs() {
             Some(costs) => with_cells!(costs.cells(), cells => bytemuck::cast_slice(cells)),

@@ -49,7 +49,10 @@ impl Input {
 
     /// Reads a stream, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(&options.for_cells()?), options.job_bytes)?, options))
+        Ok(Self::new(
+            Jobs::of_reader(name, reader, MazeOpener::new(&options.for_cells()?), options.job_bytes)?,
+            options,
+        ))
     }
 
     /// A portion of the mazes in `paths`, which are files or folders.

@@ -18,7 +18,12 @@ pub(super) struct Joined {
 impl Joined {
     pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
         let drawing = Drawing::is_allowed(options).then(|| Drawing::for_values(counts, options));
-        Self { drawing, legend: Legend::choose(counts, options), packer: StridedPacker::unsplit(), set: options.instruction_set }
+        Self {
+            drawing,
+            legend: Legend::choose(counts, options),
+            packer: StridedPacker::unsplit(),
+            set: options.instruction_set,
+        }
     }
 
     pub fn push_row(&self, grid: &mut GridBuilder, row: &[u8]) -> Result<(), Cause> {

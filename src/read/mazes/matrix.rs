@@ -67,7 +67,9 @@ impl Matrix {
             return self.strings.read(json.string(&mut spare)?, draft).map_err(|cause| cause.at(start));
         }
         json.expect(b'[')?;
-        if json.peek() == Some(b'"') && let Some(drawing) = self.strings.drawing_for(&json.rest()[1..]) {
+        if json.peek() == Some(b'"')
+            && let Some(drawing) = self.strings.drawing_for(&json.rest()[1..])
+        {
             let mut rows = json.string(&mut spare)?.to_vec();
             while json.has_more(b']')? {
                 json.peek();

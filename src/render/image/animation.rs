@@ -62,7 +62,11 @@ fn animate(scene: &Scene, out: impl Write) -> Result<(), EncodingError> {
         picture.draw_ends(&mut canvas);
         picture.draw_caption(
             &mut canvas,
-            &format!("{} {}", if has_levels { "LEVEL" } else { "COST" }, short_number(if scene.subject.is_lattice { (reach / 2.0).floor() } else { reach })),
+            &format!(
+                "{} {}",
+                if has_levels { "LEVEL" } else { "COST" },
+                short_number(if scene.subject.is_lattice { (reach / 2.0).floor() } else { reach })
+            ),
         );
         show(canvas, (SEARCH_TIME / frames).min(MAX_DELAY) as u16)?;
     }

@@ -12,7 +12,7 @@ impl Solver {
     /// How many fields of `grid` are best found together, by a solver that may take `memory` bytes for it.
     pub(crate) fn fields_at_once(grid: &Grid, moves: Moves, memory: u64) -> usize {
         let bytes = (grid.rows() as u64 + 2) * (grid.cols() as u64 + 1) * runs::CELL_BYTES as u64;
-        if moves.is_octile() || grid.costs().is_some() || flood::fits(grid) || bytes > memory { 1 } else { runs::LANES }
+        if moves.is_octile() || !grid.is_plain() || flood::fits(grid) || bytes > memory { 1 } else { runs::LANES }
     }
 
     /// Writes the field of each open target, as far as `limit`. It takes [`Self::fields_at_once`] targets or fewer, and
@@ -44,6 +44,9 @@ impl Solver {
         limit: f64,
         (field, nearest): (&mut [T], &mut [i32]),
     ) -> Result<(), Overflow> {
+        if let Some(lattice) = grid.lattice() {
+            return self.write_nearest_between([grid, lattice], targets, limit, (field, nearest));
+        }
         if !self.moves.is_octile() && grid.costs().is_none() {
             let mut most = 0;
             nearest.fill(-1);

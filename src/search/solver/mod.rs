@@ -1,5 +1,6 @@
 //! The reusable searcher, and its choice among the engines.
 
+mod between;
 mod costs;
 pub(super) mod fields;
 mod held;
@@ -159,6 +160,8 @@ impl Solver {
     ) -> Answer {
         if grid.costs().is_some() {
             return self.steps_of_cheapest(grid, source, targets, path);
+        } else if let Some(lattice) = grid.lattice() {
+            return self.search_between(lattice, source, targets, path);
         }
         let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
         self.bits.last_engine = None;
@@ -185,7 +188,7 @@ impl Solver {
         match targets[..] {
             [target]
                 if self.moves.is_octile()
-                    && grid.costs().is_none()
+                    && grid.is_plain()
                     && grid.is_open(*source)
                     && grid.is_open(target)
                     && !self.has_only_straight_steps(grid) =>
@@ -207,6 +210,9 @@ impl Solver {
 
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.
     pub fn field(&mut self, grid: &Grid, targets: &[Point]) -> &Field {
+        if let Some(lattice) = grid.lattice() {
+            return self.field_between(grid, lattice, targets);
+        }
         let is_straight = grid.costs().is_none() && self.moves != Moves::Four && self.has_only_straight_steps(grid);
         let moves = if is_straight { Moves::Four } else { self.moves };
         if grid.costs().is_some() || moves.is_octile() {

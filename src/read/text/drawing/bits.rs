@@ -17,14 +17,16 @@ pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft)
         words.filter(move |word| !is_gap(&word[0]))
     };
     let place = |word: &[u8]| start + (word.as_ptr().addr() - text.as_ptr().addr());
-    let (values, cols, mut rows) = (&mut draft.scratch, lines::each(text).next().map_or(0, |line| words(line).count()), 0);
+    let (values, cols, mut rows) =
+        (&mut draft.scratch, lines::each(text).next().map_or(0, |line| words(line).count()), 0);
     values.clear();
     for line in lines::each(text) {
         rows += 1;
         Grid::check_size(rows, cols as u64).map_err(|size| Cause::from(size).at(start))?;
         let before = values.len();
         for word in words(line) {
-            let unknown = || format!("{:?} is not a number from 0 to 15, or one hex digit", String::from_utf8_lossy(word));
+            let unknown =
+                || format!("{:?} is not a number from 0 to 15, or one hex digit", String::from_utf8_lossy(word));
             values.push(value_of(word).ok_or_else(|| Cause::other(unknown()).at(place(word)))?);
         }
         if values.len() - before != cols {

@@ -63,7 +63,11 @@ impl Sketch {
     fn posts(&self, axis: usize) -> Option<[usize; 3]> {
         let passing = [UPRIGHT, LEVEL][axis];
         let places = || {
-            let all = self.0.iter().enumerate().flat_map(|(row, line)| (0..).zip(line).map(move |(col, at)| ([row, col], at.1)));
+            let all = self
+                .0
+                .iter()
+                .enumerate()
+                .flat_map(|(row, line)| (0..).zip(line).map(move |(col, at)| ([row, col], at.1)));
             all.filter(|&(_, symbol)| ![0, passing].contains(&arms(symbol))).map(|(place, _)| place[axis])
         };
         let (first, last) = (places().min()?, places().max()?);
@@ -116,7 +120,8 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
         }
     }
     let size = [rows, cols].map(|posts| u32::try_from(2 * posts - 1).unwrap_or(u32::MAX));
-    let (mut lattice, mut inside) = (Grid::new(size[0], size[1]).map_err(|size| Cause::from(size).at(start))?, String::new());
+    let (mut lattice, mut inside) =
+        (Grid::new(size[0], size[1]).map_err(|size| Cause::from(size).at(start))?, String::new());
     for point @ Point { row, col } in lattice.points() {
         let post = [top + row as usize / 2 * height, left + col as usize / 2 * width];
         let is_open = match (row % 2, col % 2) {
@@ -125,13 +130,18 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
             (0, _) => !sketch.has_wall(post, 1, width)?,
             (_, 0) => !sketch.has_wall(post, 0, height)?,
             _ => {
-                let places = (1..height).flat_map(|down| (1..width).map(move |right| [post[0] + down, post[1] + right]));
+                let places =
+                    (1..height).flat_map(|down| (1..width).map(move |right| [post[0] + down, post[1] + right]));
                 let mut marks = places.map(|place| sketch.get(place)).filter(|at| at.1 != ' ').peekable();
                 let offset = marks.peek().map(|at| at.0);
                 inside.clear();
                 inside.extend(marks.map(|at| at.1));
-                let cell = offset.map(|offset| legend.cell(inside.as_bytes()).map_err(|cause| cause.at(offset))).transpose()?;
-                cell.is_none_or(|cell| cell.note(point.out_of_lattice(), &mut draft.sources, &mut draft.record.maze.targets))
+                let cell = offset
+                    .map(|offset| legend.cell(inside.as_bytes()).map_err(|cause| cause.at(offset)))
+                    .transpose()?;
+                cell.is_none_or(|cell| {
+                    cell.note(point.out_of_lattice(), &mut draft.sources, &mut draft.record.maze.targets)
+                })
             }
         };
         lattice.set_open(point, is_open);

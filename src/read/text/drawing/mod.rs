@@ -94,7 +94,9 @@ impl Drawing {
             at + lines::each(&bytes[at..]).take_while(|line| is_passed(line)).map(<[u8]>::len).sum::<usize>()
         };
         let start = match self.style {
-            Style::Posts => return Divider { legend: &self.legend, are_ends_given: self.are_ends_given }.bounds(bytes, at),
+            Style::Posts => {
+                return Divider { legend: &self.legend, are_ends_given: self.are_ends_given }.bounds(bytes, at);
+            }
             Style::Boxes => past(at, &|line| is_blank(line) || line.is_ascii() && is_title(line)),
             Style::Bits(_) => past(at, &is_blank),
         };
