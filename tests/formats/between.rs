@@ -27,7 +27,7 @@ fn any_lattice(rng: &mut Rng) -> Grid {
 #[test]
 fn every_search_agrees_with_the_oracle_on_the_lattice() {
     let (rng, context) = (&mut Rng::with_seed(1), Context::new());
-    for moves in Moves::all().cycle().take(42) {
+    for moves in (0..6).flat_map(|_| Moves::all()) {
         let (lattice, rules) = (any_lattice(rng), Rules::new(moves).prefer(mazes::preference(rng)));
         let (map, room) = (Map::new(Grid::with_walls_between(lattice.clone()), rules), |at: Point| {
             Point::new(2 * at.row + 1, 2 * at.col + 1)
