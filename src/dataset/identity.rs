@@ -25,6 +25,7 @@ pub struct LayoutScratch {
 /// ```
 pub fn layout_hash(grid: &Grid, scratch: &mut LayoutScratch) -> u128 {
     let LayoutScratch { trimmed, transposed, canonical } = scratch;
+    let grid = grid.lattice().unwrap_or(grid);
     let corner = trim(grid, trimmed);
     if let Some(costs) = grid.costs() {
         let (size, pitch) = ([trimmed.rows(), trimmed.cols()], grid.cols() as usize);
@@ -88,6 +89,7 @@ pub fn maze_hash(maze: &Maze) -> u128 {
 
 /// The first step of [`maze_hash`].
 pub(super) fn walls_hash(grid: &Grid) -> u128 {
+    let grid = grid.lattice().unwrap_or(grid);
     let walls = XxHash3_128::oneshot_with_seed(pair(grid.rows(), grid.cols()), bytemuck::cast_slice(grid.words()));
     grid.costs().map_or(walls, |costs| with_cells!(costs.cells(), cells => with_costs(walls, cells)))
 }

@@ -116,7 +116,8 @@ fn turns(path: &[Direction]) -> i32 {
 }
 
 fn branches(maze: &Maze, path: &[Direction]) -> i32 {
-    let open_sides = |at: Point| Moves::Four.directions().iter().filter(|&&to| maze.grid.is_open(at.step(to))).count();
+    let open_sides =
+        |at: Point| Moves::Four.directions().iter().filter(|&&to| Moves::Four.allow(&maze.grid, at, to)).count();
     maze.source.follow(path).filter(|&at| open_sides(at) >= 3).count() as i32
 }
 

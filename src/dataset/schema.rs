@@ -55,6 +55,8 @@ pub(crate) struct Schema {
     /// Whether there are `rows` and `cols` columns.
     pub has_sizes: bool,
     pub has_names: bool,
+    /// Whether the grids are known to have walls between their cells, and so are stored as drawings.
+    pub has_drawings: bool,
     /// About how many bytes a layout takes for each cell, where that is far more than an array does.
     pub layout_bytes: usize,
 }

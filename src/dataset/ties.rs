@@ -26,7 +26,7 @@ impl Ties {
     pub fn find_policy(&mut self, set: InstructionSet, grid: &Grid, moves: Moves, field: &Field) {
         self.pitch = grid.cols() as usize + 1;
         self.ranks.clear();
-        if grid.costs().is_some() {
+        if !grid.is_plain() {
             return self.find_cheapest_moves(grid, moves, field);
         }
         add_margin(field.steps(), self.pitch, &mut self.steps);

@@ -99,6 +99,11 @@ impl Grid {
         }
     }
 
+    /// Whether this lattice has a wall above or below any cell. That is what tells its drawing from a grid.
+    pub(crate) fn has_level_wall(&self) -> bool {
+        self.points().any(|at| at.row % 2 == 0 && at.col % 2 == 1 && !self.is_open(at))
+    }
+
     fn set_posts(&mut self, open: bool) {
         const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
         let (stride, last) = (self.stride(), u64::MAX >> (self.cols().wrapping_neg() % 64));

@@ -91,7 +91,15 @@ impl Mazes<'_> {
     }
 
     pub fn grids(&mut self) -> Result<NamedArray, Error> {
-        let cost_type = self.schema.costs.map(|costs| costs.number);
+        let (cost_type, samples) = (self.schema.costs.map(|costs| costs.number), self.samples);
+        if self.schema.has_drawings || samples.first().is_some_and(|sample| sample.maze.grid.lattice().is_some()) {
+            // A spreadsheet would take a value that starts with `+` for a formula.
+            let drawings = self.texts(|_, row, out| {
+                samples[row].maze.grid.lattice().into_iter().for_each(|lattice| lattice.push_as_lattice(*b"o/", out));
+                out.pop();
+            });
+            return Ok(NamedArray::new("grid", drawings?));
+        }
         let cells = match cost_type {
             None => return Ok(NamedArray::new("grid", self.walls()?)),
             Some(CostType::Digit | CostType::Byte) => self.costs::<u8>(),

@@ -1,7 +1,7 @@
 //! Walls between cells: drawings and side bits, in every command.
 
 use fastrand::Rng;
-use mazemill::read::ReadOptions;
+use mazemill::read::{Input, ReadOptions};
 use mazemill::{Context, Cost, Grid, Map, Maze, Moves, Point, Query, Rules, Solver};
 
 use crate::common::command::Folder;
@@ -94,7 +94,7 @@ fn a_fault_has_its_place() {
     solve("[[11,9,3],[12,6,15]]", &walls).fails(3, "the cells 0,2 and 1,2 disagree");
     solve("[[16]]", &walls).fails(3, "the cell 0,0 is 16");
     solve("B93\nCGE\n", &walls).fails(3, "in:2:2: \"G\" is not a number");
-    solve("┌───┐\n│S T │\n└───┘\n", "").fails(3, "in:2:6: the walls of this drawing do not join");
+    solve("┌───┐\n│ S │\n└─ ─┘\n", "").fails(3, "in:3:3: the walls of this drawing do not join");
     solve(BITS, "--wall-bits NEWN").fails(2, "each of N, E, S and W");
     solve(BITS, &format!("{walls} --costs enter")).fails(2, "says what every value means");
     solve(BITS, &format!("{walls} --moves 8")).fails(1, "--moves 4");
@@ -133,4 +133,33 @@ fn damaged_text_never_panics() {
         }
     }
     assert!(property::outcomes(DRAWN.as_bytes(), &ReadOptions::default()).unwrap()[0].is_ok());
+}
+
+#[test]
+fn mazes_come_back_whole_or_are_refused() {
+    let rng = &mut Rng::with_seed(3);
+    let grids = std::iter::repeat_with(|| Grid::with_walls_between(any_lattice(rng)));
+    let ends = |grid: &Grid| Vec::from_iter(grid.points().filter(|&at| grid.is_open(at)).take(2));
+    let grids = grids.filter(|grid| ends(grid).len() == 2 && grid.drawing().unwrap().contains('-'));
+    let all = Vec::from_iter(grids.take(60).map(|grid| Maze::new(grid.clone(), ends(&grid)[0], ends(&grid)[1])));
+    let line = |Maze { grid, source, targets }: &Maze| {
+        format!("{{\"grid\":{:?},\"source\":[{source}],\"target\":[{}]}}\n", grid.drawing().unwrap(), targets[0])
+    };
+    let folder =
+        Folder::with(&[("in", &String::from_iter(all.iter().map(line))), ("plain", &"S.T\n"), ("one", &DRAWN)]);
+    for name in ["a.txt", "a.jsonl", "a.csv", "a.parquet", "a.arrow", "a.npz"] {
+        folder.run(&format!("convert in -o {name}")).ok();
+        let records = Input::open(&folder.path(name), &ReadOptions::default()).unwrap().read_all().unwrap();
+        assert_eq!(Vec::from_iter(records.into_iter().map(|record| record.maze)), all, "{name}");
+    }
+    assert_eq!(folder.run("convert one -o b.txt").status, 0);
+    assert_eq!(folder.read("b.txt").trim_end(), DRAWN.trim_end());
+    folder.run("convert one --labels policy,path_count,branches -o b.jsonl").ok();
+    assert!(
+        folder.read("b.jsonl").contains(r#""policy":[[2,8,2],[8,1,0]],"path_count":1,"branches":0"#),
+        "{}",
+        folder.read("b.jsonl")
+    );
+    folder.run("convert in -o a.npy").fails(1, "cannot hold walls between cells");
+    folder.run("convert one plain -o c.jsonl").fails(1, "convert those apart");
 }

@@ -14,6 +14,7 @@ def test_examples_print_what_they_show(monkeypatch):
         doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8"),
         doctest.testfile("docs/language-models.md", module_relative=False, encoding="utf-8"),
         doctest.testfile("docs/training.md", module_relative=False, encoding="utf-8"),
+        doctest.testfile("docs/costs.md", module_relative=False, encoding="utf-8"),
         doctest.testmod(mazemill),
     ]:
         assert result.attempted > 0

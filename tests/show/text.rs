@@ -144,7 +144,6 @@ fn a_drawing_is_shown_with_its_walls_and_counted_in_its_cells() {
     assert_eq!(folder.run("show in").ok(), shown);
     assert!(folder.run("show in --field -o out.png").err.contains("distance 3 "));
     folder.run("show in --moves 8").fails(2, "--moves 4");
-    folder.run("show in -o out.html").fails(2, "a .gif or a .png");
 }
 
 #[test]

@@ -68,6 +68,7 @@ pub fn convert(inputs: &[PathBuf], options: &ConvertOptions, destination: &Desti
             frame: survey.most,
             has_sizes: survey.least != survey.most,
             has_names: survey.has_names,
+            has_drawings: survey.has_drawings,
             ..schema
         };
     }
@@ -98,19 +99,28 @@ struct Survey {
     least: [u32; 2],
     most: [u32; 2],
     has_names: bool,
+    has_drawings: bool,
     cost_type: CostType,
 }
 
 impl Survey {
     fn new(splits: &Splits) -> Self {
         let counts = vec![0; splits.names().len()];
-        Self { counts, least: [u32::MAX; 2], most: [0; 2], has_names: false, cost_type: CostType::default() }
+        Self {
+            counts,
+            least: [u32::MAX; 2],
+            most: [0; 2],
+            has_names: false,
+            has_drawings: false,
+            cost_type: CostType::default(),
+        }
     }
 
     fn add(&mut self, sample: &Sample) {
         self.counts[sample.split] += 1;
         self.least = [0, 1].map(|axis| self.least[axis].min(sample.size()[axis]));
         self.most = [0, 1].map(|axis| self.most[axis].max(sample.size()[axis]));
+        self.has_drawings |= sample.maze.grid.lattice().is_some();
         self.has_names |= !sample.name.is_empty();
         self.cost_type = self.cost_type.with(CostType::of(&sample.maze.grid));
     }
@@ -195,13 +205,24 @@ impl Converting<'_> {
     ) -> Result<(), Error> {
         let mut numbered = vec![0; self.options.splits.names().len()];
         let number = |out: &mut Converted| out.batch.samples.number(&mut numbered);
+        let mut are_drawings = None;
         ordered::run(&self.options.context, self, sources.jobs(read), number, |out| {
+            let mut kinds = out.batch.samples.iter().map(|sample| sample.maze.grid.lattice().is_some());
+            if kinds.any(|is_drawing| is_drawing != *are_drawings.get_or_insert(is_drawing)) {
+                return Err(Error::unusable(
+                    "the input",
+                    "only some mazes have walls between their cells; convert those apart",
+                ));
+            }
             emit(out).map(ControlFlow::Continue)
         })
     }
 
     /// Copies `record` into `sample` and solves it, or says why it cannot be written.
     fn take(&self, solver: &mut Solver, record: &Record, sample: &mut Sample) -> Result<(), Message> {
+        if !record.maze.grid.suits(self.options.rules.moves) {
+            return Err(Cause::DiagonalInDrawing.into());
+        }
         sample.copy_maze(&record.maze);
         (if self.options.drop_names { "" } else { &record.name }).clone_into(&mut sample.name);
         let Some(Encoder { schema, .. }) = self.writing else { return Ok(()) };
@@ -209,7 +230,9 @@ impl Converting<'_> {
         match schema.costs {
             Some(costs) if costs.number.with(cost_type) != costs.number => return Err(CHANGED.into()),
             // The distance must be that of the numbers that are stored.
-            Some(StoredCosts { rule, number: CostType::Float64 }) if cost_type != CostType::Float64 => {
+            Some(StoredCosts { rule, number: CostType::Float64 })
+                if cost_type != CostType::Float64 && sample.maze.grid.lattice().is_none() =>
+            {
                 let mut cells = Vec::<f64>::new();
                 push_costs(&sample.maze.grid, [rows, cols], &mut cells);
                 sample.maze.grid = Grid::with_costs(rows, cols, rule, cells).map_err(Cause::from)?;

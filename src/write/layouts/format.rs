@@ -65,6 +65,7 @@ pub(crate) struct Capacity {
     /// Distances and any labels.
     pub labels: bool,
     pub costs: bool,
+    pub walls_between: bool,
     pub several_targets: bool,
     /// Only mazes that have a source and a target.
     pub needs_ends: bool,
@@ -121,6 +122,10 @@ impl dyn MazeFormat + '_ {
         let (maze, Capacity { several_targets, any_ends, .. }) = (&sample.maze, self.capacity());
         let what = if !several_targets && maze.targets.len() > 1 {
             message! { "several targets; choose one with " [Target] ", or write .txt, .jsonl or .csv" }
+        } else if maze.grid.lattice().is_some() && !self.capacity().walls_between {
+            message!("walls between cells; write .txt, .jsonl or .parquet")
+        } else if maze.grid.lattice().is_some_and(|lattice| !lattice.has_level_wall()) {
+            message!("a drawing with no wall above or below any cell; give it a border")
         } else if !any_ends && sample.source().iter().chain(&maze.targets).any(|&end| !maze.grid.is_open(end)) {
             message!("a source or target that is on a wall; {WRITE_A_TABLE}")
         } else if !any_ends && maze.targets.contains(&maze.source) {

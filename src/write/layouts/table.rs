@@ -21,6 +21,7 @@ impl MazeFormat for Table {
         Capacity {
             labels: true,
             costs: true,
+            walls_between: true,
             needs_ends: false,
             several_targets: self.1.is_text(),
             any_ends: true,

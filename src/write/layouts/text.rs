@@ -9,7 +9,7 @@ use arrow_array::{ArrayRef, RecordBatch};
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, WRITE_A_TABLE, file_for_each};
 use crate::dataset::{CostType, Sample, Schema, push_costs};
 use crate::error::{Error, Message, message};
-use crate::grid::{Cost, push_cells};
+use crate::grid::{Cost, Grid, push_cells};
 use crate::simd::InstructionSet;
 use crate::table::Mazes;
 use crate::write::number::{push_one, push_real};
@@ -23,7 +23,14 @@ impl MazeFormat for Text {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { costs: true, several_targets: true, unplanned: true, ambiguous_names: true, ..Capacity::default() }
+        Capacity {
+            costs: true,
+            walls_between: true,
+            several_targets: true,
+            unplanned: true,
+            ambiguous_names: true,
+            ..Capacity::default()
+        }
     }
 
     fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
@@ -52,6 +59,7 @@ impl MazeFormat for Text {
                 out.extend(sample.name.bytes().chain([b'\n']));
             }
             match mazes.schema.costs.map(|costs| costs.number) {
+                _ if let Some(lattice) = sample.maze.grid.lattice() => push_lattice(sample, lattice, &mut out),
                 None => push_drawing(set, sample, &mut out),
                 Some(CostType::Digit) => push_digits(sample, &mut out),
                 Some(CostType::Byte | CostType::Int64) => push_numbers(sample, false, &mut out),
@@ -75,6 +83,16 @@ pub(super) fn drawings(mazes: &mut Mazes) -> Result<ArrayRef, Error> {
 fn push_drawing(set: InstructionSet, sample: &Sample, out: &mut Vec<u8>) {
     let [rows, cols] = sample.size();
     mark_lines(sample, push_cells(set, &sample.maze.grid, [rows, cols + 1], *b"#.", out));
+}
+
+fn push_lattice(sample: &Sample, lattice: &Grid, out: &mut Vec<u8>) {
+    let (start, pitch) = (out.len(), lattice.cols() as usize + 1);
+    lattice.push_as_lattice(*b"+\n", out);
+    let targets = sample.maze.targets.iter().map(|&end| (end, b'T'));
+    for (end, mark) in sample.source().map(|end| (end, b'S')).into_iter().chain(targets) {
+        let room = end.in_lattice();
+        out[start + room.row as usize * pitch + room.col as usize] = mark;
+    }
 }
 
 fn push_digits(sample: &Sample, out: &mut Vec<u8>) {
