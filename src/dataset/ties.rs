@@ -42,7 +42,7 @@ impl Ties {
         });
     }
 
-    /// The same where cells have costs. Of `steps`, this leaves only which cells have a path.
+    /// The same where cells have costs, or walls between them. Of `steps`, this leaves only which cells have a path.
     fn find_cheapest_moves(&mut self, grid: &Grid, moves: Moves, field: &Field) {
         let length = (grid.rows() as usize + 2) * self.pitch + 2;
         self.steps.clear();

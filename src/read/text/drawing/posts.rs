@@ -58,6 +58,9 @@ fn cell(legend: &Legend, point: Point, part: &[u8]) -> Result<Cell, Cause> {
         (0, 0, b"+" | b"o" | b"-" | b"|" | b"") | (1, 0, b"|") => Ok(Cell::Wall),
         (_, _, b"") => Ok(Cell::Floor),
         (0, 1, _) if part.iter().all(|&byte| byte == b'-') => Ok(Cell::Wall),
+        // Where most floor is blank, the legend need not know these.
+        (1, 1, b".") => legend.cell(part).or(Ok(Cell::Floor)),
+        (1, 1, b"#") => legend.cell(part).or(Ok(Cell::Wall)),
         (1, 1, _) => legend.cell(part),
         _ => Err(Cause::other("only walls go between the cells of a drawing; put marks inside cells")),
     }
