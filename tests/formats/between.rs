@@ -129,7 +129,7 @@ fn damaged_text_never_panics() {
                 let (at, other) = (rng.usize(..symbols.len()), rng.choice(sample.chars().collect::<Vec<_>>()).unwrap());
                 if rng.bool() { symbols[at] = other } else { _ = symbols.remove(at) }
             }
-            property::check(String::from_iter(symbols).as_bytes(), [0, 2][turn % 2]);
+            property::check(String::from_iter(symbols).as_bytes(), [0, 4][turn % 2]);
         }
     }
     assert!(property::outcomes(DRAWN.as_bytes(), &ReadOptions::default()).unwrap()[0].is_ok());

@@ -57,6 +57,8 @@ fn arrange_grids(grids: &mut Array, other_counts: &[u64], may_be_tokens: bool) -
             grids.wrap(0);
             return Ok(Style::Records(grids.dtype.clone()));
         }
+        // Strings are a maze each, such as a drawing, only if another array counts them so.
+        (Item::Text { .. }, [count]) if other_counts.contains(count) => return Ok(style),
         (Item::Record { .. } | Item::Text { .. }, _) => {
             let found = grids.dtype.descr();
             return Err(unusable(format_args!("an array of {found} is not grids; save integers, bools or floats")));
