@@ -89,6 +89,9 @@ impl Scoring<'_> {
         places.clear();
         for (index, id) in ids.clone().enumerate() {
             let Some(record) = records.read() else { break };
+            if record.as_ref().is_ok_and(|record| !record.maze.grid.suits(self.rules.moves)) {
+                return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
+            }
             let asks_distance = asks_distance.get(index).copied().unwrap_or(conventions.asks_distance);
             scorer.set_conventions(Conventions { asks_distance, ..conventions });
             let (found, maze) = (lookup.find(&self.store, id)?, record.as_ref().ok().map(|record| &record.maze));
