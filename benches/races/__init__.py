@@ -1,0 +1,1 @@
+"""The races that `compare.py` runs. Each checks that its entrants agree."""

@@ -1,0 +1,142 @@
+"""Grids whose cells have costs. A step costs the cell that it enters."""
+
+from functools import partial
+
+import dijkstra3d
+import mazemill
+import numba
+import numpy as np
+import tcod.path
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from .mazes import JOB
+from .timing import race
+
+
+@numba.njit(inline="always")
+def search(costs, offsets, target, stop, far, keys, cells):
+    """Dijkstra's algorithm with a binary heap, until it settles the cell `stop`.
+
+    `costs` is flat, with a border of infinite walls. `far` counts each cell's own cost, so its first offer is final.
+    """
+    far[:] = np.inf
+    far[target], keys[0], cells[0], count = costs[target], costs[target], target, 1
+    while count and cells[0] != stop:
+        key, here, count, hole = keys[0], cells[0], count - 1, 0
+        while (child := 2 * hole + 1) < count:
+            child += child + 1 < count and keys[child + 1] < keys[child]
+            if keys[count] <= keys[child]:
+                break
+            keys[hole], cells[hole], hole = keys[child], cells[child], child
+        keys[hole], cells[hole] = keys[count], cells[count]
+        for offset in offsets:
+            near = here + offset
+            offer = key + costs[near]
+            if offer < far[near]:
+                far[near], hole, count = offer, count, count + 1
+                while hole and offer < keys[parent := (hole - 1) // 2]:
+                    keys[hole], cells[hole], hole = keys[parent], cells[parent], parent
+                keys[hole], cells[hole] = offer, near
+
+
+@numba.njit(parallel=True)
+def numba_masks(grids, source, target):
+    """The cells of a cheapest path in each grid, with 8 moves."""
+    count, rows, cols = grids.shape
+    width, masks = cols + 2, np.zeros(grids.shape, np.uint8)
+    offsets = (-width, width, -1, 1, -width - 1, -width + 1, width - 1, width + 1)
+    start, end = (source[0] + 1) * width + source[1] + 1, (target[0] + 1) * width + target[1] + 1
+    for job in numba.prange((count + JOB - 1) // JOB):
+        costs = np.full((rows + 2) * width, np.inf, np.float32)
+        far, keys, cells = np.empty_like(costs), np.empty_like(costs), np.empty(len(costs), np.int32)
+        for maze in range(job * JOB, min(count, (job + 1) * JOB)):
+            for row in range(rows):
+                for col in range(cols):
+                    costs[(row + 1) * width + col + 1] = grids[maze, row, col]
+            search(costs, offsets, end, start, far, keys, cells)
+            here, masks[maze, source[0], source[1]] = start, 1
+            while here != end:
+                best = here
+                for offset in offsets:
+                    best = here + offset if far[here + offset] < far[best] else best
+                here, masks[maze, best // width - 1, best % width - 1] = best, 1
+    return masks
+
+
+@numba.njit
+def numba_distance(grid, source, target):
+    """The cost of one path with 4 moves. Walls are 0."""
+    rows, cols = grid.shape
+    width = cols + 2
+    costs = np.full((rows + 2) * width, np.inf)
+    for row in range(rows):
+        for col in range(cols):
+            costs[(row + 1) * width + col + 1] = grid[row, col] if grid[row, col] else np.inf
+    start, end = (source[0] + 1) * width + source[1] + 1, (target[0] + 1) * width + target[1] + 1
+    far, keys, cells = np.empty_like(costs), np.empty_like(costs), np.empty(len(costs), np.int32)
+    search(costs, (-width, width, -1, 1), end, start, far, keys, cells)
+    return min(far[start - width], far[start + width], far[start - 1], far[start + 1])
+
+
+def race_batches(options):
+    """Batches of float32 costs with 8 moves, from corner to corner, to the masks of their paths."""
+    for side in (12, 30):
+        count = options.cells // 10 // side**2
+        grids = np.random.default_rng(1).uniform(0.01, 1, (count, side, side)).astype(np.float32)
+        ends = (0, 0), (side - 1, side - 1)
+        numba_masks(grids[:1], *ends)
+        solve = partial(mazemill.paths, grids, *ends, moves=8, costs="enter", threads=options.threads)
+        entrants = {"mazemill": lambda solve=solve: solve().masks, "numba": partial(numba_masks, grids, *ends)}
+        ours, theirs = (
+            (grids * masks).sum(axis=(1, 2), dtype=float) - grids[:, 0, 0]
+            for masks in race(f"{side}x{side}", count, options.repeats, **entrants)
+        )
+        assert_allclose(ours, theirs, rtol=1e-5)
+        assert_allclose(solve().distances, theirs, rtol=1e-5)
+
+
+def race_field(options):
+    """One field of 1024² costs from 1 to 9, with 4 moves, on one thread. scipy's graph is built beforehand."""
+    grid, centre = np.random.default_rng(1).integers(1, 10, (1024, 1024), np.uint8), (512, 512)
+    cells = np.arange(grid.size).reshape(grid.shape)
+    pairs = np.hstack([[cells[:, :-1].ravel(), cells[:, 1:].ravel()], [cells[:-1].ravel(), cells[1:].ravel()]])
+    starts, ends = np.hstack([pairs, pairs[::-1]])
+    graph = csr_array((grid.ravel()[ends].astype(float), (starts, ends)), shape=(grid.size, grid.size))
+
+    def with_tcod():
+        field = tcod.path.maxarray(grid.shape, np.int32)
+        field[centre] = 0
+        return tcod.path.dijkstra2d(field, grid, 1, 0, out=field)
+
+    ours, *theirs = race(
+        "a field",
+        1,
+        options.repeats,
+        mazemill=partial(mazemill.fields, grid, centre, costs="enter", threads=1),
+        dijkstra3d=partial(dijkstra3d.distance_field, grid, centre, connectivity=4),
+        tcod=with_tcod,
+        scipy=lambda: dijkstra(graph, indices=cells[centre]).reshape(grid.shape),
+    )
+    # The others give the cost from the centre, which counts the cell itself in place of the centre.
+    for field in theirs:
+        assert_array_equal(ours + grid - grid[centre], field)
+
+
+def race_hard(options):
+    """One path across 1001² cells that suit no sweep, beside a binary heap in numba."""
+    rng, side = np.random.default_rng(1), 1001
+    digits = rng.integers(1, 10, (side, side), np.uint8)
+    serpentine = np.ones((side, side), np.uint8)
+    serpentine[1::4, :-1] = serpentine[3::4, 1:] = 0
+    perfect = mazemill.generate(kind="dfs", size=side, count=1, seed=1)["grid"][0]
+    grids = {"serpentine": serpentine * digits, "perfect maze": perfect * digits}
+    for name, grid in (grids | {"1e-6 to 1e6": 10 ** rng.uniform(-6, 6, (side, side))}).items():
+        ends = tuple(map(tuple, np.argwhere(grid)[[0, -1]].tolist()))
+        numba_distance(grid, ends[0], ends[0])
+        entrants = {
+            "mazemill": partial(mazemill.solve, grid, *ends, costs="enter", threads=1),
+            "heap": partial(numba_distance, grid, *ends),
+        }
+        assert_allclose(*race(name, 1, options.repeats, **entrants), rtol=1e-9)
