@@ -16,7 +16,7 @@ use fastrand::Rng;
 use mazemill::pipeline::{Questions, SolveOptions};
 use mazemill::read::{Input, ReadOptions};
 use mazemill::write::TableWriter;
-use mazemill::{Corners, Engine, InstructionSet, Maze, Moves, Solver};
+use mazemill::{Answer, BatchSolver, Corners, Cost, CostRule, Engine, Grid, InstructionSet, Maze, Moves, Solver};
 use mazes::Kind;
 use tempfile::NamedTempFile;
 
@@ -80,6 +80,23 @@ fn batches(criterion: &mut Criterion) {
     }
 }
 
+fn costs(criterion: &mut Criterion) {
+    for side in [12, 32, 512] {
+        let (mut mazes, rng) = (workload(Kind::Noise(10), side), &mut Rng::with_seed(1));
+        for Maze { grid, .. } in &mut mazes {
+            let cells = Vec::from_iter(grid.points().map(|cell| u8::from(grid.is_open(cell)) * rng.u8(1..=9)));
+            *grid = Grid::with_costs(side, side, CostRule::Enter, cells).unwrap();
+        }
+        let solve_all = |solver: &mut Solver| {
+            let (mut batch, mut answers) = (BatchSolver::new(solver), Vec::<Answer<Cost>>::new());
+            mazes.iter().for_each(|maze| batch.push_cheapest(maze, &mut answers, None));
+            batch.finish_cheapest(&mut answers, None);
+            answers
+        };
+        time_each_way(&mut criterion.benchmark_group(format!("Costs {side}")), &mazes, |solver| solver, solve_all);
+    }
+}
+
 /// Times `run` under 4 and 8 moves on each instruction set.
 fn time_each_way<T>(
     group: &mut BenchmarkGroup<WallTime>,
@@ -110,6 +127,6 @@ fn file_to_csv(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = packing, engines, batches, file_to_csv
+    targets = packing, engines, batches, costs, file_to_csv
 }
 criterion_main!(benches);

@@ -71,10 +71,14 @@ pub(crate) trait CellCost: Copy + PartialOrd + Default + From<u8> {
     fn to_u64(self) -> u64;
 
     fn to_f64(self) -> f64;
+
+    /// Makes NaN and infinity 0, and returns the least cost above 0 and the greatest. If a cost is negative, it returns
+    /// its place instead.
+    fn clean(cells: &mut [Self]) -> Result<[f64; 2], usize>;
 }
 
 macro_rules! cell_costs {
-    ($($number:ty: $cells:ident, $cost:ident;)+) => {$(
+    ($($number:ty: $cells:ident, $cost:ident, $bits:ty;)+) => {$(
         impl CellCost for $number {
             #[inline(always)]
             fn to_cost(self) -> Cost {
@@ -90,6 +94,22 @@ macro_rules! cell_costs {
             fn to_f64(self) -> f64 {
                 self as f64
             }
+
+            #[inline(always)]
+            fn clean(cells: &mut [Self]) -> Result<[f64; 2], usize> {
+                let is_negative = |cost: &Self| (*cost < Self::default()) & (*cost >= Self::MIN);
+                if cells.iter().fold(false, |any, cost| any | is_negative(cost)) {
+                    return Err(cells.iter().take_while(|cost| !is_negative(cost)).count());
+                }
+                // Floats that are not negative order as their bits do. Less 1, a wall wraps round to the greatest.
+                let (mut below_least, mut greatest) = (<$bits>::MAX, 0);
+                for bits in bytemuck::cast_slice_mut::<_, $bits>(cells) {
+                    *bits = if *bits <= bytemuck::cast(Self::MAX) { *bits } else { 0 };
+                    (below_least, greatest) = (below_least.min(bits.wrapping_sub(1)), greatest.max(*bits));
+                }
+                let range = [below_least.wrapping_add(1), greatest];
+                Ok(range.map(|bits| if greatest == 0 { 1.0 } else { bytemuck::cast::<_, Self>(bits).to_f64() }))
+            }
         }
 
         impl From<Vec<$number>> for CostCells {
@@ -100,11 +120,11 @@ macro_rules! cell_costs {
     )+};
 }
 cell_costs! {
-    u8: U8, Whole;
-    u32: U32, Whole;
-    u64: U64, Whole;
-    f32: F32, Real;
-    f64: F64, Real;
+    u8: U8, Whole, u8;
+    u32: U32, Whole, u32;
+    u64: U64, Whole, u64;
+    f32: F32, Real, u32;
+    f64: F64, Real, u64;
 }
 
 /// Why some numbers cannot be the costs of a grid.

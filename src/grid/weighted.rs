@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::u8x16;
 
 use super::costs::{CellCost, with_cells};
 use super::{
@@ -42,10 +42,7 @@ impl Grid {
     ) -> Result<(), BadCosts> {
         self.reshape(rows, cols)?;
         assert_eq!(cells.len(), self.area(), "a grid needs a cost for each cell");
-        let [least, greatest] = match cells {
-            CostCells::U8(bytes) => self.open_bytes(set, bytes),
-            _ => with_cells!(&mut *cells, cells => self.open_cells_of(cells))?,
-        };
+        let [least, greatest] = with_cells!(&mut *cells, cells => self.open_cells_of(set, cells))?;
         let most = if cells.is_whole() { i64::MAX as f64 } else { 1e300 };
         if greatest * self.area() as f64 >= most {
             with_cells!(&*cells, cells => self.check_sum(cells, greatest))?;
@@ -157,52 +154,29 @@ impl Grid {
         Some(Box::new(Costs { cells, ..*costs }))
     }
 
-    /// Opens the cells that have a cost, and returns the least and the greatest.
-    fn open_cells_of<C: CellCost>(&mut self, cells: &mut [C]) -> Result<[f64; 2], BadCosts> {
-        if cells.iter().fold(false, |any, &cost| any | (cost < C::default())) {
-            let is_negative = |cost: &C| *cost < C::default() && cost.to_f64().is_finite();
-            if let Some(index) = cells.iter().position(is_negative) {
-                return Err(BadCosts::Negative { at: self.point_at(index), cost: cells[index].to_f64() });
-            }
-        }
-        let (cols, mut least, mut greatest) = (self.cols().max(1) as usize, f64::INFINITY, 0.0);
-        let runs = cells.chunks_exact_mut(cols).flat_map(|row| row.chunks_mut(64));
-        for (word, run) in self.words_mut().iter_mut().zip(runs) {
-            *word = 0;
-            for (bit, cell) in run.iter_mut().enumerate() {
-                let cost = cell.to_f64();
-                let is_open = cost > 0.0 && cost < f64::INFINITY;
-                *cell = if is_open { *cell } else { C::default() };
-                *word |= u64::from(is_open) << bit;
-                least = if is_open && cost < least { cost } else { least };
-                greatest = if is_open && cost > greatest { cost } else { greatest };
-            }
-        }
-        Ok([least, greatest])
-    }
-
-    /// As [`Self::open_cells_of`], 64 cells at a time.
-    fn open_bytes(&mut self, set: InstructionSet, cells: &mut Vec<u8>) -> [f64; 2] {
+    /// Opens the cells that have a cost, makes the other costs 0, and returns the least and the greatest.
+    fn open_cells_of<C: CellCost>(&mut self, set: InstructionSet, cells: &mut Vec<C>) -> Result<[f64; 2], BadCosts> {
+        /// Cells are taken this many at a time, past the end of a row if need be.
+        const RUN: usize = 16;
         let (area, cols, stride) = (cells.len(), self.cols() as usize, self.stride().max(1));
-        cells.extend_from_slice(&[0; 64]);
+        cells.extend([C::default(); 2 * RUN]);
+        let padded = area.next_multiple_of(RUN);
         let (words, last) = (self.words_mut(), u64::MAX >> (cols.wrapping_neg() % 64));
-        let [below_least, greatest] = with_simd!(set, simd => {
+        let range = with_simd!(set, simd => {
+            let range = C::clean(&mut cells[..padded]);
             for (row, words) in words.chunks_exact_mut(stride).enumerate() {
-                for (index, word) in words.iter_mut().enumerate() {
-                    *word = u8x64::from_slice(simd, &cells[row * cols + 64 * index..][..64]).simd_ne(0).to_bitmask();
+                words.fill(0);
+                for col in (0..cols).step_by(RUN) {
+                    let (run, mut is_open) = (&cells[row * cols + col..][..RUN], [0; RUN]);
+                    is_open.iter_mut().zip(run).for_each(|(is_open, &cost)| *is_open = u8::from(cost != C::default()));
+                    words[col / 64] |= u8x16::load_array(simd, is_open).simd_ne(0).to_bitmask() << (col % 64);
                 }
                 words[stride - 1] &= last;
             }
-            // Less 1, a wall wraps round to the greatest byte.
-            let (mut below_least, mut greatest) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
-            for bytes in cells.chunks_exact(64) {
-                let bytes = u8x64::from_slice(simd, bytes);
-                (below_least, greatest) = (below_least.min(bytes - 1), greatest.max(bytes));
-            }
-            [below_least.reduce_min(), greatest.reduce_max()]
+            range
         });
         cells.truncate(area);
-        [f64::from(below_least) + 1.0, greatest.into()]
+        range.map_err(|index| BadCosts::Negative { at: self.point_at(index), cost: cells[index].to_f64() })
     }
 
     /// A shortest path enters no cell twice, so it is enough that all the costs together fit.
