@@ -15,7 +15,8 @@ impl Solver {
         paths: Option<&mut Lists<Direction>>,
         convert: impl Fn(Answer<Cost>) -> A + Copy,
     ) -> bool {
-        if !(self.can_batch() && (maze.grid.costs().is_some() || Engine::prefers_batch(&maze.grid))) {
+        let pays = maze.grid.costs().is_some() || maze.grid.is_plain() && Engine::prefers_batch(&maze.grid);
+        if !(self.can_batch() && pays) {
             return false;
         }
         let Some(weights) = self.cost_batch.weights_for(maze, self.moves) else { return false };
