@@ -138,7 +138,12 @@ fn brackets_beside_a_grid_of_text_make_no_literal() {
     for title in ["Maze [1]", "The path is [(0, 0), (0, 1)]", "Its size = [[2, 3]]"] {
         assert_rows(format!("{title}\nS#T\n...\n"), "", "4");
     }
-    assert_rows("grid\tname\n[[1,0,1],[1,1,1]]\ta\n", &format!("{ENDS} --columns name,distance"), "a,4");
+    assert_rows("Maze\n[[1 0 1]\n [1 1 1]]\n", ENDS, "4");
+    assert_rows(
+        "Export\nUnnamed: 0\tgrid\tname\n0\t[[1,0,1],[1,1,1]]\ta\n",
+        &format!("{ENDS} --columns name,distance"),
+        "a,4",
+    );
 }
 
 #[test]

@@ -27,6 +27,7 @@ pub fn check(bytes: &[u8], choice: u8) {
         open = if is_chosen(0) { "0" } else { "" }.into(),
         source = (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
         costs = (is_chosen(1) && !is_chosen(2)).then_some(CostRule::Enter),
+        cell = (choice >> 5 == 7).then(|| "auto".parse().unwrap()),
         grids_only = true,
         side_bits = (choice % 8 == 4).then(|| SideBits::Walls("NESW".parse().unwrap()))
     );

@@ -10,6 +10,9 @@ use crate::read::options::ReadOptions;
 use crate::read::syntax::InputFormat;
 use crate::read::table::Key;
 
+/// A table's header may have titles above it.
+const HEADER_LINES: usize = 16;
+
 /// Whether the text that starts with `head` is to be read as a literal.
 pub(in crate::read) fn is_literal(head: &[u8], options: &ReadOptions) -> bool {
     if options.format.is_some() {
@@ -59,12 +62,18 @@ fn opens_with_row(text: &[u8]) -> bool {
     text.split(|&byte| byte == b'"').nth(1).is_some_and(|string| symbols(string).nth(1).is_some())
 }
 
-/// Whether the first line names columns, and one of them is the grid.
+/// Whether a line before any bracket names several columns, and one of them is the grid.
 fn is_table(head: &[u8]) -> bool {
-    let line = head.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let mut names = line.split(|byte| b",;\t".contains(byte));
-    !line.iter().any(|byte| b"=:[{#/".contains(byte))
-        && names.any(|name| matches!(Key::of(name), Some(Key::Grid | Key::Maze | Key::Question)))
+    let is_grid = |name: &[u8]| {
+        !name.iter().any(|byte| b"#/:".contains(byte))
+            && matches!(Key::of(name), Some(Key::Grid | Key::Maze | Key::Question))
+    };
+    let is_header = |line: &[u8]| {
+        let mut names = line.split(|byte| b",;\t".contains(byte));
+        names.clone().nth(1).is_some() && names.any(is_grid)
+    };
+    let lines = head.split(|&byte| byte == b'\n');
+    lines.take_while(|line| memchr::memchr3(b'[', b'{', b'=', line).is_none()).take(HEADER_LINES).any(is_header)
 }
 
 /// Whether brackets hold a grid, and there is no other written in plain rows.

@@ -19,6 +19,8 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
         b"S9#\n.2T\n\n1",
         b"start = (0, 0)\nmaze = [[1, 0],\n",
         b"{1, 0},\n{",
+        b"ncols 2 nrows 2 cellsize 1 ",
+        b"P1 8 8 ",
         b"+--+--+\n",
         b"type octile\nheight 2\nwidth 2\nmap\n",
         b"<ADJLIST_START> (0,0) <--> (0,1) ; ",
