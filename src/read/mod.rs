@@ -12,6 +12,8 @@ mod esri;
 mod fault;
 mod format;
 #[cfg(feature = "files")]
+mod hints;
+#[cfg(feature = "files")]
 mod image;
 #[cfg(feature = "files")]
 mod json;

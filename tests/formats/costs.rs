@@ -61,6 +61,11 @@ fn every_way_of_writing_costs_is_read() {
 }
 
 #[test]
+fn a_size_in_a_comment_is_skipped_if_it_is_called_a_header() {
+    assert_eq!(read("# 2 3\n1 2 3\n4 5 6\n", &with!(costs(), header = Some(true))), "1 2 3/4 5 6");
+}
+
+#[test]
 fn named_values_are_walls_or_plain_floor() {
     for (text, open, wall, expected) in [
         ("189\n572\n", "", "7-9", "1 # #/5 # 2"),
@@ -84,6 +89,7 @@ fn a_cost_that_cannot_be_used_is_refused_with_its_place() {
         ("1,9223372036854775807\n1,1\n", "add up to more"),
         ("1,1e30\n1,1\n", "add up to more"),
         ("1\t1,200\t3\n", "may divide thousands"),
+        ("# 2 3\n1 2 3\n4 5 6\n", "`header = yes`"),
         ("1.5\n2.5\n", "`delimiter = space`"),
         ("123\n4?6\n", "in:2:2: unknown cell '?'"),
     ] {

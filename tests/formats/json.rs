@@ -93,7 +93,8 @@ fn a_column_counts_from_the_start_of_its_line_and_not_of_its_job() {
 #[test]
 fn json_under_a_comment_is_not_taken_for_a_text_grid() {
     for above in ["// exported today", "```json"] {
-        solve(format!("{above}\n[\n[\"ST\"]\n]\n"), "").fails(1, "a comment or a code fence");
+        assert_rows(format!("{above}\n[\n[\"ST\"]\n]\n"), "", "1");
+        solve(format!("{above}\n{{\"grid\": \"ST\"}}\n"), "").fails(1, "a comment or a code fence");
     }
 }
 

@@ -3,7 +3,7 @@
 use memchr::memmem;
 use serde::de::IgnoredAny;
 
-use super::find::{Found, Row, find};
+use super::find::{Found, Rank, find};
 use super::tree;
 use crate::read::legend::{is_default_cell, is_named, symbols};
 use crate::read::options::ReadOptions;
@@ -18,10 +18,10 @@ pub(in crate::read) fn is_literal(head: &[u8], options: &ReadOptions) -> bool {
     if options.format.is_some() {
         return options.format == Some(InputFormat::Literal);
     }
-    let has_brackets = memchr::memchr3(b'[', b'{', b'(', head).or(memchr::memchr(b'=', head)).is_some();
+    let may_be_code = memchr::memchr3(b'[', b'{', b'(', head).or(memchr::memchr3(b'=', b'"', b'\'', head)).is_some();
     let is_described = options.delimiter.is_some() || options.header.is_some() || !options.keep.is_empty();
     let are_cells = "[{(".chars().any(|bracket| is_named(bracket, options));
-    has_brackets
+    may_be_code
         && !is_described
         && !are_cells
         && !is_json(head.trim_ascii_start())
@@ -78,17 +78,12 @@ fn is_table(head: &[u8]) -> bool {
 
 /// Whether brackets hold a grid, and there is no other written in plain rows.
 fn shows_grid(head: &[u8], options: &ReadOptions) -> bool {
-    let found = find(head, &tree::parse(head).unwrap_or_default());
-    let grids = Vec::from_iter(found.iter().filter(|found| match &found.what {
-        Found::Grid { is_named, rows: Ok(rows) } => {
-            *is_named || rows.len() > 1 || matches!(rows[..], [Row::Cells { start, .. }] if start > found.start)
-        }
-        Found::Grid { is_named, rows: Err(_) } => {
-            *is_named
-                || head[found.start..found.end].contains(&b'\n')
-                || head[found.start + 1..found.end].contains(&b'[')
-        }
-        _ => false,
+    let found = tree::parse(head).map(|top| find(head, &top)).unwrap_or_default();
+    // One list on a line may be part of a title.
+    let grids = Vec::from_iter(found.iter().filter(|found| {
+        let is_nested = || head[found.start..found.end].iter().skip(1).any(|byte| b"\n[{(".contains(byte));
+        let has_rows = matches!(&found.what, Found::Grid(_, Ok(rows)) if rows.len() > 1);
+        found.what.rank().is_some_and(|rank| rank == Rank::Named || has_rows || is_nested())
     }));
     let is_cell = |symbol: char| {
         is_default_cell(symbol) || is_named(symbol, options) || symbol.is_ascii_digit() || ",;\t*+-|".contains(symbol)

@@ -1,17 +1,21 @@
 //! Mazes that are pasted from source code or a console, in any language.
 //!
-//! `tree` takes the text apart, `find` looks there for grids and ends, and `detect` tells such a text from all others.
+//! `tree` takes the text apart, `shape` tells what each value there is, and `find` looks for the grids and the ends.
+//! `detect` tells such a text from all others.
 
 mod detect;
 mod find;
+mod shape;
 mod tree;
 
 use std::io;
 
 pub(super) use self::detect::is_literal;
-use self::find::{Finding, Found, Row};
+use self::find::{Finding, Found, Rank};
+use self::shape::{Row, Rows};
 use super::fault::{Fault, unusable};
 use super::format::Format;
+use super::hints;
 use super::legend::{Counts, Legend};
 use super::options::ReadOptions;
 use super::pack::{Draft, GridBuilder, StridedPacker};
@@ -37,7 +41,7 @@ pub(super) struct Literal {
 /// A grid, and the assignments that go with it.
 struct Listed {
     start: usize,
-    rows: Result<Vec<Row>, Fault>,
+    rows: Rows,
     ends: Vec<Finding>,
 }
 
@@ -47,8 +51,13 @@ impl Literal {
         if text.len() > MAX_BYTES {
             return Err(unusable("a literal is at most 8 MiB; save the grid as JSON, CSV or .npy"));
         }
-        let too_deep = |_| unusable(format_args!("brackets are nested more than {} deep", tree::MAX_DEPTH));
-        let mazes = list(find::find(text, &tree::parse(text).map_err(too_deep)?));
+        let too_deep = || unusable(format_args!("brackets are nested more than {} deep", tree::MAX_DEPTH));
+        let found = find::find(text, &tree::parse(text).ok_or_else(too_deep)?);
+        let rank = found.iter().filter_map(|found| found.what.rank()).max();
+        if let Some(cause) = (rank == Some(Rank::Pairs)).then(|| hints::wall_list_in(text)).flatten() {
+            return Err(unusable(cause));
+        }
+        let mazes = list(found.into_iter().filter(|found| found.what.rank().is_none_or(|own| Some(own) == rank)));
         let first = mazes.first().ok_or_else(|| unusable("no brackets hold rows of cells"))?;
         let has_decimals =
             |row: &Row| matches!(row, Row::Cells { cells, .. } if cells.iter().any(|cell| is_decimal(cell.of(text))));
@@ -81,23 +90,18 @@ impl Literal {
 }
 
 /// Gives each grid its ends, which may come before or after it: a maze is complete when something is assigned again.
-/// If some grids are named as such, the others are something else.
-fn list(found: Vec<Finding>) -> Vec<Listed> {
-    let has_named = found.iter().any(|found| matches!(found.what, Found::Grid { is_named: true, .. }));
+fn list(found: impl Iterator<Item = Finding>) -> Vec<Listed> {
     let (mut mazes, mut grid, mut ends) = (Vec::new(), None, Vec::<Finding>::new());
     for finding in found {
-        let is_again = match finding.what {
-            Found::Grid { is_named, .. } if is_named != has_named => continue,
-            Found::Grid { .. } => true,
-            _ => ends.iter().any(|end| end.what.key() == finding.what.key()),
-        };
+        let key = finding.what.key();
+        let is_again = key == Key::Grid || ends.iter().any(|end| end.what.key() == key);
         if let Some((start, rows)) = grid.take_if(|_| is_again) {
             mazes.push(Listed { start, rows, ends: std::mem::take(&mut ends) });
         }
         match finding.what {
-            Found::Grid { rows, .. } => grid = Some((finding.start, rows)),
+            Found::Grid(_, rows) => grid = Some((finding.start, rows)),
             _ => {
-                ends.retain(|end| end.what.key() != finding.what.key());
+                ends.retain(|end| end.what.key() != key);
                 ends.push(finding);
             }
         }

@@ -26,6 +26,10 @@ impl Span {
         self.start as usize
     }
 
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
     pub fn of(self, text: &[u8]) -> &[u8] {
         &text[self.start as usize..self.end as usize]
     }
@@ -51,13 +55,49 @@ pub(super) struct Group {
     pub nodes: Vec<Node>,
 }
 
+/// The nodes between two breaks, and the name that they are assigned to.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pub name: Option<Option<Key>>,
+    pub nodes: &'a [Node],
+}
+
+impl Group {
+    /// Whether this is the whole text.
+    pub fn is_top(&self) -> bool {
+        self.opener == 0
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let mut waiting = None;
+        self.nodes.split(Node::is_break).filter(|nodes| !nodes.is_empty()).map(move |nodes| match nodes {
+            [Node::Name(name), Node::Name(next), nodes @ ..] => {
+                waiting = Some(*next);
+                Entry { name: Some(*name), nodes }
+            }
+            [Node::Name(name), nodes @ ..] => Entry { name: Some(*name), nodes },
+            _ => Entry { name: waiting.take(), nodes },
+        })
+    }
+
+    /// The entries that have no name. In a call, the others are options such as `dtype=int`.
+    pub fn values(&self) -> impl Iterator<Item = &[Node]> {
+        self.entries().filter(|entry| entry.name.is_none()).map(|entry| entry.nodes)
+    }
+}
+
 impl Node {
-    pub fn is_break(&self) -> bool {
+    fn is_break(&self) -> bool {
         matches!(self, Self::Break(_))
     }
 
     pub fn group(&self) -> Option<&Group> {
         if let Self::Group(group) = self { Some(group) } else { None }
+    }
+
+    /// Where a word, a string or a group starts.
+    pub fn start(&self) -> usize {
+        self.group().map(|group| group.start).or(self.span().map(Span::start)).unwrap_or_default()
     }
 
     /// Where a word or a string is.
@@ -66,10 +106,10 @@ impl Node {
     }
 }
 
-/// The nodes of `text`, or where its brackets are nested too deeply.
-pub(super) fn parse(text: &[u8]) -> Result<Vec<Node>, usize> {
+/// All of `text` as one group, unless its brackets are nested too deeply.
+pub(super) fn parse(text: &[u8]) -> Option<Group> {
     let has_prompts = text.trim_ascii_start().starts_with(b">>>");
-    Ok(Parser { text, at: 0, has_prompts }.group(0, 0)?.nodes)
+    Parser { text, at: 0, has_prompts }.group(0, 0)
 }
 
 struct Parser<'a> {
@@ -81,7 +121,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     /// Reads up to the bracket that closes `opener`, which has just been passed. The whole text has the opener 0.
-    fn group(&mut self, opener: u8, depth: usize) -> Result<Group, usize> {
+    fn group(&mut self, opener: u8, depth: usize) -> Option<Group> {
         let (start, mut nodes, mut is_closed) = (self.at.saturating_sub(1), Vec::new(), false);
         // Whether a `[` here would be a subscript, and whether a `#` would be a cell.
         let (mut follows_name, mut is_in_row) = (false, depth > 0 && self.closes_on_this_line());
@@ -106,7 +146,7 @@ impl Parser<'_> {
                     nodes.push(Node::Break(byte));
                 }
                 _ if byte.is_ascii_whitespace() => {}
-                [b'(' | b'[' | b'{', ..] if depth == MAX_DEPTH => return Err(at),
+                [b'(' | b'[' | b'{', ..] if depth == MAX_DEPTH => return None,
                 [b'(' | b'[' | b'{', ..] => {
                     let group = self.group(byte, depth + 1)?;
                     follows_name = is_attached && byte == b'[' || group.nodes.is_empty();
@@ -131,7 +171,7 @@ impl Parser<'_> {
                 }
             }
         }
-        Ok(Group { opener, start, end: self.at, is_closed, nodes })
+        Some(Group { opener, start, end: self.at, is_closed, nodes })
     }
 
     fn closes_on_this_line(&self) -> bool {
@@ -171,7 +211,8 @@ impl Parser<'_> {
                 _ => 1,
             };
         }
-        Some((Span::new(at + quote.len(), at + end), at + end + quote.len()))
+        let is_escaped = matches!(rest[quote.len()..end], [b'\\', _]);
+        Some((Span::new(at + quote.len() + usize::from(is_escaped), at + end), at + end + quote.len()))
     }
 
     /// Makes a name of what stands before `sign`. A label that ends in no letter, such as `Row 0:`, is dropped.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use memchr::{memchr_iter, memrchr};
 
 use super::counted::Counted;
-use super::foreign;
 use super::grids::GridDecoder;
 use super::table::MAZES;
 use crate::error::message;
@@ -15,6 +14,7 @@ use crate::read::blocks;
 use crate::read::esri::{self, EsriGrid};
 use crate::read::fault::{refusal, unusable};
 use crate::read::format::Format;
+use crate::read::hints;
 use crate::read::image::{self, PictureMaze};
 use crate::read::legend::is_named;
 use crate::read::literal::{self, Literal};
@@ -136,7 +136,7 @@ fn refuse_flags(head: &[u8], options: &ReadOptions) -> io::Result<()> {
     let header =
         head.split(|&byte| byte == b'\n').next().filter(|line| line.iter().filter(|&&byte| byte == b',').count() > 3);
     let may_be_cells = "NWnw".chars().any(|side| is_named(side, options)) || options.format.is_some();
-    header.filter(|_| !may_be_cells).and_then(foreign::flags_in).map_or(Ok(()), |cause| Err(refusal(cause.into())))
+    header.filter(|_| !may_be_cells).and_then(hints::flags_in).map_or(Ok(()), |cause| Err(refusal(cause.into())))
 }
 
 fn pieces(mut chunks: Chunks, content: Arc<dyn Format>) -> Box<dyn Source<Content>> {

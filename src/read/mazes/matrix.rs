@@ -1,9 +1,9 @@
 //! A grid in JSON: rows of numbers, rows of strings, or one string.
 
-use super::foreign;
 use super::joined::Joined;
 use crate::error::Cause;
 use crate::read::fault::Fault;
+use crate::read::hints;
 use crate::read::json::{Cursor, string_len};
 use crate::read::legend::{Counts, Legend};
 use crate::read::options::ReadOptions;
@@ -139,7 +139,7 @@ impl Matrix {
 /// The fault, if the object that comes next has a flag for each side of a cell.
 fn flags_at(json: &Cursor) -> Option<Fault> {
     let object = Cursor { ..*json }.value().ok()?;
-    foreign::flags_in(&json.bytes[object]).map(|cause| cause.at(json.at))
+    hints::flags_in(&json.bytes[object]).map(|cause| cause.at(json.at))
 }
 
 /// Packs rows of one byte a cell with vectors, up to the bracket or quote that closes the last of them.

@@ -3,13 +3,13 @@
 mod cells;
 mod counted;
 mod detect;
-mod foreign;
 mod grids;
 mod input;
 mod joined;
 mod matrix;
 mod packed;
 mod table;
+mod tiled;
 
 pub(super) use self::cells::Cells;
 pub(super) use self::grids::GridDecoder;

@@ -1,11 +1,12 @@
 //! A maze as one row of a table.
 
-use super::foreign;
 use super::grids::{GridDecoder, check_size, grid_of, stated_size};
 use super::joined::drawn_distance;
+use super::tiled;
 use crate::error::Cause;
 use crate::grid::Point;
 use crate::read::fault::Fault;
+use crate::read::hints;
 use crate::read::json::Cursor;
 use crate::read::pack::Draft;
 use crate::read::table::{Key, Keys, RecordKind, Row, RowReader, Value, whole};
@@ -89,7 +90,7 @@ impl<'a> TableMazes<'a> {
                 check_size(stated_size(row)?, &draft.record.maze.grid).map_err(|cause| cause.at(row.offset()))?;
             } else if let Some(object @ [b'{', ..]) = text.get(row.offset()..)
                 && matches!(grid_of(row)?.1, Value::Missing)
-                && let Some(read) = foreign::read_object(decoder, object, draft)
+                && let Some(read) = read_without_grid(decoder, object, draft)
             {
                 read.map_err(|cause| cause.at(row.offset()))?;
             } else if decoder.read(row, draft)? == Key::Question {
@@ -100,6 +101,14 @@ impl<'a> TableMazes<'a> {
             read_fields(row, ends, draft)
         }))
     }
+}
+
+/// Reads the JSON object that opens `text` and has no grid, or tells what it has instead.
+#[cold]
+fn read_without_grid(decoder: &GridDecoder, text: &[u8], draft: &mut Draft) -> Option<Result<(), Cause>> {
+    let object = &text[Cursor::new(text, 0).value().ok()?];
+    tiled::read(decoder, object, draft)
+        .or_else(|| hints::flags_in(object).or_else(|| hints::wall_list_in(object)).map(Err))
 }
 
 /// Whether a list of rows comes next.

@@ -133,7 +133,7 @@ impl Dialect {
             }
             CellSplit::At(delimiter) => {
                 let fields = text.split(|&byte| byte == delimiter).map(lines::unquoted).skip(row_names);
-                fields.skip_while(|field| field.is_empty() && !self.is_trimmed()).try_for_each(visit)
+                fields.skip_while(|field| field.is_empty() && self.legend.get(b' ').is_none()).try_for_each(visit)
             }
             CellSplit::Either if !is_spaced(bare) => symbols(bare).try_for_each(visit),
             CellSplit::Either | CellSplit::AtSpaces => {
@@ -153,7 +153,7 @@ impl Dialect {
 
     /// The empty fields before a row's first cell, in a sheet whose floor can be seen.
     pub fn margin(&self, line: &[u8]) -> usize {
-        let Some(delimiter) = self.delimiter().filter(|_| !self.is_trimmed()) else { return 0 };
+        let Some(delimiter) = self.delimiter().filter(|_| self.legend.get(b' ').is_none()) else { return 0 };
         let fields = line.split(|&byte| byte == delimiter).skip(usize::from(self.has_row_names()));
         fields.take_while(|field| lines::unquoted(field).is_empty()).count()
     }

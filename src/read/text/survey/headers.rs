@@ -38,6 +38,16 @@ pub(super) fn of_numeric(sample: &FirstLines, dialect: &Dialect) -> Option<Numer
 /// Whether the first line is a size although it could be a row, as `3 3 1` could where 3 is a mark. Only the user can say.
 pub(super) fn is_size_like_row(sample: &FirstLines, legend: &Legend, options: &ReadOptions) -> Result<bool, Message> {
     let [first, body @ ..] = &sample.lines[..] else { return Ok(false) };
+    // Among costs, the `# 3 3` of `numpy.savetxt` is also a wall and two cells.
+    if let (Some(size), Some(row), None) = (first.strip_prefix(b"# "), body.first(), options.header)
+        && legend.costs.is_some()
+        && words(size).count() == SIZE_NUMBERS
+        && Header::of(&[size]).shapes().any(|shape| {
+            shape.1 == words(row).count() && (shape.0 == body.len() || sample.is_partial && shape.0 > body.len())
+        })
+    {
+        return Err(ask_for_header());
+    }
     let is_row = |line: &[u8]| is_cells(line, legend) && is_same_shape(line, first);
     let rows = body.iter().take_while(|line| is_row(line)).count();
     if rows == 0 || is_lone(first) || !is_row(first) || !lines::has_size(first) {
@@ -45,11 +55,15 @@ pub(super) fn is_size_like_row(sample: &FirstLines, legend: &Legend, options: &R
     }
     let may_be_size = legend.costs.is_none() || words(first).count() == SIZE_NUMBERS;
     if options.header.is_none() && may_be_size && Header::of(&[first]).states(rows, numeric_width(first)) {
-        return Err(message! {
-            "the first line may be the size of the grid or may be its first row; give " [Header = "yes"] " or " [Header = "no"]
-        });
+        return Err(ask_for_header());
     }
     Ok(options.header == Some(true))
+}
+
+fn ask_for_header() -> Message {
+    message! {
+        "the first line may be the size of the grid or may be its first row; give " [Header = "yes"] " or " [Header = "no"]
+    }
 }
 
 /// The first lines, if they state the size of the grid under them. That proves them a header, however they look.
