@@ -31,8 +31,8 @@ mod points;
 pub(crate) mod predictions;
 #[cfg(feature = "files")]
 pub(crate) mod queries;
-#[cfg(feature = "files")]
 mod side_bits;
+#[cfg(feature = "files")]
 mod source;
 mod symbols;
 mod syntax;
