@@ -6,7 +6,7 @@ from typing import Literal
 
 from . import _native
 from ._table import Table
-from ._types import Corners, Endpoint, Memory, Moves, Path, Progress, Symbols
+from ._types import CellSize, Corners, Endpoint, Memory, Moves, Path, Progress, Symbols, Units
 
 
 def solve_file(
@@ -24,6 +24,8 @@ def solve_file(
     wall: Symbols | None = None,
     wall_bits: str | None = None,
     door_bits: str | None = None,
+    cell: CellSize | None = None,
+    units: Units | None = None,
     input_format: str | None = None,
     delimiter: str | None = None,
     header: bool | None = None,
@@ -51,6 +53,8 @@ def solve_file(
         target: Likewise.
         open: The characters or values that are floor.
         wall: Those that are wall.
+        cell: How many pixels or characters make a cell: a number, (rows, cols) or "auto".
+        units: With "map", ends are (x, y) in the frame of a robot map or an Esri grid, and lengths are in its units.
         input_format: The format of `inputs`, or of `queries` if there are any. The default is told from the content.
         delimiter: Likewise, what divides the cells or fields: a character, or "none".
         header: Likewise, whether there is a header.
@@ -79,6 +83,8 @@ def solve_file(
         wall=wall,
         wall_bits=wall_bits,
         door_bits=door_bits,
+        cell=cell,
+        units=units,
         input_format=input_format,
         delimiter=delimiter,
         header=header,

@@ -11,8 +11,10 @@ Moves: TypeAlias = Literal[4, 8, "4", "8", "octile"]
 Corners: TypeAlias = Literal["cut", "graze", "avoid"]
 Progress: TypeAlias = bool | Callable[[int, int | None], object] | None
 Path: TypeAlias = str | os.PathLike[str]
-Endpoint: TypeAlias = str | tuple[int, int]
+Endpoint: TypeAlias = str | tuple[float, float]
 Symbols: TypeAlias = str | float | Iterable[str | float]
+CellSize: TypeAlias = int | tuple[int, int] | str
+Units: TypeAlias = Literal["cells", "map"]
 Memory: TypeAlias = int | str | None
 
 
@@ -27,5 +29,6 @@ class Reading(TypedDict, total=False):
     input_format: str | None
     delimiter: str | None
     header: bool | None
+    cell: CellSize | None
     snap: float | None
     clearance: float | None

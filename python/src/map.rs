@@ -5,9 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use mazemill::query::Entries;
-use mazemill::read::{Input, ReadOptions};
-use mazemill::{Cause, Context, CostCells, DistanceType, Error, Grid, Keyword, Length, Maze, Point, Query};
-use numpy::{Element, PyArray1, PyArrayDescr, PyArrayMethods};
+use mazemill::read::{Endpoint, Input, ReadOptions};
+use mazemill::{
+    Answer, Cause, Context, Cost, CostCells, DistanceType, Error, Grid, Keyword, Length, MapFrame, Maze, Point,
+    Position, Query,
+};
+use numpy::{AllowTypeChange, Element, PyArray1, PyArrayDescr, PyArrayLikeDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString};
 
@@ -17,7 +20,7 @@ use crate::broadcast::SMALL_CALL_CELLS;
 use crate::ends::{self, Ends};
 use crate::errors::{Argument, exception, room_for, warn_of_ends_on_zero};
 use crate::grids::{GridReader, Item};
-use crate::options::{MemoryArg, MovesArg, Reading, reach, wrong};
+use crate::options::{MemoryArg, MovesArg, Reading, parse, reach, wrong};
 use crate::results::{self, Found};
 use crate::watch::{Limits, Watcher};
 
@@ -33,6 +36,8 @@ const THE_MAP: Argument = Argument("the map", None);
 ///     clearance: Cells within this distance of a wall count as wall.
 ///     memory: The most that the map may spend on speed: bytes, or a size such as "1G". The default is a quarter of
 ///         what the process may use.
+///     frame: (side of a cell, x, y, yaw), where x, y is the lower left corner. Points are then (x, y), and lengths are
+///         in the same units. `Map.read(path, units="map")` takes it from a robot map or an Esri grid.
 ///
 /// The other arguments are those of `paths`. Each method that takes points also takes `snap`, as `solve` does.
 #[pyclass(frozen, module = "mazemill")]
@@ -55,7 +60,7 @@ impl Map {
         ),
         text_signature = "(grid, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
                           costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
-                          input_format=None, delimiter=None, header=None)"
+                          input_format=None, delimiter=None, header=None, cell=None, frame=None)"
     )]
     fn new<'py>(
         grid: &Object<'py>,
@@ -76,7 +81,12 @@ impl Map {
         let (item, mut maze) = (grids.item(0), Maze::default());
         let load = || item.load(0, Argument("grid", None), &mut Packer::new(&reading.options), &mut maze);
         grid.py().detach(load).map_err(exception)?;
-        let map = Self::of(grid.py(), maze.grid, reading, rules, limits)?;
+        if reading.frame.is_some_and(|frame| frame[0] <= 0.0 || !frame.iter().all(|number| number.is_finite())) {
+            return Err(wrong("frame: give four finite numbers, of which the first is above 0"));
+        }
+        let size = [maze.grid.rows(), maze.grid.cols()];
+        let frame = reading.frame.map(|[side, x, y, yaw]| MapFrame::new(size, side, Position { x, y }, yaw));
+        let map = Self::of(grid.py(), maze.grid, frame, reading, rules, limits)?;
         let assumes_one_is_open =
             matches!(item, Item::Numbers(_)) && !reading.names_cells && reading.clearance.is_none();
         Ok(Self { assumes_one_is_open, ..map })
@@ -91,7 +101,7 @@ impl Map {
         ),
         text_signature = "(path, moves=4, *, corners=None, prefer=None, clearance=None, memory=None, threads=None, \
                           costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
-                          input_format=None, delimiter=None, header=None)"
+                          input_format=None, delimiter=None, header=None, cell=None, units=None)"
     )]
     fn read(
         py: Python<'_>,
@@ -105,8 +115,8 @@ impl Map {
     ) -> PyResult<Self> {
         let (rules, limits) = (moves.rules(corners, prefer)?, Limits::new(threads, memory)?);
         let reading = &Reading::new("read", reading)?;
-        let grid = py.detach(|| Input::read_map(&path, &reading.options)).map_err(exception)?.maze.grid;
-        Self::of(py, grid, reading, rules, limits)
+        let record = py.detach(|| Input::read_map(&path, &reading.options)).map_err(exception)?;
+        Self::of(py, record.maze.grid, record.frame, reading, rules, limits)
     }
 
     /// A copy of the cells, as an (H, W) array that is true where they are open.
@@ -141,6 +151,29 @@ impl Map {
         self.size().into()
     }
 
+    /// (side of a cell, x, y, yaw), if points and lengths are in the map's own units.
+    #[getter]
+    fn frame(&self) -> Option<(f64, f64, f64, f64)> {
+        self.map.frame().map(MapFrame::placement).map(|(side, corner, yaw)| (side, corner.x, corner.y, yaw))
+    }
+
+    /// The (row, col) of each of `points`, to look them up in a field.
+    fn cells<'py>(&self, points: &Object<'py>) -> PyResult<Object<'py>> {
+        let (py, (count, cells)) = (points.py(), self.points("points", points, None)?);
+        results::reshaped(&results::points(py, cells.len(), cells.into_iter()), count.into_iter().chain([2]))
+    }
+
+    /// The (x, y) of the middle of each (row, col) in `cells`. A map with no frame gives them back.
+    fn positions<'py>(&self, cells: &Object<'py>) -> PyResult<Object<'py>> {
+        let Some(frame) = self.map.frame() else { return Ok(cells.clone()) };
+        let (borrows, mut pairs) = (&Borrows::default(), Vec::new());
+        let ends = Ends::new("cells", Some(cells), borrows)?;
+        for index in 0..ends.count().unwrap_or(1) {
+            pairs.extend(<[f64; 2]>::from(frame.position(self.point(&ends, index, None).map_err(exception)?)));
+        }
+        results::reshaped(&PyArray1::from_vec(cells.py(), pairs), ends.count().into_iter().chain([2]))
+    }
+
     /// As `mazemill.solve` on this grid.
     #[pyo3(signature = (sources, targets, *, snap=None, progress=None))]
     fn solve<'py>(
@@ -150,21 +183,28 @@ impl Map {
         snap: Option<f64>,
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let (count, answers) = self.ask(sources, targets, snap, progress, mazemill::Map::solve)?;
-        results::solved(sources.py(), count, &answers, self.map.distance_type())
+        let (count, mut answers) = self.ask(sources, targets, snap, progress, mazemill::Map::solve)?;
+        self.scale(&mut answers);
+        results::solved(sources.py(), count, &answers, self.map.length_type())
     }
 
     /// As `mazemill.paths` on this grid.
     #[pyo3(signature = (sources, targets, *, snap=None, progress=None))]
     fn paths<'py>(
-        &self,
+        object: &Bound<'py, Self>,
         sources: &Object<'py>,
         targets: &Object<'py>,
         snap: Option<f64>,
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let (count, found) = self.ask(sources, targets, snap, progress, Found::on_map)?;
-        found.into_python(sources.py(), count, self.size(), self.map.distance_type())
+        let this = object.get();
+        let (count, mut found) = this.ask(sources, targets, snap, progress, Found::on_map)?;
+        this.scale(&mut found.answers);
+        let paths = found.into_python(sources.py(), count, this.size(), this.map.length_type())?;
+        match count.and(this.map.frame()) {
+            Some(_) => paths.call_method1("_on", (object,)),
+            None => this.positions(&paths),
+        }
     }
 
     /// The distance from each of `points` to each of `to`, as an array of the type that `solve` gives.
@@ -220,11 +260,11 @@ impl Map {
         snap: Option<f64>,
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let (py, map, within) = (targets.py(), &self.map, reach("within", within)?);
+        let (py, map, within) = (targets.py(), &self.map, self.limit("within", within)?);
         let (count, targets) = self.open_points("targets", targets, snap)?;
         let output = Output { map: self, progress, points: targets.len(), items: targets.len() * map.grid().area() };
         let dtype = dtype.map(|dtype| PyArrayDescr::new(py, dtype).map(|dtype| dtype.to_string())).transpose()?;
-        let fields = match (dtype.as_deref(), map.distance_type()) {
+        let fields = match (dtype.as_deref(), map.length_type()) {
             (Some("float32"), _) => output.fields::<f32>(py, &targets, within),
             (Some("float64"), _) | (None, DistanceType::Float64) => output.fields::<f64>(py, &targets, within),
             (Some(other), DistanceType::Float64) => {
@@ -249,22 +289,22 @@ impl Map {
         snap: Option<f64>,
         progress: Option<&Object<'py>>,
     ) -> PyResult<(Object<'py>, Object<'py>)> {
-        let (py, map, within) = (points.py(), &self.map, reach("within", within)?);
+        let (py, map, within) = (points.py(), &self.map, self.limit("within", within)?);
         let (_, points) = self.open_points("points", points, snap)?;
         let output = Output { map: self, progress, points: 1, items: map.grid().area() };
         let indices = results::empty::<i32>(py, output.items)?;
         let mut nearest = indices.readwrite();
         let nearest = nearest.as_slice_mut()?;
-        let field = match map.distance_type() {
+        let field = match map.length_type() {
             DistanceType::Int32 => {
                 output.fill::<i32>(py, |field, context| map.nearest(&points, within, field, nearest, context))
             }
             DistanceType::Int64 => {
                 output.fill::<i64>(py, |field, context| map.nearest(&points, within, field, nearest, context))
             }
-            DistanceType::Float64 => {
-                output.fill::<f64>(py, |field, context| map.nearest(&points, within, field, nearest, context))
-            }
+            DistanceType::Float64 => output.fill::<f64>(py, |field, context| {
+                map.nearest(&points, within, field, nearest, context).map(|()| scale_all(map, field))
+            }),
         };
         Ok((results::reshaped(&field?, self.size())?, results::reshaped(&indices, self.size())?))
     }
@@ -280,10 +320,10 @@ impl Map {
         let (py, (_, points)) = (point.py(), self.open_points("point", point, snap)?);
         let [point] = points[..] else { return Err(wrong("point: give one (row, col)")) };
         reach("distance", Some(distance))?;
-        let found = py.detach(|| self.map.within(point, distance)).map_err(exception)?;
-        let distances = found.iter().map(|&(_, distance)| Some(distance));
+        let found = py.detach(|| self.map.within(point, self.map.in_cells(distance))).map_err(exception)?;
+        let distances = found.iter().map(|&(_, cost)| Some(self.map.frame().map_or(cost, |frame| frame.scale(cost))));
         let cells = results::points(py, found.len(), found.iter().map(|&(cell, _)| cell));
-        Ok((cells, results::distances(py, distances, self.map.distance_type())))
+        Ok((self.positions(&cells)?, results::distances(py, distances, self.map.length_type())))
     }
 
     /// The connected regions, as an (H, W) array of int32: 0 on walls, and from 1 in reading order.
@@ -297,7 +337,8 @@ impl Map {
     /// Of several, it is the first in reading order. A point with none in reach stays where it is.
     fn snap<'py>(&self, points: &Object<'py>, radius: f64) -> PyResult<Object<'py>> {
         let (py, (count, points)) = (points.py(), self.points("points", points, reach("radius", Some(radius))?)?);
-        results::reshaped(&results::points(py, points.len(), points.into_iter()), count.into_iter().chain([2]))
+        let cells = results::points(py, points.len(), points.into_iter());
+        self.positions(&results::reshaped(&cells, count.into_iter().chain([2]))?)
     }
 
     /// For pickle. What the map has prepared is left behind, since making it again takes no longer than copying it.
@@ -307,6 +348,7 @@ impl Map {
         let keywords = [("moves", moves), ("prefer", &rules.preference.to_string())].into_py_dict(py)?;
         keywords.set_item("corners", rules.moves.corners().map(Keyword::word))?;
         keywords.set_item("memory", self.limits.memory)?;
+        keywords.set_item("frame", self.frame())?;
         keywords.set_item("threads", self.limits.threads)?;
         keywords.set_item("costs", self.map.grid().cost_kind().map(|kind| kind.rule.word()))?;
         if let Some(drawing) = self.map.grid().drawing() {
@@ -327,7 +369,14 @@ impl Map {
 }
 
 impl Map {
-    fn of(py: Python<'_>, grid: Grid, reading: &Reading, rules: mazemill::Rules, limits: Limits) -> PyResult<Self> {
+    fn of(
+        py: Python<'_>,
+        grid: Grid,
+        frame: Option<MapFrame>,
+        reading: &Reading,
+        rules: mazemill::Rules,
+        limits: Limits,
+    ) -> PyResult<Self> {
         if reading.snap.is_some() {
             return Err(wrong("snap moves points, so give it to the calls that take them"));
         }
@@ -335,15 +384,47 @@ impl Map {
             return Err(exception(Error::usage(Cause::DiagonalInDrawing)));
         }
         let grid = match reading.clearance {
-            Some(radius) => py.detach(|| grid.with_clearance(radius)),
+            Some(radius) => py.detach(|| grid.with_clearance(frame.map_or(radius, |frame| frame.in_cells(radius)))),
             None => grid,
         };
-        let map = mazemill::Map::new(grid, rules).with_memory(limits.memory);
+        let map = mazemill::Map::new(grid, rules).with_memory(limits.memory).with_frame(frame);
         Ok(Self { map, limits, assumes_one_is_open: false, quick_queries: AtomicUsize::new(0) })
     }
 
     fn size(&self) -> [usize; 2] {
         [self.map.grid().rows() as usize, self.map.grid().cols() as usize]
+    }
+
+    /// A radius or a limit, in cells.
+    fn limit(&self, name: &str, given: Option<f64>) -> PyResult<Option<f64>> {
+        Ok(reach(name, given)?.map(|length| self.map.in_cells(length)))
+    }
+
+    fn scale(&self, answers: &mut [Answer<Cost>]) {
+        if let Some(frame) = self.map.frame() {
+            answers.iter_mut().for_each(|answer| *answer = answer.map(|cost| frame.scale(cost)));
+        }
+    }
+
+    /// An argument as rows and columns, if it is positions in the map's frame.
+    fn in_cells<'py>(&self, name: &'static str, object: &Object<'py>) -> PyResult<Object<'py>> {
+        let Some(frame) = self.map.frame() else { return Ok(object.clone()) };
+        if let Ok(word) = object.cast::<PyString>() {
+            let Some(at) = parse::<Endpoint>(name, &word.to_cow()?)?.position() else { return Ok(object.clone()) };
+            return self.in_cells(name, (at.x, at.y).into_pyobject(object.py())?.as_any());
+        }
+        let array = object.extract::<PyArrayLikeDyn<f64, AllowTypeChange>>()?;
+        let count = match *array.shape() {
+            [2] => None,
+            [count, 2] | [count @ 0] => Some(count),
+            _ => return Err(Argument(name, None).exception("give (x, y), or an (N, 2) array")),
+        };
+        let numbers = Vec::from_iter(array.as_array().iter().copied());
+        let cell = |(index, &[x, y]): (usize, &[f64; 2])| {
+            frame.cell(Position { x, y }).map_err(|off| Argument(name, count.map(|_| index)).exception(off))
+        };
+        let cells = numbers.as_chunks().0.iter().enumerate().map(cell).collect::<PyResult<Vec<_>>>()?;
+        results::reshaped(&results::points(object.py(), cells.len(), cells.into_iter()), count.into_iter().chain([2]))
     }
 
     /// The cells that an argument names, and how many there are unless it is a single one.
@@ -353,8 +434,8 @@ impl Map {
         object: &Object<'_>,
         snap: Option<f64>,
     ) -> PyResult<(Option<usize>, Vec<Point>)> {
-        let borrows = &Borrows::default();
-        let (ends, snap) = (Ends::new(name, Some(object), borrows)?, reach("snap", snap)?);
+        let (object, borrows) = (&self.in_cells(name, object)?, &Borrows::default());
+        let (ends, snap) = (Ends::new(name, Some(object), borrows)?, self.limit("snap", snap)?);
         let total = ends.count().unwrap_or(1);
         let mut points = room_for(total, "points")?;
         for index in 0..total {
@@ -377,8 +458,10 @@ impl Map {
             true => "if 0 is open, make the map with Map(grid, open=0); or else give snap=",
             false => "move it, or give snap= the distance that it may move",
         };
-        let Point { row, col } = points[index];
-        Err(Argument(name, count.map(|_| index)).exception(format_args!("({row}, {col}) is on a wall; {advice}")))
+        let cell = points[index];
+        let [first, second] =
+            self.map.frame().map_or([cell.row, cell.col].map(f64::from), |frame| frame.position(cell).into());
+        Err(Argument(name, count.map(|_| index)).exception(format_args!("({first}, {second}) is on a wall; {advice}")))
     }
 
     #[inline]
@@ -400,7 +483,8 @@ impl Map {
         const QUICK: Duration = Duration::from_millis(2);
         /// The next queries may be much longer than the last.
         const MOST_QUICK_QUERIES: usize = 1000;
-        let (py, borrows, grid, snap) = (sources.py(), &Borrows::default(), self.map.grid(), reach("snap", snap)?);
+        let (sources, targets) = (&self.in_cells("sources", sources)?, &self.in_cells("targets", targets)?);
+        let (py, borrows, grid, snap) = (sources.py(), &Borrows::default(), self.map.grid(), self.limit("snap", snap)?);
         let (sources, targets) =
             (Ends::new("sources", Some(sources), borrows)?, Ends::new("targets", Some(targets), borrows)?);
         let count = ends::broadcast([("sources", sources.count()), ("targets", targets.count())]).map_err(exception)?;
@@ -444,6 +528,10 @@ impl Map {
     }
 }
 
+fn scale_all<T: Length>(map: &mazemill::Map, distances: &mut [T]) {
+    map.frame().into_iter().for_each(|frame| frame.scale_all(distances));
+}
+
 /// An array of `items` numbers that takes a search of the map from each of some `points`.
 struct Output<'a, 'py> {
     map: &'a Map,
@@ -475,6 +563,6 @@ impl<'py> Output<'_, 'py> {
         within: Option<f64>,
     ) -> PyResult<Object<'py>> {
         let map = &self.map.map;
-        self.fill::<T>(py, |out, context| map.fields(targets, within, out, context))
+        self.fill::<T>(py, |out, context| map.fields(targets, within, out, context).map(|()| scale_all(map, out)))
     }
 }

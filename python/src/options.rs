@@ -57,6 +57,8 @@ pub(crate) struct Reading {
     pub names_cells: bool,
     /// Whether `/` was named as a cell or a delimiter.
     pub names_slash: bool,
+    /// The side of a cell, and the x, y and yaw of the lower left corner.
+    pub frame: Option<[f64; 4]>,
     pub snap: Option<f64>,
     pub clearance: Option<f64>,
 }
@@ -78,6 +80,11 @@ impl Reading {
                 "wall_bits" => options.side_bits = word("wall_bits", given)?.map(SideBits::Walls),
                 "door_bits" => options.side_bits = word("door_bits", given)?.map(SideBits::Doors),
                 "cell" => options.cell = word_or_pair("cell", given, 'x')?,
+                "units" if matches!(call, "read" | "solve_file") => {
+                    options.units = word("units", given)?.unwrap_or_default()
+                }
+                "units" => return Err(wrong("units needs a file that has a frame; use Map.read or solve_file")),
+                "frame" if call == "Map" => reading.frame = value.extract()?,
                 "input_format" => options.format = word("input_format", given)?,
                 "delimiter" => options.delimiter = word("delimiter", given)?,
                 "header" => options.header = header("header", given)?,
@@ -145,7 +152,7 @@ pub(crate) fn word_or_pair<T: FromStr<Err: Display>>(
     given: Option<&Object<'_>>,
     sign: char,
 ) -> PyResult<Option<T>> {
-    match given.and_then(|object| object.extract::<[i64; 2]>().ok()) {
+    match given.and_then(|object| object.extract::<[f64; 2]>().ok()) {
         Some([first, second]) => parse(name, &format!("{first}{sign}{second}")).map(Some),
         None => word(name, given),
     }

@@ -58,7 +58,9 @@ fn draw(on: &OneMapArgs, within: Option<f64>) -> Result<Status, Error> {
     let subject = &Subject::drawn(0, &record);
     let Maze { grid, targets, .. } = &subject.record.maze;
     let mut field = Solver::new(map.rules()).field(grid, targets).clone();
-    within.into_iter().for_each(|limit| field.stop_at(if subject.is_lattice { 2.0 * limit } else { limit }));
+    within
+        .into_iter()
+        .for_each(|limit| field.stop_at(if subject.is_lattice { 2.0 * limit } else { map.in_cells(limit) }));
     let scene = Scene { subject, moves, preference, answer: Answer::Blocked, path: Vec::new(), field: Some(&field) };
     let (name, mut out) = (sink.name().to_owned(), BufWriter::new(&mut sink));
     render::write_field_png(&scene, &mut out).and_then(|()| out.flush()).map_err(Error::io(name))?;

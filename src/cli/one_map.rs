@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::{MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs};
+use super::options::{MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs};
 use super::report;
 use crate::pipeline::OpenPoints;
 use crate::read::{Input, ReadOptions};
@@ -22,6 +22,8 @@ pub(super) struct OneMapArgs {
     moves: MoveArgs,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    units: UnitsArgs,
     #[command(flatten)]
     map_read: MapArgs,
     #[command(flatten)]
@@ -51,8 +53,11 @@ impl OneMapArgs {
         if read.source.or(read.target).is_some() {
             return Err(Error::usage("--points gives the ends; leave out --source and --target"));
         }
-        let grid = Input::read_map(&self.map, &read)?.maze.grid;
-        if grid.suits(rules.moves) { Ok(Map::new(grid, rules)) } else { Err(Error::usage(Cause::DiagonalInDrawing)) }
+        let record = Input::read_map(&self.map, &read)?;
+        match record.maze.grid.suits(rules.moves) {
+            true => Ok(Map::new(record.maze.grid, rules).with_frame(record.frame)),
+            false => Err(Error::usage(Cause::DiagonalInDrawing)),
+        }
     }
 
     /// Reads the points of `path`, and says where the first few that were snapped went.
@@ -62,7 +67,7 @@ impl OneMapArgs {
         let points = OpenPoints::read(path, &table, map, read.snap)?;
         let moved = Vec::from_iter(points.moved().filter(|_| !self.run.quiet));
         for &index in moved.iter().take(MOST_LINES) {
-            report::say(format_args!("{}: moved to {}", points.place(index), points.cells()[index]));
+            report::say(format_args!("{}: moved to {}", points.place(index), points.coordinates(index)));
         }
         if moved.len() > MOST_LINES {
             report::say(format_args!("{} moved in all", report::counted(moved.len() as u64, POINTS)));
@@ -71,6 +76,7 @@ impl OneMapArgs {
     }
 
     fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
-        self.map_read.divide(self.read.options(self.moves.instruction_set()), true)
+        let read = ReadOptions { units: self.units.units, ..self.read.options(self.moves.instruction_set()) };
+        self.map_read.divide(read, true)
     }
 }

@@ -10,7 +10,7 @@ use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
 
 use super::report;
 use crate::grid::MoveKind;
-use crate::read::{CellSize, Delimiter, Endpoint, InputFormat, ReadOptions, SideBits, SideOrder, Symbols};
+use crate::read::{CellSize, Delimiter, Endpoint, InputFormat, ReadOptions, SideBits, SideOrder, Symbols, Units};
 use crate::stream;
 use crate::write::{OutputFormat, TableWriter};
 use crate::{Context, Corners, CostRule, Error, InstructionSet, Keyword, MemorySize, Moves, Preference, Rules};
@@ -74,10 +74,10 @@ impl MoveArgs {
 #[command(next_help_heading = "Reading")]
 pub(super) struct ReadArgs {
     /// Where paths start: ROW,COL, a corner such as top-left, or the character that marks it
-    #[arg(long, value_name = "X")]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     source: Option<Endpoint>,
     /// Where paths end, in the same forms
-    #[arg(long, value_name = "X")]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
     target: Option<Endpoint>,
     /// Characters that are floor, or values with commas between them; --open 0 also makes 1 a wall
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
@@ -112,6 +112,15 @@ pub(super) struct ReadArgs {
     /// Whether it has a header [default: told from the content]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+}
+
+/// For a command that can give its lengths in a map's own units.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct UnitsArgs {
+    /// What ends and lengths are counted in
+    #[arg(long, value_parser = keyword::<Units>(), default_value_t)]
+    pub units: Units,
 }
 
 /// For a command that can read a table beside the mazes. The plain options then describe that table.
@@ -215,9 +224,9 @@ impl MemoryArgs {
     }
 }
 
-/// Reads a length in cells.
+/// Reads a length.
 pub(super) fn length(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&length| length >= 0.0).ok_or("give a number of cells, 0 or more")
+    text.parse().ok().filter(|&length| length >= 0.0).ok_or("give a length, 0 or more")
 }
 
 /// The inputs that were named, or else standard input unless that would sit waiting at a terminal.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::{self, MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs};
+use super::options::{self, MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs};
 use super::{Status, report};
 use crate::Error;
 use crate::cli::options::keyword;
@@ -37,6 +37,8 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    units: UnitsArgs,
+    #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
     table: TableArgs,
@@ -50,7 +52,8 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
     let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let read = ReadOptions { keep: args.keep, ..args.read.options(args.moves.instruction_set()) };
+    let read =
+        ReadOptions { keep: args.keep, units: args.units.units, ..args.read.options(args.moves.instruction_set()) };
     let [read, table] = args.map.divide(read, args.queries.is_some())?;
     let mut writer = args.table.writer(&args.run, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open_with(&inputs, args.queries.as_deref(), &read, &table)?;

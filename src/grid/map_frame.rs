@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Answer, Cost, Length, Point};
+use super::{Cost, Length, Point};
 
 /// Makes up for division that falls just short of a whole number of cells, as 0.15 / 0.05 does.
 const NUDGE: f64 = 1e-9;
@@ -22,6 +22,12 @@ impl PartialEq for Position {
 }
 
 impl Eq for Position {}
+
+impl From<Position> for [f64; 2] {
+    fn from(Position { x, y }: Position) -> Self {
+        [x, y]
+    }
+}
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,10 +106,10 @@ impl MapFrame {
         cells * self.side
     }
 
-    /// The same for an answer. Costs are then costs for each unit of length, as in GIS tools.
+    /// The same for the cost of a path. Costs are then costs for each unit of length, as in GIS tools.
     #[inline]
-    pub fn scale_answer(&self, answer: Answer<Cost>) -> Answer<Cost> {
-        answer.map(|cost| Cost::Real(self.in_units(cost.to_f64())))
+    pub fn scale(&self, cost: Cost) -> Cost {
+        Cost::Real(self.in_units(cost.to_f64()))
     }
 
     /// The same for an array of distances, which has -1 for no path.

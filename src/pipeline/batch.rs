@@ -9,9 +9,9 @@ use super::ordered::{self, Work};
 use super::progress::InputProgress;
 use super::{SolveOptions, Summary};
 use crate::context::Context;
-use crate::error::{Error, Problem};
+use crate::error::{Error, Problem, message};
 use crate::grid::{Answer, Cost, DistanceType, Expected};
-use crate::read::{Cause, Fault};
+use crate::read::{Cause, Fault, Units};
 use crate::table::results::{Needs, Question, ResultRows};
 use crate::table::{Column, NamedArray, RecordBatch, check_names, table_of};
 use crate::write::{Encoded, OutputFormat};
@@ -36,6 +36,16 @@ impl<'a> Plan<'a> {
     pub fn new(options: &'a SolveOptions, format: Option<OutputFormat>) -> Result<Self, Error> {
         let distance_type = DistanceType::of(options.rules.moves, None);
         Self { options, needs: Needs::of(&options.columns), format, kept: &[], distance_type }.keeping(&[])
+    }
+
+    /// Refuses columns that only a map's own units have, unless the run is in those.
+    pub fn in_units(self, units: Units) -> Result<Self, Error> {
+        match self.options.columns.iter().find(|column| Column::POSITIONS.contains(column)) {
+            Some(column) if units == Units::Cells => {
+                Err(Error::Usage(message! { "the column {column} needs " [Units = "map"] }))
+            }
+            _ => Ok(Self { needs: Needs { positions: units == Units::Map, ..self.needs }, ..self }),
+        }
     }
 
     pub fn with_type(self, distance_type: DistanceType) -> Self {

@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use arrow_array::ArrayRef;
 
-use super::points::{OpenPoints, point_column};
+use super::points::OpenPoints;
 use super::write_rows::write_rows;
 use crate::context::{Context, Unit};
 use crate::error::{Error, message};
-use crate::grid::{DistanceType, Grid, Length};
+use crate::grid::{DistanceType, Length, Point};
 use crate::query::Map;
 use crate::read::Shard;
 use crate::table::{NamedArray, Number, Style, numbers, shaped, table_of};
@@ -39,7 +39,7 @@ pub fn field(map: &Map, points: &OpenPoints, options: &FieldOptions, writer: Tab
     if options.shard.is_some() && !options.each {
         return Err(Error::Usage(message! { [Shard] " divides the fields of " [Each] "; give both" }));
     }
-    let [nearest, each] = match map.distance_type() {
+    let [nearest, each] = match map.length_type() {
         DistanceType::Int32 => [nearest::<i32>, each::<i32>],
         DistanceType::Int64 => [nearest::<i64>, each::<i64>],
         DistanceType::Float64 => [nearest::<f64>, each::<f64>],
@@ -55,7 +55,8 @@ fn nearest<T: Length + Number>(
 ) -> Result<(), Error> {
     let (grid, format, cols) = (map.grid(), writer.format().table(), map.grid().cols() as usize);
     let (mut field, mut nearest) = (vec![T::default(); grid.area()], vec![0; grid.area()]);
-    map.nearest(points.cells(), *within, &mut field, &mut nearest, context)?;
+    map.nearest(points.cells(), within.map(|limit| map.in_cells(limit)), &mut field, &mut nearest, context)?;
+    map.frame().into_iter().for_each(|frame| frame.scale_all(&mut field));
     let (field, nearest) = (numbers(field), numbers(nearest));
     let columns = |rows: Range<usize>| {
         let cells = rows.start * cols..rows.end * cols;
@@ -64,13 +65,13 @@ fn nearest<T: Length + Number>(
         match format {
             TableFormat::Npy => vec![plane("field", field)],
             TableFormat::Npz => vec![plane("field", field), plane("nearest", nearest)],
-            _ => cell_rows(grid, cells, field).chain([NamedArray::new("nearest", nearest)]).collect(),
+            _ => cell_rows(map, cells, field).chain([NamedArray::new("nearest", nearest)]).collect(),
         }
     };
     let mut writer = writer.with_rows(if format.is_numpy() { grid.rows() as usize } else { grid.area() });
     if format == TableFormat::Npz {
-        writer.write(&table_of(columns(0..0).into_iter().chain([point_column("point", &[])])))?;
-        writer.write(&table_of([point_column("point", points.cells())]))?;
+        writer.write(&table_of(columns(0..0).into_iter().chain([points.column(0..0)])))?;
+        writer.write(&table_of([points.column(0..points.cells().len())]))?;
     }
     let job = (BATCH_CELLS.div_ceil(cols), Unit::Rows);
     write_rows(0..grid.rows() as usize, job, |rows| Ok(table_of(columns(rows))), &mut writer, context)?;
@@ -90,15 +91,16 @@ fn each<T: Length + Number>(
     let alone = &context.unobserved().for_jobs(1).with_memory(Some(context.memory() / context.threads() as u64 / 8));
     let table = |some: Range<usize>| {
         let (targets, mut fields) = (&points.cells()[some.clone()], vec![T::default(); some.len() * area]);
-        map.fields(targets, *within, &mut fields, alone)?;
+        map.fields(targets, within.map(|limit| map.in_cells(limit)), &mut fields, alone)?;
+        map.frame().into_iter().for_each(|frame| frame.scale_all(&mut fields));
         let planes = |cells| NamedArray::new("field", shaped(cells, &[grid.rows() as usize, grid.cols() as usize]));
         Ok(match format {
             TableFormat::Npy => table_of([planes(numbers(fields))]),
-            TableFormat::Npz => table_of([planes(numbers(fields)), point_column("point", targets)]),
+            TableFormat::Npz => table_of([planes(numbers(fields)), points.column(some)]),
             _ => {
                 let ids = some.clone().flat_map(|id| std::iter::repeat_n(id as i64, area));
                 let ids = NamedArray::new("id", numbers(ids.collect()));
-                table_of([ids].into_iter().chain(cell_rows(grid, 0..some.len() * area, numbers(fields))))
+                table_of([ids].into_iter().chain(cell_rows(map, 0..some.len() * area, numbers(fields))))
             }
         })
     };
@@ -109,9 +111,14 @@ fn each<T: Length + Number>(
     writer.finish()
 }
 
-/// The columns `row`, `col` and `field`. `cells` count on from one field to the next.
-fn cell_rows(grid: &Grid, cells: Range<usize>, field: ArrayRef) -> impl Iterator<Item = NamedArray> {
-    let (rows, cols) = (grid.rows() as usize, grid.cols() as usize);
+/// The columns `row`, `col`, `x` and `y` if the map has a frame, and `field`. `cells` count on from one field to the next.
+fn cell_rows(map: &Map, cells: Range<usize>, field: ArrayRef) -> impl Iterator<Item = NamedArray> {
+    let (rows, cols) = (map.grid().rows() as usize, map.grid().cols() as usize);
+    let positions = map.frame().map(|frame| {
+        let position = |cell: usize| frame.position(Point::new((cell / cols % rows) as u32, (cell % cols) as u32));
+        let (x, y): (Vec<_>, Vec<_>) = cells.clone().map(position).map(|at| (at.x, at.y)).unzip();
+        [NamedArray::new("x", numbers(x)), NamedArray::new("y", numbers(y))]
+    });
     let lines = cells.start / cols..cells.end / cols;
     [
         NamedArray::new(
@@ -119,7 +126,8 @@ fn cell_rows(grid: &Grid, cells: Range<usize>, field: ArrayRef) -> impl Iterator
             numbers(lines.clone().flat_map(|line| std::iter::repeat_n((line % rows) as i32, cols)).collect()),
         ),
         NamedArray::new("col", numbers(lines.flat_map(|_| 0..cols as i32).collect())),
-        NamedArray::new("field", field).styled(Style::Distance),
     ]
     .into_iter()
+    .chain(positions.into_iter().flatten())
+    .chain([NamedArray::new("field", field).styled(Style::Distance)])
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::points::{OpenPoints, point_column};
+use super::points::OpenPoints;
 use super::write_rows::write_rows;
 use crate::context::{Context, Unit};
 use crate::error::Error;
@@ -72,7 +72,7 @@ pub fn matrix(
         Ok(match format {
             TableFormat::Npy => table_of([distances]),
             TableFormat::Csv => table_of([labels(sources, some)?, distances.spread(&edge)]),
-            _ => table_of([labels(sources, some.clone())?, point_column("point", &sources.cells()[some]), distances]),
+            _ => table_of([labels(sources, some.clone())?, sources.column(some), distances]),
         })
     };
     let mut writer = writer.with_rows(rows.len());

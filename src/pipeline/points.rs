@@ -1,9 +1,10 @@
 //! The points that a matrix or a field is for.
 
+use std::ops::Range;
 use std::path::Path;
 
 use crate::error::{Cause, Error, Place, Problem, message};
-use crate::grid::Point;
+use crate::grid::{MapFrame, Point};
 use crate::query::Map;
 use crate::read::{Points, ReadOptions};
 use crate::table::{NamedArray, numbers, shaped};
@@ -12,19 +13,23 @@ use crate::table::{NamedArray, numbers, shaped};
 pub struct OpenPoints {
     given: Points,
     cells: Vec<Point>,
+    frame: Option<MapFrame>,
 }
 
 impl OpenPoints {
     /// Reads the points, and moves those that are on a wall by up to `snap`. It fails at the first that is not then on
-    /// an open cell, and if there are none.
+    /// an open cell, and if there are none. If the map has a frame, the points and `snap` are in its units.
     pub fn read(path: &Path, options: &ReadOptions, map: &Map, snap: Option<f64>) -> Result<Self, Error> {
-        let given = Points::read(path, options)?;
+        let (given, frame) = (Points::read_in(path, options, map.frame())?, map.frame().copied());
         let place = |(index, &point): (usize, &Point)| {
-            let cell = snap.and_then(|radius| map.snap(point, radius)).unwrap_or(point);
+            let cell = snap.and_then(|radius| map.snap(point, map.in_cells(radius))).unwrap_or(point);
             let cause = match (map.check_point(cell), snap) {
                 (Ok(()), _) => return Ok(cell),
                 (Err(Cause::OnWall(_)), Some(radius)) => Cause::other(message! {
-                    "no open cell is within {radius} of the point {point}; move it, or give a larger " [Snap]
+                    "no open cell is within {radius} of the point " (worded(frame, point)) "; move it, or give a larger " [Snap]
+                }),
+                (Err(Cause::OnWall(_)), None) if frame.is_some() => Cause::other(message! {
+                    "the cell at " (worded(frame, point)) " is a wall; move the point, or use " [Snap]
                 }),
                 (Err(cause), _) => cause,
             };
@@ -33,7 +38,7 @@ impl OpenPoints {
         let cells = given.points().iter().enumerate().map(place).collect::<Result<Vec<_>, _>>()?;
         match cells.is_empty() {
             true => Err(Error::unusable(path.display(), "there are no points; give one in each row")),
-            false => Ok(Self { given, cells }),
+            false => Ok(Self { given, cells, frame }),
         }
     }
 
@@ -52,6 +57,21 @@ impl OpenPoints {
         self.given.place(index)
     }
 
+    /// Where the point at `index` is, in the units that it was given in.
+    pub fn coordinates(&self, index: usize) -> String {
+        worded(self.frame, self.cells[index])
+    }
+
+    /// A column with the two coordinates of some of the points.
+    pub(super) fn column(&self, some: Range<usize>) -> NamedArray {
+        let cells = self.cells[some].iter();
+        let pairs = match self.frame {
+            Some(frame) => numbers(cells.flat_map(|&cell| <[f64; 2]>::from(frame.position(cell))).collect()),
+            None => numbers(cells.flat_map(|cell| [cell.row, cell.col].map(u32::cast_signed)).collect()),
+        };
+        NamedArray::new("point", shaped(pairs, &[2]))
+    }
+
     pub(super) fn have_names(&self) -> bool {
         !self.given.names().is_empty()
     }
@@ -62,8 +82,6 @@ impl OpenPoints {
     }
 }
 
-/// A column with the row and the column of each of `cells`.
-pub(super) fn point_column(name: &str, cells: &[Point]) -> NamedArray {
-    let pairs = cells.iter().flat_map(|cell| [cell.row, cell.col].map(u32::cast_signed));
-    NamedArray::new(name, shaped(numbers(pairs.collect()), &[2]))
+fn worded(frame: Option<MapFrame>, cell: Point) -> String {
+    frame.map_or_else(|| cell.to_string(), |frame| frame.position(cell).to_string())
 }

@@ -9,7 +9,7 @@ use super::{Batch, Shard, SolveOptions, Summary};
 use crate::context::Context;
 use crate::error::Error;
 use crate::grid::{Corners, Moves, Record};
-use crate::read::{Input, Portion, ReadOptions};
+use crate::read::{Input, Portion, ReadOptions, Units};
 use crate::table::{Column, RecordBatch};
 use crate::write::{OutputFormat, TableWriter};
 
@@ -91,7 +91,10 @@ impl Questions {
     /// The columns if the user names none. Ends that may have been snapped are among them.
     pub fn usual_columns(&self) -> Vec<Column> {
         let file = (self.row_files().len() > 1).then_some(Column::File);
-        let ends = self.read.snap.map(|_| [Column::SourceRow, Column::SourceCol, Column::TargetRow, Column::TargetCol]);
+        let ends = self.read.snap.map(|_| match self.read.units {
+            Units::Cells => [Column::SourceRow, Column::SourceCol, Column::TargetRow, Column::TargetCol],
+            Units::Map => Column::POSITIONS,
+        });
         [Column::Id]
             .into_iter()
             .chain(file)
@@ -130,7 +133,9 @@ impl Questions {
             }
         };
         let mut batch = Batch::default();
-        batch.encode(Plan::new(options, None)?.with_type(distance_type).keeping(&kept)?).map(|()| batch.table().clone())
+        batch
+            .encode(Plan::new(options, None)?.in_units(self.read.units)?.with_type(distance_type).keeping(&kept)?)
+            .map(|()| batch.table().clone())
     }
 
     /// Answers every question, and hands the results to `emit` in order, with the summary so far.

@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use crate::grid::{CostKind, DistanceType, Moves};
-use crate::read::{Input, ReadOptions, files_of};
+use crate::read::{Input, ReadOptions, Units, files_of};
 use crate::stream;
 
 /// The type for the mazes of `inputs`. With `is_read_whole`, a lone file is not opened, since its first job will tell.
@@ -18,6 +18,9 @@ pub(super) fn run_type(
     moves: Moves,
     is_read_whole: bool,
 ) -> DistanceType {
+    if read.units == Units::Map {
+        return DistanceType::Float64;
+    }
     let if_whole = DistanceType::of(moves, read.costs.map(|rule| CostKind { rule, is_whole: true }));
     if if_whole != DistanceType::Int64 {
         return if_whole;

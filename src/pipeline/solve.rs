@@ -55,6 +55,7 @@ pub(super) fn solve_mazes(
     let mut input = Input::of(inputs, &read, Portion::Of(shard))?;
     let kept = input.kept_fields().to_vec();
     let plan = plan.with_type(run_type(inputs, &read, options.rules.moves, shard == Shard::WHOLE));
+    let plan = plan.in_units(read.units)?;
     let mut tally = Tally::new(first_id, InputProgress::of(inputs, shard));
     tally.run(context, &Solving(plan.keeping(&kept)?), || input.next_job(), emit)?;
     Ok(tally.summary)

@@ -69,6 +69,10 @@ impl Solving<'_> {
             } else {
                 self.push_row(&mut solving, path, record, &mut batch.rows);
             }
+            if let Some(frame) = &record.frame {
+                catch_up(&mut solving, &mut stated, batch);
+                batch.rows.put_in_frame(batch.rows.answers.len() - 1, frame);
+            }
             if matches!(batch.rows.answers.last(), Some(Some(Answer::Blocked))) {
                 batch.counts.both_ends_on_zero += u64::from(has_both_ends_on_zero(job, &record.maze));
             }

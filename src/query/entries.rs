@@ -11,7 +11,7 @@ use super::map::Map;
 use super::matrix::Matrix;
 use crate::context::{Context, Progress, Unit};
 use crate::error::{Error, message};
-use crate::grid::{Cost, DistanceType, Length, Point};
+use crate::grid::{Cost, DistanceType, Length, MapFrame, Point};
 
 /// How the distances of a matrix become numbers.
 ///
@@ -30,6 +30,7 @@ use crate::grid::{Cost, DistanceType, Length, Point};
 pub struct Entries {
     unreachable: Option<f64>,
     scale: Option<f64>,
+    frame: Option<MapFrame>,
     distance_type: DistanceType,
 }
 
@@ -45,7 +46,7 @@ impl Entries {
             Some(_) => (DistanceType::Int64, i64::MAX),
         };
         let are_whole =
-            (scale.is_some() || map.distance_type() == whole) && unreachable.is_none_or(|value| value.fract() == 0.0);
+            (scale.is_some() || map.length_type() == whole) && unreachable.is_none_or(|value| value.fract() == 0.0);
         if are_whole
             && unreachable
                 .is_some_and(|value| !(!most..=most).contains(&(value as i64)) || value.abs() >= i64::MAX as f64)
@@ -55,7 +56,8 @@ impl Entries {
                 message! { [Unreachable] " must fit {bits} bits; give less than {most}, or inf" },
             ));
         }
-        Ok(Self { unreachable, scale, distance_type: if are_whole { whole } else { DistanceType::Float64 } })
+        let distance_type = if are_whole { whole } else { DistanceType::Float64 };
+        Ok(Self { unreachable, scale, frame: map.frame().copied(), distance_type })
     }
 
     /// The type of number that holds the entries.
@@ -139,6 +141,7 @@ impl Entries {
         let (fits, scale) = (Cell::new(true), self.scale.unwrap_or(1.0));
         let whole_scale = (T::MOST.is_some() && scale.fract() == 0.0).then_some(scale as u64);
         let entry = |cost: Cost| {
+            let cost = self.frame.map_or(cost, |frame| frame.scale(cost));
             // A float would lose the last digits of a large cost.
             if let Some((sum, scale)) = cost.whole().zip(whole_scale) {
                 fits.set(fits.get() & T::holds(sum.saturating_mul(scale)));

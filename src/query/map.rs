@@ -18,7 +18,7 @@ use super::searcher::Searcher;
 use super::shared::SharedEnds;
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Grid, Path, Paths, Point, Query};
+use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Grid, MapFrame, Path, Paths, Point, Query};
 use crate::search::Rules;
 
 /// A grid and its rules, for any number of questions. Threads may share it.
@@ -42,6 +42,7 @@ use crate::search::Rules;
 pub struct Map {
     pub(super) prepared: Prepared,
     memory: Option<u64>,
+    frame: Option<MapFrame>,
     /// Searchers that no thread is using, kept for their buffers.
     #[expect(clippy::vec_box, reason = "a searcher is too large to move at each call")]
     idle: Mutex<Vec<Box<Searcher>>>,
@@ -50,7 +51,7 @@ pub struct Map {
 impl Map {
     /// A map with these [`Rules`], or with plain [`Moves`](crate::Moves).
     pub fn new(grid: Grid, rules: impl Into<Rules>) -> Self {
-        Self { prepared: Prepared::new(grid, rules.into()), memory: None, idle: Mutex::default() }
+        Self { prepared: Prepared::new(grid, rules.into()), memory: None, frame: None, idle: Mutex::default() }
     }
 
     /// Spends at most this many bytes on speed. With `None`, each call takes the bound from its [`Context`]. A smaller
@@ -58,6 +59,28 @@ impl Map {
     #[must_use]
     pub fn with_memory(self, memory: Option<u64>) -> Self {
         Self { memory, ..self }
+    }
+
+    /// Says where the grid lies in a map that has units of its own. The methods here still count in cells, and whole
+    /// runs and [`Entries`](super::Entries) convert.
+    #[must_use]
+    pub fn with_frame(self, frame: Option<MapFrame>) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// The frame that [`Self::with_frame`] gave.
+    pub fn frame(&self) -> Option<&MapFrame> {
+        self.frame.as_ref()
+    }
+
+    /// A radius or a limit in the units of the frame, if there is one, in cells.
+    pub fn in_cells(&self, length: f64) -> f64 {
+        self.frame.map_or(length, |frame| frame.in_cells(length))
+    }
+
+    /// The type of number that holds the distances once they are in the units of the frame, if there is one.
+    pub fn length_type(&self) -> DistanceType {
+        self.frame.map_or(self.distance_type(), |_| DistanceType::Float64)
     }
 
     /// The cells.

@@ -46,6 +46,8 @@ pub use array_reader::ArrayReader;
 pub use blocks::CellSize;
 pub use ends::NO_SOURCE;
 pub use fault::Fault;
+#[cfg(feature = "files")]
+pub(crate) use image::image_of;
 pub(crate) use legend::{Cell, typed_row};
 #[cfg(feature = "files")]
 pub use mazes::{Input, IntoRecords, Job, Records};

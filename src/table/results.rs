@@ -11,9 +11,9 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 
 use super::arrays::numbers_where;
-use super::{NamedArray, RecordBatch, Style, distances_of, lists, numbers, shaped, texts};
+use super::{NamedArray, Number, RecordBatch, Style, distances_of, lists, numbers, shaped, texts};
 use crate::error::Error;
-use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Expected, Lists, Point};
+use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Expected, Lists, MapFrame, Point};
 use crate::keyword::keywords;
 
 keywords! {
@@ -47,7 +47,20 @@ keywords! {
         Path = "path",
         /// A letter for each step: U D L R, and Q E Z C for diagonals.
         Directions = "directions",
+        /// In a map's units, the x of the middle of the source.
+        SourceX = "source_x",
+        /// Its y.
+        SourceY = "source_y",
+        /// The x of the middle of the target.
+        TargetX = "target_x",
+        /// Its y.
+        TargetY = "target_y",
     }
+}
+
+impl Column {
+    /// The ends, as positions in a map's frame.
+    pub(crate) const POSITIONS: [Self; 4] = [Self::SourceX, Self::SourceY, Self::TargetX, Self::TargetY];
 }
 
 /// The `distance` column of a table of results, with `None` where there is no path or the record is invalid.
@@ -63,6 +76,8 @@ pub(crate) struct Needs {
     pub questions: bool,
     pub names: bool,
     pub paths: bool,
+    /// Whether paths are positions in the frames of their maps, and not cells.
+    pub positions: bool,
 }
 
 impl Needs {
@@ -70,8 +85,10 @@ impl Needs {
         use Column::*;
         let any_of = |readers: &[Column]| columns.iter().any(|column| readers.contains(column));
         Self {
-            questions: any_of(&[Rows, Cols, SourceRow, SourceCol, TargetRow, TargetCol, Expected, Path]),
+            questions: any_of(&[Rows, Cols, SourceRow, SourceCol, TargetRow, TargetCol, Expected, Path])
+                || any_of(&Column::POSITIONS),
             names: any_of(&[Name]),
+            positions: false,
             paths: any_of(&[Path, Directions]),
         }
     }
@@ -103,6 +120,8 @@ pub(crate) struct ResultRows {
     questions: Vec<Question>,
     names: Lists<u8>,
     paths: Lists<Direction>,
+    /// The frame of the rows from each of these on.
+    frames: Vec<(usize, MapFrame)>,
 }
 
 impl ResultRows {
@@ -112,6 +131,7 @@ impl ResultRows {
         self.questions.clear();
         self.names.clear();
         self.paths.clear();
+        self.frames.clear();
         self.needs = needs;
         file.clone_into(&mut self.file);
     }
@@ -144,6 +164,17 @@ impl ResultRows {
         }
     }
 
+    /// Puts the rows from `first` on, which all have their answers, in the units of `frame`.
+    pub fn put_in_frame(&mut self, first: usize, frame: &MapFrame) {
+        self.answers[first..].iter_mut().flatten().for_each(|answer| *answer = answer.map(|cost| frame.scale(cost)));
+        self.frames.push((first, *frame));
+    }
+
+    /// The frame of a valid row that has been put in one.
+    fn frame(&self, row: usize) -> &MapFrame {
+        &self.frames[self.frames.partition_point(|frame| frame.0 <= row) - 1].1
+    }
+
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -167,6 +198,11 @@ impl ResultRows {
                 let values = self.questions.iter().map(|question| number(question).cast_signed());
                 named(numbers_where(values.collect(), present.clone())).nullable()
             };
+            let placed = |end: fn(&Question) -> Point, axis: usize| {
+                let value = |row: usize| <[f64; 2]>::from(self.frame(row).position(end(&self.questions[row])))[axis];
+                let values = (0..count).map(|row| answers[row].map_or(0.0, |_| value(row)));
+                named(numbers_where(values.collect(), present.clone())).nullable()
+            };
             Ok(match column {
                 Column::Id => named(ids(self.first_id, count)),
                 Column::File => named(texts(self.file.repeat(count).into(), vec![self.file.len(); count])?),
@@ -177,6 +213,10 @@ impl ResultRows {
                 Column::SourceCol => asked(|question| question.source.col),
                 Column::TargetRow => asked(|question| question.target.row),
                 Column::TargetCol => asked(|question| question.target.col),
+                Column::SourceX => placed(|question| question.source, 0),
+                Column::SourceY => placed(|question| question.source, 1),
+                Column::TargetX => placed(|question| question.target, 0),
+                Column::TargetY => placed(|question| question.target, 1),
                 Column::Distance => {
                     let distances = answers.iter().map(|answer| answer.and_then(Answer::distance));
                     named(distances_of(distances, distance_type, present.clone())).nullable().styled(Style::Distance)
@@ -187,7 +227,10 @@ impl ResultRows {
                     let values = self.questions.iter().map(|question| question.expected.map(Expected::value));
                     named(Arc::new(Float64Array::from_iter(values))).nullable()
                 }
-                Column::Path => named(self.cells()?).nullable(),
+                Column::Path if self.needs.positions => {
+                    named(self.cells(|row, cell| <[f64; 2]>::from(self.frame(row).position(cell)))?).nullable()
+                }
+                Column::Path => named(self.cells(|_, cell| [cell.row, cell.col].map(u32::cast_signed))?).nullable(),
                 Column::Directions => {
                     let letters = self.paths.items.iter().map(|step| step.letter());
                     named(texts(letters.collect(), self.paths.iter().map(<[Direction]>::len))?)
@@ -221,13 +264,12 @@ impl ResultRows {
         Arc::new(texts.finish())
     }
 
-    /// Every cell of each path, or a null where there is no path.
-    fn cells(&self) -> Result<ArrayRef, Error> {
+    /// Every cell of each path, or a null where there is no path. `pair` gives the numbers of a cell of a row.
+    fn cells<T: Number>(&self, pair: impl Fn(usize, Point) -> [T; 2]) -> Result<ArrayRef, Error> {
         let found = NullBuffer::from_iter(self.answers.iter().map(|answer| matches!(answer, Some(Answer::Found(_)))));
         let mut cells = Vec::with_capacity(self.paths.items.len() + self.answers.len());
         for row in found.valid_indices() {
-            let (mut at, numbers) =
-                (self.questions[row].source, |cell: Point| [cell.row, cell.col].map(u32::cast_signed));
+            let (mut at, numbers) = (self.questions[row].source, |cell| pair(row, cell));
             cells.push(numbers(at));
             cells.extend(self.paths.get(row).iter().map(move |&step| {
                 at = at.step(step);

@@ -7,7 +7,7 @@ use same_file::Handle;
 use super::staged::{self, Staged};
 use crate::error::Error;
 use crate::error::message;
-use crate::read::files_of;
+use crate::read::{files_of, image_of};
 use crate::stream;
 
 /// Where output goes. A file is written beside its place and renamed by [`Sink::finish`], so a run that fails leaves
@@ -33,7 +33,8 @@ impl Sink {
         let is_file =
             output.as_ref().is_some_and(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
         let input = |path: &Path| if stream::is_standard(path) { Handle::stdin().ok() } else { handle_of(path) };
-        let mut files = inputs.iter().flat_map(|path| files_of(path.as_ref()).unwrap_or_default());
+        let files = inputs.iter().flat_map(|path| files_of(path.as_ref()).unwrap_or_default());
+        let mut files = files.flat_map(|file| [image_of(&file), Some(file)]).flatten();
         if is_file && files.any(|path| input(&path) == output) {
             return Err(Error::unusable(
                 name,

@@ -96,7 +96,7 @@ fn a_faulty_esri_grid_names_its_place() {
         ("1 1 1\n1 1", "", "in:8:4: the header says 2 rows of 3 cells, but there are fewer"),
         ("1 1 1\n1 1 1 1", "", "in:8:7: the header says 2 rows of 3 cells, but there are more"),
         ("1 1 1\n1 x 1", "", "in:8:3: \"x\" is not a number"),
-        ("1 1 1\n1 7 1", "", "--costs"),
+        ("1 1 1\n1 7 1", "", "in:8:3: unknown cell value 7"),
         ("1 1 1\n1 -7 1", "--costs mean", "in:8:3: the cell 1,1 has the negative cost -7"),
     ] {
         solve(format!("{HEADER}{cells}"), &format!("{ACROSS} {options}")).fails(3, words);
@@ -117,4 +117,73 @@ fn no_damage_to_a_header_causes_a_panic() {
         let options = with!(ReadOptions::default(), costs = "mean".parse().ok(), units = "map".parse().unwrap());
         assert!(property::outcomes(&file, &options).into_iter().flatten().count() <= 1);
     }
+}
+
+/// A map of 3 by 4 cells of 5 cm, whose lower left corner is at -1,2, and some files beside it.
+fn floor_plan(files: &[(&str, &dyn AsRef<[u8]>)]) -> Folder {
+    let map: [(&str, &dyn AsRef<[u8]>); 2] =
+        [("map.yaml", &YAML), ("map.pgm", &"P2 4 3 1\n1 1 1 1\n1 0 1 1\n1 0 1 1\n")];
+    Folder::with(&[&map, files].concat())
+}
+
+#[test]
+fn ends_and_lengths_may_be_in_the_maps_units() {
+    let folder = floor_plan(&[("turned.yaml", &YAML.replace(", 0]", ", 1.5707963267948966]"))]);
+    let solve = |options: &str| folder.run(&format!("solve map.yaml --units map {options}"));
+    let path = "[[-0.975,2.075],[-0.975,2.125],[-0.925,2.125]]";
+    let run = solve("--source -0.99,2.05 --target -0.95,2.149 --columns distance,path,source_row");
+    assert_eq!(run.ok(), format!("distance,path,source_row\n0.100000,\"{path}\",1\n"));
+    let on_wall = "--source -0.93,2.01 --target top-right";
+    assert!(solve(&format!("{on_wall} --snap 0.049")).ok().ends_with("blocked\n"));
+    assert!(solve(&format!("{on_wall} --snap 0.05")).ok().ends_with("0,-0.975,2.025,-0.825,2.125,0.250000,found\n"));
+    assert!(solve("--source top-left --target top-right --clearance 0.05").ok().ends_with("unreachable\n"));
+    assert!(solve("--source top-left --target top-right --clearance 0.049").ok().ends_with("0.150000,found\n"));
+    solve("--source 0,0 --target top-left")
+        .fails(3, "0,0 is outside the map, whose corners are at x,y -1,2 and -0.8,2.15");
+    let turned =
+        "solve turned.yaml --units map --source -1.01,2.16 --target bottom-right --columns distance,target_x,target_y";
+    assert!(folder.run(turned).ok().ends_with("0.000000,-1.025,2.175\n"));
+
+    folder.run("solve map.pgm --units map").fails(1, "--units map needs a frame");
+    folder.run("solve map.yaml --source 0.5,1 --target 0,0").fails(3, "give --units map");
+    folder.run("solve map.yaml --columns source_x").fails(2, "needs --units map");
+}
+
+#[test]
+fn an_esri_grid_has_a_frame_and_its_costs_are_for_each_unit_of_length() {
+    let (options, cells) = ("--units map --costs mean --source 100,230 --target 189.9,259", "1 -9999 3\n1 2 1\n");
+    assert_rows(format!("{HEADER}{cells}"), options, "180.000000");
+    let centred = HEADER.replace("corner 100", "center 115").replace("corner 200", "center 215");
+    assert_rows(centred + cells, &format!("{options} --columns target_x,target_y"), "175,245");
+    solve(HEADER.replace("cellsize 30", "dx 30\ndy 20") + cells, options).fails(1, "needs square cells");
+}
+
+#[test]
+fn tables_of_ends_are_in_the_maps_units() {
+    for queries in [
+        "goal_y,goal_x,start_x,start_y\n2.01,-0.88,-0.99,2.01\n2.01,-0.88,7,2\n",
+        "-0.99,2.01,-0.88,2.01\n7,2,-0.88,2.01\n",
+        "{\"source\":[-0.99,2.01],\"target\":{\"y\":2.01,\"x\":-0.88}}\n{\"source\":[7,2],\"target\":[-0.88,2.01]}\n",
+    ] {
+        let run =
+            floor_plan(&[("q", &queries)]).run("solve map.yaml --queries q --units map --columns distance,target_x");
+        assert_eq!(run.fails(3, "the position 7,2 is outside the map").out, "distance,target_x\n0.300000,-0.875\n,\n");
+    }
+    let folder = floor_plan(&[("p", &"x,y\n-0.99,2.01\n-0.88,2.01\n"), ("cells", &"row,col\n0,0\n")]);
+    let run = |words: &str| folder.run(&format!("{words} map.yaml --units map"));
+    assert_eq!(run("matrix --points p").ok(), "id,0,1\n0,0.000000,0.300000\n1,0.300000,0.000000\n");
+    assert_eq!(run("matrix --points p --scale 100").ok(), "id,0,1\n0,0,30\n1,30,0\n");
+    assert!(run("matrix --points p --format jsonl").ok().contains("\"point\":[-0.975,2.025]"));
+    let field = run("field --points p --within 0.1").ok();
+    assert!(
+        field.starts_with("row,col,x,y,field,nearest\n0,0,-0.975,2.125,0.100000,0\n0,1,-0.925,2.125,-1,-1\n"),
+        "{field}"
+    );
+    assert!(
+        run("field --points p --each --within 0.15")
+            .ok()
+            .contains("0,0,1,-0.925,2.125,0.150000\n0,0,2,-0.875,2.125,-1\n")
+    );
+    run("field --points p -o map.pgm --format csv").fails(1, "the output is also an input");
+    run("matrix --points cells").fails(1, "name the columns x,y");
 }

@@ -81,8 +81,8 @@ pub(super) struct Placed {
     pub rows: Range<usize>,
     /// Together, these cover the rows in order.
     pub stretches: Vec<Stretch>,
-    /// The queries of the rows, if their ends have been snapped.
-    snapped: Option<Vec<Query>>,
+    /// The queries of the rows, if their ends have been snapped or were positions.
+    moved: Option<Vec<Query>>,
 }
 
 /// Rows that are on one map, or a row that is invalid.
@@ -94,8 +94,9 @@ pub(super) struct Stretch {
 impl Placed {
     /// Finds the map of each row. An end on a wall moves by up to `snap`.
     pub fn new(parsed: &Arc<Parsed>, rows: Range<usize>, maps: &Maps, snap: Option<f64>) -> Result<Self, Error> {
-        let snapped = snap.map(|_| parsed.rows.queries[rows.clone()].to_vec());
-        let mut placed = Self { parsed: Arc::clone(parsed), rows: rows.clone(), stretches: Vec::new(), snapped };
+        let are_moved = snap.is_some() || !parsed.rows.positions.is_empty();
+        let moved = are_moved.then(|| parsed.rows.queries[rows.clone()].to_vec());
+        let mut placed = Self { parsed: Arc::clone(parsed), rows: rows.clone(), stretches: Vec::new(), moved };
         for (choice, run) in parsed.choices(rows) {
             let given = &maps.given;
             match choice {
@@ -115,7 +116,18 @@ impl Placed {
             Ok(record) => record,
             Err(cause) => return rows.for_each(|row| self.refuse(row, Cause::other(&cause))),
         };
-        if let Some((queries, radius)) = self.snapped.as_mut().zip(snap) {
+        let parsed = Arc::clone(&self.parsed);
+        // An end that is off the map stays outside every grid, and so is found below.
+        let cells = |row: usize| {
+            let (frame, &[source, target]) = record.map.frame().zip(parsed.rows.positions.get(row))?;
+            Some(frame.cell(source).and_then(|source| Ok(Query { source, target: frame.cell(target)? })))
+        };
+        if let Some(queries) = self.moved.as_mut().filter(|_| record.map.frame().is_some()) {
+            for row in rows.clone() {
+                queries[row - self.rows.start] = cells(row).and_then(Result::ok).unwrap_or(QueryRows::INVALID);
+            }
+        }
+        if let Some((queries, radius)) = self.moved.as_mut().zip(snap.map(|radius| record.map.in_cells(radius))) {
             for Query { source, target } in &mut queries[rows.start - self.rows.start..rows.end - self.rows.start] {
                 [*source, *target] = [*source, *target].map(|end| record.map.snap(end, radius).unwrap_or(end));
             }
@@ -126,7 +138,9 @@ impl Placed {
             if end > rows.start {
                 self.stretches.push(Stretch { rows: rows.start..end, on: Ok(Arc::clone(&record)) });
             }
-            misfit.into_iter().for_each(|(_, cause)| self.refuse(end, cause));
+            if let Some((_, cause)) = misfit {
+                self.refuse(end, cells(end).and_then(Result::err).map_or(cause, |off| Cause::other(off.to_string())));
+            }
             rows.start = end + 1;
         }
     }
@@ -138,7 +152,7 @@ impl Placed {
     }
 
     pub fn queries(&self, rows: Range<usize>) -> &[Query] {
-        match &self.snapped {
+        match &self.moved {
             Some(queries) => &queries[rows.start - self.rows.start..rows.end - self.rows.start],
             None => &self.parsed.rows.queries[rows],
         }

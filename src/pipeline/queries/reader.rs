@@ -31,7 +31,10 @@ impl MapRecord {
         if !record.maze.grid.suits(rules.moves) {
             return Err(Cause::DiagonalInDrawing);
         }
-        Ok(Arc::new(Self { map: Map::new(record.maze.grid.clone(), rules), water: record.water.clone() }))
+        Ok(Arc::new(Self {
+            map: Map::new(record.maze.grid.clone(), rules).with_frame(record.frame),
+            water: record.water.clone(),
+        }))
     }
 }
 

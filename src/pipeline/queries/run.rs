@@ -37,7 +37,8 @@ pub fn solve(
         None => files.count(Portion::Before(shard), context)?,
     };
     let kept = files.opened.kept_fields().to_vec();
-    let (plan, progress) = (plan.keeping(&kept)?, InputProgress::of(&files.paths, shard));
+    let (plan, progress) =
+        (plan.keeping(&kept)?.in_units(files.map_options.units)?, InputProgress::of(&files.paths, shard));
     // A block is read and answered on this pool, while the run's own threads wait for its jobs.
     let (pool, mut jobs, mut bytes_read) = (thread_pool(context.threads())?, VecDeque::new(), 0);
     let foreseen = distance_type(&files, options, true);
@@ -136,6 +137,7 @@ impl Work for Answering<'_> {
                     results.push_with_path(Some(answer), steps.iter().copied());
                 }),
             }
+            record.map.frame().into_iter().for_each(|frame| results.put_in_frame(rows.start - first, frame));
             let grid = record.map.grid();
             for (row, &Query { source, target }) in
                 rows.clone().zip(queries).take_while(|_| !plan.needs.are_only_answers())

@@ -32,7 +32,9 @@ pub(super) struct Spill {
 impl Spill {
     pub fn push(&mut self, maze: Found) -> Result<(), Error> {
         match maze {
-            Ok(record) if record.water.is_none() => self.write(record.map.grid()).map_err(failure)?,
+            Ok(record) if record.water.is_none() && record.map.frame().is_none() => {
+                self.write(record.map.grid()).map_err(failure)?
+            }
             other => self.others.push((self.count, other)),
         }
         self.count += 1;

@@ -89,7 +89,7 @@ impl Lines {
     pub fn is_multiple(&self, length: f64, pitch: f64, thickness: u32) -> bool {
         let slack = match self.medium {
             Medium::Characters => 0.0,
-            Medium::Pixels => (pitch / 4.0).min(1.25 + f64::from(thickness) / 2.0),
+            Medium::Pixels | Medium::LossyPixels => (pitch / 4.0).min(1.25 + f64::from(thickness) / 2.0),
         };
         (length - (length / pitch).round() * pitch).abs() <= slack
     }
@@ -102,7 +102,7 @@ impl Lines {
     fn are_thin(&self, pitch: f64) -> bool {
         let (all, thickness) = (self.all(pitch, 0), self.thickness());
         let shown = if self.lines.len() > 3 { &self.lines[1..self.lines.len() - 1] } else { &self.lines[..] };
-        let slack = u32::from(self.medium == Medium::Pixels);
+        let slack = u32::from(self.medium != Medium::Characters);
         let are_alike =
             shown.iter().all(|line| !line.is_empty() && line.len().abs_diff(shown[0].len()) <= slack as usize);
         let is_on_a_line = |&edge: &u32| {
@@ -110,7 +110,7 @@ impl Lines {
             next.is_some_and(|line| line.start <= edge + slack)
         };
         let (count, thickness) = (self.lines.len() + self.lone.len(), f64::from(thickness));
-        let are_very_thin = count >= 4 && 4.0 * thickness <= pitch + 0.5 && self.medium == Medium::Pixels;
+        let are_very_thin = count >= 4 && 4.0 * thickness <= pitch + 0.5 && self.medium != Medium::Characters;
         (count >= 3 && 2.0 * thickness < pitch && are_alike || are_very_thin) && self.lone.iter().all(is_on_a_line)
     }
 

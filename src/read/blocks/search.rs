@@ -8,7 +8,14 @@ use super::tiling::{Medium, Tiling};
 use crate::grid::{Grid, Point};
 
 /// JPEG, letters and round marks make weak edges everywhere. These shares of the strongest are ignored in turn.
-const NOISE_SHARES: [f64; 4] = [0.0, 1.0 / 16.0, 1.0 / 4.0, 1.0 / 2.0];
+fn noise_shares(medium: Medium) -> &'static [f64] {
+    match medium {
+        Medium::Characters => &[0.0],
+        Medium::Pixels => &[0.0, 0.0625, 0.25, 0.5],
+        // JPEG's noise follows its own blocks, and may pass for smaller cells.
+        Medium::LossyPixels => &[0.125, 0.25, 0.5, 0.0],
+    }
+}
 
 pub(super) struct Found {
     pub tiling: Tiling,
@@ -69,8 +76,8 @@ pub(super) fn inside_margin(grid: &Grid) -> (Block, bool) {
 
 /// The blocks of one part, with the lines and the pitch of its rows and of its columns.
 fn search_in(grid: &Grid, part: &Block, medium: Medium) -> Option<(Found, [(Lines, f64); 2])> {
-    let (edges, is_picture) = (part.edges(grid), medium == Medium::Pixels);
-    for share in &NOISE_SHARES[..if is_picture { NOISE_SHARES.len() } else { 1 }] {
+    let (edges, is_picture) = (part.edges(grid), medium != Medium::Characters);
+    for share in noise_shares(medium) {
         let noise = |edges: &[u64]| (edges.iter().copied().max().unwrap_or(0) as f64 * share) as u64;
         let places = edges.each_ref().map(|edges| axis::places(edges, noise(edges)));
         let mut gaps =

@@ -14,6 +14,8 @@ use crate::grid::{Grid, Point};
 pub(in crate::read) enum Medium {
     /// These may be blurred, scaled or noisy, so most of a block's middle decides.
     Pixels,
+    /// The same, and known to be noisy.
+    LossyPixels,
     /// These are exact, so all of a block must agree.
     Characters,
 }
@@ -132,6 +134,6 @@ impl Tiling {
     }
 
     fn deciding(&self, cell: Point) -> Block {
-        if self.medium == Medium::Pixels { self.block(cell).core() } else { self.block(cell) }
+        if self.medium != Medium::Characters { self.block(cell).core() } else { self.block(cell) }
     }
 }

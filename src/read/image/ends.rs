@@ -42,13 +42,14 @@ impl Paint {
 
     /// The same paint on the cells of `tiling`, of which `cells` has the size.
     pub fn on_cells(&self, tiling: &Tiling, cells: &Grid) -> Option<Self> {
-        // A mark may be a small dot or spill over its cell, so it is where most of the paint is.
-        let amounts = || cells.points().map(|cell| (cell, tiling.block(cell).count(&self.pixels)));
+        // A mark may be a small dot or spill over its cell, so it is where most of the paint is. A cell's middle counts most.
+        let in_core = |cell| tiling.block(cell).core().count(&self.pixels);
+        let amounts = || cells.points().map(|cell| (cell, tiling.block(cell).count(&self.pixels) + 4 * in_core(cell)));
         let most = amounts().map(|(_, amount)| amount).max().filter(|&most| most > 0)?;
         let mut marked = Vec::from_iter(amounts().filter(|&(_, amount)| 2 * amount > most).map(|(cell, _)| cell));
         if marked.len() > 2 {
             // It may be a drawn path, which leaves little paint where it crosses a thin cell.
-            marked.extend(cells.points().filter(|&cell| tiling.block(cell).core().count(&self.pixels) > 0));
+            marked.extend(cells.points().filter(|&cell| in_core(cell) > 0));
             marked.sort_unstable();
             marked.dedup();
         }

@@ -14,6 +14,7 @@ pub(super) use self::decode::is_pnm;
 use self::occupancy::Occupancy;
 use self::pixel_grid::PixelGrid;
 use self::robot::Description;
+pub(crate) use self::robot::image_of;
 pub(super) use self::robot::is_robot_map;
 use self::shades::Shades;
 use super::fault::{failure, refusal, unusable};
@@ -38,13 +39,13 @@ impl PictureMaze {
 
     /// The picture that `yaml` names and describes. `path` is where the YAML is.
     pub fn of_robot_map(yaml: &[u8], path: &Path, options: &ReadOptions) -> io::Result<Self> {
-        let description = Description::parse(yaml)?;
-        let image = path.with_file_name("").join(&description.image);
+        let description = Description::parse(yaml, path)?;
+        let image = &description.image;
         let open = || {
             if !image.metadata()?.is_file() {
                 return Err(unusable("this is not a file"));
             }
-            let file = Chunks::open(&Path::new(".").join(&image))?.decoded()?.rest()?;
+            let file = Chunks::open(&Path::new(".").join(image))?.decoded()?.rest()?;
             let format = binary_format(file.bytes(), None)?.or(is_pnm(file.bytes()).then_some(InputFormat::Pgm));
             Self::decode(file.bytes(), format.unwrap_or(InputFormat::Text), Some(description.occupancy), options)
         };

@@ -154,8 +154,9 @@ impl PixelGrid {
     /// Makes a cell of each block of pixels.
     fn shrink(&mut self, size: CellSize) -> Result<(), Message> {
         let strays = self.strays.as_ref();
-        let tiling = Tiling::find(&self.grid, size, Medium::Pixels).map_err(|cause| match strays {
-            Some(strays) if !self.shades.depth.is_lossy => strays.unnamed(),
+        let medium = if self.shades.depth.is_lossy { Medium::LossyPixels } else { Medium::Pixels };
+        let tiling = Tiling::find(&self.grid, size, medium).map_err(|cause| match strays {
+            Some(strays) if medium == Medium::Pixels => strays.unnamed(),
             _ => cause,
         })?;
         self.grid = tiling.cells(&self.grid);

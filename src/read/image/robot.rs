@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use saphyr_parser::{Event, Parser};
 
@@ -10,9 +10,9 @@ use super::occupancy::{Mode, Occupancy};
 use crate::grid::{MapFrame, Position};
 use crate::read::fault::unusable;
 use crate::read::source::HEAD_BYTES;
+use crate::stream;
 
 pub(super) struct Description {
-    /// The picture, from the folder of the YAML.
     pub image: PathBuf,
     pub occupancy: Occupancy,
     resolution: f64,
@@ -31,8 +31,16 @@ pub(in crate::read) fn is_robot_map(head: &[u8]) -> bool {
         && (has_key("free_thresh") || has_key("resolution") && has_key("origin"))
 }
 
+/// The image that the file at `path` names, if it is a robot map.
+pub(crate) fn image_of(path: &Path) -> Option<PathBuf> {
+    stream::file_size(path).filter(|&bytes| bytes < HEAD_BYTES as u64)?;
+    let file = std::fs::read(path).ok().filter(|file| is_robot_map(file))?;
+    Some(Description::parse(&file, path).ok()?.image)
+}
+
 impl Description {
-    pub fn parse(file: &[u8]) -> io::Result<Self> {
+    /// `path` is where `file` is, since it names its image from there.
+    pub fn parse(file: &[u8], path: &Path) -> io::Result<Self> {
         if file.len() >= HEAD_BYTES {
             return Err(unusable("the YAML of a robot map has less than 64 KiB"));
         }
@@ -55,7 +63,7 @@ impl Description {
             false => Some(Mode::Trinary),
         };
         Ok(Self {
-            image: image.into(),
+            image: path.with_file_name("").join(image),
             resolution: resolution.ok_or_else(|| wrong("resolution", "a number above 0"))?,
             origin: origin.and_then(|origin| origin.try_into().ok()).ok_or_else(|| wrong("origin", "[x, y, yaw]"))?,
             occupancy: Occupancy {

@@ -97,7 +97,10 @@ impl Shades {
         let (colour, grey) = (pixel.map(|sample| self.depth.to_byte(sample)), self.depth.to_byte(luma(pixel)));
         self.named(pixel).map(plain).or_else(|| match self.unnamed {
             Unnamed::Occupancy(occupancy) => Some(floor(occupancy.cost(pixel, alpha, self.depth.white))),
-            _ if is_strong(colour) => end_of(colour).map(plain),
+            // JPEG tints a thin dark wall with the colour beside it.
+            _ if is_strong(colour) && !(self.depth.is_lossy && colour.iter().all(|&sample| sample < 112)) => {
+                end_of(colour).map(plain)
+            }
             Unnamed::Light => Some(floor((grey > LIGHTEST_WALL).into())),
             Unnamed::Dark => Some(floor((u8::MAX - grey > LIGHTEST_WALL).into())),
             Unnamed::None => Some(plain(Cell::Wall)),

@@ -5,9 +5,10 @@ use std::io;
 use super::plain::PlainLayout;
 use super::rows::{MapChoice, QueryRows};
 use crate::error::Cause;
-use crate::grid::{Expected, Point, Query};
+use crate::grid::{Expected, Point, Position, Query};
 use crate::read::fault::Fault;
-use crate::read::options::ReadOptions;
+use crate::read::options::{ReadOptions, Units};
+use crate::read::points::position;
 use crate::read::table::{Columns, Key, Keys, RecordKind, Row, RowReader, Rows, Style, Table, whole};
 use crate::simd::InstructionSet;
 
@@ -22,24 +23,34 @@ pub(super) const QUERIES: RecordKind = RecordKind {
     advice: "name the columns source_row,source_col,target_row,target_col or start_x,start_y,goal_x,goal_y",
 };
 
+/// Queries in the frames of their maps.
+pub(super) const POSITION_QUERIES: RecordKind = RecordKind {
+    in_order: &[Key::SourceCol, Key::SourceRow, Key::TargetCol, Key::TargetRow],
+    advice: "in a map's units, name the columns source_x,source_y,target_x,target_y",
+    ..QUERIES
+};
+
 /// How the queries of one file are written.
 pub(super) struct QueryDecoder {
     /// If a row of text is four numbers and nothing else.
     plain: Option<PlainLayout>,
     is_scenario: bool,
+    has_positions: bool,
     states_distances: bool,
 }
 
 impl QueryDecoder {
-    pub fn new(table: &mut Table, _: &ReadOptions) -> io::Result<Self> {
+    pub fn new(table: &mut Table, options: &ReadOptions) -> io::Result<Self> {
         let plain = || {
             let Rows::Delimited(text) = &table.head.content else { return None };
             let [a, b, c, d] = COORDINATES.map(|key| text.keys.iter().position(|&held| held == Some(key)));
             (text.keys.len() == 4).then_some(PlainLayout { delimiter: text.delimiter, columns: [a?, b?, c?, d?] })
         };
+        let has_positions = options.units == Units::Map;
         let is_scenario = matches!(table.style, Style::Scenario { .. });
         Ok(Self {
-            plain: plain(),
+            plain: plain().filter(|_| !has_positions),
+            has_positions,
             is_scenario,
             states_distances: table.style != Style::Scenario { has_lengths: false },
         })
@@ -47,7 +58,9 @@ impl QueryDecoder {
 
     pub fn read(&self, mut reader: RowReader, set: InstructionSet) -> QueryRows {
         let mut rows = QueryRows::default();
-        if let Some(queries) = reader.columns().and_then(|columns| read_columns(columns, reader.end)) {
+        if let Some(queries) =
+            reader.columns().filter(|_| !self.has_positions).and_then(|columns| read_columns(columns, reader.end))
+        {
             rows.queries = queries;
         } else {
             let lines = || memchr::memchr_iter(b'\n', reader.text).count() + 1;
@@ -63,6 +76,11 @@ impl QueryDecoder {
                     Ok((query, expected)) => rows.push(query, expected),
                     Err(fault) => rows.push_fault(fault),
                 }
+                if self.has_positions {
+                    let is_valid = rows.queries.last() != Some(&QueryRows::INVALID);
+                    let ends = is_valid.then(|| positions(reader.last_row()).ok()).flatten();
+                    rows.positions.push(ends.unwrap_or([Position { x: f64::NAN, y: f64::NAN }; 2]));
+                }
                 rows.name_last(&name);
                 name.clear();
             }
@@ -74,7 +92,9 @@ impl QueryDecoder {
     /// Also notes the row's map.
     #[inline]
     fn read_row(&self, row: Row, rows: &mut QueryRows) -> Result<(Query, Option<Expected>), Fault> {
-        let query = if row.keys().has(Key::Query) && !row.keys().has_point(Key::Source) {
+        let query = if self.has_positions {
+            positions(row).map(|_| Query { source: Point::default(), target: Point::default() })?
+        } else if row.keys().has(Key::Query) && !row.keys().has_point(Key::Source) {
             row.read(Key::Query, |value| match value.numbers().map(|numbers| numbers.map(whole)) {
                 Some([Some(a), Some(b), Some(c), Some(d)]) => {
                     Ok(Query { source: Point::new(a, b), target: Point::new(c, d) })
@@ -107,6 +127,16 @@ impl QueryDecoder {
         let is_same = matches!(last, Some(MapChoice::File(last, last_size)) if *last == path && *last_size == size);
         Ok((!is_same).then(|| MapChoice::File(path.into_owned(), size)))
     }
+}
+
+fn positions(row: Row) -> Result<[Position; 2], Fault> {
+    if !row.keys().has(Key::Query) || row.keys().has_point(Key::Source) {
+        return Ok([position(row, Key::Source)?, position(row, Key::Target)?]);
+    }
+    row.read(Key::Query, |value| match value.numbers() {
+        Some([a, b, c, d]) => Ok([Position { x: a, y: b }, Position { x: c, y: d }]),
+        None => Err(Cause::other(format!("the row is {}; give x and y of each end", value.quoted()))),
+    })
 }
 
 /// Reads `count` rows a column at a time, if they are nothing but coordinates and all of those are right.

@@ -3,10 +3,10 @@ use std::path::Path;
 use arrow_array::ArrayRef;
 use arrow_schema::FieldRef;
 
-use super::decode::{QUERIES, QueryDecoder};
+use super::decode::{POSITION_QUERIES, QUERIES, QueryDecoder};
 use super::rows::QueryRows;
 use crate::error::{Cause, Error, Problem};
-use crate::read::options::ReadOptions;
+use crate::read::options::{ReadOptions, Units};
 use crate::read::source::{Chunks, Job, JobSize, Jobs, Portion, files_of};
 use crate::read::syntax::InputFormat;
 use crate::read::table::{Key, Request, Style, TableContent, TableOpener, is_scenario};
@@ -19,7 +19,8 @@ pub(crate) struct QueryInput(Jobs<TableOpener<QueryDecoder>>);
 impl QueryInput {
     /// A portion of the queries in `paths`, which are files or folders.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions, portion: Portion) -> Result<Self, Error> {
-        TableOpener::new(Request { kind: &QUERIES, options }, QueryDecoder::new).jobs(paths, portion).map(Self)
+        let kind = if options.units == Units::Map { &POSITION_QUERIES } else { &QUERIES };
+        TableOpener::new(Request { kind, options }, QueryDecoder::new).jobs(paths, portion).map(Self)
     }
 
     /// Whether `path` is a Moving AI scenario. A stream is one only if the options say so, since looking would use up

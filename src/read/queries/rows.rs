@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::error::Cause;
-use crate::grid::{Expected, Grid, Lists, Point, Query};
+use crate::grid::{Expected, Grid, Lists, Point, Position, Query};
 use crate::read::ends;
 use crate::read::fault::Fault;
 
@@ -21,6 +21,8 @@ pub(crate) enum MapChoice {
 pub(crate) struct QueryRows {
     /// One for each row. A row with a fault has [`Self::INVALID`].
     pub queries: Vec<Query>,
+    /// The ends of each row, if they are in the frame of its map and so are no cells yet. A row with a fault has NaN.
+    pub positions: Vec<[Position; 2]>,
     /// Runs of rows on one map, each with the row after its last.
     pub maps: Vec<(MapChoice, usize)>,
     pub names: Lists<u8>,

@@ -187,7 +187,13 @@ pub(in crate::read) struct RecordKind {
 impl RecordKind {
     #[inline]
     pub fn key(&self, name: &[u8]) -> Option<Key> {
-        Key::of(name).filter(|&key| self.keys.has(key))
+        Key::of(name).filter(|&key| self.keys.has(key) && !(self.has_positions() && names_row_or_col(key, name)))
+    }
+
+    /// Whether the points are x,y in a map's frame, for which a row or a column must not be mistaken.
+    #[inline]
+    fn has_positions(&self) -> bool {
+        matches!(self.in_order, [Key::Col | Key::SourceCol, ..])
     }
 
     /// What each column holds, if the names say enough.
@@ -205,4 +211,10 @@ impl RecordKind {
         let keys = std::iter::repeat_n(None, index).chain(self.in_order.iter().copied().map(Some));
         (is_numbered && numbered.len() == self.in_order.len()).then(|| keys.collect())
     }
+}
+
+fn names_row_or_col(key: Key, name: &[u8]) -> bool {
+    let is_axis =
+        [Key::Point, Key::Source, Key::Target].iter().filter_map(|point| point.axes()).any(|axes| axes.contains(&key));
+    is_axis && !matches!(name.iter().rfind(|byte| byte.is_ascii_alphabetic()), Some(b'x' | b'X' | b'y' | b'Y'))
 }
