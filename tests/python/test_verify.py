@@ -153,6 +153,10 @@ def test_actions_and_policies_of_any_type(tmp_path):
         assert not mazemill.verify(*mazes, **{name: scores * np.nan})["valid"].any()
 
 
+def test_a_padded_mask_is_not_taken_for_scores_of_tokens():
+    assert mazemill.verify(MAZE, predictions=np.pad([[1, 0, 0], [1, 1, 1]], [(0, 4), (0, 3)]))["optimal"]
+
+
 def test_a_tensor_with_a_gradient_is_detached():
     class Tensor:
         requires_grad = True

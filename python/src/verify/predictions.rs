@@ -12,8 +12,6 @@ use crate::{Object, results};
 
 /// The most numbers for one maze, which bounds the copy that is made of them.
 const MAX_NUMBERS: usize = 1 << 28;
-/// HRM has this many tokens.
-const LEAST_TOKENS: usize = 6;
 
 /// The argument that holds the predictions.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +97,9 @@ impl<'a, 'py> PredictionReader<'a, 'py> {
         let has_a_row_for_each_cell = |length| self.size.is_some_and(|[rows, cols]| length == rows * cols && cols > 1);
         let matrix = match (self.form, &shape[..]) {
             (Form::Actions, [_] | [_, _]) | (Form::Policies, [_, _] | [_, _, _] | [_, 1, _, _]) => None,
-            (Form::Paths, &[cells] | &[cells, LEAST_TOKENS..=usize::MAX]) if has_a_row_for_each_cell(cells) => None,
+            (Form::Paths, &[cells]) if has_a_row_for_each_cell(cells) => None,
+            // HRM has six tokens. A square is a padded mask.
+            (Form::Paths, &[cells, tokens @ 6..=16]) if has_a_row_for_each_cell(cells) && cells > tokens => None,
             (Form::Paths, [_, _]) => Some(array.clone()),
             (Form::Paths, [_, _, 1]) => Some(squeezed(&array, outer + 2)?),
             (Form::Paths, [1, _, _]) => Some(squeezed(&array, outer)?),

@@ -109,7 +109,7 @@ impl<'a> Tokens<'a> {
             }
             b"not" if self.take_word(b' ', &["exist"]) => Token::NoPath,
             b"so" | b"there" | b"is" | b"the" | b"a" | b"path" | b"does" | b"exists" | b"from" | b"to" | b"s"
-            | b"t" | b"start" | b"end" | b"goal" | b"target" => Token::Aside,
+            | b"t" | b"start" | b"end" | b"goal" | b"target" | b"between" | b"possible" | b"found" => Token::Aside,
             _ => {
                 // In lower case the letters of diagonals would spell too many words, such as "red".
                 let capitals: &[u8] = if self.grammar.has_diagonals { b"UDLRQEZC" } else { b"UDLR" };
