@@ -51,6 +51,7 @@ fn the_final_answer_is_found() {
     }
     for text in [
         "infeasible",
+        "no\u{a0}path",
         "Answer: No path exists between S and T",
         "Answer: \"Infeasible\".",
         "I tried it all. So there is no path from S to T.",

@@ -65,7 +65,7 @@ impl Texts {
 /// The content of the last message that is from `role`, or names no role. `chat` may be a single message.
 fn last_content<'py>(chat: &Object<'py>, role: &str) -> PyResult<Option<Object<'py>>> {
     let content = |message: &Object<'py>| match member(message, intern!(chat.py(), "role"))? {
-        Some(other) if !other.cast::<PyString>().is_ok_and(|other| other == role) => Ok(None),
+        Some(other) if !other.extract::<&str>().is_ok_and(|other| other.trim().eq_ignore_ascii_case(role)) => Ok(None),
         _ => member(message, intern!(chat.py(), "content")),
     };
     match chat.try_iter() {

@@ -131,11 +131,18 @@ fn last_message(text: &[u8]) -> Option<String> {
     text.strip_prefix(b"[")?.trim_ascii_start().strip_prefix(b"{")?;
     let messages: Vec<Json> = serde_json::from_slice(text).ok()?;
     messages[0].get("role")?;
-    Some(match messages.iter().rfind(|message| message["role"] == "assistant").map(|last| &last["content"]) {
-        Some(Json::String(text)) => text.clone(),
-        Some(Json::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-        _ => String::new(),
-    })
+    let is_assistant = |role: &str| role.trim().eq_ignore_ascii_case("assistant");
+    Some(
+        match messages
+            .iter()
+            .rfind(|message| message["role"].as_str().is_some_and(is_assistant))
+            .map(|last| &last["content"])
+        {
+            Some(Json::String(text)) => text.clone(),
+            Some(Json::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            _ => String::new(),
+        },
+    )
 }
 
 fn id_of(row: Row) -> Result<Option<u64>, Fault> {

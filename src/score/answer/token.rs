@@ -3,6 +3,8 @@
 use crate::grid::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
 
 pub(super) const FENCE: &[u8] = b"```";
+const SPACES: &[&str] = &[" ", "\u{a0}"];
+const HYPHENS: &[&str] = &["-", "_"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
@@ -81,9 +83,10 @@ impl<'a> Tokens<'a> {
         taken
     }
 
-    /// Moves past the next word if it is one of `words`, and follows `gap`.
-    fn take_word(&mut self, gap: u8, words: &[&str]) -> bool {
-        let rest = self.rest.strip_prefix(&[gap]).and_then(|rest| words.iter().find_map(|word| after_word(rest, word)));
+    /// Moves past the next word if it is one of `words`, and follows one of `gaps`.
+    fn take_word(&mut self, gaps: &[&str], words: &[&str]) -> bool {
+        let next = gaps.iter().find_map(|gap| self.rest.strip_prefix(gap.as_bytes()));
+        let rest = next.and_then(|next| words.iter().find_map(|word| after_word(next, word)));
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
     }
@@ -104,10 +107,10 @@ impl<'a> Tokens<'a> {
             b"then" | b"and" | b"go" | b"move" | b"done" | b"steps" => return None,
             b"infeasible" | b"unreachable" | b"unsolvable" | b"impossible" => Token::NoPath,
             b"no" => {
-                self.take_word(b' ', &["valid"]);
-                if self.take_word(b' ', &["path", "route", "solution"]) { Token::NoPath } else { Token::Other }
+                self.take_word(SPACES, &["valid"]);
+                if self.take_word(SPACES, &["path", "route", "solution"]) { Token::NoPath } else { Token::Other }
             }
-            b"not" if self.take_word(b' ', &["exist"]) => Token::NoPath,
+            b"not" if self.take_word(SPACES, &["exist"]) => Token::NoPath,
             b"so" | b"there" | b"is" | b"the" | b"a" | b"path" | b"does" | b"exists" | b"from" | b"to" | b"s"
             | b"t" | b"start" | b"end" | b"goal" | b"target" | b"between" | b"possible" | b"found" => Token::Aside,
             _ => {
@@ -123,9 +126,9 @@ impl<'a> Tokens<'a> {
     #[inline]
     fn turned(&mut self, [straight, to_left, to_right]: [Direction; 3]) -> Direction {
         match *self.rest {
-            [gap @ (b'-' | b'_'), ..] if self.grammar.has_diagonals => match () {
-                () if self.take_word(gap, &["left", "west"]) => to_left,
-                () if self.take_word(gap, &["right", "east"]) => to_right,
+            [b'-' | b'_', ..] if self.grammar.has_diagonals => match () {
+                () if self.take_word(HYPHENS, &["left", "west"]) => to_left,
+                () if self.take_word(HYPHENS, &["right", "east"]) => to_right,
                 () => straight,
             },
             _ => straight,
