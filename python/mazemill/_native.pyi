@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, final
 
 import numpy as np
@@ -53,17 +53,30 @@ def fields(
 ) -> NDArray[Any] | Any: ...
 def verify(
     grids: Grids,
-    sources: ArrayLike | None,
-    targets: ArrayLike | None,
-    predictions: ArrayLike | Sequence[ArrayLike | None] | None,
+    sources: ArrayLike | None = None,
+    targets: ArrayLike | None = None,
+    predictions: ArrayLike | Sequence[ArrayLike | None] | None = ...,
     moves: Moves = 4,
     *,
+    texts: Iterable[Any] | None = None,
+    actions: ArrayLike | Sequence[ArrayLike] | None = None,
+    policies: ArrayLike | Sequence[ArrayLike] | None = None,
+    ids: ArrayLike | None = None,
+    base: int | None = None,
+    order: str | None = None,
+    answer: str | None = None,
+    layout: str | None = None,
+    columns: Sequence[str] | None = None,
     corners: Corners | None = None,
     prefer: str | None = None,
     threads: int | None = None,
     progress: Progress = None,
     **reading: Unpack[Reading],
 ) -> dict[str, NDArray[Any] | Any]: ...
+def pass_at_k(scores: Mapping[str, Any], k: int) -> float: ...
+def rewards(
+    completions: Iterable[Any], maze: Iterable[str], rules: Iterable[str | None], prompts: Iterable[Any] | None
+) -> list[float]: ...
 def follow(row: int, col: int, letters: NDArray[np.uint8]) -> NDArray[np.int32]: ...
 def masks(
     sources: NDArray[np.int32],
