@@ -68,7 +68,7 @@ def test_easy_to_hard_pictures_and_their_scores(tmp_path):
     for pictures in [labels, other, as_scores(on_walls_too, 2, 1), as_scores(other, 2, -1)]:
         assert mazemill.verify(*mazes, pictures)["optimal"].all()
         np.save(tmp_path / "p.npy", pictures)
-        assert optimal("plain.npz --predictions p.npy", tmp_path).all()
+        assert optimal(f"{folder} --predictions p.npy", tmp_path).all()
     padded = masks_of(other_paths(mazes), 20)
     assert mazemill.verify(*mazes, padded)["optimal"].all()
     assert not mazemill.verify(*mazes, np.ones_like(other))["optimal"].any()

@@ -56,7 +56,17 @@ impl Parser {
         let (said, span, earlier) = match (self.bare_ending(text, after, grammar), last) {
             (Some((said, start)), last) => {
                 std::mem::swap(&mut self.reply, &mut self.earlier);
-                (said, start..text.len(), last)
+                // A label whose answer seemed to be of two kinds has the first of them, and these lines the second.
+                let read_alone =
+                    |last: Marked| match self.earlier.read(&text[last.span.end..start], grammar, Until::End) {
+                        Ok((said, _)) => Marked { said, span: last.span.start..start, ..last },
+                        Err(_) => last,
+                    };
+                let earlier = match last {
+                    Some(Marked { said: None, .. }) => last.map(read_alone),
+                    _ => last,
+                };
+                (said, start..text.len(), earlier)
             }
             (None, Some(Marked { said: Some(said), span, .. })) => {
                 (said, span, next_marked(&mut markers, text, grammar, &mut self.earlier))
