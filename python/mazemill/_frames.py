@@ -23,7 +23,7 @@ def results_frame(results: pa.Table, columns: Sequence[str], kept: Sequence[str]
 
 def dataset_frame(splits: list[Table], names: Iterable[str] | None, first_id: int) -> pd.DataFrame:
     """The splits of what `generate` gives, one after another."""
-    arrays = splits[0] if len(splits) == 1 else {name: np.concatenate([s[name] for s in splits]) for name in splits[0]}
+    arrays = splits[0] if len(splits) == 1 else {name: _joined([s[name] for s in splits]) for name in splits[0]}
     count, height, width = arrays["grid"].shape
     rows, cols = (
         arrays.get(name, np.full(count, side, np.int32)) for name, side in [("rows", height), ("cols", width)]
@@ -34,6 +34,8 @@ def dataset_frame(splits: list[Table], names: Iterable[str] | None, first_id: in
     for name, array in ({"grid": arrays["grid"], "rows": rows, "cols": cols} | arrays).items():
         if array.ndim == 1:
             frame[name] = _texts(array) if array.dtype == object else array
+        elif name == "actions":
+            frame[name] = _wrapped(_lists(array[array >= 0], (array >= 0).sum(1)))
         elif array.ndim == 2:
             frame[name] = _wrapped(_lists(array.ravel(), np.full(count, 2)))
         else:
@@ -66,6 +68,14 @@ class _NestedArray(pd.arrays.ArrowExtensionArray):  # type: ignore[misc]
 
 # Dask makes up two rows of each type, to find what its operations give.
 make_array_nonempty.register(_NestedDtype, lambda dtype: _NestedArray(pa.nulls(2, dtype.pyarrow_dtype)))
+
+
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    """One array from several. Those of actions are padded, each to its own longest path."""
+    if arrays[0].ndim == 2:
+        width = max(array.shape[1] for array in arrays)
+        arrays = [np.pad(array, [(0, 0), (0, width - array.shape[1])], constant_values=-1) for array in arrays]
+    return np.concatenate(arrays)
 
 
 def _wrapped(column: Any) -> Any:

@@ -116,6 +116,7 @@ fn what_has_no_room_for_costs_refuses_them() {
     }
     folder.run("convert m.txt --costs mean -o x.png").fails(2, "no place for the costs");
     folder.run("convert m.txt --costs mean --source 0,0 --target 1,1").fails(1, "the cost of a source or target");
+    folder.run_with_input("convert --costs enter", "{\"grid\":[[1],[77]]}").fails(1, "one column");
     folder.run("generate --costs enter").fails(2, "--kind terrain");
     assert_eq!(folder.names(), ["m.txt"]);
 }

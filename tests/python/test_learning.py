@@ -86,3 +86,9 @@ def test_an_iterator_resumes_where_it_was_pickled():
 def test_an_option_that_would_do_nothing_raises():
     with pytest.raises(ValueError, match="pixels"):
         mazemill.generate(batch_size=1, layout="prompts", pixels=2)
+
+
+def test_dask_has_actions_as_lists():
+    pytest.importorskip("dask.dataframe")
+    frame = mazemill.dask.generate(split={"a": 0.5, "b": 0.5}, labels=["actions"], **OPTIONS).compute()
+    assert [len(actions) for actions in frame["actions"]] == frame["distance"].tolist()

@@ -62,6 +62,12 @@ impl MazeFormat for Text {
                 _ if let Some(lattice) = sample.maze.grid.lattice() => push_lattice(sample, lattice, &mut out),
                 None => push_drawing(set, sample, &mut out),
                 Some(CostType::Digit) => push_digits(sample, &mut out),
+                // Without a comma a number is a row of digits, and with one it has an empty cell beside it.
+                Some(_) if sample.size()[1] == 1 => {
+                    let cause =
+                        message!("it cannot hold a maze of one column unless all costs are digits; {WRITE_A_TABLE}");
+                    return Err(Error::unusable("text", cause));
+                }
                 Some(CostType::Byte | CostType::Int64) => push_numbers(sample, false, &mut out),
                 Some(CostType::Float32 | CostType::Float64) => push_numbers(sample, true, &mut out),
             }
@@ -120,8 +126,6 @@ fn push_numbers(sample: &Sample, are_real: bool, out: &mut Vec<u8>) {
             Some((_, Some(whole))) => push_one(out, |digits| digits.number(whole)),
             Some((cost, None)) => push_real(out, cost.to_f64()),
         }
-        // Without a comma, a lone number would be a row of digits.
-        out.extend((at.col + 1 < maze.grid.cols() || at.col == 0).then_some(b','));
-        out.extend((at.col + 1 == maze.grid.cols()).then_some(b'\n'));
+        out.push(if at.col + 1 < maze.grid.cols() { b',' } else { b'\n' });
     }
 }
