@@ -86,7 +86,7 @@ def _wrapped(column: Any) -> Any:
 
 def _result(name: str, column: pa.ChunkedArray) -> Any:
     if name == "path":
-        return _wrapped(column.cast(pa.large_list(pa.large_list(pa.int32()))).fill_null([]))
+        return _wrapped(column.cast(pa.large_list(pa.large_list(column.type.value_type.value_type))).fill_null([]))
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return (column if name == "expected" else column.fill_null(_INVALID)).to_numpy()
     return _texts(column.cast(pa.large_string()).fill_null(""))

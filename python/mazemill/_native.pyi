@@ -8,7 +8,7 @@ from typing_extensions import Self, Unpack
 from ._generate import Options
 from ._paths import Paths
 from ._table import Table
-from ._types import Corners, Endpoint, Grids, Memory, Moves, Path, Progress, Reading
+from ._types import Corners, Endpoint, Grids, Memory, Moves, Path, Progress, Reading, Units
 
 VERSION: str
 
@@ -100,6 +100,7 @@ class Map:
         prefer: str | None = None,
         memory: Memory = None,
         threads: int | None = None,
+        frame: tuple[float, float, float, float] | None = None,
         **reading: Unpack[Reading],
     ) -> Self: ...
     @staticmethod
@@ -111,8 +112,13 @@ class Map:
         prefer: str | None = None,
         memory: Memory = None,
         threads: int | None = None,
+        units: Units | None = None,
         **reading: Unpack[Reading],
     ) -> Map: ...
+    @property
+    def frame(self) -> tuple[float, float, float, float] | None: ...
+    def cells(self, points: ArrayLike) -> NDArray[np.int32]: ...
+    def positions(self, cells: ArrayLike) -> NDArray[Any]: ...
     @property
     def grid(self) -> NDArray[np.bool_]: ...
     @property
@@ -149,9 +155,9 @@ class Map:
     ) -> tuple[NDArray[Any], NDArray[np.int32]]: ...
     def within(
         self, point: ArrayLike, distance: float, *, snap: float | None = None
-    ) -> tuple[NDArray[np.int32], NDArray[Any]]: ...
+    ) -> tuple[NDArray[Any], NDArray[Any]]: ...
     def components(self) -> NDArray[np.int32]: ...
-    def snap(self, points: ArrayLike, radius: float) -> NDArray[np.int32]: ...
+    def snap(self, points: ArrayLike, radius: float) -> NDArray[Any]: ...
 
 @final
 class Stream:
@@ -174,6 +180,7 @@ class Files:
         queries: Path | None = None,
         map_format: str | None = None,
         map_delimiter: str | None = None,
+        units: Units | None = None,
         map_header: bool | None = None,
         memory: Memory = None,
         **reading: Unpack[Reading],
