@@ -436,6 +436,27 @@ proptest! {
 }
 
 #[test]
+fn whole_costs_are_divided_at_separators() {
+    let rng = &mut Rng::with_seed(5);
+    for (turn, moves) in Moves::all().filter(|moves| !moves.is_octile()).enumerate() {
+        for (rule, greatest) in [(CostRule::Enter, [9, 1 << 28][turn % 2]), (CostRule::Mean, [1 << 28, 9][turn % 2])] {
+            let cells = Vec::from_iter((0..40 * 50).map(|_| u32::from(rng.u8(..4) > 0) * rng.u32(1..=greatest)));
+            let grid = Grid::with_costs(40, 50, rule, cells).unwrap();
+            let (ends, mut queries, mut expected) = (any_points(&grid, 80, rng), Vec::new(), Vec::new());
+            for &target in &ends {
+                let field = oracle::CostField::new(&grid, moves, &[target]);
+                queries.extend(ends.iter().map(|&source| Query { source, target }));
+                expected.extend(ends.iter().map(|&source| field.get(source)));
+            }
+            let map = Map::new(grid, moves).force(Method::Separators);
+            let answers = map.solve(&queries, &threads(2)).unwrap();
+            assert!(answers.into_iter().map(Answer::distance).eq(expected), "{moves}, {rule}");
+            assert_eq!(map.answered_by(Method::Separators), queries.len() as u64);
+        }
+    }
+}
+
+#[test]
 fn sums_of_floats_do_not_depend_on_the_threads() {
     let rng = &mut Rng::with_seed(3);
     let grid = Grid::with_costs(40, 40, CostRule::Enter, Vec::from_iter((0..1600).map(|_| rng.f32() + 0.1))).unwrap();

@@ -48,7 +48,11 @@ impl<'a> Block<'a> {
     /// The number and the query at `turn` of a scattered order.
     pub fn scattered(&self, turn: usize) -> (usize, Query) {
         let number = scatter(turn, self.len);
-        (number, self.queries_from(number).next().expect("the number is below the length"))
+        (number, self.get(number))
+    }
+
+    pub fn get(&self, number: usize) -> Query {
+        self.queries_from(number).next().expect("the number is below the length")
     }
 }
 

@@ -173,6 +173,7 @@ impl<'a> Planner<'a> {
         // A label is kept twice over while it is made, in lanes of up to 8 bytes. A few points are their own hubs.
         let label_bytes = 16 * (sources.len() + targets.len()) as u64 * self.hubs_at_most().min(2 * fewest) as u64;
         if work > self.division_work(0)
+            && self.map.grid.is_plain()
             && self.map.allows(Method::Separators)
             && let Some(division) = self.division(label_bytes)
             && self.is_sooner(work, |hubs| self.division_work(hubs.min(fewest)))
@@ -295,7 +296,7 @@ impl<'a> Planner<'a> {
 
     /// A way to divide the map that fits in memory with `spare_bytes` left over.
     fn division(&self, spare_bytes: u64) -> Option<Division<'a>> {
-        let grid = Some(&self.map.grid).filter(|grid| grid.is_plain())?;
+        let grid = Some(&self.map.grid).filter(|grid| grid.is_plain() || self.map.allows(Method::Separators))?;
         Division::fitting(grid, self.kept.rules, self.run.threads(), self.memory(), spare_bytes)
     }
 
@@ -327,7 +328,10 @@ impl<'a> Planner<'a> {
     }
 
     fn division_work(&self, hubs: usize) -> u64 {
-        separator::work(self.kept.rules.moves, self.kept.open_cells, hubs)
+        /// With costs, a table has half as many lanes, and its paths wind more.
+        const COST_FACTOR: u64 = 4;
+        let factor = if self.map.grid.costs().is_some() { COST_FACTOR } else { 1 };
+        factor * separator::work(self.kept.rules.moves, self.kept.open_cells, hubs)
     }
 
     /// Whether a method that takes `work_with` so many hubs takes less than `work`. Finding the first separator is

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::components::Components;
 use super::forest::Forest;
-use super::separator::Index;
+use super::separator::{CellCosts, Index};
 use super::shared::SharedEnds;
 use super::sight::Sight;
 use crate::grid::{Corners, Grid, Moves};
@@ -87,7 +87,9 @@ impl Prepared {
     /// Whether `method` may be used at all.
     #[inline]
     pub fn allows(&self, method: Method) -> bool {
-        let applies = self.grid.is_plain() || method == Method::SharedEnds;
+        let applies = self.grid.is_plain()
+            || method == Method::SharedEnds
+            || (method == Method::Separators && CellCosts::of(&self.grid, self.rules.moves).is_some());
         applies && self.forced.is_none_or(|forced| forced == method)
     }
 

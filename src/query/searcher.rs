@@ -111,7 +111,7 @@ impl Searcher {
 }
 
 /// The work of a search on a grid that is not plain: it reaches about a square around the target, as far as the source.
-/// What the engines count would differ from one CPU to the next.
+/// What a solver has counted also depends on what else its thread did, and the choice of method shows in a float.
 fn estimated_work(grid: &Grid, Query { source, target }: Query) -> u64 {
     const LEAST_REACH: u32 = 8;
     let reach = LEAST_REACH + Moves::Four.distance_without_walls(source, target).steps();

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::cell_costs::CellCosts;
 use super::cut;
 use super::division::{Division, with_lanes};
 use super::graph::NOWHERE;
@@ -12,7 +13,7 @@ use super::lane::{Lane, StepCosts};
 use super::parts::{MapGraph, Pair, Parts, Region, Sorted};
 use super::table::TableFiller;
 use crate::error::Error;
-use crate::grid::{Answer, Distance, Query};
+use crate::grid::{Answer, Cost, Distance, Moves, Query};
 use crate::query::answers::Answers;
 use crate::query::block::Block;
 use crate::query::run::Run;
@@ -46,15 +47,41 @@ impl Division<'_> {
 
     /// Fills `answers` for the queries of `block`, as many of its lists at a time as fit in memory.
     pub(in crate::query) fn answer(self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
-        let per_share = (self.spare_bytes / (Self::QUERY_BYTES * block.longest_list() as u64)).max(1) as usize;
-        self.install(run, || {
-            with_lanes!(self, graph, costs => {
-                let (set, filler) = (self.rules.instruction_set, TableFiller::new(self.rules, costs, run));
-                let divider = Divider { set, costs, filler, answers, run };
-                let mut shares = block.lists.chunks(per_share).zip(block.starts.chunks(per_share));
-                shares.try_for_each(|(lists, starts)| divider.answer(&graph, lists, starts))
-            })
+        self.install(run, || match (CellCosts::of(self.grid, self.rules.moves), self.rules.moves) {
+            (None, _) => with_lanes!(self, graph, costs => self.answer_in(&graph, costs, block, answers, run)),
+            (Some(cell_costs), Moves::Four) => self.answer_with_costs::<4>(cell_costs, block, answers, run),
+            (Some(cell_costs), _) => self.answer_with_costs::<8>(cell_costs, block, answers, run),
         })
+    }
+
+    fn answer_with_costs<const K: usize>(
+        self,
+        cell_costs: CellCosts,
+        block: &Block,
+        answers: &Answers,
+        run: &Run,
+    ) -> Result<(), Error> {
+        let (graph, narrow) = (MapGraph::<K>::new(self.grid, self.rules.moves), StepCosts::<u32>::new(false));
+        match narrow.hold(cell_costs.most_for(2 * graph.depth)) {
+            true => self.answer_in(&graph, narrow, block, answers, run),
+            false => self.answer_in(&graph, StepCosts::<u64>::new(false), block, answers, run),
+        }
+    }
+
+    fn answer_in<L: Lane, const K: usize>(
+        self,
+        graph: &MapGraph<K>,
+        costs: StepCosts<L>,
+        block: &Block,
+        answers: &Answers,
+        run: &Run,
+    ) -> Result<(), Error> {
+        let per_share = (self.spare_bytes / (Self::QUERY_BYTES * block.longest_list() as u64)).max(1) as usize;
+        let mut filler = TableFiller::new(self.rules, costs, run);
+        filler.cell_costs = CellCosts::of(self.grid, self.rules.moves);
+        let divider = Divider { set: self.rules.instruction_set, costs, filler, block, answers, run };
+        let mut shares = block.lists.chunks(per_share).zip(block.starts.chunks(per_share));
+        shares.try_for_each(|(lists, starts)| divider.answer(graph, lists, starts))
     }
 }
 
@@ -62,6 +89,7 @@ struct Divider<'a, L, const K: usize> {
     set: InstructionSet,
     costs: StepCosts<L>,
     filler: TableFiller<'a, L, K>,
+    block: &'a Block<'a>,
     answers: &'a Answers,
     run: &'a Run<'a>,
 }
@@ -128,7 +156,7 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
     /// Fills a table on each thread, then lowers the pairs by those, until the hubs are used up.
     fn lower(&self, region: Region<K>, hubs: &[u32], pairs: &mut Pairs<L>) -> Result<(), Error> {
         for groups in Vec::from_iter(L::groups(hubs)).chunks(rayon::current_num_threads()) {
-            let fill = |hubs: &&[u32]| self.filler.fill(region.links, hubs);
+            let fill = |hubs: &&[u32]| self.filler.fill(region, hubs);
             let tables: Vec<_> = groups.par_iter().map(fill).collect::<Result<_, _>>()?;
             pairs.par_iter_mut().for_each(|pairs| tables.iter().for_each(|table| table.lower(self.set, pairs)));
             tables.into_iter().for_each(|table| self.filler.give_back(table));
@@ -138,7 +166,13 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
 
     /// Gives the pairs their answers, and returns how many they are.
     fn finish(&self, pairs: &[Pair<L>]) -> usize {
-        pairs.iter().for_each(|pair| self.answers.set(pair.id as usize, Answer::from(self.costs.distance(pair.best))));
+        for &Pair { id, best, .. } in pairs {
+            let cost = match self.filler.cell_costs {
+                None => self.costs.distance(best).map(Cost::Steps),
+                Some(cell_costs) => Some(cell_costs.of_query(self.block.get(id as usize), best.into())),
+            };
+            self.answers.set(id as usize, Answer::<Cost>::from(cost));
+        }
         pairs.len()
     }
 }

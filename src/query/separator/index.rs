@@ -183,7 +183,7 @@ impl<L: Lane, const K: usize> Builder<'_, L, K> {
         let Some(rest) = bytes.checked_sub(own + 8 * region.links.len() as u64) else { return Ok(None) };
         self.used.fetch_add(own, Relaxed);
         let groups = || {
-            self.filler.map_groups(region.links, &hubs, |hubs, table| {
+            self.filler.map_groups(region, &hubs, |hubs, table| {
                 (table.rows_of(0..region.links.len() as u32), Walks::new(hubs))
             })
         };

@@ -186,7 +186,7 @@ fn node<L: Lane, const K: usize>(
     };
     let go_down = |hubs: &Vec<u32>| split(filler, &Parts::new(region.links, region.points, hubs), cells);
     let (groups, inner) =
-        rayon::join(|| filler.map_groups(region.links, hubs, keep), || separator.as_ref().map(go_down).transpose());
+        rayon::join(|| filler.map_groups(region, hubs, keep), || separator.as_ref().map(go_down).transpose());
     let (groups, (split, order)) = (groups?, inner?.unzip());
     let order = order.unwrap_or_else(|| (0..cells[1].len() as u32).collect());
     // A side is the sources, the targets or the hubs.

@@ -19,6 +19,12 @@ pub(super) trait Lane: SimdElement + Pod + Ord + Send + Sync + Into<u64> + TryFr
     /// Octile costs below this are in their true order, and tell how many steps of each kind they add up.
     const OCTILE_LIMIT: u64;
 
+    /// A cost that is known to fit.
+    #[inline(always)]
+    fn of(cost: u64) -> Self {
+        Self::try_from(cost).unwrap_or(Self::FAR)
+    }
+
     /// Shares `hubs` evenly among as few vectors as will hold them.
     fn groups(hubs: &[u32]) -> std::slice::Chunks<'_, u32> {
         hubs.chunks(hubs.len().div_ceil(hubs.len().div_ceil(Self::PER_VECTOR)))
@@ -73,8 +79,7 @@ impl<L: Lane> StepCosts<L> {
             Some(costs) => (costs, L::OCTILE_LIMIT),
             None => ([1, 1], if octile { 0 } else { L::FAR.into() }),
         };
-        let lane = |cost: u64| L::try_from(cost).ok().expect("a step fits a lane");
-        Self { straight: lane(straight), diagonal: lane(diagonal), limit, octile }
+        Self { straight: L::of(straight), diagonal: L::of(diagonal), limit, octile }
     }
 
     /// The cost of the step at `way` of a cell's links.

@@ -14,6 +14,7 @@
 //! `divide` does this for one list and keeps nothing. `labels` keeps the distances of a matrix's points. `index` keeps
 //! those of every cell, and `walk` reads paths from them.
 
+mod cell_costs;
 mod cut;
 mod divide;
 mod division;
@@ -25,6 +26,7 @@ mod parts;
 mod table;
 mod walk;
 
+pub(super) use cell_costs::CellCosts;
 pub(super) use divide::few_ends;
 pub(super) use division::{Division, first_hubs, hubs, work};
 pub(super) use index::Index;

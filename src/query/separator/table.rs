@@ -7,9 +7,10 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
+use super::cell_costs::CellCosts;
 use super::graph::{Links, Renumbering};
 use super::lane::{Lane, StepCosts};
-use super::parts::Pair;
+use super::parts::{Pair, Region};
 use crate::error::Error;
 use crate::query::run::Run;
 use crate::search::Rules;
@@ -22,20 +23,22 @@ type Short<L, S> = <<L as Lane>::Vector<S> as SimdBase<S>>::Block;
 pub(super) struct TableFiller<'a, L, const K: usize> {
     set: InstructionSet,
     costs: StepCosts<L>,
+    /// If cells have costs, these take the place of the steps'.
+    pub cell_costs: Option<CellCosts<'a>>,
     run: &'a Run<'a>,
     spare: Mutex<Vec<HubTable<K>>>,
 }
 
 impl<'a, L: Lane, const K: usize> TableFiller<'a, L, K> {
     pub fn new(rules: Rules, costs: StepCosts<L>, run: &'a Run<'a>) -> Self {
-        Self { set: rules.instruction_set, costs, run, spare: Mutex::default() }
+        Self { set: rules.instruction_set, costs, cell_costs: None, run, spare: Mutex::default() }
     }
 
     /// The table of one group of hubs, unless the run has been stopped.
-    pub fn fill(&self, links: &[Links<K>], hubs: &[u32]) -> Result<HubTable<K>, Error> {
+    pub fn fill(&self, region: Region<K>, hubs: &[u32]) -> Result<HubTable<K>, Error> {
         self.run.advance(0)?;
         let mut table = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
-        table.fill(self.set, links, hubs, self.costs);
+        table.fill(self.set, region, hubs, self.costs, self.cell_costs);
         Ok(table)
     }
 
@@ -46,12 +49,12 @@ impl<'a, L: Lane, const K: usize> TableFiller<'a, L, K> {
     /// What `keep` takes from the table of each group of `hubs`. The tables are filled in parallel.
     pub fn map_groups<T: Send>(
         &self,
-        links: &[Links<K>],
+        region: Region<K>,
         hubs: &[u32],
         keep: impl Fn(&[u32], &HubTable<K>) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let of_group = |hubs: &[u32]| {
-            let table = self.fill(links, hubs)?;
+            let table = self.fill(region, hubs)?;
             let kept = keep(hubs, &table);
             self.give_back(table);
             Ok(kept)
@@ -65,6 +68,8 @@ pub(super) struct HubTable<const K: usize> {
     numbers: Renumbering,
     links: Vec<Links<K>>,
     costs: Vec<Line>,
+    /// What entering each cell adds, if cells have costs.
+    entering: Vec<u32>,
     /// Cells with a neighbour that has changed, a byte each.
     stale: Vec<u64>,
     is_short: bool,
@@ -72,7 +77,14 @@ pub(super) struct HubTable<const K: usize> {
 
 impl<const K: usize> HubTable<K> {
     /// For a connected graph, and at most a vector's worth of distinct hubs.
-    fn fill<L: Lane>(&mut self, set: InstructionSet, links: &[Links<K>], hubs: &[u32], costs: StepCosts<L>) {
+    fn fill<L: Lane>(
+        &mut self,
+        set: InstructionSet,
+        Region { links, points, .. }: Region<K>,
+        hubs: &[u32],
+        costs: StepCosts<L>,
+        cell_costs: Option<CellCosts>,
+    ) {
         self.numbers.start(links.len());
         self.links.clear();
         self.numbers.search(links, &[hubs[hubs.len() / 2]], &mut self.links, drop);
@@ -81,18 +93,24 @@ impl<const K: usize> HubTable<K> {
         self.costs.resize(self.costs.len().max((links.len() * lanes).div_ceil(L::PER_VECTOR)), Line::zeroed());
         let table: &mut [L] = &mut cast_slice_mut(&mut self.costs)[..links.len() * lanes];
         table.fill(L::FAR);
+        self.entering.clear();
+        if let Some(cell_costs) = cell_costs {
+            let cells = self.numbers.old[..links.len()].iter().map(|&old| points[old as usize]);
+            self.entering.extend(cells.map(|cell| 2 * cell_costs.at(cell)));
+        }
         for (lane, &hub) in hubs.iter().enumerate() {
-            table[self.numbers.new[hub as usize] as usize * lanes + lane] = L::zeroed();
+            let cell = self.numbers.new[hub as usize] as usize;
+            table[cell * lanes + lane] = L::of(self.entering.get(cell).map_or(0, |doubled| doubled / 2).into());
         }
         self.stale.clear();
         self.stale.resize(links.len().div_ceil(8), 0);
         cast_slice_mut(&mut self.stale)[1..links.len()].fill(1_u8);
         match self.is_short {
             true => {
-                with_simd!(set, simd => settle::<_, L, Short<L, _>, K>(simd, &self.links, table, &mut self.stale, costs))
+                with_simd!(set, simd => settle::<_, L, Short<L, _>, K>(simd, &self.links, table, &mut self.stale, costs, &self.entering))
             }
             false => {
-                with_simd!(set, simd => settle::<_, L, L::Vector<_>, K>(simd, &self.links, table, &mut self.stale, costs))
+                with_simd!(set, simd => settle::<_, L, L::Vector<_>, K>(simd, &self.links, table, &mut self.stale, costs, &self.entering))
             }
         }
     }
@@ -196,6 +214,7 @@ fn settle<S: Simd, L: Lane, V: SimdBase<S, Element = L>, const K: usize>(
     table: &mut [L],
     stale: &mut [u64],
     costs: StepCosts<L>,
+    entering: &[u32],
 ) {
     let (straight, diagonal, groups) = (V::splat(simd, costs.straight), V::splat(simd, costs.diagonal), stale.len());
     let (stale, mut backward): (&mut [u8], _) = (cast_slice_mut(stale), false);
@@ -213,7 +232,11 @@ fn settle<S: Simd, L: Lane, V: SimdBase<S, Element = L>, const K: usize>(
                 }
                 let (next, old) = (&links[cell], row::<S, V>(simd, table, cell as u32));
                 let mut new = old;
-                for (four, cost) in next.chunks_exact(4).zip([straight, diagonal]) {
+                let steps = match entering.get(cell) {
+                    Some(&cost) => [V::splat(simd, L::of(cost.into())); 2],
+                    None => [straight, diagonal],
+                };
+                for (four, cost) in next.chunks_exact(4).zip(steps) {
                     let (a, b) = (row::<S, V>(simd, table, four[0]), row::<S, V>(simd, table, four[1]));
                     let (c, d) = (row::<S, V>(simd, table, four[2]), row::<S, V>(simd, table, four[3]));
                     new = new.min(a.min(b).min(c.min(d)) + cost);

@@ -20,7 +20,6 @@ pub struct Heap {
     reached: Vec<[u32; 2]>,
     cols: usize,
     waiting: BinaryHeap<Reverse<u128>>,
-    lowered: u64,
 }
 
 impl Heap {
@@ -65,11 +64,6 @@ impl Heap {
     /// The number of the nearest seed for each cell that was reached, in reading order.
     pub fn nearest(&self) -> &[u32] {
         &self.nearest
-    }
-
-    /// How many cells have been lowered since the last call.
-    pub fn take_lowered(&mut self) -> u64 {
-        std::mem::take(&mut self.lowered)
     }
 
     fn start(&mut self, &Spread { grid, seeds, .. }: &Spread, wants_nearest: bool) {
@@ -148,7 +142,6 @@ impl Heap {
                 return;
             }
             self.reach(point, there, offered);
-            self.lowered += 1;
             let onward = exits(spread, point) & !back;
             (here, sum, way) = (there, offered, onward.trailing_zeros() as usize);
             match onward.count_ones() {

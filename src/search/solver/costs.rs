@@ -84,9 +84,7 @@ impl Solver {
 
     /// Tries ever wider sums, and returns the weights that held them. It gives up where the heap would be sooner.
     fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool) -> Option<Weights> {
-        /// The nanoseconds that lowering one row of the tiles takes.
-        const ROW_WORK: u64 = 20;
-        /// The heap takes as long for the corridors of one tile as this many rows.
+        /// The heap takes as long for the corridors of one tile as the tiles do for this many rows.
         const HEAP_ROWS_PER_TILE: usize = 160;
         let (narrowest, budget) = match self.forced {
             None if Engine::prefers_heap(spread.grid) => return None,
@@ -98,7 +96,6 @@ impl Solver {
         let choices = Weights::choices(spread.grid, spread.moves, spread.is_outward, seeds);
         for weights in choices.filter(|weights| Some(weights.sum_type()) >= narrowest) {
             let outcome = self.tiles.search(self.bits.set, spread, &weights, budget);
-            self.work += ROW_WORK * self.tiles.work as u64;
             self.bits.last_engine = Some(Engine::Tiles(weights.sum_type()));
             if outcome != Err(Loss::Overflow) {
                 return outcome.ok().map(|()| weights);
@@ -108,10 +105,7 @@ impl Solver {
     }
 
     fn search_heap(&mut self, spread: &Spread, wants_nearest: bool) {
-        /// The nanoseconds that lowering one cell takes.
-        const CELL_WORK: u64 = 30;
         self.bits.last_engine = Some(Engine::Heap);
         self.heap.search(spread, wants_nearest);
-        self.work += CELL_WORK * self.heap.take_lowered();
     }
 }

@@ -37,8 +37,6 @@ pub struct Tiles {
     size: Point,
     /// The bits of a key, and its slot.
     waiting: BinaryHeap<Reverse<(u64, u32)>>,
-    /// The rows of the table that the latest search lowered, with its other work counted as more of them.
-    pub work: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +59,7 @@ pub enum Loss {
 }
 
 impl Tiles {
-    /// Finds the sums of the cells, and gives up once its work is more than `budget` for each tile that it has reached.
+    /// Finds the sums of the cells, and gives up once it has lowered more than `budget` rows for each tile reached.
     pub fn search(
         &mut self,
         set: InstructionSet,
@@ -139,21 +137,21 @@ impl Tiles {
         /// The first rounds leave most lanes empty, whatever the grid.
         const FREE_TILES: usize = 32;
         self.start::<L>(spread, weights);
-        let (mut starts, mut best) = ([0; MAX_LANES], f64::INFINITY);
+        let (mut starts, mut best, mut work) = ([0; MAX_LANES], f64::INFINITY, 0);
         while let starts @ [_, ..] = self.take_round(&mut starts[..L::LANES], best) {
             let records: &mut [L] = cast_slice_mut(&mut self.records);
             with_simd!(set, simd => {
                 self.table.gather(simd, Plane::Sums, records, starts);
                 self.table.gather(simd, Plane::Costs, &records[CELLS..], starts);
             });
-            self.work += ROUND_WORK + self.table.settle::<L>(set, weights, !(u64::MAX << SIDE), &[]);
+            work += ROUND_WORK + self.table.settle::<L>(set, weights, !(u64::MAX << SIDE), &[]);
             with_simd!(set, simd => {
                 self.table.scatter(simd, cast_slice_mut::<_, L>(&mut self.records), starts);
                 for start in starts {
                     self.pass_on::<L>(spread, weights, start / (2 * CELLS));
                 }
             });
-            if self.work > budget.saturating_mul(self.made.len() + FREE_TILES) {
+            if work > budget.saturating_mul(self.made.len() + FREE_TILES) {
                 return Err(Loss::Slow);
             }
             let goal = spread.goal.and_then(|goal| self.place(goal));
@@ -177,7 +175,6 @@ impl Tiles {
         self.size = Point::new(tiles(spread.grid.rows()), tiles(spread.grid.cols()));
         self.slots.resize(self.slots.len().max((self.size.row * self.size.col) as usize), NO_SLOT);
         self.waiting.clear();
-        self.work = 0;
         self.table.reset::<L>(SIDE, SIDE);
         cast_slice_mut::<_, L>(self.table.plane_mut::<L>(Plane::Costs)).fill(L::FAR);
         for (number, &seed) in (0_u64..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {
