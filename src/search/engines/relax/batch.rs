@@ -214,8 +214,10 @@ impl CostBatch {
         if is_exact {
             return Outcome::Solved(cost, &self.path);
         }
-        let size = Point::new(self.table.rows as u32, self.table.cols as u32);
-        Outcome::Unsolved(Box::new(Maze::new(weights.grid_of(size, costs), lane.source, lane.target)))
+        // Without its padding, the maze is solved in the same way whatever its neighbours in the batch were.
+        let padded = weights.grid_of(Point::new(self.table.rows as u32, self.table.cols as u32), costs);
+        let grid = padded.crop(Point::default(), lane.size.row, lane.size.col);
+        Outcome::Unsolved(Box::new(Maze::new(grid, lane.source, lane.target)))
     }
 }
 
