@@ -45,6 +45,13 @@ fn the_final_answer_is_found() {
         "Path: (0, 0), (0, 1), (1, 1), (1, 2)\nAnswer: down right right",
         "[[0,0],[1,0],[1,1],[1,2]]",
         "I worked it out\n#### DRR",
+        "The shortest path from S to T is down, right, right.",
+        "Answer: down right right (3 steps)",
+        "Answer:\nStep 1: down\nStep 2: right\nStep 3: right",
+        "Answer: first down, next right, and finally right",
+        "{\"answer\": \"down right right\", \"why\": \"up is a wall\"}",
+        "Moves: up, down, left, right\nPath: down right right",
+        "The path that does not hit a wall is \\boxed{DRR}",
         "bos close 0 0 c0 c3 plan 0 0 plan 0 1 plan 1 1 plan 2 1 eos",
     ] {
         assert_eq!(reason(MAZE, text), "", "{text}");
@@ -56,6 +63,10 @@ fn the_final_answer_is_found() {
         "Answer: \"Infeasible\".",
         "I tried it all. So there is no path from S to T.",
         "```\nnot exist the path from start to end.\n```",
+        "Answer: The goal is not reachable.",
+        "Answer: The maze is unsolvable",
+        "There is no possible path.",
+        "T is not reachable so the answer is infeasible",
         "bos create 0 0 c0 c2 close 0 0 c0 c2 eos",
     ] {
         assert_eq!([reason(NO_PATH, text), reason(MAZE, text)], ["", "empty"], "{text}");
@@ -90,6 +101,18 @@ fn nothing_is_gained_by_hedging_or_by_silence() {
         "Answer: DRR\nAnswer: infeasible",
         "\\boxed{DRR}\nFinal answer: I do not know",
         "If there is no path, answer \"infeasible\".",
+        "\\boxed{infeasible} \\boxed{DRR} \\boxed{DRR}",
+        "Final answer: DRR\nFinal answer: infeasible",
+        "The answer is infeasible. The answer is DRR.",
+        "Option 1: \\boxed{DRR}\nOption 2: \\boxed{infeasible}",
+        "Answer: DRR\nAlternatively, \\boxed{infeasible}",
+        "I don't think the path is impossible.",
+        "I cannot tell whether the answer is infeasible.",
+        "If there is no path write \\boxed{infeasible}",
+        "<thought>\nAnswer: DRR",
+        "<|down_wall|><|right_wall|><|right_wall|>",
+        "Answer: down right right 5.",
+        "Answer: down right right (2 steps)",
         "3",
         "-1",
     ] {
@@ -113,6 +136,7 @@ fn diagonals_bases_and_distances_follow_the_question() {
         ("3", ""),
         ("It takes 2 turns. The distance is 3 steps.", ""),
         ("\\boxed{3.0}", ""),
+        ("The length of the shortest path from S to T is 3 moves.", ""),
         ("Answer: 4", "distance"),
         ("Answer: -1", "empty"),
         ("Answer: 1 2 3", "unparsed"),
@@ -125,9 +149,10 @@ fn diagonals_bases_and_distances_follow_the_question() {
 }
 
 #[rustfmt::skip]
-const PIECES: [&str; 30] = [
+const PIECES: [&str; 35] = [
     "up ", "down-", "DR", "path is ", "path: ", "\"path\": [", "Answer:", "answer is ", "no ", "no path ", "or ", "the ", ". ",
     "\n", " ", "\\boxed{", "}", "```", "`", "<answer>", "</answer>", "<|", "<", "(", "(1,", "9", "-", "#### ", "plan 0 0 ", "→",
+    "\\boxed{U} ", "\"path\": \"", "path to ", "step ", "1. ",
 ];
 
 #[test]

@@ -1,5 +1,7 @@
 //! What introduces an answer: a box, a tag, a code block or a label.
 
+use std::iter::successors;
+
 use memchr::memmem;
 
 use super::reply::Until;
@@ -7,6 +9,9 @@ use super::token::{FENCE, Grammar, after_word};
 
 /// Words that may introduce an answer, before a colon or "is".
 const LABELS: [&str; 6] = ["answer", "path", "route", "moves", "directions", "solution"];
+/// Words that may follow a label, as in "the path from S to T is", and the most of them.
+const QUALIFIERS: [&str; 11] = ["of", "the", "shortest", "path", "from", "to", "s", "t", "start", "goal", "target"];
+const MAX_QUALIFIERS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Marker {
@@ -46,7 +51,7 @@ impl<'a> Markers<'a> {
                 self.is_in_block = !self.is_in_block;
                 ((!self.is_in_block).then(|| block_content(text))?, Until::Stop, true)
             }
-            b'a' | b'A' | b'p' | b'P' | b'r' | b'R' | b'm' | b'M' | b'd' | b'D' | b's' | b'S' => {
+            letter if matches!(letter.to_ascii_lowercase(), b'a' | b'd' | b'l' | b'm' | b'p' | b'r' | b's') => {
                 before.last().is_none_or(|last| !last.is_ascii_alphanumeric()).then(|| self.label(text))??
             }
             _ => return None,
@@ -59,13 +64,20 @@ impl<'a> Markers<'a> {
         let labels = if self.grammar.asks_distance { &["answer", "distance", "length"][..] } else { &LABELS };
         let mut labels = labels.iter().filter(|label| label.as_bytes()[0] == text[0].to_ascii_lowercase());
         let (label, rest) = labels.find_map(|&label| Some((label, after_word(text, label)?)))?;
+        let unqualified =
+            |rest: &&'a [u8]| QUALIFIERS.iter().find_map(|word| after_word(rest.strip_prefix(b" ")?, word));
+        let (qualifiers, rest) = successors(Some(rest), unqualified).take(MAX_QUALIFIERS + 1).enumerate().last()?;
         let (gap, rest) = rest.split_at(rest.iter().take_while(|byte| b" *\"'".contains(byte)).count());
         let Some(rest) = rest.strip_prefix(b":") else {
             return after_word(rest, "is").map(|rest| (rest.strip_prefix(b":").unwrap_or(rest), Until::Prose, false));
         };
         // In JSON, other members may follow on the same line.
-        let is_list = gap.contains(&b'"') && rest.trim_ascii_start().starts_with(b"[");
-        Some((rest, if is_list { Until::Closed } else { Until::Prose }, label == "answer"))
+        let (rest, until) = match rest.trim_ascii_start() {
+            [b'[', ..] if gap.contains(&b'"') => (rest, Until::Closed),
+            [b'"', string @ ..] if gap.contains(&b'"') => (string, Until::Quote),
+            _ => (rest, Until::Prose),
+        };
+        Some((rest, until, label == "answer" && qualifiers == 0))
     }
 }
 
@@ -94,8 +106,9 @@ pub(super) fn after_reasoning(text: &[u8]) -> Option<&[u8]> {
     for at in memchr::memrchr_iter(b'<', text) {
         let tag = &text[at + 1..];
         let name = tag.strip_prefix(b"/").unwrap_or(tag);
-        let rest =
-            ["think", "thinking", "reasoning"].iter().find_map(|word| after_word(name, word)?.strip_prefix(b">"));
+        let rest = ["think", "thinking", "thought", "reasoning"]
+            .iter()
+            .find_map(|word| after_word(name, word)?.strip_prefix(b">"));
         if rest.is_some() {
             return rest.filter(|_| name.len() < tag.len());
         }

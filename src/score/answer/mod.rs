@@ -19,11 +19,14 @@ use self::marker::{Markers, after_reasoning};
 use self::reply::Until;
 pub(super) use self::reply::{Reply, Said};
 pub(super) use self::token::Grammar;
-use self::token::integer;
+use self::token::{after_word, integer};
 use super::Reason;
 
 const NO_ANSWER: Reason = Reason::Unparsed("the text has no final answer");
 const CONFLICT: Reason = Reason::Unparsed("the text gives more than one answer");
+/// Words between two answers that do not take the first one back.
+const JOINS: [&str; 12] =
+    ["and", "or", "also", "the", "my", "final", "answer", "option", "maybe", "perhaps", "alternatively", "otherwise"];
 
 #[derive(Clone, Default)]
 pub(super) struct Parser {
@@ -38,7 +41,8 @@ struct Marked {
     /// Nothing, if what follows the marker is no answer.
     said: Option<Said>,
     span: Range<usize>,
-    is_sure: bool,
+    /// Whether it is given as the answer, and not only as "the moves" or "a path".
+    is_final: bool,
 }
 
 impl Parser {
@@ -53,7 +57,7 @@ impl Parser {
         let mut markers = Markers::new(text, grammar);
         let last = next_marked(&mut markers, text, grammar, &mut self.reply);
         let after = last.as_ref().map_or(0, |last| last.span.end);
-        let (said, span, earlier) = match (self.bare_ending(text, after, grammar), last) {
+        let (said, span, mut earlier) = match (self.bare_ending(text, after, grammar), last) {
             (Some((said, start)), last) => {
                 std::mem::swap(&mut self.reply, &mut self.earlier);
                 // A label whose answer seemed to be of two kinds has the first of them, and these lines the second.
@@ -74,21 +78,27 @@ impl Parser {
             (None, Some(_)) => return Err(Reason::Unparsed("the final answer holds something else")),
             (None, None) => return Err(NO_ANSWER),
         };
-        let is_or = |word: Option<&[u8]>| word.is_some_and(|word| word.eq_ignore_ascii_case(b"or"));
-        let is_one_of_several = is_or(words(&text[..span.start]).next_back()) || is_or(words(&text[span.end..]).next());
-        let has_rival = earlier.is_some_and(|earlier| self.is_rival(&earlier, said, &text[..span.start]));
-        if is_one_of_several || has_rival { Err(CONFLICT) } else { Ok(said) }
-    }
-
-    /// Whether `earlier` differs from the final answer, with no words between them that might take it back. `text`
-    /// ends where the final answer starts.
-    fn is_rival(&self, earlier: &Marked, said: Said, text: &[u8]) -> bool {
-        let differs = match (earlier.said, said) {
-            (None, _) | (Some(Said::Cells), Said::Moves) | (Some(Said::Moves), Said::Cells) => false,
-            (Some(other), _) => other != said || self.earlier != self.reply,
-        };
-        let joins = |word: &[u8]| word.eq_ignore_ascii_case(b"and") || word.eq_ignore_ascii_case(b"answer");
-        earlier.is_sure && differs && text.get(earlier.span.end..).is_some_and(|between| words(between).all(joins))
+        let is_or = |word: Option<&[u8]>| word.is_some_and(|word| is_among(word, &["or"]));
+        if is_or(words(&text[..span.start]).next_back()) || is_or(words(&text[span.end..]).next()) {
+            return Err(CONFLICT);
+        } else if said == Said::NoPath && is_in_doubt(&text[..span.start]) {
+            return Err(Reason::Unparsed("the claim of no path is denied or in doubt"));
+        }
+        // Earlier answers stand, as far back as no words between them might take one back.
+        let mut start = span.start;
+        while let Some(Marked { said: other, span, is_final: true }) = earlier
+            && words(text.get(span.end..start).unwrap_or_default()).all(|word| is_among(word, &JOINS))
+        {
+            match (other, said) {
+                (None, _) => break,
+                (Some(Said::Cells), Said::Moves) | (Some(Said::Moves), Said::Cells) => {}
+                (Some(other), _) if other == said && self.earlier == self.reply => {}
+                _ if span.end > start => break,
+                _ => return Err(CONFLICT),
+            }
+            (start, earlier) = (span.start, next_marked(&mut markers, text, grammar, &mut self.earlier));
+        }
+        Ok(said)
     }
 
     /// The answer that the last lines or sentences after `from` hold with nothing else, and where it starts. It is
@@ -129,8 +139,22 @@ fn next_marked(markers: &mut Markers, text: &[u8], grammar: Grammar, reply: &mut
     markers.find_map(|marker| {
         let (said, length) = reply.read(&text[marker.content..], grammar, marker.until).unwrap_or((None, 0));
         let span = marker.start..marker.content + length;
-        (marker.is_sure || said.is_some()).then_some(Marked { said, span, is_sure: marker.is_sure })
+        let is_final = marker.is_sure || after_word(&text[marker.start..], "answer").is_some();
+        (marker.is_sure || said.is_some()).then_some(Marked { said, span, is_final })
     })
+}
+
+/// Whether the clause that `text` ends in denies or doubts what follows, as "I don't think the" does.
+fn is_in_doubt(text: &[u8]) -> bool {
+    let clause = text.rsplit(|byte| b"\n.,:;!?".contains(byte)).next().unwrap_or_default();
+    let goes_on = |word: &&[u8]| !is_among(word, &["so", "thus", "hence", "therefore", "and", "but"]);
+    // `words` cuts "don't" at its apostrophe.
+    let doubts = ["not", "don", "doesn", "isn", "doubt", "if", "whether", "unless", "maybe", "perhaps"];
+    words(clause).rev().take_while(goes_on).any(|word| is_among(word, &doubts))
+}
+
+fn is_among(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|listed| word.eq_ignore_ascii_case(listed.as_bytes()))
 }
 
 fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {

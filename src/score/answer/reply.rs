@@ -26,6 +26,8 @@ pub(super) enum Until {
     Stop,
     /// Where the bracket that opens it is closed.
     Closed,
+    /// With the string of JSON that it is.
+    Quote,
     /// Before the first line or sentence that holds anything else.
     Prose,
 }
@@ -75,6 +77,10 @@ impl Reply {
     ) -> Result<(Option<Said>, usize), NotAnAnswer> {
         self.steps.clear();
         self.cells.clear();
+        let text = match until {
+            Until::Quote => &text[..memchr::memchr(b'"', text).ok_or(NotAnAnswer)?],
+            _ => text,
+        };
         let (mut tokens, mut depth) = (Tokens { rest: text, grammar }, 0);
         let (mut tally, mut at_break) = (Tally::default(), None);
         let is_whole = loop {
@@ -93,6 +99,8 @@ impl Reply {
                     tally.say(Said::Cells);
                 }
                 Token::Distance(distance) => tally.say(Said::Distance(distance)),
+                Token::Count(steps) if steps == self.steps.len() as i64 + self.cells.len().saturating_sub(1) as i64 => {
+                }
                 Token::NoPath => tally.say(Said::NoPath),
                 Token::Aside if tally.asides < MAX_ASIDES => tally.asides += 1,
                 Token::NodesEnd => tally.are_nodes = true,
@@ -104,7 +112,7 @@ impl Reply {
                     at_break = Some(Tally { steps, cells, left, ..tally });
                 }
                 Token::Stop => break matches!(until, Until::Stop | Until::Prose),
-                Token::Aside | Token::Break | Token::Other => break false,
+                Token::Aside | Token::Break | Token::Count(_) | Token::Other => break false,
             }
         };
         tally.left = tokens.rest.len();

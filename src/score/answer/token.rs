@@ -13,6 +13,8 @@ pub(super) enum Token<'a> {
     Letters(&'a [u8]),
     Cell([i64; 2]),
     Distance(f64),
+    /// "(12 steps)", after a path.
+    Count(i64),
     NoPath,
     /// A word that may stand beside [`Self::NoPath`], as in "there is no path from S to T".
     Aside,
@@ -55,6 +57,9 @@ impl<'a> Iterator for Tokens<'a> {
                 [b'a'..=b'z' | b'A'..=b'Z', ..] => (self.word(), 0),
                 [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => (self.number(), 0),
                 [b'(' | b'[', ..] if let Some((cell, length)) = cell(self.rest) => (Some(Token::Cell(cell)), length),
+                [b'(', ..] if let Some((steps, length)) = count(self.rest).filter(|_| !self.grammar.asks_distance) => {
+                    (Some(Token::Count(steps)), length)
+                }
                 [b'[' | b'{', ..] => (Some(Token::Open), 1),
                 [b']' | b'}', ..] => (Some(Token::Close), 1),
                 [b'\n', ..] | [b'.', b' ', ..] => (Some(Token::Break), 1),
@@ -104,14 +109,21 @@ impl<'a> Tokens<'a> {
             b"northeast" => Token::Move(UpRight),
             b"southwest" => Token::Move(DownLeft),
             b"southeast" => Token::Move(DownRight),
-            b"then" | b"and" | b"go" | b"move" | b"done" | b"steps" => return None,
+            b"first" | b"then" | b"next" | b"finally" | b"and" | b"so" | b"thus" | b"hence" | b"therefore" | b"go"
+            | b"move" | b"moves" | b"steps" | b"done" => return None,
+            b"step" => {
+                self.rest = integer(self.rest).and_then(|(_, rest)| rest.strip_prefix(b":")).unwrap_or(self.rest);
+                return None;
+            }
             b"infeasible" | b"unreachable" | b"unsolvable" | b"impossible" => Token::NoPath,
             b"no" => {
-                self.take_word(SPACES, &["valid"]);
+                self.take_word(SPACES, &["valid", "possible", "feasible", "such"]);
                 if self.take_word(SPACES, &["path", "route", "solution"]) { Token::NoPath } else { Token::Other }
             }
-            b"not" if self.take_word(SPACES, &["exist"]) => Token::NoPath,
-            b"so" | b"there" | b"is" | b"the" | b"a" | b"path" | b"does" | b"exists" | b"from" | b"to" | b"s"
+            b"not" if self.take_word(SPACES, &["exist", "possible", "feasible", "reachable", "solvable"]) => {
+                Token::NoPath
+            }
+            b"maze" | b"there" | b"is" | b"the" | b"a" | b"path" | b"does" | b"exists" | b"from" | b"to" | b"s"
             | b"t" | b"start" | b"end" | b"goal" | b"target" | b"between" | b"possible" | b"found" => Token::Aside,
             _ => {
                 // In lower case the letters of diagonals would spell too many words, such as "red".
@@ -141,7 +153,7 @@ impl<'a> Tokens<'a> {
         self.rest = &text[1..];
         self.take_while(u8::is_ascii_digit);
         match *self.rest {
-            [b'.' | b')', ..] if !self.grammar.asks_distance => return None,
+            [b'.' | b')', ref item @ ..] if !self.grammar.asks_distance && opens_item(item) => return None,
             [b'.', b'0'..=b'9', ..] => {
                 self.rest = &self.rest[1..];
                 self.take_while(u8::is_ascii_digit);
@@ -162,7 +174,9 @@ impl<'a> Tokens<'a> {
         match tag {
             _ if !self.rest.starts_with(b">") => Some(Token::Other),
             [b'|', word @ .., b'|'] => {
-                Self { rest: word, ..*self }.next().filter(|word| matches!(word, Token::Move(_)))
+                // AlphaMaze draws its mazes with such tokens as `<|up_wall|>`.
+                let mut inside = Self { rest: word, ..*self };
+                inside.next().filter(|word| matches!(word, Token::Move(_)) && inside.rest.is_empty())
             }
             b"/s" | b"eos" | b"pad" | b"end_of_turn" => None,
             b"PATH_END" => Some(Token::NodesEnd),
@@ -203,6 +217,20 @@ fn cell(text: &[u8]) -> Option<([i64; 2], usize)> {
     let (row, rest) = integer(&text[1..])?;
     let (col, rest) = integer(rest.strip_prefix(b",")?)?;
     matches!(rest, [b')' | b']', ..]).then(|| ([row, col], text.len() - rest.len() + 1))
+}
+
+/// The `(12 steps)` that opens `text`, and its length.
+fn count(text: &[u8]) -> Option<(i64, usize)> {
+    let (steps, rest) = integer(&text[1..])?;
+    let rest = ["steps", "moves"].iter().find_map(|word| after_word(rest, word))?.strip_prefix(b")")?;
+    Some((steps, text.len() - rest.len()))
+}
+
+/// Whether an item of a list follows on the same line. If none does, as in "right 3.", the number may count steps.
+fn opens_item(text: &[u8]) -> bool {
+    text.iter()
+        .find(|byte| !b" \t*`\"".contains(byte))
+        .is_some_and(|&byte| byte.is_ascii_alphabetic() || b"([".contains(&byte))
 }
 
 fn parse(number: &[u8]) -> Option<f64> {
