@@ -7,7 +7,7 @@ use mazemill::{Error, Grid, Maze};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::{PyBytes, PyDict, PyString};
 
 use crate::array::{Array, Borrows, NumpyArray, Packer, as_array, holds_objects, is_list, shape_text, squeezed};
 use crate::errors::{Argument, exception, worded_for_arrays};
@@ -101,8 +101,11 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
             if let Some(grids) = self.list(py, argument, &items)? {
                 return Ok(grids);
             }
-        } else if is_table(object) {
-            return self.mazes(py, argument, arrow::file_of(object)?).map(Grids::Each);
+        } else if has_column(object, "grid") {
+            let file = if is_padded(object) { archive_of(object)? } else { arrow::file_of(object)? };
+            return self.mazes(py, argument, file).map(Grids::Each);
+        } else if let Some(drawings) = text_column(object, "maze")? {
+            return self.mazes(py, argument, arrow::file_of_grids(drawings)?).map(Grids::Each);
         }
         let array = as_array(object, argument)?;
         if holds_objects(&array) && !is_list(object) {
@@ -135,8 +138,24 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
         if argument.1.is_some() || items.first().is_some_and(|first| !is_grid(first, argument)) {
             return Ok(None);
         }
+        if let Some(mazes) = self.plain_mazes(py, argument, items) {
+            return Ok(Some(Grids::Each(mazes)));
+        }
         let item = |(index, object)| self.item(Argument(argument.0, Some(index)), object);
         items.iter().enumerate().map(item).collect::<PyResult<_>>().map(|items| Some(Grids::Each(items)))
+    }
+
+    /// Reads strings of `S T . #` as one column, since finding out how a text is written takes longer than reading a
+    /// maze. Gives nothing if there is any other item, or a fault, which is then told for that item.
+    fn plain_mazes(&self, py: Python<'_>, argument: Argument, items: &[Object<'py>]) -> Option<Vec<Item<'a>>> {
+        if items.len() < 2 || self.reading.describes_text() || self.reading.names_cells {
+            return None;
+        }
+        let plain = |item: &Object<'_>| {
+            item.extract::<String>().ok().filter(|text| is_plain_maze(text.trim_ascii().as_bytes()))
+        };
+        let file = arrow::file_of_grids(items.iter().map(plain).collect::<Option<_>>()?).ok()?;
+        self.mazes(py, argument, file).ok()
     }
 
     fn item(&self, argument: Argument, object: &Object<'py>) -> PyResult<Item<'a>> {
@@ -181,14 +200,47 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
     }
 }
 
-/// Whether `object` is a data frame or an Arrow table with a maze in each row. Any other frame is a matrix of cells.
-fn is_table(object: &Object<'_>) -> bool {
+/// Whether `text` is one maze, in lines of `S T . #`. The loops have no branches, so that they become vectors.
+pub(crate) fn is_plain_maze(text: &[u8]) -> bool {
+    let is_known = |byte: u8| (byte == b'S') | (byte == b'T') | (byte == b'.') | (byte == b'#') | (byte == b'\n');
+    let has_gap = |any, &[one, next]: &[u8; 2]| any | (one == b'\n') & (next == b'\n');
+    let are_known = text.iter().fold(true, |all, &byte| all & is_known(byte));
+    are_known && text.contains(&b'S') && !text.array_windows().fold(false, has_gap)
+}
+
+/// Whether `object` is a data frame or an Arrow table with this column. A frame with no mazes is a matrix of cells.
+fn has_column(object: &Object<'_>, name: &str) -> bool {
     let names = || {
         object.getattr("column_names").or_else(|_| object.getattr("columns")).or_else(|_| object.call_method0("keys"))
     };
     !object.is_instance_of::<PyUntypedArray>()
         && object.hasattr(intern!(object.py(), "__arrow_c_stream__")).unwrap_or(false)
-        && names().is_ok_and(|names| names.contains("grid").unwrap_or(false))
+        && names().is_ok_and(|names| names.contains(name).unwrap_or(false))
+}
+
+/// The column `name`, if `object` is a table in which that holds strings.
+pub(crate) fn text_column(object: &Object<'_>, name: &'static str) -> PyResult<Option<Vec<String>>> {
+    if !has_column(object, name) {
+        return Ok(None);
+    }
+    Ok(as_array(&object.get_item(name)?, Argument(name, None))?.call_method0("tolist")?.extract().ok())
+}
+
+/// Whether `table` has mazes of several sizes in one array, as `generate` gives them.
+fn is_padded(table: &Object<'_>) -> bool {
+    let is_stack = |grid: Object| grid.cast::<PyUntypedArray>().is_ok_and(|grid| grid.ndim() == 3);
+    table.is_instance_of::<PyDict>() && has_column(table, "rows") && table.get_item("grid").is_ok_and(is_stack)
+}
+
+/// The mazes of a padded table as the bytes of an `.npz`, which is the format that has padding.
+fn archive_of(table: &Object<'_>) -> PyResult<Vec<u8>> {
+    let py = table.py();
+    let (file, arrays) = (py.import("io")?.call_method0("BytesIO")?, PyDict::new(py));
+    for name in ["grid", "rows", "cols", "source", "target"].into_iter().filter(|name| has_column(table, name)) {
+        arrays.set_item(name, table.get_item(name)?)?;
+    }
+    py.import("numpy")?.call_method("savez", (&file,), Some(&arrays))?;
+    Ok(file.call_method0("getvalue")?.cast_into::<PyBytes>()?.as_bytes().into())
 }
 
 /// Whether an item of a list is a whole grid, and not a row of numbers.

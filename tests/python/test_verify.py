@@ -236,3 +236,31 @@ def test_rewards_take_what_trainers_pass():
     for maze in ["", "S.T\n\nS.T", "S..", "S.T\n.", "S0T"]:
         with pytest.raises(ValueError, match=r"maze\[1\]"):
             rewards.shortest_path(["RR"] * 3, maze=["S.T", maze, "S.T"])
+
+
+@pytest.mark.parametrize("size", [7, (1, 7)])
+@pytest.mark.parametrize("answer", ["words", "distance"])
+def test_a_table_of_prompts_is_scored_under_its_rules(size, answer):
+    data = mazemill.generate(count=9, seed=1, kind="noise", size=size, moves=8, layout="prompts", answer=answer)
+    for table in [data, pd.DataFrame(data)]:
+        assert mazemill.verify(table, texts=data["answer"], moves=8)["optimal"].tolist() == [True] * 9
+        with pytest.raises(ValueError, match=r"moves=8.*give the same moves"):
+            mazemill.verify(table, texts=data["answer"])
+
+
+def test_a_table_of_several_sizes_is_read_back():
+    data = mazemill.generate(count=20, seed=1, size="7-11", labels=["actions", "mask", "policy"])
+    scores = data["policy"][:, None] >> np.arange(4)[:, None, None] & 1
+    for given in [{"actions": data["actions"]}, {"predictions": data["mask"]}, {"policies": scores}]:
+        assert mazemill.verify(data, **given)["optimal"].tolist() == [True] * 20
+    corner = mazemill.solve(data, targets="bottom-right")
+    assert corner.tolist() == [mazemill.solve(text, targets="bottom-right") for text in mazemill.to_text(data)]
+
+
+def test_a_list_of_strings_is_read_as_each_is_alone():
+    texts = mazemill.to_text(mazemill.generate(count=30, seed=1, kind="noise", size="2-6"))
+    texts += ["S.T", "\nS\n.\nT\n", "S#T\n###\n", "T.S.T\n....."]
+    for ends in [{}, {"sources": (0, 0)}, {"targets": "bottom-right"}]:
+        assert mazemill.solve(texts, **ends).tolist() == [mazemill.solve(text, **ends) for text in texts]
+    with pytest.raises(ValueError, match=r"grids\[1\].*second source"):
+        mazemill.solve([MAZE, "S.S\n..T"])

@@ -109,6 +109,7 @@ pub(crate) fn verify<'py>(
     (meaning.answer, meaning.layout) = (word("answer", answer)?, word("layout", layout)?);
     let are_actions = matches!(form, Form::Actions | Form::Policies);
     meaning.check(form == Form::Paths, form == Form::Texts, are_actions).map_err(exception)?;
+    meaning.answer = meaning.answer.or(training::answer_asked_for(grids, rules.moves)?);
 
     let (sources, targets) = (Ends::new("sources", sources, borrows)?, Ends::new("targets", targets, borrows)?);
     let questions = Broadcast::new(grids, Some(sources), targets, Reading::new("verify", reading)?, borrows)?;

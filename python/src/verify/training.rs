@@ -1,18 +1,19 @@
-//! What `mazemill.rewards` calls, and pass@k.
+//! What `mazemill.rewards` calls, the rules of prompts, and pass@k.
 
 use std::io::Cursor;
 use std::ops::Range;
 
-use mazemill::dataset::PromptRules;
+use mazemill::dataset::{AnswerForm, PromptRules};
 use mazemill::pipeline::{self, Meaning};
 use mazemill::read::{Delimiter, Input, InputFormat, ReadOptions};
 use mazemill::score::{Prediction, Samples, Scorer, without_echo};
-use mazemill::{Error, Solver};
+use mazemill::{Error, Moves, Solver};
 use pyo3::prelude::*;
 
 use super::texts::Texts;
 use crate::Object;
 use crate::errors::Argument;
+use crate::grids::{is_plain_maze, text_column};
 use crate::options::wrong;
 use crate::watch::{Limits, Watcher};
 
@@ -97,7 +98,7 @@ impl Batch {
         let (mut text, mut options) = (Vec::new(), ReadOptions::default());
         for row in rows {
             let maze = self.mazes.get(row).trim_ascii();
-            if !is_one_maze(maze) {
+            if !is_plain_maze(maze) {
                 return Err(Argument("maze", Some(row)).error("give one maze, as lines of S, T, . and #"));
             }
             text.extend_from_slice(maze);
@@ -109,18 +110,26 @@ impl Batch {
     }
 }
 
-/// The loops have no branches, so that they become vectors.
-fn is_one_maze(text: &[u8]) -> bool {
-    let is_known = |byte: u8| (byte == b'S') | (byte == b'T') | (byte == b'.') | (byte == b'#') | (byte == b'\n');
-    let has_gap = |any, &[one, next]: &[u8; 2]| any | (one == b'\n') & (next == b'\n');
-    let are_known = text.iter().fold(true, |all, &byte| all & is_known(byte));
-    are_known && text.contains(&b'S') && !text.array_windows().fold(false, has_gap)
+/// The form of answer that `grids` asks for, if it is a table of prompts. Its rules must be those of the call.
+pub(super) fn answer_asked_for(grids: &Object<'_>, moves: Moves) -> PyResult<Option<AnswerForm>> {
+    let mut texts = text_column(grids, "rules")?.unwrap_or_default();
+    texts.dedup();
+    // Any other column of that name is the user's own.
+    let all = Vec::from_iter(texts.iter().filter_map(|text| text.parse::<PromptRules>().ok()));
+    let asks_distance = |rules: &PromptRules| rules.answer == AnswerForm::Distance;
+    if let Some(rules) = all.iter().find(|rules| rules.moves != moves) {
+        Err(wrong(format!("the prompts have the rules \"{rules}\"; give the same moves and corners")))
+    } else if all.iter().any(asks_distance) && !all.iter().all(asks_distance) {
+        Err(wrong("some prompts ask for a distance and others for a path; score the two apart"))
+    } else {
+        Ok(all.first().map(|rules| rules.answer))
+    }
 }
 
 /// pass@k: the chance that `k` of a maze's predictions, drawn at random, hold an optimal one, as a mean over the mazes.
 ///
 /// Args:
-///     scores: What `verify` returns when it is given `ids`.
+///     scores: What `verify` returns when it is given `ids`. A maze with no prediction is not among them.
 ///     k: No more than the predictions that each maze has.
 #[pyfunction]
 pub(crate) fn pass_at_k(scores: &Object<'_>, k: u64) -> PyResult<f64> {
