@@ -54,7 +54,7 @@ fn draw(on: &OneMapArgs, within: Option<f64>) -> Result<Status, Error> {
     let (mut sink, map) = (Sink::create(on.run.output.as_deref(), &on.inputs(None)?)?, on.map()?);
     let (targets, Rules { moves, preference, .. }) = (on.points(&on.points, &map)?.cells().to_vec(), map.rules());
     let maze = Maze { grid: map.grid().clone(), source: NO_SOURCE, targets };
-    let record = Record { maze, ..Record::default() };
+    let record = Record { maze, frame: map.frame().copied(), ..Record::default() };
     let subject = &Subject::drawn(0, &record);
     let Maze { grid, targets, .. } = &subject.record.maze;
     let mut field = Solver::new(map.rules()).field(grid, targets).clone();

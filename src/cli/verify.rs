@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 
-use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, keyword};
+use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs, keyword};
 use super::{Status, report};
 use crate::dataset::AnswerForm;
 use crate::pipeline::{self, Meaning, Scores, VerifyOptions};
@@ -54,6 +54,8 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    units: UnitsArgs,
+    #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
     table: TableArgs,
@@ -67,7 +69,8 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     if inputs.iter().all(|input| stream::is_standard(input)) {
         return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
     }
-    let read = ReadOptions { keep: args.keep, ..args.read.options(args.moves.instruction_set()) };
+    let read =
+        ReadOptions { keep: args.keep, units: args.units.units, ..args.read.options(args.moves.instruction_set()) };
     let [read, predictions] = args.map.divide(read, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,

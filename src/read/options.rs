@@ -42,9 +42,6 @@ pub struct ReadOptions {
     pub snap: Option<f64>,
     /// The columns of a table to copy to the results.
     pub keep: Vec<String>,
-    /// Has no effect: drawings are always read.
-    #[doc(hidden)]
-    pub drawings: bool,
     /// Lets endpoints be missing: the source is then [`NO_SOURCE`](super::NO_SOURCE), and there are no targets.
     pub grids_only: bool,
     /// The size at which to cut jobs. The default suits the input; results never depend on it.

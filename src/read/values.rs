@@ -26,6 +26,16 @@ pub(super) fn parse_cost(word: &[u8]) -> Option<(f64, Option<u64>)> {
     }
 }
 
+/// A whole number as code writes it in base 16 or 2: `0x0C` or `0b1100`.
+pub(super) fn parse_prefixed(word: &[u8]) -> Option<u32> {
+    let (digits, base) = match word {
+        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        [b'0', b'b', digits @ ..] => (digits, 2),
+        _ => return None,
+    };
+    u32::from_str_radix(str::from_utf8(digits).ok()?, base).ok()
+}
+
 /// Whether `word` is a number with a decimal point, or else one that is not whole, as `1e-3` is.
 pub(super) fn is_decimal(word: &[u8]) -> bool {
     let has_point = word.iter().any(|byte| matches!(byte, b'.' | b','));

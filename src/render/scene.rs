@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 
 use crate::grid::{
-    Answer, Cost, Direction, Distance, DistanceType, Expected, Field, Grid, Maze, Moves, Point, Preference, Record,
+    Answer, Cost, Direction, Distance, DistanceType, Expected, Field, Grid, MapFrame, Maze, Moves, Point, Preference,
+    Record,
 };
 use crate::write::number::push_distance;
 
@@ -54,7 +55,7 @@ impl Scene<'_> {
         push_distance(
             &mut digits,
             self.answer.distance().map(|cost| self.own_cost(cost)),
-            self.grid().distance_type(self.moves),
+            self.frame().map_or(self.grid().distance_type(self.moves), |_| DistanceType::Float64),
         );
         digits.into_iter().map(char::from).collect()
     }
@@ -67,8 +68,9 @@ impl Scene<'_> {
             .filter(|stated| !stated.for_grid(self.grid()).matches(self.answer.map(|cost| self.own_cost(cost))))
     }
 
-    /// A distance in the picture, in the steps of the user's maze.
+    /// A distance in the picture, in the steps of the user's maze or the units of their map.
     pub(super) fn own_cost(&self, cost: Cost) -> Cost {
+        let cost = self.frame().map_or(cost, |frame| frame.scale(cost));
         let in_lattice = cost.distance().filter(|_| self.subject.is_lattice);
         in_lattice.map_or(cost, |distance| Distance::from_steps(distance.unit / 2).into())
     }
@@ -76,6 +78,10 @@ impl Scene<'_> {
     /// Whether distances may have fractions.
     pub(super) fn has_fractions(&self) -> bool {
         self.grid().distance_type(self.moves) == DistanceType::Float64
+    }
+
+    pub(super) fn frame(&self) -> Option<&MapFrame> {
+        self.subject.record.frame.as_ref()
     }
 
     pub(super) fn maze(&self) -> &Maze {
@@ -100,7 +106,8 @@ impl Scene<'_> {
     pub(super) fn question(&self) -> String {
         let own = |cell: Point| if self.subject.is_lattice { cell.out_of_lattice() } else { cell };
         let Point { row: rows, col: cols } = own(Point::new(self.grid().rows(), self.grid().cols()));
-        let [source, target] = [self.maze().source, self.target()].map(own);
+        let [source, target] = [self.maze().source, self.target()]
+            .map(|cell| self.frame().map_or_else(|| own(cell).to_string(), |frame| frame.position(cell).to_string()));
         let costs = self.grid().costs().map(|costs| format!(" and {} costs", costs.rule())).unwrap_or_default();
         format!("{rows}x{cols}, from {source} to {target} with {}{costs}", self.moves)
     }

@@ -113,10 +113,11 @@ impl Walk {
         for (taken, &step) in steps.iter().enumerate() {
             let next = at.step(step);
             if !moves.allow(grid, at, step) {
-                let fault = match (grid.contains(next), grid.is_open(next) && step.is_diagonal()) {
+                let fault = match (grid.contains(next), grid.is_open(next)) {
                     (false, _) => Reason::Outside(at),
                     (true, false) => Reason::Wall(next),
-                    (true, true) => Reason::Diagonal(at),
+                    (true, true) if step.is_diagonal() => Reason::Diagonal(at),
+                    (true, true) => Reason::WallBetween(at, next),
                 };
                 return Self { end: at, steps: taken, fault: Some(fault) };
             }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::grid::{Answer, Cost, Distance, Point};
+use crate::grid::{Answer, Cost, Distance, MapFrame, Point};
 
 /// How good a prediction is. One that is exact is also optimal, and one that is optimal is also valid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +42,15 @@ impl Verdict {
         self.exact
     }
 
+    /// The same verdict, with its costs in the units of `frame` if there is one.
+    #[inline]
+    pub(crate) fn in_frame(self, frame: Option<&MapFrame>) -> Self {
+        let Some(frame) = frame else { return self };
+        let [least_cost, cost, remaining] =
+            [self.least_cost, self.cost, self.remaining].map(|cost| cost.map(|cost| frame.scale(cost)));
+        Self { least_cost, cost, remaining, ..self }
+    }
+
     /// 1 if it is optimal, and 0 if it is not valid. A longer path gets half of the least cost over its own.
     pub fn reward(&self) -> f64 {
         match (self.reason, self.least_cost.zip(self.cost)) {
@@ -68,6 +77,8 @@ pub enum Reason {
     Outside(Point),
     /// It enters this wall.
     Wall(Point),
+    /// It crosses the wall between these two cells.
+    WallBetween(Point, Point),
     /// The cell after this one is not its neighbour.
     Jump(Point),
     /// It leaves this cell by a diagonal that the move rule forbids.
@@ -97,7 +108,7 @@ impl Reason {
             Self::GaveUp => "empty",
             Self::Start => "start",
             Self::Outside(_) => "outside",
-            Self::Wall(_) => "wall",
+            Self::Wall(_) | Self::WallBetween(..) => "wall",
             Self::Jump(_) => "jump",
             Self::Diagonal(_) => "diagonal",
             Self::End => "end",
@@ -121,6 +132,7 @@ impl fmt::Display for Reason {
             Self::Start => write!(f, "does not start at the source"),
             Self::Outside(from) => write!(f, "leaves the grid from {from}"),
             Self::Wall(cell) => write!(f, "enters {cell}"),
+            Self::WallBetween(from, to) => write!(f, "crosses the wall between {from} and {to}"),
             Self::Jump(from) => write!(f, "the cell after {from} is not beside it"),
             Self::Diagonal(from) => write!(f, "the move rule forbids the step from {from}"),
             Self::End => write!(f, "does not end at the target"),

@@ -4,9 +4,9 @@ use fastrand::Rng;
 use mazemill::read::{Input, ReadOptions};
 use mazemill::{Context, Cost, Grid, Map, Maze, Moves, Point, Query, Rules, Solver};
 
+use crate::assert_rows;
 use crate::common::command::Folder;
 use crate::common::{mazes, oracle};
-use crate::property;
 
 const BITS: &str = "B93\nC6E\n";
 const ENDS: &str = "--source top-left --target bottom-right";
@@ -101,38 +101,41 @@ fn a_fault_has_its_place() {
 }
 
 #[test]
+fn a_wall_may_end_in_a_whole_line() {
+    assert_rows("┌──┬──┐\n│S │T │\n│  │  │\n│     │\n└─────┘", "", "3");
+    assert_rows("┌─────┐\n│S    │\n├───  │\n│T    │\n└─────┘", "", "3");
+    solve("┌───────┐\n│ S   T │\n└───────┘", "").fails(3, "they are in one cell");
+}
+
+#[test]
+fn side_bits_may_have_a_header_and_any_delimiter() {
+    let options = "--wall-bits NESW --source 0,0 --target 1,2";
+    assert_rows("11|9|3\n12|6|14\n", &format!("{options} --delimiter |"), "5");
+    assert_rows(",,\n\"11\",\"9\",\"3\"\n12,6,14\n,,\n", options, "5");
+    assert_rows(",0,1,2\n0,11,9,3\n1,12,6,14\n", &format!("{options} --header yes"), "5");
+    assert_rows("2 3\n11 9 3\n12 6 14\n", &format!("{options} --header yes"), "5");
+}
+
+#[test]
 fn the_commands_count_own_cells() {
     let queries = "source_row,source_col,target_row,target_col\n0,0,0,1\n";
-    let folder = Folder::with(&[("in", &DRAWN), ("p.csv", &"row,col\n0,0\n1,2\n"), ("q.csv", &queries)]);
+    let folder = Folder::with(&[
+        ("in", &DRAWN),
+        ("p.csv", &"row,col\n0,0\n1,2\n"),
+        ("q.csv", &queries),
+        ("moves.csv", &"id,directions\n0,RRD\n"),
+    ]);
     assert_eq!(folder.run("solve in --queries q.csv --columns directions").ok(), "directions\nDRU\n");
     assert_eq!(folder.run("matrix in --points p.csv").ok(), "id,0,1\n0,0,5\n1,5,0\n");
     assert!(folder.run("field in --points p.csv").ok().contains("\n0,1,2,1\n"));
     folder.run("field in --points p.csv -o a.png").ok();
+    let scores = folder.run("verify in --predictions moves.csv").ok();
+    assert!(scores.contains("wall: crosses the wall between 0,0 and 0,1"), "{scores}");
     folder.run("show in -o a.html").ok();
     assert!(folder.read("a.html").contains(r#""distance":"5""#));
     folder.run("matrix in --points p.csv --moves 8").fails(2, "--moves 4");
     folder.run("solve in --queries q.csv --moves 8").fails(1, "--moves 4");
     assert!(folder.run("solve in --clearance 0.5").ok().ends_with("blocked\n"));
-}
-
-#[test]
-fn damaged_text_never_panics() {
-    let rng = &mut Rng::with_seed(2);
-    for sample in [
-        "┌───┬─┐\n│ S │ │\n├─╴ ╵ │\n│   T │\n└─────┘\n\n╔═╗\n╚═╝\n",
-        "B93\nC6E\n\n11,9,3\n12,6,14\n",
-        "{\"grid\":\"o-o/| |/o-o\"}\n",
-    ] {
-        for turn in 0..150 {
-            let mut symbols = Vec::from_iter(sample.chars());
-            for _ in 0..rng.usize(1..4) {
-                let (at, other) = (rng.usize(..symbols.len()), rng.choice(sample.chars().collect::<Vec<_>>()).unwrap());
-                if rng.bool() { symbols[at] = other } else { _ = symbols.remove(at) }
-            }
-            property::check(String::from_iter(symbols).as_bytes(), [0, 4][turn % 2]);
-        }
-    }
-    assert!(property::outcomes(DRAWN.as_bytes(), &ReadOptions::default()).unwrap()[0].is_ok());
 }
 
 #[test]

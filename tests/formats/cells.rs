@@ -223,3 +223,10 @@ fn any_small_picture_or_text_has_blocks_or_a_refusal() {
         }
     }
 }
+
+#[test]
+fn doubled_digits_are_not_answered_in_characters() {
+    let (text, options) = ("1111111111\n1100110011\n1100000011\n1111111111\n", "--wall 1 --source 1,1 --target 1,3");
+    super::solve(text, options).fails(1, "--cell 1x2");
+    super::assert_rows(text, &format!("{options} --cell 1x2"), "4");
+}

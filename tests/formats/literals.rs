@@ -56,6 +56,17 @@ const LITERALS: &[&str] = &[
     "```json\n[[1,0,1],[1,1,1]]\n```",
     "const level = { size: [2, 3], tiles: [[1, 0, 1], [1, 1, 1]] };",
     "const maze = `\n.#.\n...\n`.trim();",
+    // A browser's console, and a web page or a word processor
+    "0: (3) [1, 0, 1]\n1: (3) [1, 1, 1]\n",
+    "(2) [Array(3), Array(3)]\n0: (3) [1, 0, 1]\n1: (3) [1, 1, 1]\nlength: 2\n[[Prototype]]: Array(0)",
+    "(2) [Array(3), Array(3)]\r\n0\r\n: \r\n(3) [1, 0, 1]\r\n1\r\n: \r\n(3) [1, 1, 1]\r\nlength\r\n: \r\n2",
+    "Array [ (3) […], (3) […] ]\n\u{200b}\n0: Array(3) [ 1, 0, 1 ]\n\u{200b}\n1: Array(3) [ 1, 1, 1 ]\nlength: 2",
+    "maze = [[‘.’, ‘#’, ‘.’], [‘.’, ‘.‘, ’.’]]",
+    "maze = [“.#.”, “...”]",
+    "maze\u{a0}=\u{a0}[[1,\u{a0}0,\u{a0}1],\n\u{a0}\u{a0}[1, 1, 1]]",
+    // Code that leaves the grid as it is
+    "maze = [[1, 0, 1], [1, 1, 1]]\nmaze = np.array(maze)\nif maze[0][0] == 1:\n    seen[0][0] = maze[1][1] + 1",
+    "maze: List[List[int]] = [[1, 0, 1], [1, 1, 1]]\nqueue: List[int] = f(1)\nqueue.append(maze[0])",
     // Java, C# and Kotlin
     "public class A {\n  public static void main(String[] args) {\n    int[][] m = new int[][] {\n      {1, 0, 1},\n      \
      {1, 1, 1}\n    };\n    run(m, 0, 0);\n  }\n}",
@@ -74,6 +85,9 @@ const LITERALS: &[&str] = &[
     "let m: Vec<Vec<i32>> = vec![vec![1, 0, 1], vec![1, 1, 1]];",
     "let m: &[&[u8]] = &[b\".#.\", b\"...\"];",
     "m = [1 0 1; 1 1 1];",
+    "byte m[2][3] = {{0x01, 0x00, 0x01}, {0b1, 0b1, 0b1}};",
+    "let m = \"\\\n.#.\n...\";",
+    "let m = r#\"\n.#.\n...\n\"#;",
 ];
 
 #[test]
@@ -137,6 +151,41 @@ fn a_literal_may_hold_marks_costs_and_several_mazes() {
 }
 
 #[test]
+fn a_grid_that_code_changes_is_refused() {
+    let grid = "[[1, 0, 1], [1, 1, 1]]";
+    for code in [
+        "maze = GRID\nmaze[0][1] = 1",
+        "board: List[List[int]] = GRID\nfor r, c in gaps: board[r][c] = 1",
+        "m = np.array(GRID)\nfor r in rows:\n    m[r, 1:] += 1",
+        "self.maze = GRID\nself.maze[0] = [1, 1, 1]",
+        "int m[2][3] = {{1, 0, 1}, {1, 1, 1}};\nint main() { m[0][1] = 1; }",
+        "const m = GRID;\nm.push([1, 1, 1]);",
+        "m = GRID\nm[0].reverse(1)",
+        "m = np.array(GRID)\nm = 1 - m",
+        "m = 1 - np.array(GRID)",
+        "m = np.array(GRID).T",
+        "m = np.array(GRID) == 0",
+        "m = GRID * 2",
+        "m = GRID[::-1]",
+    ] {
+        let run = solve(code.replace("GRID", grid), ENDS);
+        assert!(run.status == 3 && run.err.contains("this code changes the grid"), "{code}: {}", run.err);
+    }
+}
+
+#[test]
+fn a_literal_may_hold_walls_between_cells_or_wide_cells() {
+    assert_rows("maze = ['+-+-+', '|S|T|', '+ + +', '|   |', '+-+-+']", "", "3");
+    assert_rows("maze = \"\"\"\n  ┌─┬─┐\n  │S│T│\n  │ ╵ │\n  │   │\n  └───┘\n\"\"\"", "", "3");
+    for bits in ["m = ['B93', 'C6E']", "m = [[0xB, 0x9, 0x3], [0x0C, 0x06, 0x0E]]", "0x0B 0x09 0x03\n0x0C 0x06 0x0E"] {
+        assert_rows(bits, "--wall-bits NESW --source 0,0 --target 1,2", "5");
+    }
+    let wide = "maze = ['##########', '##S ##T ##', '##      ##', '##########']";
+    solve(wide, "").fails(1, "--cell 1x2");
+    assert_rows(wide, "--cell 1x2", "4");
+}
+
+#[test]
 fn brackets_beside_a_grid_of_text_make_no_literal() {
     for title in ["Maze [1]", "The path is [(0, 0), (0, 1)]", "Its size = [[2, 3]]"] {
         assert_rows(format!("{title}\nS#T\n...\n"), "", "4");
@@ -158,6 +207,8 @@ fn the_first_message_names_the_cause() {
         ("[[[1 1 1]]\n\n ...\n\n [[1 1 1]]]", ENDS, "`...` stands for cells"),
         ("[1, 1, 1]\n...\n[1, 1, 1]", ENDS, "`...` stands for cells"),
         ("[\n  [ 1, 1, 1 ],\n  ... 5 more items\n]", ENDS, "`...` stands for cells"),
+        ("(2) [Array(3), Array(3)]", ENDS, "left the rows folded"),
+        ("9 3\n12 6\n", ENDS, "--wall-bits"),
         ("m = [[1] * 3, [1, 1, 1]]", ENDS, "in:1:6: this is code"),
         ("m = [top, [1, 1, 1]]", ENDS, "in:1:6: this is code"),
         ("[1] * 3\n[1, 1, 1]\n", ENDS, "in:1:1: this is code"),

@@ -16,9 +16,12 @@ mod json;
 mod limits;
 mod literals;
 mod maps;
+#[path = "../fuzz/pasted.rs"]
+mod pasted;
 mod pictures;
 #[path = "../fuzz/property.rs"]
 mod property;
+mod spoilt;
 #[path = "../fuzz/table_property.rs"]
 mod table_property;
 mod tables;

@@ -187,3 +187,23 @@ fn tables_of_ends_are_in_the_maps_units() {
     run("field --points p -o map.pgm --format csv").fails(1, "the output is also an input");
     run("matrix --points cells").fails(1, "name the columns x,y");
 }
+
+#[test]
+fn show_and_verify_count_in_the_maps_units() {
+    let paths =
+        "id,sample,path\n0,0,\"[[-0.99,2.05],[-0.975,2.125],[-0.925,2.125]]\"\n0,1,\"[[-0.99,2.05],[-0.93,2.05]]\"\n";
+    let named = r#"{"path":[{"y":2.05,"x":-0.99},{"x":-0.975,"y":2.125},{"x":-0.925,"y":2.125}]}"#;
+    let queries = "-0.99,2.05,-0.95,2.149\n";
+    let folder = floor_plan(&[("paths", &paths), ("named", &named), ("text", &"id,text\n0,UR\n"), ("q", &queries)]);
+    let run =
+        |words: &str| folder.run(&format!("{words} map.yaml --units map --source -0.99,2.05 --target -0.95,2.149"));
+    for shown in [run("show").ok(), folder.run("show map.yaml --units map --queries q").ok()] {
+        assert!(shown.contains("from -0.975,2.075 to -0.925,2.125") && shown.contains("distance 0.100000"), "{shown}");
+    }
+    assert_eq!(
+        run("verify --predictions paths --columns optimal,length,distance,remaining").ok(),
+        "optimal,length,distance,remaining\n1,0.100000,0.100000,0.000000\n0,-1,0.100000,0.100000\n"
+    );
+    assert_eq!(run("verify --predictions named --columns optimal").ok(), "optimal\n1\n");
+    run("verify --predictions text").fails(2, "leave out --units map");
+}

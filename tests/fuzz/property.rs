@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use mazemill::read::{Endpoint, Input, ReadOptions, SideBits};
+use mazemill::read::{Endpoint, Input, ReadOptions, SideBits, Units};
 use mazemill::{CostRule, InstructionSet, Record};
 
 /// Every record or its problem, or why the input as a whole is refused.
@@ -27,7 +27,8 @@ pub fn check(bytes: &[u8], choice: u8) {
         open = if is_chosen(0) { "0" } else { "" }.into(),
         source = (is_chosen(1) && is_chosen(2)).then_some(Endpoint::Mark('2')),
         costs = (is_chosen(1) && !is_chosen(2)).then_some(CostRule::Enter),
-        cell = (choice >> 5 == 7).then(|| "auto".parse().unwrap()),
+        cell = (choice >> 5 >= 6).then(|| if is_chosen(5) { "auto" } else { "1x2" }.parse().unwrap()),
+        units = if choice % 32 == 2 { Units::Map } else { Units::Cells },
         grids_only = true,
         side_bits = (choice % 8 == 4).then(|| SideBits::Walls("NESW".parse().unwrap()))
     );

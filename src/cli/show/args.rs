@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use super::ids;
 use crate::Error;
-use crate::cli::options::{MapArgs, MoveArgs, ReadArgs, RunArgs};
+use crate::cli::options::{MapArgs, MoveArgs, ReadArgs, RunArgs, UnitsArgs};
 use crate::pipeline::Shard;
 use crate::read::ReadOptions;
 
@@ -35,6 +35,8 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) read: ReadArgs,
     #[command(flatten)]
+    pub(super) units: UnitsArgs,
+    #[command(flatten)]
     pub(super) map: MapArgs,
     #[command(flatten)]
     pub(super) run: RunArgs,
@@ -43,6 +45,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     /// The options for the mazes, and those for the queries.
     pub(super) fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
-        self.map.divide(self.read.options(self.moves.instruction_set()), self.queries.is_some())
+        let read = ReadOptions { units: self.units.units, ..self.read.options(self.moves.instruction_set()) };
+        self.map.divide(read, self.queries.is_some())
     }
 }

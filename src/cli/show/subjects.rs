@@ -4,6 +4,7 @@ use super::args::Args;
 use super::typed;
 use crate::cli::report::{self, MAZES, Noun, QUERIES};
 use crate::pipeline::{Questions, pick};
+use crate::read::Units;
 use crate::{Cause, Error, Problem, Record, Solver};
 
 pub(super) struct Subjects {
@@ -19,9 +20,9 @@ pub(super) struct Subjects {
 impl Subjects {
     pub fn typed(args: &Args) -> Result<Self, Error> {
         let [read, _] = args.read_options()?;
-        if read.format.is_some() || read.delimiter.is_some() || read.header.is_some() {
+        if read.format.is_some() || read.delimiter.is_some() || read.header.is_some() || read.units == Units::Map {
             return Err(Error::usage(
-                "--input-format, --delimiter and --header describe a file; name one, or leave them out",
+                "--input-format, --delimiter, --header and --units describe a file; name one, or leave them out",
             ));
         }
         let (maze, solver) = typed::ask_for_maze(&args.moves, &read)?;

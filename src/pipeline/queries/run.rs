@@ -183,11 +183,12 @@ pub fn pick(files: QueryFiles, ids: Range<u64>, context: &Context) -> Result<Vec
 fn pick_from(placed: &Placed, ids: &Range<u64>, records: &mut Vec<Record>) -> Result<(), Error> {
     let (parsed, row_of) = (&placed.parsed, |id: u64| id.saturating_sub(placed.parsed.first_id) as usize);
     for (on, rows) in placed.stretches_in(row_of(ids.start)..row_of(ids.end)) {
-        let grid = on.map_err(|fault| parsed.job.problem_at(fault.offset, fault.cause.clone()))?.map.grid();
+        let map = &on.map_err(|fault| parsed.job.problem_at(fault.offset, fault.cause.clone()))?.map;
         records.extend(rows.clone().zip(placed.queries(rows)).map(|(row, query)| Record {
-            maze: Maze::new(grid.clone(), query.source, query.target),
+            maze: Maze::new(map.grid().clone(), query.source, query.target),
             name: String::from_utf8_lossy(parsed.name(row)).into_owned(),
             expected: parsed.expected(row),
+            frame: map.frame().copied(),
             ..Record::default()
         }));
     }

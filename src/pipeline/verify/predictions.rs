@@ -7,13 +7,13 @@ use arrow_array::new_empty_array;
 
 use super::scoring::{Batch, Scoring};
 use super::{Meaning, Scores, VerifyOptions};
-use crate::error::Error;
+use crate::error::{Error, message};
 use crate::grid::DistanceType;
 use crate::pipeline::progress::InputProgress;
 use crate::pipeline::run_type::run_type;
 use crate::pipeline::{Shard, ordered};
 use crate::read::predictions::{self, Contents};
-use crate::read::{Input, InputFormat, Portion, ReadOptions};
+use crate::read::{Input, InputFormat, Portion, ReadOptions, Units};
 use crate::stream::is_stream;
 use crate::table::{RecordBatch, VerdictColumn, check_names};
 use crate::write::dataset::Layout;
@@ -81,6 +81,9 @@ fn run(
     let store = predictions::read(predictions, &keeping(&options.predictions, &of_predictions), &options.context)?;
     let Contents { has_cells, has_text, has_actions, has_repeats, has_unused_text, .. } = store.contents;
     options.meaning.check(has_cells, has_text, has_actions)?;
+    if read.units == Units::Map && (has_text || options.meaning.base == Some(1)) {
+        return Err(Error::Usage(message! { "text and " [Base] " count in cells; leave out " [Units = "map"] }));
+    }
 
     let kept = input.kept_fields().to_vec();
     let kept_names = kept.iter().chain(&store.kept_fields).map(|field| field.name().clone());

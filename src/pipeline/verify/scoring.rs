@@ -95,15 +95,16 @@ impl Scoring<'_> {
             let asks_distance = asks_distance.get(index).copied().unwrap_or(conventions.asks_distance);
             scorer.set_conventions(Conventions { asks_distance, ..conventions });
             let (found, maze) = (lookup.find(&self.store, id)?, record.as_ref().ok().map(|record| &record.maze));
+            let frame = record.as_ref().ok().and_then(|record| record.frame.as_ref());
             for index in found.clone() {
-                let (item, entry) = lookup.get(index);
+                let (item, entry) = lookup.get(index, frame);
                 let score = if index == found.start { Scorer::score } else { Scorer::score_another };
-                let verdict = maze.map(|maze| score(scorer, maze, prediction_in(entry)));
+                let verdict = maze.map(|maze| score(scorer, maze, prediction_in(entry)).in_frame(frame));
                 rows.push(Scored { id, sample: item.sample, verdict });
                 places.push(Some(item.row));
             }
             if found.is_empty() {
-                let verdict = maze.map(|maze| scorer.score(maze, Prediction::Failed(Reason::Missing)));
+                let verdict = maze.map(|maze| scorer.score(maze, Prediction::Failed(Reason::Missing)).in_frame(frame));
                 rows.push(Scored { id, sample: 0, verdict });
                 places.push(None);
             }

@@ -78,13 +78,13 @@ pub(super) fn refuse_doubled(format: &dyn Format, head: &[u8]) -> Result<(), Mes
 }
 
 /// How many times every cell is repeated in its row, if the walls are too varied for that to be chance or a pattern.
-fn repeated_width(grid: &Grid) -> Option<u32> {
+fn repeated_width(grid: &Grid) -> Option<usize> {
     const LEAST_EDGES: usize = 6;
     const LEAST_ROWS: usize = 3;
     let is_edge = |at: &Point| at.col > 0 && grid.is_open(*at) != grid.is_open(Point::new(at.row, at.col - 1));
-    let (mut width, mut edges, mut cols) = (grid.cols(), 0, HashSet::new());
+    let (mut width, mut edges, mut cols) = (grid.cols() as usize, 0, HashSet::new());
     for edge in grid.points().filter(is_edge) {
-        (width, edges) = (greatest_common_divisor(width, edge.col), edges + 1);
+        (width, edges) = (greatest_common_divisor(width, edge.col as usize), edges + 1);
         if width == 1 {
             return None;
         }
@@ -94,6 +94,6 @@ fn repeated_width(grid: &Grid) -> Option<u32> {
     (edges >= LEAST_EDGES && rows.len().min(cols.len()) >= LEAST_ROWS).then_some(width)
 }
 
-fn greatest_common_divisor(one: u32, other: u32) -> u32 {
+pub(super) fn greatest_common_divisor(one: usize, other: usize) -> usize {
     if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }

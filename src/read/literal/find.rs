@@ -2,6 +2,10 @@
 //!
 //! A grid is the brackets around rows, or rows that stand alone on lines that follow each other.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::change::{CHANGED, changed_variable, operation, variable};
 use super::shape::{ELIDED, Row, Rows, Source, UNCLOSED};
 use super::tree::{Entry, Group, Node};
 use crate::error::Cause;
@@ -10,6 +14,7 @@ use crate::read::fault::Fault;
 use crate::read::table::Key;
 
 const FLAT: &str = "the grid is one list of cells; put brackets around each row";
+const FOLDED: &str = "the console has left the rows folded; unfold them, or print the grid with JSON.stringify";
 
 /// Something that the text says, and where it starts and ends.
 pub(super) struct Finding {
@@ -29,6 +34,8 @@ pub(super) enum Found {
 /// How sure it is that a grid is a maze. Only those of the highest rank in a text are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    /// A console's summary of the rows that follow.
+    Folded,
     /// A variable with two numbers in each row, as a path or a list of directions has.
     Pairs,
     Unnamed,
@@ -51,7 +58,7 @@ impl Found {
 
 /// What the text whose tree is `top` says, in order.
 pub(super) fn find(text: &[u8], top: &Group) -> Vec<Finding> {
-    let mut finder = Finder { source: Source(text), found: Vec::new() };
+    let mut finder = Finder { source: Source(text), found: Vec::new(), variables: HashMap::new() };
     finder.visit(top, Rank::Unnamed);
     finder.found
 }
@@ -59,6 +66,8 @@ pub(super) fn find(text: &[u8], top: &Group) -> Vec<Finding> {
 struct Finder<'a> {
     source: Source<'a>,
     found: Vec<Finding>,
+    /// Which of those each variable holds.
+    variables: HashMap<&'a [u8], Range<usize>>,
 }
 
 impl Finder<'_> {
@@ -69,7 +78,13 @@ impl Finder<'_> {
             let Some(first) = nodes.first() else { continue };
             let next = entries.peek().filter(|next| next.name.is_none()).map(|next| next.nodes);
             let is_further_row = std::mem::take(&mut follows_row) && name.is_none();
-            let rank = match name {
+            if name.is_none() && source.is_folded(nodes) {
+                let end = nodes.last().and_then(Node::group).map_or(first.start(), |list| list.end);
+                self.add([first.start(), end], Found::Grid(Rank::Folded, Err(Cause::other(FOLDED).at(first.start()))));
+                continue;
+            }
+            let before = self.found.len();
+            let rank = match name.map(|name| name.key) {
                 Some(Some(Key::Grid | Key::Maze)) => Rank::Named,
                 Some(Some(key)) if !matches!(key, Key::Row | Key::Col) => {
                     self.add_end(key, nodes, next);
@@ -89,6 +104,30 @@ impl Finder<'_> {
                     follows_row = true;
                 }
                 None => self.visit_value(entry, rank),
+            }
+            self.follow(entry, before);
+        }
+    }
+
+    /// Notes which variable holds the grids that `entry` has added after `before`, and spoils any grid that it changes.
+    fn follow(&mut self, entry: Entry, before: usize) {
+        let (text, added) = (self.source.0, before..self.found.len());
+        let is_new = self.found[before..].iter().any(|found| matches!(found.what, Found::Grid(_, Ok(_))));
+        if let Some(name) = entry.name.filter(|_| is_new) {
+            self.variables.insert(variable(name.declared.of(text)), added.clone());
+            operation(text, entry.nodes).into_iter().for_each(|at| self.spoil(added.clone(), at));
+        } else if let Some((name, at)) = changed_variable(text, entry)
+            && let Some(held) = self.variables.remove(name)
+        {
+            self.found.truncate(before);
+            self.spoil(held, at);
+        }
+    }
+
+    fn spoil(&mut self, grids: Range<usize>, at: usize) {
+        for found in self.found.get_mut(grids).into_iter().flatten() {
+            if let Found::Grid(_, rows @ Ok(_)) = &mut found.what {
+                *rows = Err(Cause::other(CHANGED).at(at));
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Mazes that are pasted from source code or a console, in any language.
 //!
 //! `tree` takes the text apart, `shape` tells what each value there is, and `find` looks for the grids and the ends.
-//! `detect` tells such a text from all others.
+//! `change` spots code that alters a grid, and `detect` tells such a text from all others.
 
+mod change;
 mod detect;
 mod find;
 mod shape;
@@ -12,8 +13,9 @@ use std::io;
 
 pub(super) use self::detect::is_literal;
 use self::find::{Finding, Found, Rank};
-use self::shape::{Row, Rows};
-use super::fault::{Fault, unusable};
+use self::shape::{Row, Rows, is_number};
+use super::blocks;
+use super::fault::{Fault, refusal, unusable};
 use super::format::Format;
 use super::hints;
 use super::legend::{Counts, Legend};
@@ -21,7 +23,8 @@ use super::options::ReadOptions;
 use super::pack::{Draft, GridBuilder, StridedPacker};
 use super::source::Chunks;
 use super::table::Key;
-use super::values::{is_decimal, parse_cost};
+use super::text::Drawing;
+use super::values::{is_decimal, parse_prefixed};
 use crate::error::{Cause, Setting, message};
 use crate::grid::Point;
 use crate::simd::InstructionSet;
@@ -32,6 +35,8 @@ const MAX_BYTES: usize = 8 << 20;
 pub(super) struct Literal {
     mazes: Vec<Listed>,
     legend: Legend,
+    /// For rows of characters that are a drawing, or side bits.
+    drawing: Option<Drawing>,
     has_whole_costs: bool,
     /// Whether the user has given the source and the target, so that the text's own are not needed.
     are_ends_given: [bool; 2],
@@ -61,25 +66,42 @@ impl Literal {
         let first = mazes.first().ok_or_else(|| unusable("no brackets hold rows of cells"))?;
         let has_decimals =
             |row: &Row| matches!(row, Row::Cells { cells, .. } if cells.iter().any(|cell| is_decimal(cell.of(text))));
-        Ok(Self {
-            legend: legend(text, &mazes, options),
+        let are_strings = first.rows.iter().flatten().all(|row| matches!(row, Row::Characters(_)));
+        let (legend, counts) = legend(text, &mazes, options);
+        let literal = Self {
+            legend,
+            drawing: (are_strings && Drawing::is_allowed(options)).then(|| Drawing::for_values(&counts, options)),
             has_whole_costs: !first.rows.iter().flatten().any(has_decimals),
             mazes,
             are_ends_given: [options.source, options.target].map(|given| given.is_some()),
             set: options.instruction_set,
-        })
+        };
+        if are_strings && options.cell.is_none() && options.costs.is_none() {
+            blocks::refuse_doubled(&literal, text).map_err(refusal)?;
+        }
+        Ok(literal)
     }
 
     fn read_grid(&self, text: &[u8], maze: &Listed, draft: &mut Draft) -> Result<(), Fault> {
+        let rows = maze.rows.as_ref().map_err(Fault::clone)?;
+        let line = |row: &Row| if let Row::Characters(row) = row { Some(row.of(text)) } else { None };
+        if let Some(drawing) = &self.drawing
+            && let Some(lines) = rows.iter().map(line).collect::<Option<Vec<_>>>().map(|lines| lines.join(&b'\n'))
+            && drawing.takes(&lines)
+        {
+            return drawing.read_value(&lines, draft).map_err(|cause| cause.at(maze.start));
+        }
         let (mut grid, unsplit) = (GridBuilder::new(draft, self.set), StridedPacker::unsplit());
-        for row in maze.rows.as_ref().map_err(Fault::clone)? {
+        for row in rows {
             match row {
                 Row::Characters(row) => {
                     grid.push_row(&unsplit, &self.legend, row.of(text)).map_err(|cause| cause.at(row.start()))?
                 }
                 Row::Cells { start, cells } => {
                     for cell in cells {
-                        grid.push_word(&self.legend, cell.of(text)).map_err(|cause| cause.at(cell.start()))?;
+                        let decimal = parse_prefixed(cell.of(text)).map(|number| number.to_string());
+                        grid.push_word(&self.legend, decimal.as_ref().map_or(cell.of(text), String::as_bytes))
+                            .map_err(|cause| cause.at(cell.start()))?;
                     }
                     grid.end_row().map_err(|cause| cause.at(*start))?;
                 }
@@ -128,13 +150,13 @@ fn assigned(found: &[Finding], end: Key) -> Result<Option<Vec<Point>>, usize> {
     }
 }
 
-fn legend(text: &[u8], mazes: &[Listed], options: &ReadOptions) -> Legend {
+fn legend(text: &[u8], mazes: &[Listed], options: &ReadOptions) -> (Legend, Counts) {
     let (mut counts, mut has_cells, mut are_numbers) = (Counts::default(), false, true);
     for row in mazes.iter().flat_map(|maze| &maze.rows).flatten() {
         match row {
             Row::Characters(row) => counts.add(row.of(text)),
             Row::Cells { cells, .. } => cells.iter().map(|cell| cell.of(text)).for_each(|cell| {
-                let is_number = parse_cost(cell).is_some();
+                let is_number = is_number(cell);
                 counts.add(if is_number && cell.len() > 1 {
                     b"1"
                 } else if cell.is_empty() {
@@ -146,11 +168,12 @@ fn legend(text: &[u8], mazes: &[Listed], options: &ReadOptions) -> Legend {
             }),
         }
     }
-    if has_cells && (are_numbers || counts.are_digits(options)) {
+    let legend = if has_cells && (are_numbers || counts.are_digits(options)) {
         Legend::of_numbers(&counts, options, false)
     } else {
         Legend::choose(&counts, options)
-    }
+    };
+    (legend, counts)
 }
 
 impl Format for Literal {

@@ -8,7 +8,7 @@ use crate::grid::Point;
 use crate::read::fault::Fault;
 use crate::read::legend::symbols;
 use crate::read::table::{Key, whole};
-use crate::read::values::{parse_cost, parse_number};
+use crate::read::values::{parse_cost, parse_number, parse_prefixed};
 
 pub(super) const ELIDED: &str =
     "`...` stands for cells that were left out in printing; print them all, or save the array to a file";
@@ -26,6 +26,10 @@ pub(super) type Rows = Result<Vec<Row>, Fault>;
 /// The text that nodes were parsed from.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a>(pub &'a [u8]);
+
+pub(super) fn is_number(word: &[u8]) -> bool {
+    parse_cost(word).is_some() || parse_prefixed(word).is_some()
+}
 
 impl Source<'_> {
     /// The rows of `group`, if it is a grid.
@@ -148,8 +152,21 @@ impl Source<'_> {
 
     /// Whether a row has only numbers and single characters.
     fn is_plain(self, row: &Row) -> bool {
-        let is_cell = |&cell: &Span| !self.is_characters(cell) || parse_cost(cell.of(self.0)).is_some();
+        let is_cell = |&cell: &Span| !self.is_characters(cell) || is_number(cell.of(self.0));
         !matches!(row, Row::Cells { cells, .. } if !cells.iter().all(is_cell))
+    }
+
+    /// Whether a browser has printed a grid with its rows folded, as `[Array(3), Array(3)]` or `[ (3) […], (3) […] ]`.
+    pub fn is_folded(self, nodes: &[Node]) -> bool {
+        let Some(list) = nodes.last().and_then(Node::group).filter(|list| list.opener == b'[') else { return false };
+        let is_dots = |row: &Group| matches!(&row.nodes[..], [only] if self.is_ellipsis(only));
+        list.values().next().is_some_and(|first| match first {
+            [Node::Word(word), Node::Group(length)] => {
+                word.of(self.0) == b"Array" && self.number(&length.nodes).is_some()
+            }
+            [Node::Group(row)] => is_dots(row),
+            _ => false,
+        })
     }
 
     pub fn is_ellipsis(self, node: &Node) -> bool {
@@ -190,7 +207,7 @@ impl Source<'_> {
     /// The points of `(0, 1)` or `Point { x: 1, y: 0 }`, or of a list of those.
     pub fn points(self, nodes: &[Node]) -> Option<Vec<Point>> {
         let group = self.core(nodes)?.group().filter(|group| group.is_closed)?;
-        let axis = |key| self.number(group.entries().find(|entry| entry.name == Some(Some(key)))?.nodes);
+        let axis = |key| self.number(group.entries().find(|entry| entry.key() == Some(key))?.nodes);
         let parts = Vec::from_iter(group.values().flat_map(|nodes| nodes.chunks(1)).map(|node| self.number(node)));
         match (axis(Key::Row), axis(Key::Col), &parts[..]) {
             (Some(row), Some(col), _) | (None, None, &[Some(row), Some(col)]) => Some(vec![Point::new(row, col)]),

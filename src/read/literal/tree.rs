@@ -10,6 +10,9 @@ use crate::read::table::Key;
 /// The deepest that brackets may be nested.
 pub(super) const MAX_DEPTH: usize = 64;
 
+/// A word processor may turn a quote either way. Each has three bytes.
+const CURLY_QUOTES: [[&str; 2]; 2] = [["‘", "’"], ["“", "”"]];
+
 /// A part of the text.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -41,9 +44,19 @@ pub(super) enum Node {
     String(Span),
     Group(Box<Group>),
     /// What the next value is assigned to.
-    Name(Option<Key>),
+    Name(Name),
     /// A comma, a semicolon or a line break, which ends a value.
     Break(u8),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Name {
+    /// What the variable holds, if that is of use.
+    pub key: Option<Key>,
+    /// The variable, as in `maze: list[str] =`.
+    pub declared: Span,
+    /// The last name before the sign, as in `for r in rows: maze[r][0] =`.
+    pub last: Span,
 }
 
 /// What lies between two brackets.
@@ -58,8 +71,14 @@ pub(super) struct Group {
 /// The nodes between two breaks, and the name that they are assigned to.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {
-    pub name: Option<Option<Key>>,
+    pub name: Option<Name>,
     pub nodes: &'a [Node],
+}
+
+impl Entry<'_> {
+    pub fn key(self) -> Option<Key> {
+        self.name?.key
+    }
 }
 
 impl Group {
@@ -136,7 +155,10 @@ impl Parser<'_> {
                     self.at = memmem::find(inside, b"*/").map_or(self.text.len(), |end| at + end + 4)
                 }
                 [b'.', b'.', b'.', ..] | [b'>', b'>', b'>', ..] if opens_line && self.has_prompts => self.at = at + 3,
+                // A browser's console puts the colon after a row's number on a line of its own.
+                [b'\n', b':', ..] | [b'\r', b'\n', b':', ..] => self.at = at + usize::from(byte == b'\r') + 1,
                 [b'\n', ..] if matches!(nodes.last(), Some(Node::Name(_))) => {}
+                [b'r', b'#', b'"', ..] => self.at = at + 2,
                 [b'\n' | b',' | b';', ..] => {
                     is_in_row &= byte != b'\n';
                     // Java prints a space as it is, between two commas.
@@ -145,7 +167,7 @@ impl Parser<'_> {
                     }
                     nodes.push(Node::Break(byte));
                 }
-                _ if byte.is_ascii_whitespace() => {}
+                _ if let Some(length) = space_len(rest) => self.at = at + length,
                 [b'(' | b'[' | b'{', ..] if depth == MAX_DEPTH => return None,
                 [b'(' | b'[' | b'{', ..] => {
                     let group = self.group(byte, depth + 1)?;
@@ -183,7 +205,10 @@ impl Parser<'_> {
     }
 
     /// A call that only gives a number its type, as `np.int64(1)` or `float('inf')` does, is that number.
+    /// The length that a browser prints before a list, as in `(3) [1, 0, 1]`, is dropped.
     fn push_group(&self, nodes: &mut Vec<Node>, group: Group, is_call: bool) {
+        let is_length = |before: &Group| matches!(&self.text[before.start..group.start], [b'(', digits @ .., b')', b' '] if digits.iter().all(u8::is_ascii_digit));
+        nodes.pop_if(|last| group.opener == b'[' && last.group().is_some_and(is_length));
         let is_type = |name: &[u8]| {
             [&b"int"[..], b"float", b"bool", b"str"].iter().any(|kind| memmem::find(name, kind).is_some())
         };
@@ -201,8 +226,16 @@ impl Parser<'_> {
     /// What the string at `at` holds, and where it ends. A quote that is not closed in time is only a character.
     fn string(&self, at: usize) -> Option<(Span, usize)> {
         let rest = &self.text[at..];
+        if let Some(quotes) = CURLY_QUOTES.iter().find(|quotes| opens_with_any(rest, *quotes)) {
+            let mut line = (3..rest.len()).take_while(|&end| rest[end] != b'\n');
+            let end = at + line.find(|&end| opens_with_any(&rest[end..], quotes))?;
+            return Some((Span::new(at + 3, end), end + 3));
+        }
         let quote = [&b"\"\"\""[..], b"'''", b"\"", b"'", b"`"].into_iter().find(|quote| rest.starts_with(quote))?;
-        let (may_span_lines, mut end) = (quote.len() > 1 || quote == b"`", quote.len());
+        // In Rust, a plain string may span lines too. It then opens as `= "\` or `r#"` at the end of one.
+        let opens_lines = matches!(rest, [b'"', b'\\', b'\r' | b'\n', ..] | [b'"', b'\r' | b'\n', ..])
+            && [&b"= "[..], b"= r", b"r#"].iter().any(|before| self.text[..at].ends_with(before));
+        let (may_span_lines, mut end) = (quote.len() > 1 || quote == b"`" || opens_lines, quote.len());
         while !rest.get(end..)?.starts_with(quote) {
             end += match rest.get(end)? {
                 b'\n' if !may_span_lines => return None,
@@ -223,9 +256,15 @@ impl Parser<'_> {
         }
         let left = nodes.split_off(nodes.iter().rposition(Node::is_break).map_or(0, |last| last + 1));
         let key = left.iter().rev().find_map(|node| match node {
-            Node::Name(key) => *key,
+            Node::Name(name) => name.key,
             _ => self.key(node.span()?),
         });
+        let is_name = |word: &Span| matches!(word.of(self.text), [first, ..] if first.is_ascii_alphabetic() || b"_$*".contains(first) && word.end() > word.start() + 1);
+        let last = left.iter().filter_map(Node::span).rfind(is_name).unwrap_or(Span::new(self.at, self.at));
+        let declared = match left[..] {
+            [Node::Name(name), ..] if !self.text[name.last.end()..last.start()].contains(&b'\n') => name.last,
+            _ => last,
+        };
         // In `start, end = a, b`, each name waits for its value.
         if let (
             [.., Node::Break(b'\n' | b';'), first @ Node::Word(_), Node::Break(b',')]
@@ -234,12 +273,13 @@ impl Parser<'_> {
             0,
         ) = (&mut nodes[..], sign, depth)
         {
-            *first = Node::Name(first.span().and_then(|name| self.key(name)));
+            let name = first.span().unwrap_or(last);
+            *first = Node::Name(Name { key: self.key(name), declared: name, last: name });
             nodes.pop();
         }
         let ends_in_letter = |name: Span| name.of(self.text).last().is_some_and(u8::is_ascii_alphabetic);
         if sign == b'=' || left.last().and_then(Node::span).is_some_and(ends_in_letter) {
-            nodes.push(Node::Name(key));
+            nodes.push(Node::Name(Name { key, declared, last }));
         }
     }
 
@@ -259,6 +299,20 @@ fn is_operator(text: &[u8]) -> bool {
     matches!(text, [b'=' | b'!' | b'<', b'=', ..] | [b':', b':', ..])
 }
 
+/// The length of the space that opens `text`. A web page may have no-break spaces, and spaces of no width.
+fn space_len(text: &[u8]) -> Option<usize> {
+    match text {
+        [byte, ..] if byte.is_ascii_whitespace() => Some(1),
+        [0xc2, 0xa0, ..] => Some(2),
+        [0xe2, 0x80, 0x8b, ..] => Some(3),
+        _ => None,
+    }
+}
+
+fn opens_with_any(text: &[u8], quotes: &[&str]) -> bool {
+    quotes.iter().any(|quote| text.starts_with(quote.as_bytes()))
+}
+
 /// A word has at least one byte.
 fn word_len(text: &[u8]) -> usize {
     let mut length = if is_operator(text) { 2 } else { 1 };
@@ -266,7 +320,8 @@ fn word_len(text: &[u8]) -> usize {
         length += match &text[length..] {
             rest if is_operator(rest) => 2,
             [] | [b'/', b'/' | b'*', ..] => return length,
-            [byte, ..] if byte.is_ascii_whitespace() || b"()[]{},;=:\"'`#".contains(byte) => return length,
+            rest if space_len(rest).is_some() || opens_with_any(rest, CURLY_QUOTES.as_flattened()) => return length,
+            [byte, ..] if b"()[]{},;=:\"'`#".contains(byte) => return length,
             _ => 1,
         };
     }

@@ -9,7 +9,7 @@ use super::store::Writer;
 use crate::error::{Cause, Error};
 use crate::read::fault::Fault;
 use crate::read::mazes::GridDecoder;
-use crate::read::options::ReadOptions;
+use crate::read::options::{ReadOptions, Units};
 use crate::read::pack::Draft;
 use crate::read::source::Job;
 use crate::read::table::{Key, Keys, RecordKind, Row, Style, Table, TableContent, Value};
@@ -33,12 +33,15 @@ pub(super) struct PredictionDecoder {
     masks: GridDecoder,
     /// Whether short paths are filled with `-1,-1`.
     is_padded: bool,
+    /// Whether paths are `x,y` in a map's units.
+    has_positions: bool,
 }
 
 impl PredictionDecoder {
     pub fn new(table: &mut Table, options: &ReadOptions) -> io::Result<Self> {
+        let has_positions = options.units == Units::Map;
         let options = ReadOptions { instruction_set: options.instruction_set, ..ReadOptions::default() };
-        Ok(Self { masks: GridDecoder::new(table, &options)?, is_padded: table.style == Style::Arrays })
+        Ok(Self { masks: GridDecoder::new(table, &options)?, is_padded: table.style == Style::Arrays, has_positions })
     }
 
     /// Copies the predictions of a job to `writer`. A row that cannot be matched with its maze is an error.
@@ -91,8 +94,10 @@ impl PredictionDecoder {
             content.extend(text);
             return Form::Path;
         }
-        let mut unpadded = 0;
+        // Named axes come with y first, as the row.
+        let (mut unpadded, is_y_first) = (0, self.has_positions && path.text().contains(&b'{'));
         let read = path.each_point(&mut |[row, col]| {
+            let [row, col] = if is_y_first { [col, row] } else { [row, col] };
             _ = write!(content, "[{row},{col}]");
             if !self.is_padded || [row, col] != [-1.0; 2] {
                 unpadded = content.len();

@@ -1,7 +1,7 @@
 //! One prediction, as the bytes that wait in the store and as what they hold.
 
 use super::path::parse_path;
-use crate::grid::Grid;
+use crate::grid::{Grid, MapFrame};
 use crate::read::table::{Element, List, Value, number};
 
 /// The most axes of the array for one maze.
@@ -83,11 +83,12 @@ pub(super) struct Unpacker {
 
 impl Unpacker {
     #[inline]
-    pub fn unpack<'a>(&'a mut self, form: Form, content: &'a [u8]) -> Entry<'a> {
+    pub fn unpack<'a>(&'a mut self, form: Form, content: &'a [u8], frame: Option<&MapFrame>) -> Entry<'a> {
         match form {
             Form::Directions => Entry::Directions(content),
             Form::Text => Entry::Text(content),
-            Form::Path if parse_path(content, &mut self.cells).is_some() => Entry::Path(&self.cells),
+            Form::Path if parse_path(content, frame, &mut self.cells).is_some() => Entry::Path(&self.cells),
+            Form::Path if frame.is_some() => Entry::Malformed("in a map's units, a path is a list of [x,y]"),
             Form::Path => Entry::Malformed("a path is a list of [row,col]"),
             Form::Malformed => Entry::Malformed("a path is a list of [row,col], and a mask is rows of 0 and 1"),
             Form::Mask => {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::entry::{Entry, Unpacker};
 use super::store::{Item, Store};
 use crate::error::Error;
+use crate::grid::MapFrame;
 
 #[derive(Default)]
 pub(crate) struct Lookup {
@@ -25,9 +26,10 @@ impl Lookup {
         Ok(start..start + self.items[start..].iter().take_while(|item| item.id == id).count())
     }
 
+    /// With a `frame`, a path is positions in it.
     #[inline]
-    pub fn get(&mut self, index: usize) -> (&Item, Entry<'_>) {
+    pub fn get(&mut self, index: usize, frame: Option<&MapFrame>) -> (&Item, Entry<'_>) {
         let item = &self.items[index];
-        (item, self.unpacker.unpack(item.form, &self.bytes[item.content.clone()]))
+        (item, self.unpacker.unpack(item.form, &self.bytes[item.content.clone()], frame))
     }
 }

@@ -304,7 +304,7 @@ impl Format for TextGrids {
     }
 
     fn is_of_characters(&self) -> bool {
-        !self.dialect.is_numeric() && self.dialect.delimiter().is_none()
+        self.dialect.delimiter().is_none()
     }
 
     fn is_numeric(&self) -> bool {

@@ -17,13 +17,14 @@ use crate::read::syntax::InputFormat;
 
 /// The format that the user names, or else the one that the whole lines of `head` show.
 pub(in crate::read) fn open(head: &[u8], options: &ReadOptions) -> Result<Arc<dyn Format>, Message> {
+    let idle = options.delimiter.map(|_| Setting::Delimiter).or(options.header.map(|_| Setting::Header));
     let format = options.format.unwrap_or_else(|| match () {
         () if is_tokens(head) => InputFormat::Tokens,
         () if movingai::is_map(head) => InputFormat::Map,
+        () if options.side_bits.is_some() && idle.is_some() => InputFormat::Text,
         () if Drawing::is_shown(head, options) => InputFormat::Drawing,
         () => InputFormat::Text,
     });
-    let idle = options.delimiter.map(|_| Setting::Delimiter).or(options.header.map(|_| Setting::Header));
     match (format, idle) {
         (InputFormat::Text, None) if options.side_bits.is_some() => Ok(Arc::new(Drawing::new(head, options))),
         (InputFormat::Text, _) => Ok(Arc::new(TextGrids::new(head, options)?)),

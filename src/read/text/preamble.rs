@@ -140,6 +140,7 @@ impl<'a> Preamble<'a> {
             message! {
                 "no grid follows these numbers; add its rows or, if they are endpoints, move them to "
                 [Source] " and " [Target] ". If they are the costs of cells, give " [Costs]
+                "; if they have a bit for each side of a cell, give " [WallBits] " or " [DoorBits]
             }
         } else {
             message! { "no grid follows this text; if it is the grid, name its cells with " [Wall] " and " [Open] }

@@ -60,12 +60,13 @@ fn animate(scene: &Scene, out: impl Write) -> Result<(), EncodingError> {
         let reach = if has_levels || !scene.has_fractions() { part(last.floor()).round() } else { part(last) };
         let mut canvas = spread(std::mem::replace(&mut settled, reach), reach);
         picture.draw_ends(&mut canvas);
+        let cost = scene.frame().filter(|_| !has_levels).map_or(reach, |frame| frame.in_units(reach));
         picture.draw_caption(
             &mut canvas,
             &format!(
                 "{} {}",
                 if has_levels { "LEVEL" } else { "COST" },
-                short_number(if scene.subject.is_lattice { (reach / 2.0).floor() } else { reach })
+                short_number(if scene.subject.is_lattice { (reach / 2.0).floor() } else { cost })
             ),
         );
         show(canvas, (SEARCH_TIME / frames).min(MAX_DELAY) as u16)?;

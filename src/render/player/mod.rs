@@ -39,6 +39,7 @@ pub fn page(scene: &Scene) -> String {
         "pathSteps": scene.path.len(),
         "isFifo": !scene.moves.is_octile() && overview.costs.is_none(),
         "hasFractions": scene.has_fractions(),
+        "cellSide": scene.frame().map(|frame| frame.in_units(1.0)),
         "hasCosts": overview.costs.is_some(),
         "levelWidth": level_width(&overview),
         "heat": palette::HEAT,

@@ -44,8 +44,12 @@ class Search {
     return Math.floor(this.distanceOf(visit) / this.levelWidth);
   }
 
-  /** A visit's distance as text; `decimals` applies only where distances have fractions. */
+  /** A visit's distance as text; `decimals` applies only where distances have fractions, as in a map's units. */
   label(visit, decimals) {
+    if (this.cellSide) {
+      const more = Math.max(Math.ceil(-Math.log10(this.cellSide)), 0);
+      return (this.distanceOf(visit) * this.cellSide).toFixed(Math.min((decimals ?? 1) + more, 6));
+    }
     return this.distanceOf(visit).toFixed(this.hasFractions ? decimals : 0);
   }
 

@@ -26,8 +26,8 @@ function describeCell(search, visit, added) {
 
 function describeLevel(search, before, time, added) {
   const [level, unit] = [search.level(before), unitOf(search)];
-  const [from, to] = [level, level + 1].map((n) => Number((n * search.levelWidth).toPrecision(12)));
-  const distance = search.hasFractions || search.levelWidth > 1 ? `${from} to ${to}` : level;
+  const [from, to] = [level, level + 1].map((n) => Number((n * search.levelWidth * (search.cellSide ?? 1)).toPrecision(12)));
+  const distance = search.hasFractions || search.levelWidth > 1 ? `${from} to ${to}` : from;
   const taken = `Take the ${time - before === 1 ? unit : counted(time - before, unit)} at distance ${distance}`;
   if (added.length === 0) return `${taken} from the queue. No new ${unit} joins.`;
   const join = `${counted(added.length, `new ${unit}`)} ${added.length === 1 ? "joins" : "join"} it`;

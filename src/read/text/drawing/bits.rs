@@ -6,21 +6,23 @@ use crate::read::fault::Fault;
 use crate::read::pack::Draft;
 use crate::read::side_bits::SideBits;
 use crate::read::text::lines;
+use crate::read::values::{parse_number, parse_prefixed};
 
 /// Reads the rows of `text`, which starts at `start`.
 pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
-    let is_gap = |byte: &u8| b" \t,;".contains(byte);
-    let is_split = lines::each(text).any(|line| line.trim_ascii().iter().any(is_gap));
+    let is_split = lines::each(text).any(|line| line.trim_ascii().iter().any(|byte| b" \t,;".contains(byte)));
+    // A spreadsheet may quote each field, and add empty rows.
+    let is_gap = |byte: &u8| b" \t,;\"".contains(byte);
+    let rows_of = |text| lines::each(text).filter(|line| !line.trim_ascii().iter().all(is_gap));
     let words = |line| {
         let line: &[u8] = <[u8]>::trim_ascii(line);
         let words = line.chunk_by(move |one, next| is_split && !is_gap(one) && !is_gap(next));
         words.filter(move |word| !is_gap(&word[0]))
     };
     let place = |word: &[u8]| start + (word.as_ptr().addr() - text.as_ptr().addr());
-    let (values, cols, mut rows) =
-        (&mut draft.scratch, lines::each(text).next().map_or(0, |line| words(line).count()), 0);
+    let (values, cols, mut rows) = (&mut draft.scratch, rows_of(text).next().map_or(0, |line| words(line).count()), 0);
     values.clear();
-    for line in lines::each(text) {
+    for line in rows_of(text) {
         rows += 1;
         Grid::check_size(rows, cols as u64).map_err(|size| Cause::from(size).at(start))?;
         let before = values.len();
@@ -45,10 +47,10 @@ pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft)
 
 fn value_of(word: &[u8]) -> Option<u8> {
     match word {
-        [digit] | [b'0', b'x' | b'X', digit] => char::from(*digit).to_digit(16).map(|value| value as u8),
+        [digit] => char::from(*digit).to_digit(16).map(|value| value as u8),
         // `numpy.savetxt` writes whole numbers as floats.
         _ => {
-            let value = str::from_utf8(word).ok()?.parse::<f64>().ok()?;
+            let value = parse_prefixed(word).map(f64::from).or_else(|| parse_number(word))?;
             (f64::from(value as u8 % 16) == value).then_some(value as u8)
         }
     }

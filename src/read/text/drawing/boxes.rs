@@ -9,8 +9,11 @@
 //!   └───────────┘
 //! ```
 
+use std::ops::Range;
+
 use crate::error::{Cause, message};
 use crate::grid::{Grid, Point};
+use crate::read::blocks::greatest_common_divisor;
 use crate::read::fault::Fault;
 use crate::read::legend::Legend;
 use crate::read::pack::Draft;
@@ -59,19 +62,34 @@ impl Sketch {
         line.get(col).copied().unwrap_or((line.last().map_or(0, |last| last.0), ' '))
     }
 
+    /// Whether the wall at `place` has nothing to join on one side, along an axis.
+    fn is_loose_end(&self, place: [usize; 2], axis: usize) -> bool {
+        let joins = |step: isize, arm: u8| {
+            let mut next = place;
+            next[axis] = next[axis].wrapping_add_signed(step);
+            next[0] < self.0.len() && arms(self.get(next).1) & arm != 0
+        };
+        let [onward, back] = [[DOWN, UP], [RIGHT, LEFT]][axis];
+        !joins(1, back) || !joins(-1, onward)
+    }
+
     /// Along an axis, the place of the first post, how far apart they are, and how many there are.
-    fn posts(&self, axis: usize) -> Option<[usize; 3]> {
-        let passing = [UPRIGHT, LEVEL][axis];
+    fn posts(&self, axis: usize, has_loose_ends: bool) -> Option<[usize; 3]> {
+        let is_post = |&(place, symbol): &([usize; 2], char)| match arms(symbol) {
+            0 => false,
+            arms if arms == [UPRIGHT, LEVEL][axis] => has_loose_ends && self.is_loose_end(place, axis),
+            _ => true,
+        };
         let places = || {
             let all = self
                 .0
                 .iter()
                 .enumerate()
                 .flat_map(|(row, line)| (0..).zip(line).map(move |(col, at)| ([row, col], at.1)));
-            all.filter(|&(_, symbol)| ![0, passing].contains(&arms(symbol))).map(|(place, _)| place[axis])
+            all.filter(is_post).map(|(place, _)| place[axis])
         };
         let (first, last) = (places().min()?, places().max()?);
-        let pitch = places().fold(0, |pitch, place| gcd(pitch, place - first));
+        let pitch = places().fold(0, |pitch, place| greatest_common_divisor(pitch, place - first));
         Some([first, pitch, (last - first).checked_div(pitch)? + 1])
     }
 
@@ -87,14 +105,16 @@ impl Sketch {
     }
 }
 
-fn gcd(one: usize, other: usize) -> usize {
-    if other == 0 { one } else { gcd(other, one % other) }
-}
-
 fn misplaced() -> Cause {
     Cause::other(message! {
         "the walls of this drawing do not join here, or a mark is not inside a cell; if each character is a cell, name the walls with " [Wall]
     })
+}
+
+fn crowded() -> Cause {
+    Cause::other(
+        "no corner or end of a wall lies between these marks, so they are in one cell; draw each post as `┼` or `┬`",
+    )
 }
 
 /// Reads the drawing that is all of `text`, which starts at `start`.
@@ -105,7 +125,23 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
         Vec::from_iter(line.trim_end().char_indices().map(|(offset, symbol)| (first + offset, symbol)))
     };
     let sketch = Sketch(text.lines().map(line).collect());
-    let posts = sketch.posts(0).zip(sketch.posts(1)).ok_or_else(|| Cause::NoCells.at(start))?;
+    // Many drawings end a wall on its post with a whole `│` or `─`. Others stop short of the post, so this comes second.
+    read_cells(legend, &sketch, false, start..start + text.len(), draft).or_else(|fault| {
+        draft.sources.clear();
+        draft.record.maze.targets.clear();
+        read_cells(legend, &sketch, true, start..start + text.len(), draft).map_err(|_| fault)
+    })
+}
+
+fn read_cells(
+    legend: &Legend,
+    sketch: &Sketch,
+    has_loose_ends: bool,
+    text: Range<usize>,
+    draft: &mut Draft,
+) -> Result<(), Fault> {
+    let (start, [down, across]) = (text.start, [0, 1].map(|axis| sketch.posts(axis, has_loose_ends)));
+    let posts = down.zip(across).ok_or_else(|| Cause::NoCells.at(start))?;
     let ([top, height, rows], [left, width, cols]) = posts;
     // Short lines would otherwise stand for far more cells than the text has bytes.
     if (rows * height).saturating_mul(cols * width) > 64 * text.len() {
@@ -136,9 +172,13 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
                 let offset = marks.peek().map(|at| at.0);
                 inside.clear();
                 inside.extend(marks.map(|at| at.1));
-                let cell = offset
-                    .map(|offset| legend.cell(inside.as_bytes()).map_err(|cause| cause.at(offset)))
-                    .transpose()?;
+                let is_crowded = inside.chars().nth(1).is_some();
+                let cell = |offset| {
+                    legend
+                        .cell(inside.as_bytes())
+                        .map_err(|cause| if is_crowded { crowded() } else { cause }.at(offset))
+                };
+                let cell = offset.map(cell).transpose()?;
                 cell.is_none_or(|cell| {
                     cell.note(point.out_of_lattice(), &mut draft.sources, &mut draft.record.maze.targets)
                 })
