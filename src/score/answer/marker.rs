@@ -68,6 +68,9 @@ impl<'a> Markers<'a> {
             |rest: &&'a [u8]| QUALIFIERS.iter().find_map(|word| after_word(rest.strip_prefix(b" ")?, word));
         let (qualifiers, rest) = successors(Some(rest), unqualified).take(MAX_QUALIFIERS + 1).enumerate().last()?;
         let (gap, rest) = rest.split_at(rest.iter().take_while(|byte| b" *\"'".contains(byte)).count());
+        if label == "answer" && matches!(rest, [b'\r' | b'\n', ..]) {
+            return Some((rest, Until::Prose, false));
+        }
         let Some(rest) = rest.strip_prefix(b":") else {
             return after_word(rest, "is").map(|rest| (rest.strip_prefix(b":").unwrap_or(rest), Until::Prose, false));
         };

@@ -27,6 +27,8 @@ const CONFLICT: Reason = Reason::Unparsed("the text gives more than one answer")
 /// Words between two answers that do not take the first one back.
 const JOINS: [&str; 12] =
     ["and", "or", "also", "the", "my", "final", "answer", "option", "maybe", "perhaps", "alternatively", "otherwise"];
+/// Words that single out one path of several.
+const OTHERS: [&str; 8] = ["shorter", "other", "another", "alternative", "direct", "straight", "this", "that"];
 
 #[derive(Clone, Default)]
 pub(super) struct Parser {
@@ -78,8 +80,8 @@ impl Parser {
             (None, Some(_)) => return Err(Reason::Unparsed("the final answer holds something else")),
             (None, None) => return Err(NO_ANSWER),
         };
-        let is_or = |word: Option<&[u8]>| word.is_some_and(|word| is_among(word, &["or"]));
-        if is_or(words(&text[..span.start]).next_back()) || is_or(words(&text[span.end..]).next()) {
+        let follows_or = words(&text[..span.start]).next_back().is_some_and(|word| is_among(word, &["or"]));
+        if follows_or || offers_another(&text[span.end..], grammar) {
             return Err(CONFLICT);
         } else if said == Said::NoPath && is_in_doubt(&text[..span.start]) {
             return Err(Reason::Unparsed("the claim of no path is denied or in doubt"));
@@ -140,8 +142,22 @@ fn next_marked(markers: &mut Markers, text: &[u8], grammar: Grammar, reply: &mut
         let (said, length) = reply.read(&text[marker.content..], grammar, marker.until).unwrap_or((None, 0));
         let span = marker.start..marker.content + length;
         let is_final = marker.is_sure || after_word(&text[marker.start..], "answer").is_some();
-        (marker.is_sure || said.is_some()).then_some(Marked { said, span, is_final })
+        // "A shorter path is impossible" is no claim that there is none.
+        let is_other_path = || words(&text[..marker.start]).next_back().is_some_and(|word| is_among(word, &OTHERS));
+        let counts = said.is_some_and(|said| is_final || said != Said::NoPath || !is_other_path());
+        (marker.is_sure || counts).then_some(Marked { said, span, is_final })
     })
+}
+
+/// Whether `text`, which follows an answer, opens with "or", or with a word like it and an answer.
+fn offers_another(text: &[u8], grammar: Grammar) -> bool {
+    let text = &text[text.iter().take_while(|byte| !byte.is_ascii_alphabetic()).count()..];
+    let other = ["otherwise", "alternatively", "else", "maybe"].iter().find_map(|word| after_word(text, word));
+    let is_answer = |other: &[u8]| {
+        let read = Reply::default().read(other.strip_prefix(b":").unwrap_or(other), grammar, Until::Prose);
+        matches!(read, Ok((Some(_), _)))
+    };
+    after_word(text, "or").is_some() || other.is_some_and(is_answer)
 }
 
 /// Whether the clause that `text` ends in denies or doubts what follows, as "I don't think the" does.

@@ -28,7 +28,7 @@ pub(super) enum Until {
     Closed,
     /// With the string of JSON that it is.
     Quote,
-    /// Before the first line or sentence that holds anything else.
+    /// Before the first line or sentence that holds anything else, or with its first line if a blank one follows.
     Prose,
 }
 
@@ -83,6 +83,7 @@ impl Reply {
         };
         let (mut tokens, mut depth) = (Tokens { rest: text, grammar }, 0);
         let (mut tally, mut at_break) = (Tally::default(), None);
+        let mut is_first_line = true;
         let is_whole = loop {
             let Some(token) = tokens.next() else { break until != Until::Closed };
             match token {
@@ -110,6 +111,12 @@ impl Reply {
                 Token::Break if !tally.has_stray_words() => {
                     let (steps, cells, left) = (self.steps.len(), self.cells.len(), tokens.rest.len());
                     at_break = Some(Tally { steps, cells, left, ..tally });
+                    let is_alone = text[text.len() - left - 1] == b'\n'
+                        && std::mem::take(&mut is_first_line)
+                        && matches!(tokens.rest, [b'\n', ..] | [b'\r', b'\n', ..]);
+                    if is_alone && until == Until::Prose && tally.said.is_some() {
+                        break true;
+                    }
                 }
                 Token::Stop => break matches!(until, Until::Stop | Until::Prose),
                 Token::Aside | Token::Break | Token::Count(_) | Token::Other => break false,
