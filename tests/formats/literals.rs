@@ -75,6 +75,9 @@ const LITERALS: &[&str] = &[
     "var m = new int[2, 3] { { 1, 0, 1 }, { 1, 1, 1 } };",
     "int[][] m = { new int[] { 1, 0, 1 }, new int[] { 1, 1, 1 } };",
     "val m = arrayOf(intArrayOf(1, 0, 1), intArrayOf(1, 1, 1))",
+    "String m = \".#.\\n\" +\n           \"...\\n\";",
+    "const char *m =\n  \".#.\\n\"\n  \"...\";\nmessage = \"No way\\nout\";",
+    "maze = '.#.\\n...'",
     // C, C++, Go, Rust and MATLAB
     "#include <stdio.h>\n#define N 3\nint maze[2][N] =\n{\n  { 1, 0, 1 },\n  { 1, 1, 1 }\n};",
     "std::vector<std::vector<float>> m{{1.0f, 0.0f, 1.0f}, {1.0f, 1.0f, 1.0f}};",

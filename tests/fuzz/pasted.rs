@@ -3,7 +3,7 @@
 pub const SAMPLES: [&str; 16] = [
     // Literals
     "start = (0, 0)\nmaze: List[int] = [[1, 0],\n  [1, 0x1]]  # so\nend = {x: 1, y: 1}\nmaze[0][1] += 1\n",
-    "{1, 0},\n/* a */ {1, 1}};\nm.push([1])\n",
+    "{1, 0},\n/* a */ {1, 1}};\nm.push([1])\ns = \"S#\\n\" +\n'.T\\n';",
     "(2) [Array(2), Array(2)]\n0\n: (2) [‘.’, ‘#’]\n1: (2) [“.”,\u{a0}'.']\n",
     "let m = r#\"\n+-+-+\n|S T|\n+-+-+\n\"#;\na, b = 1 - np.array([[1. 0.] [1. 1.]]).T, `\nS.\n.T`",
     // Walls between cells

@@ -5,6 +5,7 @@
 
 use memchr::{memchr, memmem};
 
+use crate::read::legend::symbols;
 use crate::read::table::Key;
 
 /// The deepest that brackets may be nested.
@@ -182,6 +183,13 @@ impl Parser<'_> {
                     break;
                 }
                 [b'=' | b':', ..] if !is_operator(rest) => self.name(&mut nodes, byte, depth),
+                [b'"' | b'\'', ..]
+                    if matches!(nodes.last(), Some(Node::Name(_)))
+                        && let Some(rows) = self.escaped_rows(at) =>
+                {
+                    self.at = rows.end;
+                    nodes.push(Node::Group(rows.into()));
+                }
                 _ if let Some((inside, end)) = self.string(at) => {
                     self.at = end;
                     nodes.push(Node::String(inside));
@@ -246,6 +254,33 @@ impl Parser<'_> {
         }
         let is_escaped = matches!(rest[quote.len()..end], [b'\\', _]);
         Some((Span::new(at + quote.len() + usize::from(is_escaped), at + end), at + end + quote.len()))
+    }
+
+    /// `"S#\n.T"` or `"S#\n" + ".T\n"` as a list of rows, if there are several of one length.
+    fn escaped_rows(&self, start: usize) -> Option<Group> {
+        let (mut rows, mut at, mut end) = (Vec::new(), start, start);
+        while let Some((inside, after)) = self.string(at) {
+            let mut from = inside.start();
+            for escape in memmem::find_iter(inside.of(self.text), br"\n").map(|offset| inside.start() + offset) {
+                rows.push(Span::new(std::mem::replace(&mut from, escape + 2), escape));
+            }
+            end = after;
+            if from < inside.end() {
+                rows.push(Span::new(from, inside.end()));
+                break;
+            }
+            at = end + self.text[end..].iter().take_while(|byte| b" \t\r\n+".contains(byte)).count();
+        }
+        let width = |row: &Span| symbols(row.of(self.text)).count();
+        let first = width(rows.first()?);
+        let is_grid = rows.len() > 1 && first > 1 && rows.iter().all(|row| width(row) == first);
+        is_grid.then(|| Group {
+            opener: b'[',
+            start,
+            end,
+            is_closed: true,
+            nodes: rows.into_iter().map(Node::String).collect(),
+        })
     }
 
     /// Makes a name of what stands before `sign`. A label that ends in no letter, such as `Row 0:`, is dropped.
