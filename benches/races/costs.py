@@ -16,29 +16,50 @@ from .timing import race
 
 
 @numba.njit(inline="always")
+def sift_down(keys, cells, last):
+    """Puts the entry at `last` in place of the least."""
+    hole, child = 0, 1
+    while child < last:
+        if child + 1 < last:
+            child += keys[child + 1] < keys[child]
+        if keys[last] <= keys[child]:
+            break
+        keys[hole], cells[hole] = keys[child], cells[child]
+        hole = child
+        child = 2 * hole + 1
+    keys[hole], cells[hole] = keys[last], cells[last]
+
+
+@numba.njit(inline="always")
+def sift_up(keys, cells, end, key, cell):
+    hole = end
+    while hole > 0 and key < keys[(hole - 1) >> 1]:
+        parent = (hole - 1) >> 1
+        keys[hole], cells[hole] = keys[parent], cells[parent]
+        hole = parent
+    keys[hole], cells[hole] = key, cell
+
+
+@numba.njit
 def search(costs, offsets, target, stop, far, keys, cells):
     """Dijkstra's algorithm with a binary heap, until it settles the cell `stop`.
 
     `costs` is flat, with a border of infinite walls. `far` counts each cell's own cost, so its first offer is final.
     """
     far[:] = np.inf
-    far[target], keys[0], cells[0], count = costs[target], costs[target], target, 1
-    while count and cells[0] != stop:
-        key, here, count, hole = keys[0], cells[0], count - 1, 0
-        while (child := 2 * hole + 1) < count:
-            child += child + 1 < count and keys[child + 1] < keys[child]
-            if keys[count] <= keys[child]:
-                break
-            keys[hole], cells[hole], hole = keys[child], cells[child], child
-        keys[hole], cells[hole] = keys[count], cells[count]
+    far[target], keys[0], cells[0] = costs[target], costs[target], target
+    count = 1
+    while count > 0 and cells[0] != stop:
+        key, here = keys[0], cells[0]
+        count -= 1
+        sift_down(keys, cells, count)
         for offset in offsets:
             near = here + offset
             offer = key + costs[near]
             if offer < far[near]:
-                far[near], hole, count = offer, count, count + 1
-                while hole and offer < keys[parent := (hole - 1) // 2]:
-                    keys[hole], cells[hole], hole = keys[parent], cells[parent], parent
-                keys[hole], cells[hole] = offer, near
+                far[near] = offer
+                sift_up(keys, cells, count, offer, near)
+                count += 1
 
 
 @numba.njit(parallel=True)
