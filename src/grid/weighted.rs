@@ -158,20 +158,24 @@ impl Grid {
     fn open_cells_of<C: CellCost>(&mut self, set: InstructionSet, cells: &mut Vec<C>) -> Result<[f64; 2], BadCosts> {
         /// Cells are taken this many at a time, past the end of a row if need be.
         const RUN: usize = 16;
-        let (area, cols, stride) = (cells.len(), self.cols() as usize, self.stride().max(1));
+        let (area, rows, cols, stride) = (cells.len(), self.rows() as usize, self.cols() as usize, self.stride());
         cells.extend([C::default(); 2 * RUN]);
         let padded = area.next_multiple_of(RUN);
-        let (words, last) = (self.words_mut(), u64::MAX >> (cols.wrapping_neg() % 64));
+        let words = self.words_mut();
         let range = with_simd!(set, simd => {
             let range = C::clean(&mut cells[..padded]);
-            for (row, words) in words.chunks_exact_mut(stride).enumerate() {
-                words.fill(0);
-                for col in (0..cols).step_by(RUN) {
-                    let (run, mut is_open) = (&cells[row * cols + col..][..RUN], [0; RUN]);
-                    is_open.iter_mut().zip(run).for_each(|(is_open, &cost)| *is_open = u8::from(cost != C::default()));
-                    words[col / 64] |= u8x16::load_array(simd, is_open).simd_ne(0).to_bitmask() << (col % 64);
+            for row in 0..rows {
+                let words = &mut words[row * stride..][..stride];
+                for (first, word) in (0..).step_by(64).zip(&mut *words) {
+                    let runs = cells[row * cols + first..].as_chunks::<RUN>().0;
+                    let mut bits = 0;
+                    for (index, run) in runs.iter().take((cols - first).min(64).div_ceil(RUN)).enumerate() {
+                        let mut is_open = [0; RUN];
+                        is_open.iter_mut().zip(run).for_each(|(is_open, &cost)| *is_open = u8::from(cost != C::default()));
+                        bits |= u8x16::load_array(simd, is_open).simd_ne(0).to_bitmask() << (RUN * index);
+                    }
+                    *word = bits & u64::MAX >> (64 - (cols - first).min(64));
                 }
-                words[stride - 1] &= last;
             }
             range
         });

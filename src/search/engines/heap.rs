@@ -129,8 +129,8 @@ impl Heap {
         /// A search for a goal that is near must not run far the wrong way.
         const MOST_STEPS: usize = 64;
         let mut here = spread.grid.index(point);
+        let (mut down, mut right, mut back) = STEPS[way % 8];
         for _ in 0..MOST_STEPS {
-            let (down, right, back) = STEPS[way % 8];
             point = Point::new(point.row.wrapping_add_signed(down), point.col.wrapping_add_signed(right));
             let there = spread.grid.index(point);
             let (offered, known) = (add(sum, [here, there], way >= 4), !self.sums[there]);
@@ -143,10 +143,15 @@ impl Heap {
             }
             self.reach(point, there, offered);
             let onward = exits(spread, point) & !back;
-            (here, sum, way) = (there, offered, onward.trailing_zeros() as usize);
+            (here, sum) = (there, offered);
+            // Going straight on is a branch of its own, so that the next step need not wait for this one's exits.
+            if onward == 1 << way {
+                continue;
+            }
+            way = onward.trailing_zeros() as usize;
             match onward.count_ones() {
                 0 => return,
-                1 => {}
+                1 => (down, right, back) = STEPS[way % 8],
                 _ => break,
             }
         }

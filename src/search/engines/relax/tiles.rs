@@ -209,13 +209,15 @@ impl Tiles {
     fn pass_on<L: Sum>(&mut self, spread: &Spread, weights: &Weights, slot: usize) {
         const LAST: usize = SIDE - 1;
         let Point { row, col } = self.made[slot].at;
-        self.pass_edge::<L, 1>(spread, weights, slot, Point::new(row.wrapping_sub(1), col), [0, LAST * SIDE]);
-        self.pass_edge::<L, 1>(spread, weights, slot, Point::new(row + 1, col), [LAST * SIDE, 0]);
-        self.pass_edge::<L, SIDE>(spread, weights, slot, Point::new(row, col.wrapping_sub(1)), [0, LAST]);
-        self.pass_edge::<L, SIDE>(spread, weights, slot, Point::new(row, col + 1), [LAST, 0]);
+        let (above, left) = (Point::new(row.wrapping_sub(1), col), Point::new(row, col.wrapping_sub(1)));
+        self.pass_edge::<L, 1>(spread, weights, slot, above, [0, LAST * SIDE, (LAST - 1) * SIDE]);
+        self.pass_edge::<L, 1>(spread, weights, slot, Point::new(row + 1, col), [LAST * SIDE, 0, SIDE]);
+        self.pass_edge::<L, SIDE>(spread, weights, slot, left, [0, LAST, LAST - 1]);
+        self.pass_edge::<L, SIDE>(spread, weights, slot, Point::new(row, col + 1), [LAST, 0, 1]);
     }
 
-    /// The cells of the edge are `STEP` apart. It starts at `mine` in the tile, and at `theirs` in its `neighbour`.
+    /// The cells of the edge are `STEP` apart. It starts at `mine` in the tile and at `theirs` in its `neighbour`, where
+    /// the line of cells beside it starts at `inner`.
     #[inline(always)]
     fn pass_edge<L: Sum, const STEP: usize>(
         &mut self,
@@ -223,24 +225,38 @@ impl Tiles {
         weights: &Weights,
         slot: usize,
         neighbour: Point,
-        [mine, theirs]: [usize; 2],
+        [mine, theirs, inner]: [usize; 3],
     ) {
         if neighbour.row >= self.size.row || neighbour.col >= self.size.col {
             return;
         }
-        let sums = &cast_slice::<_, L>(&self.records)[slot * 2 * CELLS..][..CELLS];
-        let edge: [L; SIDE] = std::array::from_fn(|index| sums[mine + index * STEP]);
-        if edge.into_iter().fold(L::FAR, L::least) == L::FAR {
+        let edge = line::<L, STEP>(&cast_slice(&self.records)[slot * 2 * CELLS..][..CELLS], mine);
+        if edge.iter().fold(true, |all, &sum| all & (sum == L::FAR)) {
             return;
         }
         let other = self.slot::<L>(spread, weights, neighbour);
-        let (sums, mut lowest) = (&mut cast_slice_mut::<_, L>(&mut self.records)[other * 2 * CELLS..][..CELLS], L::FAR);
-        for (index, offer) in edge.into_iter().enumerate() {
-            let known = &mut sums[theirs + index * STEP];
-            lowest = lowest.least(std::hint::select_unpredictable(offer < *known, offer, L::FAR));
-            *known = known.least(offer);
+        let (sums, costs) =
+            cast_slice_mut::<_, L>(&mut self.records)[other * 2 * CELLS..][..2 * CELLS].split_at_mut(CELLS);
+        // The new sums, with a wall at each end.
+        let (known, mut lowered, mut lowest) = (line::<L, STEP>(sums, theirs), [L::FAR; SIDE + 2], L::FAR);
+        for index in 0..SIDE {
+            lowered[index + 1] = if edge[index] < known[index] { edge[index] } else { L::FAR };
+            lowest = lowest.least(lowered[index + 1]);
         }
-        if lowest < L::FAR {
+        if lowest == L::FAR {
+            return;
+        }
+        // The neighbour has work only if a step inwards may gain, or if it must pass a corner on to a third tile.
+        let (inner_sums, inner_costs) = (line::<L, STEP>(sums, inner), line::<L, STEP>(costs, inner));
+        let mut has_work = lowered[1].least(lowered[SIDE]) < L::FAR;
+        let (has_diagonals, prices_steps) = (weights.corners().is_some(), L::IS_FLOAT && weights.prices_steps);
+        for index in 0..SIDE {
+            sums[theirs + index * STEP] = known[index].least(edge[index]);
+            let beside = if has_diagonals { lowered[index].least(lowered[index + 2]) } else { L::FAR };
+            let step = if prices_steps && inner_costs[index] < L::FAR { L::default() } else { inner_costs[index] };
+            has_work |= lowered[index + 1].least(beside) + step < inner_sums[index];
+        }
+        if has_work {
             self.wake(other, lowest.to_f64());
         }
     }
@@ -269,7 +285,9 @@ impl Tiles {
     fn make<L: Sum>(&mut self, &Spread { grid, moves, goal, .. }: &Spread, weights: &Weights, at: Point) {
         let (corner, start) = (Point::new(at.row * PITCH, at.col * PITCH), self.made.len() * 2 * CELLS);
         let lines = (start + 2 * CELLS) * size_of::<L>() / size_of::<Line>();
-        self.records.resize(self.records.len().max(lines), Line::zeroed());
+        if self.records.len() < lines {
+            self.records.resize(lines, Line::zeroed());
+        }
         let (sums, costs) = cast_slice_mut::<_, L>(&mut self.records)[start..][..2 * CELLS].split_at_mut(CELLS);
         sums.fill(L::FAR);
         weights.copy(grid, corner, SIDE, costs);
@@ -298,4 +316,14 @@ impl Tiles {
         );
         (slot != NO_SLOT).then_some(slot as usize * 2 * CELLS + row as usize * SIDE + col as usize)
     }
+}
+
+/// A row or a column of one plane of a tile.
+#[inline(always)]
+fn line<L: Sum, const STEP: usize>(plane: &[L], first: usize) -> [L; SIDE] {
+    let mut line = [L::FAR; SIDE];
+    for (index, item) in line.iter_mut().enumerate() {
+        *item = plane[first + index * STEP];
+    }
+    line
 }
