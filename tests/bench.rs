@@ -40,6 +40,15 @@ fn files_are_timed_and_written_as_csv() {
 }
 
 #[test]
+fn costs_and_drawings_are_checked_by_their_own_rules() {
+    let folder = Folder::with(&[("hills", &"S92\n37T\n\nS#T\n"), ("drawing", &"+-+-+\n|S|T|\n+ + +\n|   |\n+-+-+\n")]);
+    for case in ["hills --costs enter", "hills --costs mean --moves octile", "drawing"] {
+        folder.run(&format!("bench {case} --scale 0.001 --threads 1")).ok();
+    }
+    folder.run("bench --costs enter").fails(2, "INPUT");
+}
+
+#[test]
 fn every_command_has_an_example_and_completions() {
     let (folder, commands) =
         (Folder::with(&[]), ["solve", "generate", "verify", "convert", "show", "bench", "completions"]);

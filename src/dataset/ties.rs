@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::grid::{Corners, Cost, Direction, Field, Grid, Moves, Point, Preference, closer_steps};
+use crate::grid::{Corners, Cost, Direction, Field, Grid, Moves, Point, Preference};
 use crate::simd::{InstructionSet, with_simd};
 
 /// The planes here have a margin all round, so that a move is an offset and needs no test of the edges.
@@ -52,7 +52,7 @@ impl Ties {
         self.ranks.resize(length, 0);
         grid.for_each_open(|at| {
             let (cell, Some(cost)) = (self.cell(at), field.cost(at)) else { return };
-            let steps = closer_steps(grid, moves, at, |point| field.cost(point));
+            let steps = field.closer_steps(grid, moves, at);
             self.policy[cell] = steps.fold(0, |policy, step| policy | 1 << Preference::default().rank(step));
             // Floats that are not negative sort as their bits do.
             self.ranks[cell] = if let Cost::Whole(sum) = cost { sum } else { cost.to_f64().to_bits() };

@@ -16,6 +16,8 @@ pub struct Field {
     /// In place of those where cells have costs: whole sums or the bits of floats, with `u64::MAX` for no path.
     pub(crate) sums: Vec<u64>,
     are_sums_whole: bool,
+    /// Whether the sums are the costs of coming from the targets, and not of going to them.
+    pub(crate) is_outward: bool,
 }
 
 impl Field {
@@ -78,6 +80,7 @@ impl Field {
         } else if !self.sums.is_empty() {
             // The bits that stand for no path are a NaN, which is within no limit.
             out.iter_mut().zip(&self.sums).for_each(|(cell, &sum)| *cell = real(f64::from_bits(sum)));
+            return size_of::<T>() == size_of::<f64>() || out.iter().all(|cell| cell.to_f64().is_finite());
         } else if !self.diagonals.is_empty() {
             out.iter_mut().zip(self.octile_lengths()).for_each(|(cell, length)| *cell = real(length));
         } else {
@@ -95,7 +98,7 @@ impl Field {
     #[inline]
     pub fn leads_closer(&self, grid: &Grid, moves: Moves, from: Point, direction: Direction) -> bool {
         if !self.sums.is_empty() {
-            return closer_steps(grid, moves, from, |point| self.cost(point)).any(|step| step == direction);
+            return self.closer_steps(grid, moves, from).any(|step| step == direction);
         }
         let diagonal = u32::from(moves.is_octile() && direction.is_diagonal());
         let cost = Distance { unit: 1 - diagonal, diagonal };
@@ -114,11 +117,21 @@ impl Field {
         std::iter::from_fn(move || {
             let direction = match self.sums.is_empty() {
                 true => preference.order().into_iter().find(|&to| self.leads_closer(grid, moves, from, to))?,
-                false => preference.first_of(closer_steps(grid, moves, from, |point| self.cost(point)))?,
+                false => preference.first_of(self.closer_steps(grid, moves, from))?,
             };
             from = from.step(direction);
             Some(direction)
         })
+    }
+
+    /// Every step from `from` that [leads closer](Self::leads_closer).
+    #[inline]
+    pub(crate) fn closer_steps(&self, grid: &Grid, moves: Moves, from: Point) -> impl Iterator<Item = Direction> {
+        let step_cost = move |step: Direction| match self.is_outward && !self.sums.is_empty() {
+            true => grid.step_cost(moves, from.step(step), step.reverse()),
+            false => grid.step_cost(moves, from, step),
+        };
+        closer_steps(moves, from, step_cost, |point| self.cost(point))
     }
 
     /// Forgets the distances that are greater than `limit`.
@@ -191,12 +204,12 @@ impl Field {
     }
 }
 
-/// The steps from `from` that begin a shortest path, given what it costs to go on from each cell.
+/// The steps from `from` that begin a shortest path, given what each costs, and what it costs to go on from each cell.
 #[inline]
 pub(crate) fn closer_steps(
-    grid: &Grid,
     moves: Moves,
     from: Point,
+    step_cost: impl Fn(Direction) -> Option<Cost>,
     cost: impl Fn(Point) -> Option<Cost>,
 ) -> impl Iterator<Item = Direction> {
     /// Equal sums of floats differ by less than this share, from the order in which they were added.
@@ -204,7 +217,7 @@ pub(crate) fn closer_steps(
     let (here, mut totals, mut least) = (cost(from), [None; 8], None::<Cost>);
     for (total, &step) in totals.iter_mut().zip(moves.directions()) {
         let rest = cost(from.step(step)).filter(|&rest| Some(rest) < here);
-        *total = rest.and_then(|rest| Some(rest + grid.step_cost(moves, from, step)?));
+        *total = rest.and_then(|rest| Some(rest + step_cost(step)?));
         least = if total.is_some_and(|total| least.is_none_or(|least| total < least)) { *total } else { least };
     }
     let most = least.map(|least| if let Cost::Real(sum) = least { Cost::Real(sum + sum * ROUNDING) } else { least });

@@ -41,20 +41,15 @@ impl Entries {
         if scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::Usage(message! { [Scale] " must be a number above 0" }));
         }
-        let (whole, most) = match map.grid().cost_kind() {
-            None => (DistanceType::Int32, i64::from(i32::MAX)),
-            Some(_) => (DistanceType::Int64, i64::MAX),
+        let (whole, bits, most) = match map.grid().cost_kind() {
+            None => (DistanceType::Int32, 32, "2147483647"),
+            Some(_) => (DistanceType::Int64, 64, "9e18"),
         };
         let are_whole =
             (scale.is_some() || map.length_type() == whole) && unreachable.is_none_or(|value| value.fract() == 0.0);
-        if are_whole
-            && unreachable
-                .is_some_and(|value| !(!most..=most).contains(&(value as i64)) || value.abs() >= i64::MAX as f64)
-        {
-            let bits = most.count_ones() + 1;
-            return Err(Error::Usage(
-                message! { [Unreachable] " must fit {bits} bits; give less than {most}, or inf" },
-            ));
+        let end = 2_f64.powi(bits - 1);
+        if are_whole && unreachable.is_some_and(|value| !(-end..end).contains(&value)) {
+            return Err(Error::Usage(message! { [Unreachable] " must fit {bits} bits; give at most {most}, or inf" }));
         }
         let distance_type = if are_whole { whole } else { DistanceType::Float64 };
         Ok(Self { unreachable, scale, frame: map.frame().copied(), distance_type })

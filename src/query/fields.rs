@@ -155,9 +155,7 @@ impl Map {
 
 impl From<Overflow> for Error {
     fn from(Overflow: Overflow) -> Self {
-        Self::usage(
-            "a distance does not fit its type of number, as one past 65534 does not fit 16 bits; ask for a wider type",
-        )
+        Self::usage("a distance is too long for its type of number; ask for a wider type")
     }
 }
 

@@ -250,7 +250,7 @@ impl<'a> Planner<'a> {
         let can_divide = self.map.forced.is_none() && self.division(0).is_some();
         let most_work = searching.min(if can_divide { 2 * self.division_work(self.hubs_at_most()) } else { u64::MAX });
         let sharing = Sharing {
-            sources: SourceUse::of(&self.map.grid, self.kept.rules.moves, wants_paths),
+            sources: SourceUse::of(&self.map.grid, wants_paths),
             sample: (most_work / end_work).saturating_mul(SIGHTINGS).clamp(1, block.len as u64) as usize,
             least_queries: (end_work / sample.work_of(1)).max(1) as usize,
             most_ends: self.fields_that_fit(),

@@ -30,20 +30,18 @@ pub(super) enum SourceUse {
 }
 
 impl SourceUse {
-    /// Nothing serves where a shortest path may not be one on the way back.
-    pub fn of(grid: &Grid, moves: Moves, wants_paths: bool) -> Option<Self> {
+    pub fn of(grid: &Grid, wants_paths: bool) -> Self {
         match (wants_paths, grid.costs().map(Costs::rule) == Some(CostRule::Enter)) {
-            (false, false) => Some(Self::Field),
-            (false, true) => Some(Self::OutwardField),
-            (true, true) if moves.is_octile() => None,
-            (true, _) => Some(Self::Tree),
+            (false, false) => Self::Field,
+            (false, true) => Self::OutwardField,
+            (true, _) => Self::Tree,
         }
     }
 }
 
 /// What makes an end worth sharing.
 pub(super) struct Sharing {
-    pub sources: Option<SourceUse>,
+    pub sources: SourceUse,
     /// How many queries to look at.
     pub sample: usize,
     pub least_queries: usize,
@@ -54,9 +52,9 @@ impl SharedEnds {
     /// The busiest ends of `block`, and about how many of its queries they serve.
     pub fn among(block: &Block, Sharing { sources, sample, least_queries, most_ends }: Sharing) -> (Self, usize) {
         let queries = || (0..sample).map(|turn| block.scattered(turn).1);
-        let ends = |query: Query| [(query.source, sources), (query.target, Some(SourceUse::Field))];
+        let ends = |query: Query| [(query.source, sources), (query.target, SourceUse::Field)];
         let mut uses = HashMap::<_, usize>::new();
-        queries().flat_map(ends).for_each(|end| *uses.entry(end).or_default() += usize::from(end.1.is_some()));
+        queries().flat_map(ends).for_each(|end| *uses.entry(end).or_default() += 1);
         // In a sample, a few uses of an end are only chance.
         let least_uses = (least_queries * sample).div_ceil(block.len).max(if sample < block.len { 4 } else { 1 });
         let mut busiest = Vec::from_iter(uses.iter().filter(|&(_, &uses)| uses >= least_uses));
@@ -67,15 +65,15 @@ impl SharedEnds {
             let [source, target] = ends(query);
             *served.entry(if uses[&source] > uses[&target] { source } else { target }).or_default() += 1;
         }
-        let (are_fields_two_way, mut all_served) = (sources == Some(SourceUse::Field), 0);
+        let (are_fields_two_way, mut all_served) = (sources == SourceUse::Field, 0);
         let mut shared = Self { are_fields_two_way, ..Self::default() };
         let busiest = busiest.into_iter().filter_map(|(end, _)| served.get_key_value(end));
         for (&(end, kind), served) in busiest.filter(|&(_, &served)| served >= least_uses).take(most_ends) {
             all_served += served;
             match kind {
-                Some(SourceUse::Tree) => _ = shared.trees.entry(end).or_default(),
-                Some(SourceUse::OutwardField) => _ = shared.outward_fields.entry(end).or_default(),
-                _ => _ = shared.fields.entry(end).or_default(),
+                SourceUse::Field => _ = shared.fields.entry(end).or_default(),
+                SourceUse::OutwardField => _ = shared.outward_fields.entry(end).or_default(),
+                SourceUse::Tree => _ = shared.trees.entry(end).or_default(),
             }
         }
         (shared, all_served * block.len / sample)
@@ -126,7 +124,7 @@ impl PathTree {
         let Rules { moves, preference, .. } = solver.rules();
         let (cols, has_costs) = (grid.cols() as usize, grid.costs().is_some());
         let mut tree = Self { source, cols, moves, last_steps: vec![None; grid.area()] };
-        let field = (moves.is_octile() || has_costs).then(|| solver.field(grid, &[source]));
+        let field = (moves.is_octile() || has_costs).then(|| solver.field_from(grid, source));
         let is_shortest = |from: Point, step: Direction| match field {
             Some(field) => field.leads_closer(grid, moves, from.step(step), step.reverse()),
             None => moves.allow(grid, from, step),

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use mazemill::{
-    Answer, BadCosts, BatchSolver, Corners, Cost, CostCells, CostRule, Direction, Engine, Grid, InstructionSet, Lists,
-    Maze, Moves, Point, Preference, Solver, SumType,
+    Answer, BadCosts, BatchSolver, Corners, Cost, CostCells, CostRule, Direction, DistanceType, Engine, Grid,
+    InstructionSet, Lists, Maze, Moves, Point, Preference, Solver, SumType,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -94,7 +94,9 @@ fn must_answer(forced: Engine, values: Values, grid: &Grid, moves: Moves) -> boo
     (grid.costs().is_some() || has_long_steps)
         && match forced {
             Engine::Tiles(SumType::F64) => is_float,
-            Engine::Tiles(SumType::U64) => !is_float,
+            Engine::Tiles(SumType::U64) => {
+                !is_float && (values != Huge || grid.distance_type(moves) == DistanceType::Int64)
+            }
             Engine::Tiles(SumType::U32) => !is_float && matches!(values, Ones | Digits | Bytes),
             Engine::Tiles(_) => !is_float && values == Digits && grid.area() < 1500,
             _ => true,

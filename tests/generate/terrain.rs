@@ -89,7 +89,7 @@ fn every_format_holds_the_same_terrain() {
     }
     folder.run("generate --manifest m.txt.manifest.json --threads 1 -o again.txt").ok();
     assert_eq!(folder.read("again.txt"), folder.read("m.txt"));
-    folder.run("solve m.npy").fails(3, "unknown cell value");
+    folder.run("solve m.npy").fails(1, "these mazes hold costs; give --costs enter or --costs mean");
 }
 
 #[test]

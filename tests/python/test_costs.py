@@ -87,6 +87,33 @@ def test_a_map_agrees_with_dijkstra_after_pickling(dtype, rule, moves):
     np.testing.assert_allclose(costs, m.solve((0, 0), cells))
 
 
+def test_a_dear_source_does_not_hide_the_cheapest_paths_from_it():
+    grid = np.random.default_rng(3).random((20, 20)) * 1e-6
+    grid[0, 0], cells = 1e9, np.argwhere(grid)
+    for moves in [4, "octile"]:
+        m = mazemill.Map(grid, **options("enter", moves))
+        np.testing.assert_allclose(m.paths((0, 0), cells).distances, m.matrix([(0, 0)], cells)[0], rtol=1e-9)
+
+
+def test_a_path_is_whole_where_means_of_integers_are_rounded():
+    grid = np.ones((3, 70), np.int64)
+    grid[0, 69] = 2**55
+    assert mazemill.paths(grid, (0, 0), (0, 69), costs="mean")[-1].tolist() == [0, 69]
+
+
+def test_single_precision_does_not_lose_a_long_way_that_is_next_to_free():
+    grid = np.zeros((31, 33), np.float32)
+    grid[::2] = grid[1::4, -1] = grid[3::4, 0] = 1e-9
+    grid[1::4, 0], grid[0, 0] = 5e-6, 1
+    distances = mazemill.solve(np.stack([grid, grid]), (30, 0), (0, 0), costs="enter")
+    np.testing.assert_allclose(distances, field(grid, (0, 0), "enter", 4)[30, 0], rtol=1e-5)
+
+
+def test_a_field_refuses_to_overflow_single_precision():
+    with pytest.raises(ValueError, match="too long for its type"):
+        mazemill.Map([[1e200, 1]], costs="enter").fields((0, 0), dtype=np.float32)
+
+
 def test_files_and_dask_give_one_type(tmp_path):
     dask = pytest.importorskip("mazemill.dask")
     files = [tmp_path / "whole.npy", tmp_path / "real.npy"]

@@ -88,7 +88,7 @@ def test_narrow_fields_mark_no_path_and_refuse_to_overflow():
     fields = mazemill.Map(GRID).fields([(0, 0)], dtype=np.uint16)
     assert (fields.dtype, fields.tolist()) == (np.uint16, [[[0, 1, 65535, 65535], [65535, 2, 3, 65535]]])
     assert mazemill.Map(np.ones((1, 65535))).fields((0, 0), dtype="uint16").max() == 65534
-    with pytest.raises(ValueError, match="too long for 16 bits"):
+    with pytest.raises(ValueError, match="too long for its type"):
         mazemill.Map(np.ones((1, 65536))).fields((0, 0), dtype="uint16")
     with pytest.raises(ValueError, match="dtype"):
         mazemill.Map(GRID, "octile").fields((0, 0), dtype=np.int32)

@@ -6,7 +6,7 @@ use super::plain::PlainSearch;
 use super::results::{Measurement, Timing};
 use crate::context::Context;
 use crate::error::Error;
-use crate::grid::Answer;
+use crate::grid::{Answer, Cost};
 use crate::pipeline::{Batch, Questions, SolveOptions, Summary, in_order};
 use crate::read::{Input, Job, ReadOptions};
 use crate::stream::is_stream;
@@ -35,7 +35,7 @@ pub struct Case {
 /// What the plain search made of a case.
 struct Plain {
     /// The first answers, or all of them.
-    answers: Vec<Option<Answer>>,
+    answers: Vec<Option<Answer<Cost>>>,
     cells: Option<u64>,
     seconds_per_row: f64,
 }
@@ -75,6 +75,14 @@ fn median_of(time: Duration, run: impl Fn() -> Result<Plain, Error>) -> Result<P
     Ok(runs.swap_remove((runs.len() - 1) / 2))
 }
 
+/// Floats may differ by as much as single precision allows.
+fn agree(ours: Option<Answer<Cost>>, plain: Option<Answer<Cost>>) -> bool {
+    match ours.zip(plain) {
+        Some((Answer::Found(Cost::Real(ours)), Answer::Found(plain))) => (ours - plain.to_f64()).abs() <= 1e-5 * ours,
+        _ => ours == plain,
+    }
+}
+
 impl Case {
     pub fn open(&self) -> Result<Questions, Error> {
         Questions::open_with(
@@ -91,10 +99,10 @@ impl Case {
     }
 
     /// Fails if a row of `table` differs from the answer that the plain search has for its id.
-    fn compare(&self, table: &ResultRows, plain: &[Option<Answer>]) -> Result<(), Error> {
+    fn compare(&self, table: &ResultRows, plain: &[Option<Answer<Cost>>]) -> Result<(), Error> {
         let plain = plain.iter().skip(table.first_id as usize);
         let mut rows = (table.first_id..).zip(table.answers.iter().zip(plain));
-        let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| **ours != plain.map(Into::into)) else {
+        let Some((id, (ours, plain))) = rows.find(|(_, (ours, plain))| !agree(**ours, **plain)) else {
             return Ok(());
         };
         let cause = format!("row {id} is {ours:?}, but a plain search gives {plain:?}; please report this");

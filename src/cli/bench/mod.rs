@@ -24,8 +24,8 @@ use crate::write::Sink;
 use crate::{Context, Error, Moves};
 
 /// The options that the suite sets for itself.
-const QUESTION: &str = "queries moves corners source target open wall snap clearance input_format delimiter header \
-                        map_format map_delimiter map_header";
+const QUESTION: &str = "queries moves corners source target open wall costs cell wall_bits door_bits snap clearance \
+                        input_format delimiter header map_format map_delimiter map_header";
 
 /// Measure this machine's throughput
 ///

@@ -1,8 +1,9 @@
 //! The search that anyone would write first: the yardstick for speed, and the check on answers.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 
-use crate::grid::{Answer, Distance, Maze, Moves, Point};
+use crate::grid::{Answer, Cost, Distance, Maze, Moves, Point};
 
 /// A queue BFS that reuses its buffers. With a second queue for steps of √2 it is Dijkstra's algorithm.
 #[derive(Default)]
@@ -11,14 +12,51 @@ pub(super) struct PlainSearch {
     open: Vec<bool>,
     best: Vec<u64>,
     queues: [VecDeque<(Distance, usize)>; 2],
+    costs: Vec<Cost>,
+    heap: BinaryHeap<Reverse<(u64, u32, u32)>>,
 }
 
 impl PlainSearch {
-    pub fn solve(&mut self, maze: &Maze, moves: Moves) -> Answer {
+    pub fn solve(&mut self, maze: &Maze, moves: Moves) -> Answer<Cost> {
         let Maze { grid, source, targets } = maze;
         if !grid.is_open(*source) || !targets.iter().any(|&target| grid.is_open(target)) {
             return Answer::Blocked;
         }
+        if grid.is_plain() { self.by_queue(maze, moves).into() } else { self.by_heap(maze, moves) }
+    }
+
+    /// Dijkstra's algorithm, for costs and for walls between cells.
+    fn by_heap(&mut self, Maze { grid, source, targets }: &Maze, moves: Moves) -> Answer<Cost> {
+        self.best.clear();
+        self.best.resize(grid.area(), u64::MAX);
+        self.costs.resize(grid.area(), Cost::default());
+        self.heap.clear();
+        self.heap.push(Reverse((0, source.row, source.col)));
+        (self.best[grid.index(*source)], self.costs[grid.index(*source)]) = (0, Cost::default());
+        while let Some(Reverse((rank, row, col))) = self.heap.pop() {
+            let at = Point::new(row, col);
+            if rank > self.best[grid.index(at)] {
+                continue;
+            }
+            let cost = self.costs[grid.index(at)];
+            if targets.contains(&at) {
+                return Answer::Found(cost);
+            }
+            for &direction in moves.directions() {
+                let Some(step) = grid.step_cost(moves, at, direction) else { continue };
+                let (next, further) = (at.step(direction), cost + step);
+                // Floats that are not negative order as their bits do.
+                let rank = further.whole().unwrap_or(further.to_f64().to_bits());
+                if rank < self.best[grid.index(next)] {
+                    (self.best[grid.index(next)], self.costs[grid.index(next)]) = (rank, further);
+                    self.heap.push(Reverse((rank, next.row, next.col)));
+                }
+            }
+        }
+        Answer::Unreachable
+    }
+
+    fn by_queue(&mut self, Maze { grid, source, targets }: &Maze, moves: Moves) -> Answer {
         let width = grid.cols() as usize + 2;
         let index = |at: Point| (at.row as usize + 1) * width + at.col as usize + 1;
         self.open.clear();

@@ -133,7 +133,7 @@ impl PixelGrid {
         // Such as a mask of 0 and 1 in 8 bits.
         if !self.is_all_black && self.grid.words().iter().all(|&word| word == 0) {
             return Err(self.strays.as_ref().map(Paint::unnamed).unwrap_or_else(|| {
-                message! { "no pixel is open; name the values of the floor with " [Open] " and others with " [Wall] }
+                message! { "no pixel is open; name the values of the floor with " [Open] " and others with " [Wall] ", or give " [Costs] " if they are costs" }
             }));
         }
         if let Some((rule, costs)) = options.costs.zip(self.costs.as_mut()) {

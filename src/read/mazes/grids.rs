@@ -6,10 +6,10 @@ use super::cells::Cells;
 use super::joined::Joined;
 use super::matrix::{Matrix, count_strings};
 use super::packed::Packed;
-use crate::error::{Cause, message};
+use crate::error::Cause;
 use crate::grid::Grid;
-use crate::read::fault::{Fault, refusal, unusable};
-use crate::read::legend::{Cell, Counts, Values};
+use crate::read::fault::{Fault, unusable};
+use crate::read::legend::Counts;
 use crate::read::options::{Endpoint, ReadOptions};
 use crate::read::pack::Draft;
 use crate::read::source::HEAD_BYTES;
@@ -62,11 +62,6 @@ impl GridDecoder {
         let is_numeric = has_byte_strings || counts.as_ref().is_none_or(|counts| counts.are_digits(options));
         let (options, packed) = match &table.style {
             Style::Tokens => (&token_options(options), None),
-            Style::Records(_)
-                if [0.0, 1.0].map(|bit| Values::new(options).find(bit)) != [Some(Cell::Wall), Some(Cell::Floor)] =>
-            {
-                return Err(refusal(message! { "in packed mazes 1 is always open; leave out " [Open] " and " [Wall] }));
-            }
             Style::Records(dtype) => (options, Some(Packed::new(dtype, options)?)),
             _ => (options, None),
         };

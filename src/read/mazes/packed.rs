@@ -5,10 +5,11 @@ use std::io;
 use npyz::DType;
 
 use super::cells::Cells;
-use crate::error::Cause;
+use crate::error::{Cause, message};
 use crate::grid::{Grid, Point};
 use crate::read::ends::NO_SOURCE;
-use crate::read::fault::unusable;
+use crate::read::fault::{refusal, unusable};
+use crate::read::legend::{Cell, Values};
 use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, PREFETCH_BYTES};
 use crate::read::table::Element;
@@ -34,6 +35,18 @@ impl Packed {
     pub fn new(dtype: &DType, options: &ReadOptions) -> io::Result<Self> {
         let other = || unusable(format_args!("packed mazes have the type {}, or costs in place of cells", Self::DTYPE));
         let packed = Self::of(dtype, options).ok_or_else(other)?;
+        let bits = [0.0, 1.0].map(|bit| Values::new(options).find(bit));
+        match packed.costs {
+            Some(_) if options.costs.is_none() => {
+                return Err(refusal(
+                    message! { "these mazes hold costs; give " [Costs = "enter"] " or " [Costs = "mean"] },
+                ));
+            }
+            None if bits != [Some(Cell::Wall), Some(Cell::Floor)] => {
+                return Err(refusal(message! { "in packed mazes 1 is always open; leave out " [Open] " and " [Wall] }));
+            }
+            _ => {}
+        }
         let least_cols = if packed.costs.is_some() { packed.cols } else { packed.cols.saturating_sub(8) + 1 };
         Grid::check_size(packed.rows as u64, least_cols as u64).map(|_| packed).map_err(unusable)
     }

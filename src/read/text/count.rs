@@ -13,10 +13,11 @@ pub(super) fn line_end(dialect: &Dialect, head: &[u8], at: usize) -> Option<usiz
     let line = line_at(head, at);
     let is_alone = match dialect.kind_at(head, at) {
         LineKind::Header => Preamble::read(dialect, head, &mut { at }, &mut String::new()).header.count == 1,
-        // Among numbers, a count such as 1 or 10 looks like a row until a header follows it.
+        // Among numbers, a count such as 1 or 10 looks like a row until a header follows it. Among costs, any does.
         LineKind::Row => {
             dialect.headers.is_some()
-                && matches!(line.trim_ascii(), [b'1', rest @ ..] if rest.iter().all(u8::is_ascii_digit))
+                && (line.trim_ascii().starts_with(b"1") || dialect.legend.costs.is_some())
+                && line.trim_ascii().iter().all(u8::is_ascii_digit)
                 && dialect.kind_at(head, at + line.len()) == LineKind::Header
         }
         LineKind::Blank | LineKind::Title => false,

@@ -35,7 +35,8 @@ impl Solver {
             None => self.heap.cost(grid, moves, cell),
         };
         if let Some(path) = path {
-            while let Some(step) = self.preference.first_of(closer_steps(grid, moves, at, cost)) {
+            let closer = |at| closer_steps(moves, at, move |step| grid.step_cost(moves, at, step), cost);
+            while let Some(step) = self.preference.first_of(closer(at)) {
                 path.push(step);
                 at = at.step(step);
             }
@@ -44,7 +45,7 @@ impl Solver {
     }
 
     /// The cost of going from `source` to every cell. That differs from its [field](Self::field) only where steps cost
-    /// the cell that they enter. No path can be walked down it.
+    /// the cell that they enter. A walk down it is a cheapest path from `source`, taken backwards.
     pub fn field_from(&mut self, grid: &Grid, source: Point) -> &Field {
         if grid.costs().is_none() {
             return self.field(grid, &[source]);
@@ -72,6 +73,7 @@ impl Solver {
     /// Finds a whole field of a grid that has costs, or under octile moves. If `nearest` is given, it gets the number of
     /// each cell's nearest seed where there is one.
     pub(super) fn spread(&mut self, spread: &Spread, nearest: Option<&mut [i32]>) {
+        self.field.is_outward = spread.is_outward;
         if let Some(weights) = self.search_tiles(spread, nearest.is_some()) {
             return self.tiles.write_field(self.bits.set, spread.grid, &weights, &mut self.field, nearest);
         }

@@ -76,7 +76,10 @@ impl<'a> FirstLines<'a> {
             whole_lines.iter().partition(|line| !is_drawn && is_numbers(line));
         let mut counts = Counts::default();
         drawn.iter().for_each(|row| count_cells(&mut counts, row, options));
-        for row in numbers.iter().map(|line| start_of(line)).filter(|line| !may_be_header(line)) {
+        // Any line of numbers may be costs, so only one that fits the grid under it is a header.
+        for row in
+            numbers.iter().map(|line| start_of(line)).filter(|line| options.costs.is_some() || !may_be_header(line))
+        {
             // A decimal point is no floor.
             row.split(|&byte| byte == b'.').for_each(|digits| count_cells(&mut counts, digits, options));
         }

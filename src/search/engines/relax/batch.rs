@@ -67,8 +67,9 @@ impl CostBatch {
         let fastest = Weights { prices_steps: fastest.prices_steps && moves.is_octile(), ..fastest };
         let single = Weights { sum_type: SumType::F32, ..fastest };
         let is_single = grid.costs().is_some_and(|costs| matches!(costs.cells(), CostCells::F32(_)));
-        let is_single = is_single && grid.rows() + grid.cols() <= Self::MAX_SIDE && single.is_likely_to_hold(grid);
-        Some(if is_single { single } else { fastest })
+        // A long way over cells that are next to free would gain more from rounding than it costs.
+        let is_precise = grid.rows() + grid.cols() <= Self::MAX_SIDE && !Weights::is_spread(grid);
+        Some(if is_single && is_precise && single.is_likely_to_hold(grid) { single } else { fastest })
     }
 
     #[inline]

@@ -39,11 +39,16 @@ impl Weights {
         };
         let rule = costs.map(|costs| costs.rule());
         // Taking a dear cell's own part off a float would lose a cheap path in the rounding.
-        let is_spread = costs.is_some_and(|costs| !costs.cells().is_whole() && costs.greatest > 1e6 * costs.least);
-        let prices_steps = is_spread || (costs.is_some() && moves.is_octile());
+        let prices_steps = Self::is_spread(grid) || (costs.is_some() && moves.is_octile());
         let all =
             types.iter().map(move |&sum_type| Self { sum_type, moves, rule, is_outward, prices_steps, seed_bits });
         all.filter(|weights| weights.is_likely_to_hold(grid))
+    }
+
+    /// Whether the costs are floats so far apart that the cheap ones may be lost in the rounding of a dear one.
+    #[inline]
+    pub(super) fn is_spread(grid: &Grid) -> bool {
+        grid.costs().is_some_and(|costs| !costs.cells().is_whole() && costs.greatest > 1e6 * costs.least)
     }
 
     /// The type that the sums are kept in.
@@ -74,12 +79,14 @@ impl Weights {
         with_sum!(self.sum_type, L => self.limit::<L>() / self.dearest_step::<L>(1.0))
     }
 
-    /// Sums below this are exact. Past it an integer is cut off, or its octile steps can no longer be told apart.
+    /// Sums below this are exact. Past it an integer is cut off, its octile steps can no longer be told apart, or its
+    /// half is rounded as a float, so that a cell may seem no farther than the next.
     #[inline]
     pub(super) fn limit<L: Sum>(&self) -> f64 {
         let [straight, diagonal] = L::OCTILE;
         match self.rule {
             None => L::FAR.to_f64().min((diagonal * (straight - 1)) as f64 * self.seed_scale()),
+            Some(CostRule::Mean) if !L::IS_FLOAT => L::FAR.to_f64().min((1_u64 << f64::MANTISSA_DIGITS) as f64),
             _ => L::FAR.to_f64(),
         }
     }
