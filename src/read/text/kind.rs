@@ -99,7 +99,10 @@ impl Dialect {
             [byte] => self.legend.get(byte).is_some(),
             _ => self.legend.knows(symbol),
         };
-        !has_split_numbers && symbols(text).all(is_cell)
+        // Where digits and spaces are both cells, so is every character of a size.
+        let may_be_size =
+            || self.headers.is_some() && self.legend.costs.is_some() && words(text).count() == SIZE_NUMBERS;
+        !has_split_numbers && symbols(text).all(is_cell) && !(may_be_size() && lines::has_size(text))
     }
 
     fn is_cells(&self, text: &[u8]) -> bool {

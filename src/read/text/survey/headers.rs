@@ -28,8 +28,9 @@ pub(super) fn of_numeric(sample: &FirstLines, dialect: &Dialect) -> Option<Numer
     let fitting = fitting_header(sample, &dialect.legend).filter(|header| !is_costs(header));
     let (header, numbers, lookalike_width) = match fitting {
         Some(header) => (header, Header::of(header).count, lookalike_width(header, &sample.lines, dialect.split)),
-        // Any row of costs looks like a size.
-        None if dialect.legend.costs.is_some() => return None,
+        // Any row of costs looks like a size, but one with spaces for floor is seldom just two numbers.
+        None if dialect.legend.costs.is_some() && dialect.split != CellSplit::Never => return None,
+        None if dialect.legend.costs.is_some() => (size_above_spaces(&sample.lines)?, usize::MAX, 0),
         None => (evident_header(&sample.lines, &dialect.legend)?, usize::MAX, 0),
     };
     Some(NumericHeaders { per_line: header.iter().map(|line| words(line).count()).max()?, numbers, lookalike_width })
@@ -89,6 +90,12 @@ fn fits(header: &[&[u8]], body: &[&[u8]], is_partial: bool, legend: &Legend) -> 
     rows > 0
         && !header.iter().all(|line| is_row(line))
         && Header::of(header).shapes().any(|shape| (rows..=most_rows).contains(&shape.0) && shape.1 == cols)
+}
+
+/// The first line if it is a size, or the first two if they are a count and a size.
+fn size_above_spaces<'a>(lines: &'a [&'a [u8]]) -> Option<&'a [&'a [u8]]> {
+    let count = usize::from(lines.first().is_some_and(|line| is_lone(line) && lines::whole_numbers(line).is_some()));
+    lines.get(..=count).filter(|header| words(header[count]).count() == SIZE_NUMBERS && lines::has_size(header[count]))
 }
 
 /// The first lines, if they look like sizes and unlike rows. They may be a count of mazes, or a size that is wrong.
