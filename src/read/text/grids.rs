@@ -44,7 +44,7 @@ impl TextGrids {
         let is_plain = dialect.split == CellSplit::Either
             && dialect.strided.is_none()
             && dialect.legend.has_vectors
-            && dialect.lookalike_width() == 0
+            && dialect.headers.is_none_or(|first| first.lookalike_width == 0 && first.numbers >= SIZE_NUMBERS)
             && !dialect.opens_with_size;
         // A closing `0 0`, a row of quoted empty fields, R's column names and a footer of numpy's all lie between records.
         let may_open_gap = |byte: u8| {
