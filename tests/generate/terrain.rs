@@ -90,6 +90,8 @@ fn every_format_holds_the_same_terrain() {
     folder.run("generate --manifest m.txt.manifest.json --threads 1 -o again.txt").ok();
     assert_eq!(folder.read("again.txt"), folder.read("m.txt"));
     folder.run("solve m.npy").fails(1, "these mazes hold costs; give --costs enter or --costs mean");
+    let solved = |file: &str| folder.run(&format!("solve {file} --costs enter --wall 9")).ok();
+    assert_eq!(solved("m.npy"), solved("m.npz"));
 }
 
 #[test]

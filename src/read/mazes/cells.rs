@@ -59,6 +59,8 @@ impl Cells {
 
     #[inline(never)]
     fn read_costs(&self, values: &Values, bytes: &[u8], pitch: usize, draft: &mut Draft) -> Result<(), Cause> {
+        // A packed record has given its ends already.
+        let ends = (draft.sources.len(), draft.record.maze.targets.len());
         if values.is_turned && self.read_walls(bytes, pitch, draft).is_ok() {
             return Ok(());
         }
@@ -71,8 +73,8 @@ impl Cells {
             return Ok(());
         }
         costs.clear();
-        draft.sources.clear();
-        maze.targets.clear();
+        draft.sources.truncate(ends.0);
+        maze.targets.truncate(ends.1);
         for point @ Point { row, col } in maze.grid.points() {
             let item = &bytes[(row as usize * pitch + col as usize) * width..][..width];
             let value = self.element.value(item);
