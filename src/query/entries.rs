@@ -133,6 +133,10 @@ impl Entries {
             let steps = |cost: Option<Cost>| cost.and_then(Cost::distance).map(|distance| distance.steps());
             return Ok(matrix.rows(rows, |cost| steps(cost).map_or(none, T::from_steps)));
         }
+        // Every distance fits a double.
+        if self.scale.is_none() && self.frame.is_none() && T::MOST.is_none() && size_of::<T>() == size_of::<f64>() {
+            return Ok(matrix.rows(rows, |cost| cost.map_or(none, |cost| T::from_f64(cost.to_f64()))));
+        }
         let (fits, scale) = (Cell::new(true), self.scale.unwrap_or(1.0));
         let whole_scale = (T::MOST.is_some() && scale.fract() == 0.0).then_some(scale as u64);
         let entry = |cost: Cost| {
