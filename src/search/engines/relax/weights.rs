@@ -5,6 +5,7 @@
 //! takes three times as long.
 
 use std::f64::consts::SQRT_2;
+use std::hint::select_unpredictable;
 
 use super::sum::{Sum, SumType, with_sum};
 use crate::grid::{CellCost, Corners, Cost, CostCells, CostRule, Distance, Grid, Moves, Point, with_cells};
@@ -184,10 +185,14 @@ impl Weights {
             let cells = &cells[grid.index(corner)..];
             if pitch == width && corner.col == 0 {
                 copy_costs(cells, scale, out);
-            } else if cols == pitch {
-                cells.chunks(width).zip(out.chunks_exact_mut(pitch)).for_each(|(row, out)| copy_costs(&row[..pitch], scale, out));
             } else {
-                cells.chunks(width).zip(out.chunks_exact_mut(pitch)).for_each(|(row, out)| copy_costs(&row[..cols], scale, out));
+                for (row, out) in out.chunks_exact_mut(pitch).enumerate().take(rows) {
+                    // A tile's whole row has a length that the compiler knows.
+                    match cols == pitch {
+                        true => copy_costs(&cells[row * width..][..pitch], scale, out),
+                        false => copy_costs(&cells[row * width..][..cols], scale, out),
+                    }
+                }
             }
         });
     }
@@ -223,19 +228,24 @@ impl Weights {
 #[inline(always)]
 fn copy_costs<C: CellCost, L: Sum>(cells: &[C], scale: L, out: &mut [L]) {
     for (out, &cell) in out.iter_mut().zip(cells) {
-        *out = if cell == C::default() { L::FAR } else { L::from_cell(cell) * scale };
+        *out = select_unpredictable(cell == C::default(), L::FAR, L::from_cell(cell) * scale);
     }
 }
 
 /// Gives each cell of a packed row, from the column `first` on, the cost of an open cell or a wall.
 #[inline(always)]
 fn copy_bits<L: Sum>(words: &[u64], first: usize, open: L, out: &mut [L]) {
-    let spread = |col: usize, out: &mut [L]| {
-        let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
-        let bits = ((word(col / 64) | word(col / 64 + 1) << 64) >> (col % 64)) as u16;
-        out.iter_mut().enumerate().for_each(|(bit, out)| *out = if bits & 1 << bit == 0 { L::FAR } else { open });
-    };
-    let (whole, rest) = out.as_chunks_mut::<16>();
-    spread(first + 16 * whole.len(), rest);
-    whole.iter_mut().enumerate().for_each(|(index, out)| spread(first + 16 * index, out));
+    /// Testing against these, and not shifting, is what turns into a few vector operations.
+    const BITS: [u16; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16_384, 32_768];
+    let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+    for (col, out) in (first..).step_by(BITS.len()).zip(out.chunks_mut(BITS.len())) {
+        let (bits, mut cells) = (((word(col / 64) | word(col / 64 + 1) << 64) >> (col % 64)) as u16, [open; 16]);
+        for index in 0..BITS.len() {
+            cells[index] = select_unpredictable(bits & BITS[index] == 0, L::FAR, open);
+        }
+        match out.first_chunk_mut() {
+            Some(whole) => *whole = cells,
+            None => out.copy_from_slice(&cells[..out.len()]),
+        }
+    }
 }
