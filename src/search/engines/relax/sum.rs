@@ -8,7 +8,7 @@ use fearless_simd::{f32x4, f32x16, f64x2, f64x8, u16x8, u16x16, u32x4, u32x16, u
 
 use crate::grid::CellCost;
 
-/// Names a [`Sum`]. Narrower integers come first.
+/// A type of number to add costs up in. Narrower integers come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum SumType {
