@@ -54,6 +54,10 @@ fn check(mazes: &[Maze], moves: Moves, preference: Preference) {
         for (maze, (answer, preferred)) in mazes.iter().zip(&expected) {
             let case = || format!("{moves}, {preference}, {engine:?}, {set}, {maze:?}");
             let must_answer = engine.is_some_and(|engine| applies(engine, maze, moves, *answer));
+            // The queue stands for a whole field, which the heap finds where steps differ in length.
+            let has_long_steps =
+                || moves.is_octile() && !(moves.corners() == Some(Corners::Avoid) && is_lattice(&maze.grid));
+            let engine = if engine == Some(Queue) && has_long_steps() { Some(Heap) } else { engine };
             assert_eq!(solver.solve(maze), *answer, "{}", case());
             assert!(!must_answer || solver.last_engine() == engine, "{:?}, {}", solver.last_engine(), case());
             // Paths are appended, so what is there already must stay.
