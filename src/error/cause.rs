@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::message::{Message, Setting, message};
-use crate::grid::{Answer, BadCosts, Cost, Expected, Point, TooLarge};
+use crate::grid::{Answer, BadCosts, Cost, Expected, Point, Position, TooLarge};
 
 /// How a record is wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,7 @@ pub enum Cause {
     UnknownValue(String),
     WhichIsOpen,
     NotAPoint,
+    NotACell(Position),
     RaggedRow { found: usize, expected: usize },
     WrongHeader { stated: (u64, u64), found: (u32, u32) },
     ShortHeader,
@@ -54,6 +55,9 @@ impl From<&Cause> for Message {
                 "a grid of numbers with marks in it does not say which value is open; give " [Open = 0] " or " [Open = 1]
             },
             Cause::NotAPoint => "an endpoint must be two whole numbers, row and col, counted from 0".into(),
+            Cause::NotACell(position) => message! {
+                "{position} is not a row and a column, counted from 0; for x,y on a map, give " [Units = "map"]
+            },
             Cause::RaggedRow { found, expected } => {
                 message!("this row has {found} cells, but the first has {expected}; make them equal")
             }

@@ -3,7 +3,7 @@
 use super::blocks::{self, CellSize};
 use super::options::{Endpoint, ReadOptions};
 use super::pack::Draft;
-use crate::error::{Cause, message};
+use crate::error::Cause;
 use crate::grid::{Grid, Point, Record};
 
 /// The source of a record that has none, which only [`ReadOptions::grids_only`] allows.
@@ -81,9 +81,7 @@ fn place(given: Option<Endpoint>, record: &Record) -> Result<Option<Point>, Caus
         (Some(given), Some(frame)) if let Some(position) = given.position() => {
             frame.cell(position).map(Some).map_err(|off| Cause::other(off.to_string()))
         }
-        (Some(Endpoint::Position(position)), _) => Err(Cause::other(message! {
-            "{position} is not a row and a column, counted from 0; for x,y on a map, give " [Units = "map"]
-        })),
+        (Some(Endpoint::Position(position)), _) => Err(Cause::NotACell(position)),
         _ => Ok(given.and_then(|given| given.place(&record.maze.grid))),
     }
 }

@@ -4,7 +4,7 @@ use super::blocks::CellSize;
 use super::side_bits::SideBits;
 use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
-use crate::error::{Error, message};
+use crate::error::{Cause, Error, message};
 use crate::grid::{CostRule, Grid, Point, Position};
 use crate::keyword::keywords;
 use crate::simd::InstructionSet;
@@ -71,8 +71,13 @@ impl ReadOptions {
         }
     }
 
-    /// Fails if the options give the values of the cells two meanings.
+    /// Fails if an end needs a map's units that were not asked for, or if the values of the cells get two meanings.
     pub fn check(&self) -> Result<(), Error> {
+        for end in [self.source, self.target] {
+            if let (Some(Endpoint::Position(position)), Units::Cells) = (end, self.units) {
+                return Err(Error::Usage(Cause::NotACell(position).into()));
+            }
+        }
         let is_named = [&self.open, &self.wall].iter().any(|&named| *named != Symbols::default());
         let Some(bits) = self.side_bits.filter(|_| is_named || self.costs.is_some()) else { return Ok(()) };
         Err(Error::Usage(

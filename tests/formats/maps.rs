@@ -145,7 +145,7 @@ fn ends_and_lengths_may_be_in_the_maps_units() {
     assert!(folder.run(turned).ok().ends_with("0.000000,-1.025,2.175\n"));
 
     folder.run("solve map.pgm --units map").fails(1, "--units map needs a frame");
-    folder.run("solve map.yaml --source 0.5,1 --target 0,0").fails(3, "give --units map");
+    folder.run("solve map.yaml --source 0.5,1 --target 0,0").fails(2, "give --units map");
     folder.run("solve map.yaml --columns source_x").fails(2, "needs --units map");
 }
 
