@@ -11,17 +11,21 @@ use common::command::Folder;
 use common::mazes;
 use fastrand::Rng;
 use mazemill::pipeline::{self, Column, SolveOptions};
-use mazemill::read::ReadOptions;
+use mazemill::read::{Input, ReadOptions};
 use mazemill::{Moves, Solver};
 
 struct Counting;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
+}
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size());
         // SAFETY: the caller's promises carry over.
         unsafe { System.alloc(layout) }
     }
@@ -79,4 +83,16 @@ fn a_file_costs_allocations_by_the_job_and_not_by_the_maze() {
         // What is left is the doubling of the job's result vectors.
         assert!(many - few < 100, "10,000 more mazes took {} more allocations", many - few);
     }
+}
+
+#[test]
+fn copies_of_small_mazes_do_not_pay_for_a_large_one_before_them() {
+    let (large, small) = (format!("S.\n{}.T\n\n", "..\n".repeat(5000)), "S.\n.T\n\n".repeat(1000));
+    let [large_first, large_last] = [[&large[..], &small], [&small, &large]].map(|texts| {
+        let (folder, before) = (Folder::with(&[("mazes", &texts.concat())]), BYTES.get());
+        let records = Input::open(&folder.path("mazes"), &ReadOptions::default()).unwrap().read_all().unwrap();
+        assert_eq!(records.len(), 1001);
+        BYTES.get() - before
+    });
+    assert!(large_first < 2 * large_last, "{large_first} bytes against {large_last}");
 }

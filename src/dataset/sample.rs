@@ -44,12 +44,7 @@ impl Sample {
 
     /// Takes a copy of `maze` into the memory that is already here.
     pub fn copy_maze(&mut self, maze: &Maze) {
-        if maze.grid.cost_kind().or(self.maze.grid.cost_kind()).is_some() || maze.grid.lattice().is_some() {
-            self.maze.grid.clone_from(&maze.grid);
-        } else {
-            let words = self.maze.grid.reshape(maze.grid.rows().into(), maze.grid.cols().into());
-            words.expect("a grid is within the limits").copy_from_slice(maze.grid.words());
-        }
+        self.maze.grid.clone_from(&maze.grid);
         self.maze.source = maze.source;
         self.maze.targets.clone_from(&maze.targets);
     }

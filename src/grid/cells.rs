@@ -9,7 +9,6 @@ use super::{Cost, Costs, Point, with_cells};
 ///
 /// Each row starts on a new 64-bit word, with column 0 in the lowest bit, and bits past the last column are clear.
 /// The storage only grows, so a grid that is filled again and again stops allocating.
-#[derive(Clone)]
 pub struct Grid {
     rows: u32,
     cols: u32,
@@ -196,6 +195,10 @@ impl Grid {
         Ok(&mut self.cells[..words])
     }
 
+    fn storage_in_use(&self) -> &[u64] {
+        &self.cells[..self.words().len().max(Self::MIN_WORDS)]
+    }
+
     #[cold]
     fn drop_lattice(&mut self) {
         self.lattice = None;
@@ -209,6 +212,22 @@ impl Grid {
     #[inline]
     fn bit(&self, point: Point) -> usize {
         point.row as usize * self.stride() * u64::BITS as usize + point.col as usize
+    }
+}
+
+/// A copy takes only the words in use, since the storage may have grown for a far larger grid.
+impl Clone for Grid {
+    fn clone(&self) -> Self {
+        Self { cells: self.storage_in_use().into(), costs: self.costs.clone(), lattice: self.lattice.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        (self.rows, self.cols) = (other.rows, other.cols);
+        other.storage_in_use().clone_into(&mut self.cells);
+        // Otherwise each grid in a long list would keep the memory of the largest that it ever held.
+        self.cells.shrink_to(4 * self.cells.len());
+        self.costs.clone_from(&other.costs);
+        self.lattice.clone_from(&other.lattice);
     }
 }
 
