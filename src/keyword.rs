@@ -21,18 +21,19 @@ pub(crate) fn parse<K: Keyword>(text: &str) -> Result<K, String> {
     })
 }
 
-/// Declares an enum that is a [`Keyword`]. Each variant is `Name = "word"`, and its doc comment is its help.
+/// Declares an enum that is a [`Keyword`]. Each variant is `Name = "word"`, and its doc comment is its help. If the enum
+/// derives `Default`, one of them is `Name = "word" as default`.
 macro_rules! keywords {
     (
         $(#[$attribute:meta])*
         $visibility:vis enum $name:ident {
-            $($(#[doc = $help:literal])* $variant:ident = $word:literal,)+
+            $($(#[doc = $help:literal])* $variant:ident = $word:literal $(as $default:ident)?,)+
         }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $(#[$attribute])*
         $visibility enum $name {
-            $($(#[doc = $help])* $variant,)+
+            $($(#[doc = $help])* $(#[$default])? $variant,)+
         }
 
         impl $crate::keyword::Keyword for $name {

@@ -8,9 +8,10 @@ use crate::keyword::keywords;
 
 keywords! {
     /// How an answer is written.
+    #[derive(Default)]
     pub enum AnswerForm {
         /// A word for each step: down down right
-        Words = "words",
+        Words = "words" as default,
         /// A letter for each step: DDR
         Letters = "letters",
         /// Every cell of the path: (0,0) (1,0) (2,0) (2,1)
@@ -35,7 +36,7 @@ impl AnswerForm {
 /// assert_eq!(rules.to_string(), "moves=8 corners=avoid answer=cells");
 /// assert_eq!(rules.to_string().parse(), Ok(rules));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PromptRules {
     /// The legal steps.
     pub moves: Moves,
@@ -43,15 +44,9 @@ pub struct PromptRules {
     pub answer: AnswerForm,
 }
 
-impl Default for PromptRules {
-    fn default() -> Self {
-        Self { moves: Moves::Four, answer: AnswerForm::Words }
-    }
-}
-
 impl fmt::Display for PromptRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "moves={}", move_kind(self.moves))?;
+        write!(f, "moves={}", self.moves.kind())?;
         self.moves.corners().map_or(Ok(()), |corners| write!(f, " corners={corners}"))?;
         write!(f, " answer={}", self.answer)
     }
@@ -73,14 +68,5 @@ impl FromStr for PromptRules {
         }
         let moves = rules.moves.with_corners(corners).ok_or("corners needs moves=8 or moves=octile")?;
         Ok(Self { moves, ..rules })
-    }
-}
-
-/// The word that users name `moves` by.
-pub(crate) fn move_kind(moves: Moves) -> MoveKind {
-    match moves {
-        Moves::Four => MoveKind::Four,
-        Moves::Eight(_) => MoveKind::Eight,
-        Moves::Octile(_) => MoveKind::Octile,
     }
 }

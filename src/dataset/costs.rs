@@ -1,6 +1,6 @@
 //! The type of number in which a dataset stores its costs.
 
-use crate::grid::{CellCost, CostCells, CostKind, CostRule, Grid, with_cells};
+use crate::grid::{CostCells, CostKind, CostNumber, CostRule, Grid, with_cells};
 
 /// The costs of a dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,26 +49,8 @@ impl CostType {
     }
 }
 
-/// The number behind a [`CostType`].
-pub(crate) trait StoredCost: Copy + From<u8> {
-    /// A cost that fits.
-    fn of(cost: impl CellCost) -> Self;
-}
-
-macro_rules! stored_costs {
-    ($($number:ty: $widen:ident),+) => {$(
-        impl StoredCost for $number {
-            #[inline(always)]
-            fn of(cost: impl CellCost) -> Self {
-                cost.$widen() as Self
-            }
-        }
-    )+};
-}
-stored_costs!(u8: to_u64, i64: to_u64, f32: to_f64, f64: to_f64);
-
 /// Appends the costs of `grid` in the top left of a frame of walls, which are 0, and returns the frame.
-pub(crate) fn push_costs<'a, T: StoredCost>(grid: &Grid, [rows, cols]: [u32; 2], out: &'a mut Vec<T>) -> &'a mut [T] {
+pub(crate) fn push_costs<'a, T: CostNumber>(grid: &Grid, [rows, cols]: [u32; 2], out: &'a mut Vec<T>) -> &'a mut [T] {
     let (start, pitch) = (out.len(), cols as usize);
     out.resize(start + rows as usize * pitch, 0.into());
     let frame = &mut out[start..];
@@ -76,7 +58,7 @@ pub(crate) fn push_costs<'a, T: StoredCost>(grid: &Grid, [rows, cols]: [u32; 2],
         None => grid.for_each_open(|at| frame[at.row as usize * pitch + at.col as usize] = 1.into()),
         Some(costs) => with_cells!(costs.cells(), cells => {
             for (stored, row) in frame.chunks_exact_mut(pitch).zip(cells.chunks_exact(grid.cols() as usize)) {
-                stored.iter_mut().zip(row).for_each(|(stored, &cost)| *stored = T::of(cost));
+                stored.iter_mut().zip(row).for_each(|(stored, &cost)| *stored = T::from_cell(cost));
             }
         }),
     }

@@ -13,7 +13,7 @@ pub(super) fn any_cell(kind: Kind, grid: &Grid, random: &mut Random) -> Option<P
     }
     let mut below = |bound: u32| random.below(bound as usize) as u32;
     let mut guesses = (0..GUESSES).map(|_| Point::new(below(grid.rows()), below(grid.cols())));
-    guesses.find(|&cell| grid.is_open(cell)).or_else(|| nth_open_cell(grid, below(open_cells(grid))))
+    guesses.find(|&cell| grid.is_open(cell)).or_else(|| nth_open_cell(grid, below(grid.open_cells() as u32)))
 }
 
 /// Any cell in an odd row and an odd column of a lattice.
@@ -31,11 +31,6 @@ fn nth_open_cell(grid: &Grid, mut skipped: u32) -> Option<Point> {
         skipped -= word.count_ones();
     }
     None
-}
-
-#[inline(always)]
-fn open_cells(grid: &Grid) -> u32 {
-    grid.words().iter().map(|word| word.count_ones()).sum()
 }
 
 /// A pair of opposite corners.
@@ -79,7 +74,7 @@ pub(super) fn farthest(
     /// A start may be shut in a pocket, so others are tried until one reaches half of the open cells.
     const STARTS: usize = 4;
     let set = solver.instruction_set();
-    let (open, mut source, mut most) = (with_simd!(set, _simd => open_cells(grid)), Point::default(), 0);
+    let (open, mut source, mut most) = (with_simd!(set, _simd => grid.open_cells() as u32), Point::default(), 0);
     for _ in 0..STARTS {
         let (end, reached) = far_end(kind, set, grid, solver.field(grid, &[any_cell(kind, grid, random)?]));
         if reached > most {

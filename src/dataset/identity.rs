@@ -162,15 +162,7 @@ fn trim(grid: &Grid, out: &mut Grid) -> Point {
             (left, right) = (left.min(64 * index + word.trailing_zeros()), right.max(64 * index + word.ilog2() + 1));
         }
     }
-    let (rows, cols) = (bottom.saturating_sub(top), right.saturating_sub(left));
-    let words = out.reshape(rows.into(), cols.into()).expect("no larger than the grid");
-    for (row, words) in (top..bottom).zip(words.chunks_exact_mut(cols.div_ceil(64).max(1) as usize)) {
-        let from = &grid.row(row)[left as usize / 64..];
-        for (index, word) in words.iter_mut().enumerate() {
-            let next = from.get(index + 1).map_or(0, |next| next.unbounded_shl(64 - left % 64));
-            *word = from[index] >> (left % 64) | next;
-        }
-    }
+    grid.crop_walls_into(Point::new(top, left), [bottom.saturating_sub(top), right.saturating_sub(left)], out);
     Point::new(top, left)
 }
 

@@ -2,7 +2,7 @@
 
 use super::ties::Ties;
 use super::{Label, Sample, Schema};
-use crate::grid::{Direction, Distance, DistanceType, Field, Length, Maze, Moves, Point, Preference};
+use crate::grid::{Direction, Distance, DistanceType, Field, Length, Maze, Moves, Point};
 use crate::search::{Rules, Solver};
 
 /// The labels of consecutive mazes. Those that nobody asked for stay empty.
@@ -73,7 +73,7 @@ impl Labeller {
             }
         }
         if schema.has(Label::Actions) {
-            values.actions.extend(path.iter().map(|&step| Preference::default().rank(step) as i32));
+            values.actions.extend(path.iter().map(|step| step.index() as i32));
         }
         if schema.has(Label::Turns) {
             values.turns.push(found.map_or(-1, turns));

@@ -22,10 +22,9 @@ mod ties;
 mod unsolvable;
 mod variety;
 
-pub(crate) use answer::move_kind;
 pub use answer::{AnswerForm, PromptRules};
 pub use balance::Balance;
-pub(crate) use costs::{CostType, StoredCost, StoredCosts, push_costs};
+pub(crate) use costs::{CostType, StoredCosts, push_costs};
 pub(crate) use generator::{Generator, Portion, Rejection};
 pub use identity::{LayoutScratch, layout_hash, maze_hash};
 pub(crate) use label::{LabelValues, Labeller};

@@ -7,10 +7,10 @@ use crate::keyword::keywords;
 
 keywords! {
     /// How the walls are laid.
-    #[derive(PartialOrd, Ord)]
+    #[derive(Default, PartialOrd, Ord)]
     pub enum Kind {
         /// A perfect maze of long, winding corridors
-        Dfs = "dfs",
+        Dfs = "dfs" as default,
         /// A perfect maze with many short dead ends
         Kruskal = "kruskal",
         /// A perfect maze that radiates from one cell
@@ -30,13 +30,6 @@ keywords! {
     }
 }
 
-#[expect(clippy::derivable_impls, reason = "`keywords!` takes no attributes on variants")]
-impl Default for Kind {
-    fn default() -> Self {
-        Self::Dfs
-    }
-}
-
 impl Kind {
     /// Whether this makes perfect mazes: a node at each odd row and column, and one way between any two.
     pub fn is_perfect(self) -> bool {
@@ -51,20 +44,14 @@ impl Kind {
 
 keywords! {
     /// Where the source and the target go.
+    #[derive(Default)]
     pub enum Endpoints {
         /// Any two open cells
-        Random = "random",
+        Random = "random" as default,
         /// The open cells nearest the top left and the bottom right
         Corners = "corners",
         /// The cell farthest from a random one, and the cell farthest from that
         Farthest = "farthest",
-    }
-}
-
-#[expect(clippy::derivable_impls, reason = "`keywords!` takes no attributes on variants")]
-impl Default for Endpoints {
-    fn default() -> Self {
-        Self::Random
     }
 }
 

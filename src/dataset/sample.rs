@@ -1,9 +1,9 @@
 use std::ops::Deref;
 
 use super::Kind;
-use crate::grid::{Cost, Maze, Point};
+use crate::grid::{Cost, Maze, NO_SOURCE, Point};
 
-/// One maze of a dataset. A missing source is `u32::MAX` in both places, and missing targets are an empty list.
+/// One maze of a dataset. It may have [`NO_SOURCE`], and no targets.
 #[derive(Clone, Default)]
 pub(crate) struct Sample {
     pub maze: Maze,
@@ -18,28 +18,29 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    const MISSING: Point = Point::new(u32::MAX, u32::MAX);
-
     pub fn size(&self) -> [u32; 2] {
         [self.maze.grid.rows(), self.maze.grid.cols()]
     }
 
     /// The source and the first target as files hold them: a missing one is -1,-1.
     pub fn ends(&self) -> [[i32; 2]; 2] {
-        let target = self.maze.targets.first().copied().unwrap_or(Self::MISSING);
+        let target = self.maze.targets.first().copied().unwrap_or(NO_SOURCE);
         [self.maze.source, target].map(|end| [end.row.cast_signed(), end.col.cast_signed()])
     }
 
     pub fn source(&self) -> Option<Point> {
-        Some(self.maze.source).filter(|&source| source != Self::MISSING)
+        Some(self.maze.source).filter(|&source| source != NO_SOURCE)
+    }
+
+    /// The source and each target, with their marks.
+    pub fn marked_ends(&self, [source, target]: [u8; 2]) -> impl Iterator<Item = (Point, u8)> {
+        let targets = self.maze.targets.iter().map(move |&end| (end, target));
+        self.source().map(|end| (end, source)).into_iter().chain(targets)
     }
 
     /// Puts these marks on the source and on each target, in a plane of `pitch` bytes a row.
-    pub fn mark_ends(&self, plane: &mut [u8], pitch: usize, [source, target]: [u8; 2]) {
-        let targets = self.maze.targets.iter().map(|&end| (end, target));
-        for (end, mark) in self.source().map(|end| (end, source)).into_iter().chain(targets) {
-            plane[end.row as usize * pitch + end.col as usize] = mark;
-        }
+    pub fn mark_ends(&self, plane: &mut [u8], pitch: usize, marks: [u8; 2]) {
+        self.marked_ends(marks).for_each(|(end, mark)| plane[end.row as usize * pitch + end.col as usize] = mark);
     }
 
     /// Takes a copy of `maze` into the memory that is already here.

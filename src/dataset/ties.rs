@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::grid::{Corners, Cost, Direction, Field, Grid, Moves, Point, Preference};
+use crate::grid::{Corners, Cost, Direction, Field, Grid, Moves, Point};
 use crate::simd::{InstructionSet, with_simd};
 
 /// The planes here have a margin all round, so that a move is an offset and needs no test of the edges.
@@ -53,7 +53,7 @@ impl Ties {
         grid.for_each_open(|at| {
             let (cell, Some(cost)) = (self.cell(at), field.cost(at)) else { return };
             let steps = field.closer_steps(grid, moves, at);
-            self.policy[cell] = steps.fold(0, |policy, step| policy | 1 << Preference::default().rank(step));
+            self.policy[cell] = steps.fold(0, |policy, step| policy | 1 << step.index());
             // Floats that are not negative sort as their bits do.
             self.ranks[cell] = if let Cost::Whole(sum) = cost { sum } else { cost.to_f64().to_bits() };
             self.steps[cell] = 0;

@@ -7,7 +7,7 @@
 //!   +--+--+      #####
 //! ```
 
-use super::{Direction, Grid, Maze, Moves, Point};
+use super::{Direction, Grid, Maze, Moves, ODD_COLUMNS, Point};
 
 impl Point {
     /// Where a cell is in the lattice of its grid. A point that no grid has stays outside.
@@ -105,10 +105,9 @@ impl Grid {
     }
 
     fn set_posts(&mut self, open: bool) {
-        const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
         let (stride, last) = (self.stride(), u64::MAX >> (self.cols().wrapping_neg() % 64));
         for row in self.words_mut().chunks_exact_mut(stride).step_by(2) {
-            row.iter_mut().for_each(|word| *word = if open { *word | EVEN_COLUMNS } else { *word & !EVEN_COLUMNS });
+            row.iter_mut().for_each(|word| *word = if open { *word | !ODD_COLUMNS } else { *word & ODD_COLUMNS });
             row[stride - 1] &= last;
         }
     }

@@ -88,6 +88,7 @@ impl Grid {
     }
 
     /// The number of open cells.
+    #[inline(always)]
     pub fn open_cells(&self) -> usize {
         self.words().iter().map(|word| word.count_ones() as usize).sum()
     }

@@ -1,6 +1,6 @@
 //! The cost of each cell of a grid.
 
-use super::{Cost, CostKind, CostRule, Point, TooLarge};
+use super::{Cost, CostKind, CostNumber, CostRule, Point, TooLarge};
 
 /// A number for each cell, in reading order. 0, NaN and infinity are walls.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,18 +59,13 @@ impl Default for CostCells {
 }
 
 /// A type of number that [`CostCells`] hold.
-pub(crate) trait CellCost: Copy + PartialOrd + Default + From<u8> {
+pub(crate) trait CellCost: CostNumber {
     /// 1 for an open cell, and 0 for a wall.
     fn plain(is_open: bool) -> Self {
         u8::from(is_open).into()
     }
 
     fn to_cost(self) -> Cost;
-
-    /// Exact for an integer.
-    fn to_u64(self) -> u64;
-
-    fn to_f64(self) -> f64;
 
     /// Makes NaN and infinity 0, and returns the least cost above 0 and the greatest. If a cost is negative, it returns
     /// its place instead.
@@ -85,15 +80,7 @@ macro_rules! cell_costs {
                 Cost::$cost(self.into())
             }
 
-            #[inline(always)]
-            fn to_u64(self) -> u64 {
-                self as u64
-            }
 
-            #[inline(always)]
-            fn to_f64(self) -> f64 {
-                self as f64
-            }
 
             #[inline(always)]
             fn clean(cells: &mut [Self]) -> Result<[f64; 2], usize> {

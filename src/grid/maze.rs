@@ -1,5 +1,8 @@
 use super::{Grid, Point};
 
+/// The source of a maze that has none, which only [`grids_only`](crate::read::ReadOptions::grids_only) allows.
+pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
+
 /// A grid, and the question asked of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Maze {

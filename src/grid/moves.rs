@@ -68,6 +68,15 @@ impl Moves {
         [Self::Four].into_iter().chain(Corners::ALL.map(Self::Eight)).chain(Corners::ALL.map(Self::Octile))
     }
 
+    /// The name that users give this rule, apart from its corners.
+    pub fn kind(self) -> MoveKind {
+        match self {
+            Self::Four => MoveKind::Four,
+            Self::Eight(_) => MoveKind::Eight,
+            Self::Octile(_) => MoveKind::Octile,
+        }
+    }
+
     /// The corner rule, if there are diagonals.
     #[inline]
     pub const fn corners(self) -> Option<Corners> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Grid, Point};
+use super::{Grid, Point, columns_before};
 
 impl Grid {
     /// The open cell that is nearest to `point` and within `radius`, the first in reading order if several are. That is
@@ -39,7 +39,7 @@ impl Grid {
     /// The first and the last open column of each word that has one among `cols`.
     fn open_among(&self, row: u32, cols: Range<u32>) -> impl DoubleEndedIterator<Item = [u32; 2]> {
         (cols.start / 64..cols.end.div_ceil(64)).filter_map(move |index| {
-            let before = |col: u32| !u64::MAX.unbounded_shl(col.saturating_sub(64 * index));
+            let before = |col: u32| columns_before(col as usize, index as usize);
             let open = self.row(row)[index as usize] & before(cols.end) & !before(cols.start);
             (open != 0).then(|| [open.trailing_zeros(), open.ilog2()].map(|bit| 64 * index + bit))
         })
@@ -91,24 +91,6 @@ impl Grid {
                 (row[index], left) = (word & (word << 1 | left) & (word >> 1 | right), word >> 63);
             }
         }
-    }
-
-    /// The cells from `corner` on, as a grid of at most this size.
-    pub(crate) fn crop(&self, corner: Point, rows: u32, cols: u32) -> Self {
-        let (rows, cols) = (rows.min(self.rows() - corner.row), cols.min(self.cols() - corner.col));
-        let mut part = Self::new(rows, cols).expect("a part is no larger than the whole");
-        let (first, shift, stride) = (corner.col as usize / 64, corner.col % 64, part.stride());
-        for (row, words) in (corner.row..).zip(part.words_mut().chunks_exact_mut(stride.max(1))) {
-            let from = &self.row(row)[first..];
-            for (index, word) in words.iter_mut().enumerate() {
-                let next = from.get(index + 1).map_or(0, |next| next.unbounded_shl(64 - shift));
-                *word = (from[index] >> shift | next) & !u64::MAX.unbounded_shl(cols - 64 * index as u32);
-            }
-        }
-        part.costs = self.costs_of_part(&part, corner);
-        let post = Point::new(2 * corner.row, 2 * corner.col);
-        part.lattice = self.lattice().map(|lattice| lattice.crop(post, 2 * rows + 1, 2 * cols + 1).into());
-        part
     }
 }
 

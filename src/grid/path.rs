@@ -47,11 +47,6 @@ impl Paths {
         self.steps.get(index)
     }
 
-    /// The steps of all the paths, one path after another.
-    pub fn all_steps(&self) -> &[Direction] {
-        &self.steps.items
-    }
-
     /// The steps of each path, with no copy.
     pub fn into_steps(self) -> Lists<Direction> {
         self.steps

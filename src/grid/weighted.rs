@@ -7,7 +7,8 @@ use fearless_simd::u8x16;
 
 use super::costs::{CellCost, with_cells};
 use super::{
-    BadCosts, Cost, CostCells, CostKind, CostRule, Costs, Direction, Distance, DistanceType, Grid, Moves, Point,
+    BadCosts, Cost, CostCells, CostKind, CostNumber, CostRule, Costs, Direction, Distance, DistanceType, Grid, Moves,
+    Point,
 };
 use crate::simd::{InstructionSet, with_simd};
 

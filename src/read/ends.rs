@@ -4,10 +4,7 @@ use super::blocks::{self, CellSize};
 use super::options::{Endpoint, ReadOptions};
 use super::pack::Draft;
 use crate::error::Cause;
-use crate::grid::{Grid, Point, Record};
-
-/// The source of a record that has none, which only [`ReadOptions::grids_only`] allows.
-pub const NO_SOURCE: Point = Point::new(u32::MAX, u32::MAX);
+use crate::grid::{Grid, NO_SOURCE, Point, Record};
 
 #[inline(always)]
 pub(super) fn settle(draft: &mut Draft, options: &ReadOptions) -> Result<(), Cause> {

@@ -41,10 +41,10 @@ mod table;
 mod text;
 mod values;
 
+pub use crate::grid::NO_SOURCE;
 #[cfg(feature = "files")]
 pub use array_reader::ArrayReader;
 pub use blocks::CellSize;
-pub use ends::NO_SOURCE;
 pub use fault::Fault;
 #[cfg(feature = "files")]
 pub(crate) use image::image_of;

@@ -103,18 +103,12 @@ impl ReadOptions {
 
 keywords! {
     /// What ends and lengths are counted in.
+    #[derive(Default)]
     pub enum Units {
         /// Ends are row,col, and a step is 1
-        Cells = "cells",
+        Cells = "cells" as default,
         /// Ends are x,y in the frame of a robot map or an Esri grid, and lengths are in its units
         Map = "map",
-    }
-}
-
-#[expect(clippy::derivable_impls, reason = "the variants of a keyword take no attributes")]
-impl Default for Units {
-    fn default() -> Self {
-        Self::Cells
     }
 }
 

@@ -9,9 +9,9 @@ use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StringArray};
 
 use super::arrays::{offsets, texts_in};
 use super::{NamedArray, Number, Recycler, Style, distances_of, lists, numbers, shaped, table_of};
-use crate::dataset::{CostType, Label, LabelValues, Labeller, Planes, Sample, Schema, StoredCost, push_costs};
+use crate::dataset::{CostType, Label, LabelValues, Labeller, Planes, Sample, Schema, push_costs};
 use crate::error::Error;
-use crate::grid::{DistanceType, Point, push_cells};
+use crate::grid::{CostNumber, DistanceType, Point, push_cells};
 use crate::keyword::Keyword;
 use crate::search::Rules;
 
@@ -112,7 +112,7 @@ impl Mazes<'_> {
         Ok(NamedArray::new("grid", planes?).styled(Style::Real))
     }
 
-    fn costs<T: StoredCost + Number>(&mut self) -> ArrayRef {
+    fn costs<T: CostNumber + Number>(&mut self) -> ArrayRef {
         let mut cells = self.memory.vec::<T>();
         for sample in self.samples {
             push_costs(&sample.maze.grid, self.schema.frame_of(sample), &mut cells);

@@ -1,8 +1,6 @@
 //! A grid seen as nodes with doors between them.
 
-use crate::grid::Grid;
-
-const ODD_COLUMNS: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+use crate::grid::{Grid, ODD_COLUMNS, columns_before};
 
 /// Nodes stand at the odd rows and columns of the grid.
 ///
@@ -83,10 +81,4 @@ impl<'a> NodeLattice<'a> {
             }
         }
     }
-}
-
-/// The bits of a row's word at `index` that stand for the columns before `end`.
-#[inline]
-pub(super) fn columns_before(end: usize, index: usize) -> u64 {
-    !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32)
 }

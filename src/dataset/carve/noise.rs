@@ -1,8 +1,7 @@
 //! Scattered walls, and the caves that they are smoothed into, 64 cells at a time.
 
-use super::lattice::columns_before;
 use crate::dataset::{Random, Share};
-use crate::grid::Grid;
+use crate::grid::{Grid, columns_before};
 
 const SMOOTHING_ROUNDS: usize = 4;
 

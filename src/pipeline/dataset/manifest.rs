@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::options::GenerateOptions;
 use super::report::Report;
-use crate::dataset::{Kind, move_kind};
+use crate::dataset::Kind;
 use crate::error::{Error, Message, Setting, message};
 use crate::keyword::{Keyword, keywords};
 use crate::pipeline::Shard;
@@ -137,7 +137,7 @@ pub(crate) fn recorded_settings(options: &GenerateOptions, destination: &Destina
         (Setting::SharedStream, switch(options.shared_stream && recipe.has_filter())),
         (Setting::Split, text(&options.splits).filter(|_| options.splits.are_named())),
         (Setting::Shard, text(options.shard).filter(|_| options.shard != Shard::WHOLE)),
-        (Setting::Moves, text(move_kind(moves))),
+        (Setting::Moves, text(moves.kind())),
         (Setting::Corners, moves.corners().and_then(text)),
         (Setting::Prefer, text(options.rules.preference)),
         (Setting::Labels, Some(labels).filter(|labels| !labels.is_empty())),

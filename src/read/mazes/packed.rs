@@ -7,7 +7,7 @@ use npyz::DType;
 use super::cells::Cells;
 use crate::error::{Cause, message};
 use crate::grid::{Grid, Point};
-use crate::read::ends::NO_SOURCE;
+use crate::read::NO_SOURCE;
 use crate::read::fault::{refusal, unusable};
 use crate::read::legend::{Cell, Values};
 use crate::read::options::ReadOptions;

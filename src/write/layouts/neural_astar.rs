@@ -8,7 +8,7 @@ use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
 use crate::dataset::{Label, Planes, Sample, Schema, Splits};
 use crate::error::{Error, Message, message};
 use crate::grid::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
-use crate::grid::{Corners, Grid, Moves, Point, Preference};
+use crate::grid::{Corners, Grid, Moves, Point};
 use crate::table::{Mazes, NamedArray, flat_values, shaped, table_of};
 use crate::write::TableFormat;
 
@@ -105,7 +105,7 @@ fn arrays(mazes: &mut Mazes) -> Result<[ArrayRef; 4], Error> {
         sample.mark_ends(goal, cols, [0, 1]);
     }
     let preference = mazes.labeller.rules().preference;
-    let bit = |direction: Direction| 1 << Preference::default().rank(direction);
+    let bit = |direction: Direction| 1 << direction.index();
     for policy in flat_values::<u8>(&table, "policy").chunks_exact(area) {
         for action in ACTIONS {
             // An action is taken where it is optimal and no more preferred one is.

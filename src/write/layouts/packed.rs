@@ -5,9 +5,9 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, nameless};
-use crate::dataset::{CostType, Planes, Sample, Schema, StoredCost, push_costs};
+use crate::dataset::{CostType, Planes, Sample, Schema, push_costs};
 use crate::error::{Error, Message};
-use crate::grid::Grid;
+use crate::grid::{CostNumber, Grid};
 use crate::table::{Mazes, numbers};
 use crate::write::{OutputFormat, npy, verbatim};
 
@@ -83,7 +83,7 @@ fn push_bits(grid: &Grid, [rows, cols]: [u32; 2], out: &mut Vec<u8>) {
     out.truncate(start + height * pitch);
 }
 
-fn cost_pusher<T: StoredCost + bytemuck::Pod>() -> impl FnMut(&Grid, [u32; 2], &mut Vec<u8>) {
+fn cost_pusher<T: CostNumber + bytemuck::Pod>() -> impl FnMut(&Grid, [u32; 2], &mut Vec<u8>) {
     let mut costs = Vec::<T>::new();
     move |grid, frame, out| {
         costs.clear();

@@ -39,7 +39,7 @@ impl Prompts {
     }
 
     fn rules(&self, moves: Moves) -> PromptRules {
-        PromptRules { moves, answer: self.options.answer.unwrap_or(PromptRules::default().answer) }
+        PromptRules { moves, answer: self.options.answer.unwrap_or_default() }
     }
 }
 

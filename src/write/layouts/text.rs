@@ -39,11 +39,7 @@ impl MazeFormat for Text {
     }
 
     fn misfit(&self, sample: &Sample) -> Option<Message> {
-        let mut costs = sample
-            .source()
-            .into_iter()
-            .chain(sample.maze.targets.iter().copied())
-            .map(|end| sample.maze.grid.cost(end));
+        let mut costs = sample.marked_ends(*b"ST").map(|(end, _)| sample.maze.grid.cost(end));
         (sample.maze.grid.costs().is_some() && costs.any(|cost| cost != Some(Cost::Whole(1))))
             .then(|| message!("the cost of a source or target, since its mark costs 1; {WRITE_A_TABLE}"))
     }
@@ -94,8 +90,7 @@ fn push_drawing(set: InstructionSet, sample: &Sample, out: &mut Vec<u8>) {
 fn push_lattice(sample: &Sample, lattice: &Grid, out: &mut Vec<u8>) {
     let (start, pitch) = (out.len(), lattice.cols() as usize + 1);
     lattice.push_as_lattice(*b"+\n", out);
-    let targets = sample.maze.targets.iter().map(|&end| (end, b'T'));
-    for (end, mark) in sample.source().map(|end| (end, b'S')).into_iter().chain(targets) {
+    for (end, mark) in sample.marked_ends(*b"ST") {
         let room = end.in_lattice();
         out[start + room.row as usize * pitch + room.col as usize] = mark;
     }

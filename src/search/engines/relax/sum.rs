@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, f64x2, f64x8, u16x8, u16x16, u32x4, u32x16, u64x2, u64x8};
 
-use crate::grid::CellCost;
+use crate::grid::CostNumber;
 
 /// A type of number to add costs up in. Narrower integers come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,7 @@ macro_rules! with_sum {
 pub(super) use with_sum;
 
 pub(super) trait Sum:
-    Pod + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    CostNumber + Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     /// A sum for each lane. There are as many on every CPU, so floats are added in the same order on each.
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
@@ -55,12 +55,6 @@ pub(super) trait Sum:
     /// For a float, the least factor that raises any sum. A step too small to change a sum multiplies it by this, so
     /// that a path can always be walked back down.
     const RAISE: Self;
-
-    fn from_cell(cell: impl CellCost) -> Self;
-
-    fn to_u64(self) -> u64;
-
-    fn to_f64(self) -> f64;
 
     #[inline(always)]
     fn greatest(self, other: Self) -> Self {
@@ -84,20 +78,8 @@ macro_rules! sums {
             const OCTILE: [u64; 2] = $octile;
             const RAISE: Self = $raise;
 
-            #[inline(always)]
-            fn from_cell(cell: impl CellCost) -> Self {
-                if $is_float { cell.to_f64() as Self } else { cell.to_u64() as Self }
-            }
 
-            #[inline(always)]
-            fn to_u64(self) -> u64 {
-                self as u64
-            }
 
-            #[inline(always)]
-            fn to_f64(self) -> f64 {
-                self as f64
-            }
         }
     )+};
 }
