@@ -43,12 +43,12 @@ impl Rejection {
 
 /// One of `count` disjoint portions of all possible mazes, told apart by their hashes.
 #[derive(Clone, Copy)]
-pub(crate) struct Portion {
+pub(crate) struct HashPortion {
     pub index: u32,
     pub count: u32,
 }
 
-impl Portion {
+impl HashPortion {
     /// The low half of a hash is left for the set of mazes seen, which needs it evenly spread.
     fn holds(self, maze_hash: u128) -> bool {
         (maze_hash >> 64) as u64 % u64::from(self.count) == u64::from(self.index)
@@ -59,7 +59,7 @@ impl Portion {
 pub(crate) struct Generator<'a> {
     recipe: &'a Recipe,
     /// The only mazes to make, if shards divide them.
-    portion: Option<Portion>,
+    portion: Option<HashPortion>,
     solver: Solver,
     carver: Carver,
     terrain: Terrain,
@@ -67,7 +67,7 @@ pub(crate) struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(recipe: &'a Recipe, rules: Rules, portion: Option<Portion>) -> Self {
+    pub fn new(recipe: &'a Recipe, rules: Rules, portion: Option<HashPortion>) -> Self {
         let disconnector = Disconnector::new(recipe, rules);
         Self {
             recipe,

@@ -53,6 +53,16 @@ impl Splits {
         !self.0[0].name.is_empty()
     }
 
+    /// The place of the split that the layout of `grid` belongs to.
+    pub(crate) fn split_of(&self, grid: &Grid, scratch: &mut LayoutScratch) -> usize {
+        const BUCKETS: u64 = 1 << 48;
+        if self.0.len() == 1 {
+            return 0;
+        }
+        let bucket = layout_hash(grid, scratch) as u64 % BUCKETS;
+        self.ranges(BUCKETS).position(|[start, end]| (start..end).contains(&bucket)).expect("the ranges tile")
+    }
+
     /// Which of `count` mazes each split takes, if they were sorted by split. The ranges tile `0..count`.
     pub(crate) fn ranges(&self, count: u64) -> impl Iterator<Item = [u64; 2]> {
         self.0.iter().map(move |split| split.edges.map(|edge| edge.of(count)))
@@ -105,22 +115,5 @@ impl fmt::Display for Splits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let splits: Vec<_> = self.0.iter().map(|split| format!("{}={}", split.name, split.weight)).collect();
         f.write_str(&splits.join(","))
-    }
-}
-
-/// Tells the split of a layout. Keep one for each thread.
-#[derive(Default)]
-pub(crate) struct Splitter {
-    scratch: LayoutScratch,
-}
-
-impl Splitter {
-    pub fn split_of(&mut self, splits: &Splits, grid: &Grid) -> usize {
-        const BUCKETS: u64 = 1 << 48;
-        if splits.0.len() == 1 {
-            return 0;
-        }
-        let bucket = layout_hash(grid, &mut self.scratch) as u64 % BUCKETS;
-        splits.ranges(BUCKETS).position(|[start, end]| (start..end).contains(&bucket)).expect("the ranges tile")
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn job_cells(schema: &Schema) -> usize {
 }
 
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct MazeBatch {
     pub samples: Samples,
     /// About how much memory the batch takes once it is encoded. Counting that from the start keeps small batches from
     /// piling up behind a slow one, and then all growing at once.
@@ -37,7 +37,7 @@ pub(super) struct SplitRows {
     memory: Recycler,
 }
 
-impl Batch {
+impl MazeBatch {
     /// The splits that have mazes in this batch.
     pub fn splits(&self) -> impl Iterator<Item = (usize, &SplitRows)> {
         self.parts.iter().enumerate().filter(|(_, rows)| !rows.tables.is_empty())
@@ -70,8 +70,8 @@ impl<'a> Encoder<'a> {
         Self { schema, format, files, rules, splits, idle: Mutex::default() }
     }
 
-    /// Sets [`Batch::bytes`].
-    pub fn weigh(&self, batch: &mut Batch) {
+    /// Sets [`MazeBatch::bytes`].
+    pub fn weigh(&self, batch: &mut MazeBatch) {
         const BYTES_PER_SAMPLE: usize = 1024;
         let schema = self.schema;
         let cells = |sample: &Sample| schema.frame_of(sample).iter().map(|&side| side as usize).product::<usize>();
@@ -82,7 +82,7 @@ impl<'a> Encoder<'a> {
         batch.bytes = batch.samples.iter().map(bytes).sum::<usize>().max(JOB_CELLS);
     }
 
-    pub fn encode(&self, Batch { samples, parts, .. }: &mut Batch) -> Result<(), Error> {
+    pub fn encode(&self, MazeBatch { samples, parts, .. }: &mut MazeBatch) -> Result<(), Error> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut labeller = idle().pop().unwrap_or_else(|| Labeller::new(self.rules));
         parts.resize_with(self.splits, SplitRows::default);

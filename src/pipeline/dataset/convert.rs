@@ -5,17 +5,16 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::Report;
-use super::batch::{Batch, Encoder, JOB_CELLS, job_cells};
+use super::batch::{Encoder, JOB_CELLS, MazeBatch, job_cells};
 use super::source::Sources;
 use crate::context::Context;
-use crate::dataset::{CostType, Label, Planes, Sample, Schema, Splits, Splitter, StoredCosts, push_costs};
-use crate::error::message;
-use crate::error::{Error, Message};
+use crate::dataset::{CostType, Label, LayoutScratch, Planes, Sample, Schema, Splits, StoredCosts, push_costs};
+use crate::error::{Cause, Error, Message, message};
 use crate::grid::{CostRule, Grid, Record};
 use crate::pipeline::Shard;
 use crate::pipeline::ordered::{self, Work};
 use crate::pipeline::progress::InputProgress;
-use crate::read::{Cause, Input, Job, ReadOptions};
+use crate::read::{Input, Job, ReadOptions};
 use crate::search::{Rules, Solver};
 use crate::write::dataset::{Destination, LayoutOptions, Output};
 use crate::write::{MazeFormat, scratch_folder};
@@ -135,7 +134,7 @@ impl Survey {
 
 #[derive(Default)]
 struct Converted {
-    batch: Batch,
+    batch: MazeBatch,
     input_bytes: u64,
     stated_distances: u64,
 }
@@ -152,13 +151,13 @@ struct Converting<'a> {
 impl Work for Converting<'_> {
     type Job = Job;
     type Batch = Converted;
-    type Worker = (Solver, Splitter);
+    type Worker = (Solver, LayoutScratch);
 
     fn worker(&self) -> Self::Worker {
-        (Solver::new(self.options.rules), Splitter::default())
+        (Solver::new(self.options.rules), LayoutScratch::default())
     }
 
-    fn work(&self, (solver, splitter): &mut Self::Worker, job: Job, out: &mut Converted) -> Result<(), Error> {
+    fn work(&self, (solver, scratch): &mut Self::Worker, job: Job, out: &mut Converted) -> Result<(), Error> {
         let (mut records, samples) = (job.records(), &mut out.batch.samples);
         samples.clear();
         out.stated_distances = 0;
@@ -167,7 +166,7 @@ impl Work for Converting<'_> {
             let record = record.map_err(|fault| job.explain(&fault))?;
             out.stated_distances += u64::from(record.expected.is_some());
             self.take(solver, record, sample).map_err(|cause| job.problem_at(records.offset(), Cause::other(cause)))?;
-            sample.split = splitter.split_of(&self.options.splits, &sample.maze.grid);
+            sample.split = self.options.splits.split_of(&sample.maze.grid, scratch);
             samples.keep();
         }
         job.check_intact()?;

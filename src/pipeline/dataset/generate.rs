@@ -2,13 +2,13 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::batch::{Batch, Encoder, job_cells};
+use super::batch::{Encoder, MazeBatch, job_cells};
 use super::manifest;
 use super::options::GenerateOptions;
 use super::report::Report;
 use super::selection::{Candidates, Selection};
 use crate::context::{Progress, Unit};
-use crate::dataset::{Generator, Planes, Random, Recipe, Schema, Splitter, maze_hash};
+use crate::dataset::{Generator, LayoutScratch, Planes, Random, Recipe, Schema, maze_hash};
 use crate::error::{Error, message};
 use crate::pipeline::ordered::{self, Work};
 use crate::table::{Mazes, RecordBatch};
@@ -142,7 +142,7 @@ fn run(
     mut selection: Selection,
     encoder: Encoder,
     TableOptions { only, skip, .. }: TableOptions,
-    mut emit: impl FnMut(&Batch) -> Result<ControlFlow<()>, Error> + Send,
+    mut emit: impl FnMut(&MazeBatch) -> Result<ControlFlow<()>, Error> + Send,
 ) -> Result<Report, Error> {
     let (mut report, total) = (Report::new(&options.splits), options.count.map(|_| selection.wanted()));
     let job_size = ((job_cells(encoder.schema) / encoder.schema.frame_area()).clamp(1, MAX_JOB_CANDIDATES)) as u64;
@@ -183,16 +183,16 @@ impl<'a> Work for Generating<'a> {
     /// The numbers of some candidates. Each has a random stream of its own, so where jobs are cut changes nothing.
     type Job = Range<u64>;
     type Batch = Candidates;
-    type Worker = (Vec<Generator<'a>>, Splitter);
+    type Worker = (Vec<Generator<'a>>, LayoutScratch);
 
     fn worker(&self) -> Self::Worker {
         let (rules, portion) = (self.options.rules, self.options.portion());
-        (self.recipes.iter().map(|recipe| Generator::new(recipe, rules, portion)).collect(), Splitter::default())
+        (self.recipes.iter().map(|recipe| Generator::new(recipe, rules, portion)).collect(), LayoutScratch::default())
     }
 
     fn work(
         &self,
-        (generators, splitter): &mut Self::Worker,
+        (generators, scratch): &mut Self::Worker,
         numbers: Range<u64>,
         job: &mut Candidates,
     ) -> Result<(), Error> {
@@ -205,7 +205,7 @@ impl<'a> Work for Generating<'a> {
             let kind = if generators.len() > 1 { random.below(generators.len()) } else { 0 };
             match generators[kind].make(&mut random, sample) {
                 Ok(group) => {
-                    sample.split = splitter.split_of(splits, &sample.maze.grid);
+                    sample.split = splits.split_of(&sample.maze.grid, scratch);
                     job.tags.push((number, maze_hash(&sample.maze) as u64, group));
                     job.batch.samples.keep();
                 }

@@ -8,6 +8,7 @@
 mod batch;
 mod convert;
 mod generate;
+mod impossible;
 mod manifest;
 mod options;
 mod quota;

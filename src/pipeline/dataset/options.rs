@@ -3,7 +3,7 @@
 use super::quota::Quota;
 use super::seen;
 use crate::context::Context;
-use crate::dataset::{Label, Portion, Random, Recipe, Schema, ShareRange, Splits};
+use crate::dataset::{HashPortion, Label, Random, Recipe, Schema, ShareRange, Splits};
 use crate::error::Error;
 use crate::grid::Moves;
 use crate::pipeline::Shard;
@@ -122,11 +122,11 @@ impl GenerateOptions {
     /// The mazes that this shard may make, if the shards must divide them so as not to repeat each other.
     ///
     /// That costs the candidates that belong to other shards, so it is not done where a repeat is most unlikely.
-    pub(super) fn portion(&self) -> Option<Portion> {
+    pub(super) fn portion(&self) -> Option<HashPortion> {
         const MOST_EXPECTED_REPEATS: f64 = 0.001;
         let mazes = self.count.unwrap_or(seen::WINDOW as u64) as f64;
         let is_likely = mazes * (mazes - 1.0) / 2.0 * self.recipe.chance_of_repeat() > MOST_EXPECTED_REPEATS;
-        let portion = Portion { index: self.shard.index(), count: self.shard.count() };
+        let portion = HashPortion { index: self.shard.index(), count: self.shard.count() };
         (portion.count > 1 && !self.allow_repeats && is_likely).then_some(portion)
     }
 

@@ -2,13 +2,13 @@
 //!
 //! Everything here counts candidates, never seconds, so a request that fails does so on every machine.
 
-use super::batch::Batch;
+use super::batch::MazeBatch;
+use super::impossible::impossible_length;
 use super::options::GenerateOptions;
 use super::quota::Quota;
 use super::seen::Seen;
-use crate::dataset::{Endpoints, Generator, Kind, Recipe, Rejection};
+use crate::dataset::{Generator, Kind, Rejection};
 use crate::error::{Error, Message, message};
-use crate::grid::Moves;
 
 /// A run gives up after this much [`Generator::effort`] with no maze kept, or this many candidates if that is more.
 const PATIENCE: u64 = 2_000_000_000;
@@ -23,7 +23,7 @@ const REPEATS_PER_NEW: u64 = 50;
 #[derive(Default)]
 pub(super) struct Candidates {
     /// Those that passed the filters.
-    pub batch: Batch,
+    pub batch: MazeBatch,
     /// For each of those, its number among all candidates, its hash, and its group in the balance.
     pub tags: Vec<(u64, u64, usize)>,
     pub rejected: [u64; Rejection::ALL.len()],
@@ -73,7 +73,7 @@ impl<'a> Selection<'a> {
             drawn_when_kept: 0,
             checkpoint: CandidateCounts::default(),
         };
-        match selection.too_few_mazes().or_else(|| selection.impossible_length()) {
+        match selection.too_few_mazes().or_else(|| impossible_length(&options.recipe, options.rules.moves)) {
             Some(cause) => Err(selection.failure(cause)),
             None => Ok(selection),
         }
@@ -88,33 +88,6 @@ impl<'a> Selection<'a> {
             "at most {variety} different mazes have this size and these endpoints{all}, "
             "so no more candidates can pass; " (more_variety())
         })
-    }
-
-    fn impossible_length(&self) -> Option<Message> {
-        let (recipe, moves) = (&self.options.recipe, self.options.rules.moves);
-        // One kind that can have the distance is enough.
-        let impossible = |least: u32, most| {
-            let causes = recipe.each_kind().map(|recipe| Impossible::of(&recipe, moves, least.max(1), most));
-            causes.collect::<Option<Vec<_>>>()?.pop()
-        };
-        let least = recipe.min_length.unwrap_or(0).max(1);
-        match impossible(least, recipe.max_length) {
-            Some(Impossible::TooLong(why)) => {
-                Some(message! { "no candidate can pass, since {why}; lower " [MinLength] " or raise " [Size] })
-            }
-            Some(Impossible::Parity(why)) => Some(
-                message! { "no candidate can pass, because of parity: {why}; give " [MaxLength = u64::from(least) + 1] },
-            ),
-            None => recipe.balance.ranges().iter().find_map(|&[first, last]| {
-                let is_excluded = last < least || recipe.max_length.is_some_and(|most| most < first);
-                let why = match impossible(first, Some(last)) {
-                    _ if last == 0 => "the ends are always apart".into(),
-                    _ if is_excluded => message! { "it lies outside " [MinLength] " and " [MaxLength] },
-                    cause => cause.map(|(Impossible::TooLong(why) | Impossible::Parity(why))| Message::from(why))?,
-                };
-                Some(message! { "the range {first}-{last} cannot be filled, since " (why) "; change " [Balance] })
-            }),
-        }
     }
 
     pub fn wanted(&self) -> u64 {
@@ -239,32 +212,6 @@ impl<'a> Selection<'a> {
     fn failure(&self, cause: Message) -> Error {
         let count = self.options.count.map_or("more".into(), |_| grouped(self.wanted()));
         Error::unusable(format!("cannot make {count} maze{}", if self.wanted() == 1 { "" } else { "s" }), cause)
-    }
-}
-
-/// Why no maze of a kind can have a distance within some bounds.
-enum Impossible {
-    TooLong(String),
-    Parity(String),
-}
-
-impl Impossible {
-    fn of(recipe: &Recipe, moves: Moves, least: u32, most: Option<u32>) -> Option<Self> {
-        let [rows, cols] = recipe.sizes().most().map(u64::from);
-        let longest_step = if moves.is_octile() { 2 } else { 1 } * if recipe.kind == Kind::Terrain { 9 } else { 1 };
-        if u64::from(least) >= longest_step * rows * cols {
-            return Some(Self::TooLong(format!("no path in a {rows}x{cols} grid is {least} long")));
-        }
-        // Each of four moves changes the parity of row plus column, so the ends can decide that of the distance.
-        let (parity, ends) = match (recipe.kind, recipe.endpoints) {
-            _ if moves != Moves::Four || most != Some(least) => return None,
-            (Kind::Noise, Endpoints::Corners) => (recipe.sizes().parity()?, "opposite corners of this size"),
-            (Kind::Rooms, Endpoints::Corners) => (0, "the corners of this kind"),
-            (kind, _) => (kind.is_perfect().then_some(0)?, "the nodes of a perfect maze"),
-        };
-        let word = ["even", "odd"][parity as usize];
-        let why = || format!("with 4 moves every distance between {ends} is {word}, and {least} is not");
-        (least % 2 != parity).then(|| Self::Parity(why()))
     }
 }
 

@@ -93,8 +93,7 @@ pub(crate) fn format_in_memory(
     splits: &Splits,
 ) -> Result<Box<dyn MazeFormat>, Error> {
     let arrays = TableFormat::Npz.into();
-    let format =
-        layout.map_or(Box::new(Table(TableFormat::Npz, arrays)) as _, |layout| layout.writer(arrays, options, splits));
+    let format = layout.map_or(Box::new(Table(arrays)) as _, |layout| layout.writer(arrays, options, splits));
     format.refuse_idle(options).map(|()| format)
 }
 
@@ -142,7 +141,7 @@ impl Destination {
             return refuse(message! { [Output] ": only .txt, .jsonl and .csv can be compressed" });
         }
         let output = |format| OutputFormat::new(format, compression).expect("only text is compressed");
-        let table = |format| Box::new(Table(format, output(format)));
+        let table = |format| Box::new(Table(output(format)));
         let is_folder = named.is_none() && compression.is_none() && self.file().is_some_and(stream::is_on_disk);
         Ok(match (self.layout, named, &extension) {
             (None | Some(Layout::Tokens), None, Some(extension)) => {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use arrow_array::RecordBatch;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, squares_with_paths};
+use super::format::{Capacity, MazeFormat, squares_with_paths};
+use super::store::{FilePlan, SplitPlan, Store};
 use crate::dataset::Schema;
 use crate::error::{Error, Message, message};
 use crate::grid::Point;

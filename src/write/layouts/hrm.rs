@@ -6,9 +6,8 @@ use std::sync::Arc;
 use arrow_array::{RecordBatch, StringArray};
 use serde_json::json;
 
-use super::format::{
-    Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, is_split_file, squares_with_paths,
-};
+use super::format::{Capacity, MazeFormat, squares_with_paths};
+use super::store::{FilePlan, SplitPlan, Store, file_for_each, is_split_file};
 use crate::dataset::{Sample, Schema};
 use crate::error::{Error, Message, message};
 use crate::table::{Mazes, NamedArray, Style, flat_values, numbers, shaped, table_of, texts_in};
@@ -42,7 +41,7 @@ impl MazeFormat for Hrm {
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], schema: &Schema) -> Result<Vec<Store>, Error> {
         if let Self::Csv(format) = *self {
-            return file_for_each(path, splits, |path, count| FilePlan::new(path, format, count));
+            return file_for_each(path, splits, format);
         }
         let root = path.expect("a folder has a path");
         let stores = splits.iter().map(|split| folder(root, split, schema.frame_area()));

@@ -10,9 +10,10 @@ use std::sync::Arc;
 use arrow_array::{BinaryArray, RecordBatch};
 use arrow_buffer::OffsetBuffer;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
+use super::format::{Capacity, MazeFormat};
 use super::options::LayoutOptions;
 use super::painter::Painter;
+use super::store::{FilePlan, SplitPlan, Store};
 use crate::dataset::{Label, Planes, Schema};
 use crate::error::{Error, Message, Setting, message};
 use crate::table::{Mazes, NamedArray, shaped, table_of};

@@ -12,10 +12,11 @@ mod painter;
 pub(super) mod picture;
 pub(super) mod prompts;
 pub(super) mod searchformer;
+mod store;
 pub(super) mod table;
 mod template;
 pub(super) mod text;
 pub(super) mod tokens;
 
 pub(crate) use format::MazeFormat;
-pub(super) use format::{Shape, SplitPlan, Store, manifest_of};
+pub(super) use store::{Shape, SplitPlan, Store, manifest_of};

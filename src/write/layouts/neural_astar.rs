@@ -4,7 +4,8 @@ use std::path::Path;
 
 use arrow_array::{ArrayRef, RecordBatch};
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store};
+use super::format::{Capacity, MazeFormat};
+use super::store::{FilePlan, SplitPlan, Store};
 use crate::dataset::{Label, Planes, Sample, Schema, Splits};
 use crate::error::{Error, Message, message};
 use crate::grid::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};

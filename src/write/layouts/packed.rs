@@ -4,7 +4,8 @@ use std::path::Path;
 
 use arrow_array::RecordBatch;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, nameless};
+use super::format::{Capacity, MazeFormat, nameless};
+use super::store::{SplitPlan, Store, file_for_each};
 use crate::dataset::{CostType, Planes, Sample, Schema, push_costs};
 use crate::error::{Error, Message};
 use crate::grid::{CostNumber, Grid};
@@ -43,10 +44,11 @@ impl MazeFormat for Packed {
         };
         let cells = format!("('{name}', '{number}', ({rows}, {cols}))");
         let dtype = format!("[('rows', '<u4'), ('cols', '<u4'), {ends}, {cells}]");
-        file_for_each(path, splits, |path, count| {
-            let header = verbatim(numbers(npy::header(&dtype, &[count])));
-            FilePlan::new(path, OutputFormat::verbatim(None), count).starting_with([header])
-        })
+        let mut stores = file_for_each(path, splits, OutputFormat::verbatim(None))?;
+        for file in stores.iter_mut().flat_map(|store| &mut store.files) {
+            file.start = Box::new(std::iter::once(verbatim(numbers(npy::header(&dtype, &[file.rows])))));
+        }
+        Ok(stores)
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use arrow_array::RecordBatch;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, WRITE_A_TABLE, file_for_each, nameless};
+use super::format::{Capacity, MazeFormat, WRITE_A_TABLE, nameless};
 use super::options::LayoutOptions;
 use super::painter::Painter;
+use super::store::{SplitPlan, Store, file_for_each};
 use crate::dataset::{Sample, Schema};
 use crate::error::{Error, Message, Setting, message};
 use crate::table::{Mazes, numbers};
@@ -49,7 +50,7 @@ impl MazeFormat for Picture {
                 "a PNG holds one maze, not {count}; for a picture of each, give " [Layout = "images"] " and name a folder with " [Output]
             }));
         }
-        file_for_each(path, splits, |path, count| FilePlan::new(path, OutputFormat::verbatim(None), count))
+        file_for_each(path, splits, OutputFormat::verbatim(None))
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, RecordBatch, StringArray, StructArray};
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each};
+use super::format::{Capacity, MazeFormat};
 use super::options::LayoutOptions;
+use super::store::{SplitPlan, Store, file_for_each};
 use super::template::{Template, push_cell};
 use super::text::drawings;
 use crate::dataset::{AnswerForm, Planes, PromptRules, Sample, Schema, Splits};
@@ -64,7 +65,7 @@ impl MazeFormat for Prompts {
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
-        file_for_each(path, splits, |path, count| FilePlan::new(path, self.format, count))
+        file_for_each(path, splits, self.format)
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use arrow_array::RecordBatch;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, four_moves};
+use super::format::{Capacity, MazeFormat, four_moves};
+use super::store::{SplitPlan, Store, file_for_each};
 use super::text::drawings;
 use crate::dataset::{Planes, Schema};
 use crate::error::{Error, Message, message};
@@ -39,7 +40,7 @@ impl MazeFormat for Searchformer {
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
-        file_for_each(path, splits, |path, count| FilePlan::new(path, self.0, count))
+        file_for_each(path, splits, self.0)
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use arrow_array::{ArrayRef, RecordBatch};
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, WRITE_A_TABLE, file_for_each};
+use super::format::{Capacity, MazeFormat, WRITE_A_TABLE};
+use super::store::{SplitPlan, Store, file_for_each};
 use crate::dataset::{CostType, Sample, Schema, push_costs};
 use crate::error::{Error, Message, message};
 use crate::grid::{Cost, Grid, push_cells};
@@ -45,7 +46,7 @@ impl MazeFormat for Text {
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
-        file_for_each(path, splits, |path, count| FilePlan::new(path, OutputFormat::verbatim(self.0), count))
+        file_for_each(path, splits, OutputFormat::verbatim(self.0))
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {

@@ -3,18 +3,17 @@
 use std::path::Path;
 
 use arrow_array::RecordBatch;
-use arrow_array::cast::AsArray;
 
-use super::format::{Capacity, FilePlan, MazeFormat, SplitPlan, Store, file_for_each, four_moves};
-use crate::dataset::{Kind, Label, Random, Recipe, Sample, Schema, maze_hash};
+use super::format::{Capacity, MazeFormat, four_moves};
+use super::store::{SplitPlan, Store, file_for_each};
+use crate::dataset::{Kind, Labeller, Random, Recipe, Sample, Schema, maze_hash};
 use crate::error::{Error, Message, message};
-use crate::grid::{Direction, Maze, Point};
-use crate::table::{Mazes, flat_values};
+use crate::grid::{Maze, ODD_COLUMNS, Point, columns_before};
+use crate::table::Mazes;
 use crate::write::number::{Digits, push_each};
 use crate::write::{Compression, OutputFormat, verbatim};
 
 const PERFECT_KINDS: &str = "dfs, kruskal, prim, wilson or division";
-const ODD_COLUMNS: u64 = 0xaaaa_aaaa_aaaa_aaaa;
 
 pub struct Tokens(pub Option<Compression>);
 
@@ -24,11 +23,12 @@ impl MazeFormat for Tokens {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { unplanned: true, ..Capacity::default() }
+        Capacity { needs_ends: true, unplanned: true, ..Capacity::default() }
     }
 
     fn adapt(&self, schema: &mut Schema) -> Result<(), Message> {
-        schema.labels = vec![Label::Directions];
+        // A door takes about 20 bytes, and there is one for every four cells.
+        schema.layout_bytes = 5;
         four_moves(schema)
     }
 
@@ -54,22 +54,21 @@ impl MazeFormat for Tokens {
     }
 
     fn stores(&self, path: Option<&Path>, splits: &[SplitPlan], _: &Schema) -> Result<Vec<Store>, Error> {
-        file_for_each(path, splits, |path, count| FilePlan::new(path, OutputFormat::verbatim(self.0), count))
+        file_for_each(path, splits, OutputFormat::verbatim(self.0))
     }
 
     fn tables(&self, mazes: &mut Mazes) -> Result<Vec<RecordBatch>, Error> {
-        let (table, mut out, mut doors) = (mazes.table()?, mazes.memory.vec(), Vec::new());
-        for (sample, letters) in mazes.samples.iter().zip(table["directions"].as_string::<i32>().iter().flatten()) {
-            list_doors(&sample.maze, &mut doors);
-            push_line(&mut out, sample, &doors, letters.as_bytes());
+        let (mut out, mut doors) = (mazes.memory.vec(), Vec::new());
+        for sample in mazes.samples {
+            push_tokens(mazes.labeller, sample, &mut doors, &mut out);
+            out.push(b'\n');
         }
         Ok(vec![verbatim(mazes.memory.numbers(out))])
     }
 
     fn in_memory(&self, mazes: &mut Mazes) -> Result<RecordBatch, Error> {
-        let file = self.tables(mazes)?.swap_remove(0);
-        let mut lines = flat_values::<u8>(&file, "bytes").split(|&byte| byte == b'\n');
-        let tokens = mazes.texts(|_, _, out| out.extend_from_slice(lines.next().unwrap_or_default()))?;
+        let (samples, mut doors) = (mazes.samples, Vec::new());
+        let tokens = mazes.texts(|labeller, row, out| push_tokens(labeller, samples[row], &mut doors, out))?;
         mazes.table_after([("tokens", tokens)])
     }
 }
@@ -78,9 +77,9 @@ fn is_lattice(Maze { grid, source, targets }: &Maze) -> bool {
     let (rows, cols) = (grid.rows(), grid.cols());
     let is_lattice_row = |row: u32| {
         let has_sides = !grid.is_open(Point::new(row, 0)) && !grid.is_open(Point::new(row, cols - 1));
-        let fits = |(index, word): (u32, &u64)| match row {
+        let fits = |(index, word): (usize, &u64)| match row {
             _ if row == 0 || row == rows - 1 => *word == 0,
-            _ if row % 2 == 1 => !word & ODD_COLUMNS & !u64::MAX.unbounded_shl(cols - 64 * index) == 0,
+            _ if row % 2 == 1 => !word & ODD_COLUMNS & columns_before(cols as usize, index) == 0,
             _ => word & !ODD_COLUMNS == 0,
         };
         has_sides && (0..).zip(grid.row(row)).all(fits)
@@ -89,9 +88,11 @@ fn is_lattice(Maze { grid, source, targets }: &Maze) -> bool {
     rows & cols & 1 == 1 && are_nodes && (0..rows).all(is_lattice_row)
 }
 
-fn push_line(out: &mut Vec<u8>, Sample { maze, distance, .. }: &Sample, doors: &[[Point; 2]], letters: &[u8]) {
+fn push_tokens(labeller: &mut Labeller, sample: &Sample, doors: &mut Vec<[Point; 2]>, out: &mut Vec<u8>) {
+    let maze = &sample.maze;
+    list_doors(maze, doors);
     out.extend_from_slice(b"<ADJLIST_START> ");
-    push_each(out, doors, |digits, &[one, other]| {
+    push_each(out, doors, |digits, &mut [one, other]| {
         push_node(digits, one);
         digits.push(*b"<--> ", 5);
         push_node(digits, other);
@@ -102,17 +103,11 @@ fn push_line(out: &mut Vec<u8>, Sample { maze, distance, .. }: &Sample, doors: &
     out.extend_from_slice(b"<ORIGIN_END> <TARGET_START> ");
     push_each(out, [maze.targets[0]], push_node);
     out.extend_from_slice(b"<TARGET_END>");
-    if distance.is_some() {
+    if let Some(path) = labeller.path(sample) {
         out.extend_from_slice(b" <PATH_START> ");
-        let steps = letters.iter().step_by(2).filter_map(|&letter| Direction::from_letter(letter));
-        let later = steps.scan(maze.source, |at, step| {
-            *at = at.step(step).step(step);
-            Some(*at)
-        });
-        push_each(out, [maze.source].into_iter().chain(later), push_node);
+        push_each(out, maze.source.follow(path).step_by(2), push_node);
         out.extend_from_slice(b"<PATH_END>");
     }
-    out.push(b'\n');
 }
 
 /// The nodes on the two sides of each open door. The package shuffles both, so that a model learns nothing from the
