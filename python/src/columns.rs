@@ -188,8 +188,7 @@ fn words<'py>(py: Python<'py>, arrays: &[ArrayRef]) -> PyResult<Object<'py>> {
 }
 
 /// Appends an object for each row: a dict for a struct, a list for a list of those, an array for any other list, and
-/// `None` for any other null. A value that numpy has no type
-/// for, such as a decimal, becomes its text.
+/// `None` for any other null. A value that numpy has no type for, such as a decimal, becomes its text.
 fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) -> PyResult<()> {
     let cast = |to: DataType| arrow_cast::cast(array, &to).map_err(arrow_exception);
     let first = objects.len();

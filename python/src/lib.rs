@@ -6,6 +6,7 @@
 
 mod array;
 mod arrow;
+mod batches;
 mod broadcast;
 mod call;
 mod columns;

@@ -158,6 +158,24 @@ pub(crate) fn word_or_pair<T: FromStr<Err: Display>>(
     }
 }
 
+/// As [`word`], for an argument that may also be a list, whose items the command takes with the first of `signs`
+/// between them. Lists in that list take the next.
+pub(crate) fn listed<T: FromStr<Err: Display>>(
+    name: &'static str,
+    given: Option<&Object<'_>>,
+    signs: &[&str],
+) -> PyResult<Option<T>> {
+    fn joined(object: &Object<'_>, signs: &[&str]) -> PyResult<String> {
+        match object.try_iter().ok().filter(|_| !object.is_instance_of::<PyString>()).zip(signs.split_first()) {
+            Some((items, (sign, later))) => {
+                Ok(items.map(|item| joined(&item?, later)).collect::<PyResult<Vec<_>>>()?.join(sign))
+            }
+            None => Ok(object.str()?.to_string()),
+        }
+    }
+    given.map(|object| parse(name, &joined(object, signs)?)).transpose()
+}
+
 /// The `shard` argument: part I, from 1, of N.
 pub(crate) fn shard_of((part, count): (u32, u32)) -> PyResult<Shard> {
     let shard = part.checked_sub(1).and_then(|index| Shard::new(index, count));

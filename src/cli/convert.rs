@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::generate::dataset::{self, DatasetArgs};
+use super::dataset_args::DatasetArgs;
 use super::options::{self, MoveArgs, ReadArgs, RunArgs};
-use super::{Status, report};
+use super::{Status, dataset_summary, report};
 use crate::Error;
 use crate::pipeline::{ConvertOptions, convert};
 
@@ -51,7 +51,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
             let dropped = report::counted(written.dropped_distances, ["stated distance", "stated distances"]);
             report::say(format_args!("left out {dropped}; .npz, .parquet, .jsonl and .csv hold them"));
         }
-        dataset::summary(&written, &options.splits, options.rules.moves, "", start.elapsed());
+        dataset_summary::print(&written, &options.splits, options.rules.moves, "", start.elapsed());
     }
     Ok(Status::Done)
 }

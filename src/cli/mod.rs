@@ -3,6 +3,8 @@
 mod bench;
 mod completions;
 mod convert;
+mod dataset_args;
+mod dataset_summary;
 mod field;
 mod generate;
 mod matrix;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::{MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs};
+use super::options::{InputArgs, MemoryArgs, MoveArgs, RunArgs, TableArgs, check_one_stdin};
 use super::report;
 use crate::pipeline::OpenPoints;
 use crate::read::{Input, ReadOptions};
-use crate::{Cause, Context, Error, Map, Moves, stream};
+use crate::{Cause, Context, Error, Map, Moves};
 
 pub(super) const POINTS: report::Noun = ["point", "points"];
 
@@ -21,11 +21,7 @@ pub(super) struct OneMapArgs {
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
-    read: ReadArgs,
-    #[command(flatten)]
-    units: UnitsArgs,
-    #[command(flatten)]
-    map_read: MapArgs,
+    input: InputArgs,
     #[command(flatten)]
     pub table: TableArgs,
     #[command(flatten)]
@@ -38,10 +34,7 @@ impl OneMapArgs {
     /// Every input, with `more` points if there are any.
     pub fn inputs(&self, more: Option<&PathBuf>) -> Result<Vec<PathBuf>, Error> {
         let inputs = Vec::from_iter([&self.map, &self.points].into_iter().chain(more).cloned());
-        match inputs.iter().filter(|input| stream::is_standard(input)).count() {
-            0 | 1 => Ok(inputs),
-            _ => Err(Error::usage("only one of the inputs can be standard input; name a file")),
-        }
+        check_one_stdin(&inputs).map(|()| inputs)
     }
 
     pub fn context(&self) -> Context {
@@ -76,7 +69,6 @@ impl OneMapArgs {
     }
 
     fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
-        let read = ReadOptions { units: self.units.units, ..self.read.options(self.moves.instruction_set()) };
-        self.map_read.divide(read, true)
+        self.input.options(&self.moves, Vec::new(), true)
     }
 }

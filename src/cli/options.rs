@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::marker::PhantomData;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{BoolishValueParser, PossibleValue, TypedValueParser};
 
@@ -114,13 +114,25 @@ pub(super) struct ReadArgs {
     header: Option<bool>,
 }
 
-/// For a command that can give its lengths in a map's own units.
+/// For a command that reads mazes in any units, and maybe a table beside them.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
-pub(super) struct UnitsArgs {
+pub(super) struct InputArgs {
+    #[command(flatten)]
+    read: ReadArgs,
     /// What ends and lengths are counted in
     #[arg(long, value_parser = keyword::<Units>(), default_value_t)]
-    pub units: Units,
+    units: Units,
+    #[command(flatten)]
+    map: MapArgs,
+}
+
+impl InputArgs {
+    /// The options for the mazes and those for the table, which `has_table` says is there.
+    pub fn options(&self, moves: &MoveArgs, keep: Vec<String>, has_table: bool) -> Result<[ReadOptions; 2], Error> {
+        let read = ReadOptions { keep, units: self.units, ..self.read.options(moves.instruction_set()) };
+        self.map.divide(read, has_table)
+    }
 }
 
 /// For a command that can read a table beside the mazes. The plain options then describe that table.
@@ -202,10 +214,7 @@ impl TableArgs {
     /// A writer to the output of `run`, which may not be any of `inputs`.
     pub fn writer(&self, run: &RunArgs, inputs: &[PathBuf]) -> Result<TableWriter, Error> {
         let output = run.output.as_deref();
-        let is_for_terminal = output.is_none_or(stream::is_standard) && io::stdout().is_terminal();
-        if is_for_terminal && self.format.is_some_and(|format| !format.is_plain_text()) {
-            return Err(Error::usage("this format is not for a terminal; name a file with -o"));
-        }
+        check_terminal(output, self.format.is_none_or(OutputFormat::is_plain_text))?;
         TableWriter::create_as(output, self.format, inputs)
     }
 }
@@ -227,6 +236,22 @@ impl MemoryArgs {
 /// Reads a length.
 pub(super) fn length(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&length| length >= 0.0).ok_or("give a length, 0 or more")
+}
+
+/// Refuses to write anything but text to a terminal.
+pub(super) fn check_terminal(output: Option<&Path>, is_text: bool) -> Result<(), Error> {
+    match is_text || !output.is_none_or(stream::is_standard) || !io::stdout().is_terminal() {
+        true => Ok(()),
+        false => Err(Error::usage("this format is not for a terminal; name a file with -o")),
+    }
+}
+
+/// Standard input can be read only once.
+pub(super) fn check_one_stdin(inputs: &[PathBuf]) -> Result<(), Error> {
+    match inputs.iter().filter(|input| stream::is_standard(input)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::usage("only one of the inputs can be standard input; name a file")),
+    }
 }
 
 /// The inputs that were named, or else standard input unless that would sit waiting at a terminal.

@@ -1,12 +1,10 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::options::{self, MapArgs, MemoryArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs};
+use super::options::{self, InputArgs, MemoryArgs, MoveArgs, RunArgs, TableArgs, keyword};
 use super::{Status, report};
 use crate::Error;
-use crate::cli::options::keyword;
 use crate::pipeline::{Questions, Shard, SolveOptions};
-use crate::read::ReadOptions;
 use crate::table::Column;
 
 /// Write one row for each maze or query, in input order
@@ -35,11 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
-    read: ReadArgs,
-    #[command(flatten)]
-    units: UnitsArgs,
-    #[command(flatten)]
-    map: MapArgs,
+    input: InputArgs,
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
@@ -52,9 +46,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let start = Instant::now();
     // Queries may name their own maps, and then there is no input.
     let inputs = if args.queries.is_some() { args.inputs } else { options::inputs_or_stdin(args.inputs)? };
-    let read =
-        ReadOptions { keep: args.keep, units: args.units.units, ..args.read.options(args.moves.instruction_set()) };
-    let [read, table] = args.map.divide(read, args.queries.is_some())?;
+    let [read, table] = args.input.options(&args.moves, args.keep, args.queries.is_some())?;
     let mut writer = args.table.writer(&args.run, &[&inputs, args.queries.as_slice()].concat())?;
     let questions = Questions::open_with(&inputs, args.queries.as_deref(), &read, &table)?;
     let questions = questions.writing_to(args.run.output.as_deref());

@@ -4,16 +4,15 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 
-use super::options::{self, MapArgs, MoveArgs, ReadArgs, RunArgs, TableArgs, UnitsArgs, keyword};
+use super::options::{self, InputArgs, MoveArgs, RunArgs, TableArgs, keyword};
 use super::{Status, report};
 use crate::dataset::AnswerForm;
 use crate::pipeline::{self, Meaning, Scores, VerifyOptions};
-use crate::read::ReadOptions;
 use crate::score::{ActionOrder, Samples};
 use crate::table::{self, VerdictColumn};
 use crate::write::dataset::Layout;
 use crate::write::{TableFormat, TableWriter};
-use crate::{Error, Moves, stream};
+use crate::{Error, Moves};
 
 /// Score predicted paths, or count what two datasets have in common
 #[derive(clap::Args)]
@@ -52,11 +51,7 @@ pub(super) struct Args {
     #[command(flatten)]
     moves: MoveArgs,
     #[command(flatten)]
-    read: ReadArgs,
-    #[command(flatten)]
-    units: UnitsArgs,
-    #[command(flatten)]
-    map: MapArgs,
+    input: InputArgs,
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
@@ -66,12 +61,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let mazes = options::inputs_or_stdin(Vec::from_iter(args.mazes))?.remove(0);
     let inputs = [mazes, args.predictions.or(args.overlap.clone()).expect("clap requires one of them")];
-    if inputs.iter().all(|input| stream::is_standard(input)) {
-        return Err(Error::usage("only one of the two inputs can be standard input; name a file"));
-    }
-    let read =
-        ReadOptions { keep: args.keep, units: args.units.units, ..args.read.options(args.moves.instruction_set()) };
-    let [read, predictions] = args.map.divide(read, args.overlap.is_none())?;
+    options::check_one_stdin(&inputs)?;
+    let [read, predictions] = args.input.options(&args.moves, args.keep, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
         read,

@@ -1,6 +1,5 @@
 //! `mazemill generate`.
 
-pub(super) mod dataset;
 mod manifest;
 
 use std::path::PathBuf;
@@ -9,9 +8,9 @@ use std::time::Instant;
 use clap::Parser;
 use indicatif::HumanCount;
 
-use self::dataset::DatasetArgs;
+use super::dataset_args::DatasetArgs;
 use super::options::{MoveArgs, RunArgs, keyword};
-use super::{Status, report};
+use super::{Status, dataset_summary, report};
 use crate::dataset::{Balance, Endpoints, Kind, Recipe, Share, ShareRange, Size};
 use crate::pipeline::{GenerateOptions, Recorded, Shard, generate_files_by_command};
 use crate::{CostRule, Error};
@@ -151,7 +150,7 @@ pub(super) fn run(Args { manifest, request, run }: Args) -> Result<Status, Error
             (candidates, 0) => format!(", from {candidates} candidates"),
             (candidates, repeats) => format!(", from {candidates} candidates, {} repeated", HumanCount(repeats)),
         };
-        dataset::summary(&made, &options.splits, options.rules.moves, &origin, start.elapsed());
+        dataset_summary::print(&made, &options.splits, options.rules.moves, &origin, start.elapsed());
     }
     Ok(Status::Done)
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use super::ids;
 use crate::Error;
-use crate::cli::options::{MapArgs, MoveArgs, ReadArgs, RunArgs, UnitsArgs};
+use crate::cli::options::{InputArgs, MoveArgs, RunArgs};
 use crate::pipeline::Shard;
 use crate::read::ReadOptions;
 
@@ -33,11 +33,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) moves: MoveArgs,
     #[command(flatten)]
-    pub(super) read: ReadArgs,
-    #[command(flatten)]
-    pub(super) units: UnitsArgs,
-    #[command(flatten)]
-    pub(super) map: MapArgs,
+    pub(super) input: InputArgs,
     #[command(flatten)]
     pub(super) run: RunArgs,
 }
@@ -45,7 +41,6 @@ pub(in crate::cli) struct Args {
 impl Args {
     /// The options for the mazes, and those for the queries.
     pub(super) fn read_options(&self) -> Result<[ReadOptions; 2], Error> {
-        let read = ReadOptions { units: self.units.units, ..self.read.options(self.moves.instruction_set()) };
-        self.map.divide(read, self.queries.is_some())
+        self.input.options(&self.moves, Vec::new(), self.queries.is_some())
     }
 }
