@@ -214,6 +214,7 @@ impl TableArgs {
     /// A writer to the output of `run`, which may not be any of `inputs`.
     pub fn writer(&self, run: &RunArgs, inputs: &[PathBuf]) -> Result<TableWriter, Error> {
         let output = run.output.as_deref();
+        check_one_stdin(inputs)?;
         check_terminal(output, self.format.is_none_or(OutputFormat::is_plain_text))?;
         TableWriter::create_as(output, self.format, inputs)
     }

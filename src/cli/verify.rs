@@ -61,7 +61,6 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status, Error> {
     let mazes = options::inputs_or_stdin(Vec::from_iter(args.mazes))?.remove(0);
     let inputs = [mazes, args.predictions.or(args.overlap.clone()).expect("clap requires one of them")];
-    options::check_one_stdin(&inputs)?;
     let [read, predictions] = args.input.options(&args.moves, args.keep, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
