@@ -108,6 +108,7 @@ fn several_inputs_and_standard_input() {
     let rows = "id,file,distance,status\n0,a.txt,2,found\n1,<stdin>,3,found\n2,b.txt,1,found\n3,b.txt,-1,unreachable\n";
     assert_eq!(folder.run_with_input("solve a.txt - b.txt", "S..T\n").ok(), rows);
     assert_eq!(folder.run_with_input("solve", "S..T\n").ok(), "id,distance,status\n0,3,found\n");
+    folder.run_with_input("solve - --queries -", "S..T\n").fails(2, "only one of the inputs can be standard input");
 }
 
 #[test]

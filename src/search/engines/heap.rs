@@ -5,7 +5,9 @@ use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
 use super::task::Spread;
-use crate::grid::{CellCost, Cost, CostRule, Direction, Distance, DistanceType, Field, Grid, Moves, Point, with_cells};
+use crate::grid::{
+    Cost, CostNumber, CostRule, Direction, Distance, DistanceType, Field, Grid, Moves, Point, with_cells,
+};
 
 /// The sum of a cell that has not been reached, so that fresh memory holds it. Others have their bits flipped.
 const UNREACHED: u64 = 0;

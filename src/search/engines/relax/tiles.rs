@@ -12,7 +12,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use super::sum::{Sum, with_sum};
 use super::table::{MAX_LANES, Plane, Table};
 use super::weights::Weights;
-use crate::grid::{Cost, Field, Grid, Point};
+use crate::grid::{Cost, CostNumber, Field, Grid, Point};
 use crate::search::engines::task::Spread;
 use crate::simd::{InstructionSet, Line, with_simd};
 
