@@ -4,9 +4,8 @@
 mod common;
 
 use std::num::NonZero;
-use std::process::Command;
 
-use common::command::{Folder, Run};
+use common::command::Folder;
 use common::{mazes, oracle};
 use fastrand::Rng;
 use mazemill::pipeline::{Column, Questions, SolveOptions, Summary};
@@ -98,15 +97,6 @@ fn queries_in_turn_must_match_the_mazes() {
     }
 }
 
-fn run_script(folder: &Folder, script: &str) -> Run {
-    let mut shell = Command::new("sh");
-    // Each arena of glibc reserves 64 MB of addresses, used or not.
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_mazemill")]).env("MALLOC_ARENA_MAX", "1");
-    let output = shell.current_dir(folder.path("")).output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
-}
-
 /// Three mazes, and the distance from 0,0 to 0,2 in each.
 const THREE: &str = "...\n...\n\n.#.\n...\n\n.#.\n.#.\n\n";
 const DISTANCES: [&str; 3] = ["2\n", "4\n", "-1\n"];
@@ -115,13 +105,14 @@ const DISTANCES: [&str; 3] = ["2\n", "4\n", "-1\n"];
 fn a_query_can_go_back_in_a_pipe() {
     let mazes = format!("{0}...\n.?.\n\n{0}", THREE.repeat(20_000));
     let queries = [119_999, 2, 60_000, 60_001, 1, 120_001, 120_000].map(|id| format!("0,0,0,2,{id}\n")).concat();
-    let folder = Folder::with(&[("mazes", &mazes), ("q", &format!("{HEADER}{queries}"))]);
-    let run = run_script(&folder, "cat mazes | \"$0\" solve - --queries q --threads 1 --columns distance");
+    let folder = Folder::with(&[("q", &format!("{HEADER}{queries}"))]);
+    let run = folder.run_with_input("solve - --queries q --threads 1 --columns distance", mazes);
     let run = run.fails(3, "q:4:1: maze 60000, in <stdin>: unknown cell").fails(3, "the input has 120001");
     assert_eq!(run.out, "distance\n4\n-1\n\"\"\n2\n4\n\"\"\n-1\n");
 }
 
 /// Holding these mazes would take 360 MB.
+#[cfg(target_os = "linux")]
 #[test]
 fn memory_does_not_follow_the_number_of_mazes() {
     const MAZES: usize = 600_000;
@@ -136,7 +127,10 @@ fn memory_does_not_follow_the_number_of_mazes() {
     for (queries, expected) in [("in_turn", DISTANCES.concat().repeat(MAZES / 3)), ("ascending", by_id)] {
         for (before, input) in [("", "mazes"), ("cat mazes |", "-")] {
             let solve = format!("solve {input} --queries {queries} --threads 1 --columns distance");
-            let out = run_script(&folder, &format!("{before} (ulimit -d 120000; exec \"$0\" {solve})")).ok();
+            // Each arena of glibc reserves 64 MB of addresses, used or not.
+            let out = folder
+                .run_script(&format!("{before} (ulimit -d 120000; export MALLOC_ARENA_MAX=1; exec \"$0\" {solve})"))
+                .ok();
             assert!(out.strip_prefix("distance\n") == Some(&expected), "{solve}");
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Output;
 
 use assert_cmd::Command;
 use tempfile::TempDir;
@@ -50,14 +51,25 @@ impl Folder {
     }
 
     pub fn run_with_input(&self, words: &str, input: impl Into<Vec<u8>>) -> Run {
-        let output = Command::from_std(self.command(words)).write_stdin(input).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let status = output.status.code().expect("no signal ended the command");
-        Run { status, out: text(&output.stdout), err: text(&output.stderr) }
+        Run::of(Command::from_std(self.command(words)).write_stdin(input).output().unwrap())
+    }
+
+    /// Runs a line of the shell's in which `$0` is `mazemill`.
+    #[cfg(unix)]
+    pub fn run_script(&self, script: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_mazemill")]);
+        Run::of(shell.current_dir(self.0.path()).output().unwrap())
     }
 }
 
 impl Run {
+    pub fn of(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let (out, err) = (text(&output.stdout), text(&output.stderr));
+        Self { status: output.status.code().unwrap_or_else(|| panic!("{}: {err}", output.status)), out, err }
+    }
+
     /// The standard output of a run that must have succeeded.
     #[track_caller]
     pub fn ok(self) -> String {

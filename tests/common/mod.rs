@@ -1,6 +1,7 @@
 //! What the test suites share: the oracle, mazes to try it on, and a way to run the command.
 #![allow(dead_code, reason = "each suite uses its own part")]
 
+#[cfg(feature = "cli")]
 pub mod command;
 pub mod mazes;
 pub mod oracle;

@@ -133,7 +133,7 @@ fn matrices_of_many_sizes() {
             grid.points().flat_map(|at| if grid.is_open(at) { open } else { wall }).copied().collect()
         };
         let by_columns = (0..cols).flat_map(|col| (0..rows).map(move |row| Point { row, col }));
-        let by_columns: Vec<u8> = by_columns.map(|at| grid.is_open(at).into()).collect();
+        let by_columns: Vec<u8> = by_columns.map(|at| u8::from(grid.is_open(at))).collect();
         let shape = format!("{rows},{cols}");
         for (input, open, wall) in [
             (npy("'|u1'", false, &shape, &cells(&[1], &[0])), "", ""),

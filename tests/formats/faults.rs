@@ -15,18 +15,7 @@ use super::{CORNERS, gzip};
 
 /// Runs `mazemill` under a limit of the shell's.
 pub fn run_limited(folder: &Folder, limit: &str, words: &str) -> Run {
-    run_script(folder, &format!("ulimit {limit}; exec \"$0\" {words}"))
-}
-
-/// Runs a line of the shell's in which `$0` is `mazemill`.
-pub fn run_script(folder: &Folder, script: &str) -> Run {
-    run(Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_mazemill")]).current_dir(folder.path("")))
-}
-
-fn run(command: &mut Command) -> Run {
-    let output = command.output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+    folder.run_script(&format!("ulimit {limit}; exec \"$0\" {words}"))
 }
 
 pub fn with_old_output(input: impl AsRef<[u8]>) -> Folder {
@@ -81,7 +70,7 @@ fn an_input_that_may_not_be_read() {
     command.current_dir(Path::new(env!("CARGO_BIN_EXE_mazemill")).parent().unwrap());
     command.arg("solve").arg(folder.path("in")).arg("-o").arg(folder.path("out"));
     // SAFETY: `geteuid` and `setuid` may be called between a fork and an exec.
-    run(unsafe { command.pre_exec(leave_root) }).fails(1, "in: Permission denied");
+    Run::of(unsafe { command.pre_exec(leave_root) }.output().unwrap()).fails(1, "in: Permission denied");
     assert_untouched(&folder);
 }
 

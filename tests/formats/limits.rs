@@ -3,7 +3,7 @@
 use zip::CompressionMethod;
 
 use super::arrays::{npy, npz};
-use super::faults::{assert_untouched, run_limited, run_script, with_old_output};
+use super::faults::{assert_untouched, run_limited, with_old_output};
 use super::{CORNERS, gzip};
 
 fn png_header(side: u32) -> Vec<u8> {
@@ -59,7 +59,7 @@ fn a_record_that_never_ends_is_refused_in_little_memory() {
     ] {
         let folder = with_old_output("");
         let script = format!("({endless}) | (ulimit -v 250000; exec \"$0\" solve - --threads 1 -o out)");
-        run_script(&folder, &script).fails(1, &format!("<stdin>:{place}: {cause}"));
+        folder.run_script(&script).fails(1, &format!("<stdin>:{place}: {cause}"));
         assert_untouched(&folder);
     }
 }
@@ -72,7 +72,7 @@ fn the_tallest_and_the_widest_maze_pass_through_a_pipe() {
         let folder = with_old_output(format!("{text}\n\n{text}\n"));
         let options = "--source top-left --target 1,1";
         assert_eq!(folder.run(&format!("solve in {options}")).ok(), "id,distance,status\n0,2,found\n1,2,found\n");
-        let piped = run_script(&folder, &format!("cat in | \"$0\" solve - {options}"));
+        let piped = folder.run_script(&format!("cat in | \"$0\" solve - {options}"));
         assert_eq!(piped.ok(), "id,distance,status\n0,2,found\n1,2,found\n");
     }
 }

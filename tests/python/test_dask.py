@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import signal
 import subprocess
 import sys
 import zipfile
@@ -55,7 +54,7 @@ def test_a_killed_worker_changes_nothing(client, files, tmp_path):
     def die_once(partition, marker):
         if 2000 in partition.index and not marker.exists():
             marker.write_text(str(os.getpid()))
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return partition
 
     solved = mazemill.dask.solve(files, blocksize="50kB")
