@@ -48,7 +48,16 @@ fn limits() -> [Option<u64>; 4] {
     [machine, control_group_limit(), soft_limit(libc::RLIMIT_AS), soft_limit(libc::RLIMIT_DATA)]
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
+fn limits() -> [Option<u64>; 1] {
+    use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORYSTATUSEX};
+
+    let mut status = MEMORYSTATUSEX { dwLength: size_of::<MEMORYSTATUSEX>() as u32, ..Default::default() };
+    // SAFETY: the pointer is to a whole `MEMORYSTATUSEX`, which states its size.
+    [(unsafe { GlobalMemoryStatusEx(&mut status) } != 0).then_some(status.ullTotalPhys)]
+}
+
+#[cfg(not(any(unix, windows)))]
 fn limits() -> [Option<u64>; 0] {
     []
 }

@@ -1,6 +1,7 @@
 //! Telling the paths that name a stream from those that name a file.
 
-use std::path::Path;
+use std::fs::File;
+use std::path::{Component, Path, Prefix};
 
 /// Whether `path` is `-`, which means standard input or standard output.
 pub(crate) fn is_standard(path: &Path) -> bool {
@@ -9,7 +10,29 @@ pub(crate) fn is_standard(path: &Path) -> bool {
 
 /// Whether `path` is `-`, a pipe or a device. Those can be read only once, and cannot be replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+    is_standard(path) || is_windows_device(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Windows tells a device by its name: in full, `NUL` is `\\.\NUL`. But `\\.\C:` leads to files.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(start)) = path.components().next() else { return false };
+    matches!(start.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+}
+
+/// Whether something that is open is a file, and not a pipe or a device.
+pub(crate) fn is_file(opened: &File) -> bool {
+    cfg_select! {
+        windows => {
+            use std::os::windows::io::AsRawHandle;
+            use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
+            // SAFETY: the handle is open. Its metadata would call a pipe a file.
+            unsafe { GetFileType(opened.as_raw_handle()) == FILE_TYPE_DISK }
+        }
+        _ => {
+            opened.metadata().is_ok_and(|file| file.is_file())
+        }
+    }
 }
 
 /// Whether `path` stands for something that the shell has opened. That may be a file, but it is not ours to replace.
@@ -33,7 +56,8 @@ mod tests {
 
     #[test]
     fn nothing_is_put_beside_a_stream() {
-        for stream in ["-", "/dev/stdout", "/dev/stderr", "/dev/fd/9", "/proc/self/fd/9"] {
+        let null = if cfg!(windows) { "NUL" } else { "/dev/null" };
+        for stream in ["-", null, "/dev/stdout", "/dev/stderr", "/dev/fd/9", "/proc/self/fd/9"] {
             assert!(!is_on_disk(stream.as_ref()), "{stream}");
         }
         for place in ["data", "data/sample.txt", "data/new.txt", "./-"] {

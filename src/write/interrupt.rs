@@ -1,6 +1,7 @@
 //! What a signal does to output: it removes unfinished files, but waits while finished ones take their names.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
+use std::fs::File;
 use std::io;
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -15,7 +16,6 @@ static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 static PHASE: AtomicI32 = AtomicI32::new(WRITING);
 const WRITING: i32 = 0;
 const RENAMING: i32 = -1;
-#[cfg(unix)]
 const ENDING: i32 = -2;
 
 /// How many of [`Postponed`] there are, and the number of the signal that waits for them, or 0.
@@ -24,7 +24,6 @@ static POSTPONED: AtomicI32 = AtomicI32::new(0);
 
 /// For the handler of a signal that ends the process, and safe to call there. If it returns true, every unfinished
 /// file has been removed. If not, the handler must return, and the signal is raised again a moment later.
-#[cfg(unix)]
 pub(crate) fn prepare_to_end(signal: i32) -> bool {
     if POSTPONING.load(SeqCst) > 0 && POSTPONED.swap(signal, SeqCst) == 0 {
         return false;
@@ -32,12 +31,23 @@ pub(crate) fn prepare_to_end(signal: i32) -> bool {
     let is_writing = |phase| matches!(phase, WRITING | ENDING);
     let before = PHASE.update(SeqCst, SeqCst, |phase| if is_writing(phase) { ENDING } else { signal });
     if is_writing(before) {
-        for path in UNFINISHED.try_lock().iter().flat_map(|paths| paths.iter()) {
-            // SAFETY: the path is a C string, and the lock keeps it alive.
-            unsafe { libc::unlink(path.as_ptr()) };
-        }
+        UNFINISHED.try_lock().iter().flat_map(|paths| paths.iter()).for_each(|path| remove(path));
     }
     is_writing(before)
+}
+
+/// This does not allocate, which a handler must not do here.
+#[cfg(unix)]
+fn remove(path: &CStr) {
+    // SAFETY: the path is a C string.
+    unsafe { libc::unlink(path.as_ptr()) };
+}
+
+/// `unlink` would misread a name that is not ASCII. The file is still open, but [`File`] lets an open one be removed.
+#[cfg(not(unix))]
+fn remove(path: &CStr) {
+    // SAFETY: the bytes came from `as_encoded_bytes`.
+    let _ = std::fs::remove_file(unsafe { std::ffi::OsStr::from_encoded_bytes_unchecked(path.to_bytes()) });
 }
 
 /// While this lives, [`prepare_to_end`] puts signals off.
@@ -97,10 +107,13 @@ pub(super) struct Unfinished {
 }
 
 impl Unfinished {
-    pub fn new(path: TempPath) -> io::Result<Self> {
+    /// Signals wait while `create` runs, so none finds a file that is not yet listed.
+    pub fn create(create: impl FnOnce() -> io::Result<(File, TempPath)>) -> io::Result<(File, Self)> {
+        let _until_it_is_listed = Uninterrupted::begin().map_err(io::Error::other)?;
+        let (file, path) = create()?;
         let listed = CString::new(path.as_os_str().as_encoded_bytes())?;
         UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).push(listed.clone());
-        Ok(Self { path, _listed: Listed(listed) })
+        Ok((file, Self { path, _listed: Listed(listed) }))
     }
 
     /// From here on, a signal leaves the file alone.

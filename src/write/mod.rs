@@ -27,7 +27,6 @@ mod writer;
 pub use encoded::Encoded;
 use format::verbatim;
 pub use format::{Compression, OutputFormat, TableFormat};
-#[cfg(unix)]
 pub(crate) use interrupt::prepare_to_end;
 pub(crate) use layouts::MazeFormat;
 pub(crate) use sink::Sink;

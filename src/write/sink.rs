@@ -30,8 +30,7 @@ impl Sink {
         let path = path.filter(|path| !stream::is_standard(path));
         let name = path.map_or("<stdout>".into(), |path| path.display().to_string());
         let output = path.map_or_else(|| Handle::stdout().ok(), handle_of);
-        let is_file =
-            output.as_ref().is_some_and(|output| output.as_file().metadata().is_ok_and(|file| file.is_file()));
+        let is_file = output.as_ref().is_some_and(|output| stream::is_file(output.as_file()));
         let input = |path: &Path| if stream::is_standard(path) { Handle::stdin().ok() } else { handle_of(path) };
         let files = inputs.iter().flat_map(|path| files_of(path.as_ref()).unwrap_or_default());
         let mut files = files.flat_map(|file| [image_of(&file), Some(file)]).flatten();
@@ -106,22 +105,24 @@ impl Seek for Sink {
 
 impl Place {
     fn open(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return File::create(path).map(Self::Special);
+        if stream::is_stream(path) || path.is_dir() {
+            return File::options().write(true).open(path).map(Self::Special);
         }
         // The shell may have opened it to add to.
         if stream::is_opened_by_shell(path) {
             return File::options().append(true).open(path).map(Self::Special);
         }
         let staged = Staged::create(follow_links(path)?)?;
-        if let Some(old) = old {
+        if let Ok(old) = fs::metadata(path) {
             // Renaming over a file takes no right to write it, so that is tried here.
-            if old.permissions().readonly() || File::options().write(true).open(path).is_err() {
+            let opened = File::options().write(true).open(path);
+            let is_denied = opened.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied);
+            if is_denied || old.permissions().readonly() {
                 let cause = "the file is read-only; remove it, or write elsewhere";
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
             }
-            staged.file.set_permissions(old.permissions())?;
+            // Any other cause speaks for itself: on Windows, that a spreadsheet has the file open.
+            opened.and_then(|_| staged.file.set_permissions(old.permissions()))?;
         }
         Ok(Self::Staged(staged))
     }

@@ -25,8 +25,8 @@ impl Staged {
             return Ok(Self { file, hidden: None, path });
         }
         // Created like any other file, since tempfile's own are private to their owner.
-        let (file, hidden) = beside(&path, ".part", |hidden| File::create_new(hidden))?;
-        Ok(Self { file, hidden: Some(Unfinished::new(hidden)?), path })
+        let (file, hidden) = Unfinished::create(|| beside(&path, ".part", |hidden| File::create_new(hidden)))?;
+        Ok(Self { file, hidden: Some(hidden), path })
     }
 
     /// The hidden name of the complete file, and the name that it is to take.
@@ -54,20 +54,16 @@ pub(super) fn replace_together(files: Vec<Staged>, stale: &[PathBuf]) -> Result<
         files.iter().try_for_each(|staged| staged.file.sync_data().map_err(Error::io(staged.path.display())))?;
     }
     let _until_all_have_their_names = Uninterrupted::begin()?;
-    let new = files.into_iter().map(Staged::name_beside).collect::<Result<Vec<_>, _>>()?;
+    let mut new = files.into_iter().map(Staged::name_beside).collect::<Result<Vec<_>, _>>()?;
     let mut old = SetAside::default();
     new.iter().skip(1).map(|(_, path)| path).chain(stale).try_for_each(|path| old.add(path))?;
-    let mut new = new.into_iter();
-    while let Some((hidden, path)) = new.next() {
-        if let Err(mut failure) = hidden.persist(&path) {
-            if old.are_replaced {
-                // There is no way back, so the new data stays beside its names.
-                failure.path.disable_cleanup(true);
-                new.for_each(|(mut hidden, _)| hidden.disable_cleanup(true));
-            }
-            return Err(Error::io(path.display())(failure.error));
+    for at in 0..new.len() {
+        // On Windows, tempfile's `persist` cannot take a path of more than 260 characters.
+        fs::rename(&new[at].0, &new[at].1).map_err(Error::io(new[at].1.display()))?;
+        if !std::mem::replace(&mut old.are_replaced, true) {
+            // There is now no way back, so if a later file fails, the new data stays beside its names.
+            new.iter_mut().for_each(|(hidden, _)| hidden.disable_cleanup(true));
         }
-        old.are_replaced = true;
     }
     old.are_replaced = true;
     Ok(())

@@ -6,6 +6,8 @@ use std::ops::{Deref, Range};
 use std::time::SystemTime;
 
 use memmap2::Mmap;
+#[cfg(windows)]
+use windows_sys::Win32::System::Memory::VirtualUnlock;
 
 #[cfg(unix)]
 use super::sigbus::Guard;
@@ -46,8 +48,11 @@ impl Mapping {
     /// Releases the pages that were passed in reading `range`, so that resident memory does not grow with the input.
     pub fn release(&self, range: Range<usize>) {
         let [start, end] = [range.start, range.end].map(|at| (at / RELEASE_BYTES * RELEASE_BYTES).min(self.map.len()));
-        #[cfg(unix)]
         if start < end {
+            #[cfg(windows)]
+            // SAFETY: unlocking pages that are not locked only takes them out of the process's working set.
+            let _ = unsafe { VirtualUnlock(self.map[start..].as_ptr().cast(), end - start) };
+            #[cfg(unix)]
             // SAFETY: the mapping is a read-only view of a file, so a page that is touched again reads the same.
             let _ = unsafe { self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, end - start) };
         }

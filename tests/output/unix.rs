@@ -1,16 +1,12 @@
-//! Output files take their names whole and together, however the run ends.
-#![cfg(unix)]
-
-mod common;
+//! Links and signals.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::os::unix::process::CommandExt;
 
-use common::command::Folder;
-
-const RESULT: &str = "id,distance,status\n0,2,found\n";
+use crate::RESULT;
+use crate::common::command::Folder;
 
 #[test]
 fn a_link_is_written_through_even_if_its_file_is_missing() {
@@ -25,14 +21,6 @@ fn a_link_is_written_through_even_if_its_file_is_missing() {
     }
     symlink("circle", folder.path("circle")).unwrap();
     folder.run("solve in -o circle").fails(1, "symbolic links");
-}
-
-#[test]
-fn a_read_only_file_is_refused() {
-    let folder = Folder::with(&[("in", &"S.T"), ("out.csv", &"old")]);
-    fs::set_permissions(folder.path("out.csv"), fs::Permissions::from_mode(0o444)).unwrap();
-    folder.run("solve in -o out.csv").fails(1, "out.csv: the file is read-only");
-    assert_eq!(folder.read("out.csv"), "old");
 }
 
 fn contents(folder: &Folder) -> BTreeMap<String, Vec<u8>> {
