@@ -37,7 +37,8 @@ class File:
         if not self.is_remote:
             yield self.path
             return
-        with tempfile.TemporaryDirectory(prefix="mazemill-") as folder:
+        # After a failure the copy may still be open, which on Windows would hide that failure behind another.
+        with tempfile.TemporaryDirectory(prefix="mazemill-", ignore_cleanup_errors=True) as folder:
             copy = os.path.join(folder, posixpath.basename(self.path))
             self.system.get_file(self.path, copy)
             yield copy

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 try:
     import dask
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = ["generate", "solve"]
 
+_Answer = TypeVar("_Answer")
 _Shard = tuple[int, int]
 # A default partition of generated mazes has about this many bytes of arrays.
 _PARTITION_BYTES = 64 << 20
@@ -134,34 +135,29 @@ class _Part:
         self._inputs, self._queries, self._options = inputs, queries, options
         self._rows = queries or inputs[0]
 
-    @contextmanager
-    def _opened(self) -> Iterator[_native.Files]:
+    def _ask(self, question: Callable[[_native.Files], _Answer]) -> _Answer:
+        """The files are closed before any copies are removed, since Windows cannot remove a mapped file."""
         with ExitStack() as copies:
             inputs = [copies.enter_context(file.local()) for file in self._inputs]
             queries = copies.enter_context(self._queries.local()) if self._queries else None
-            yield _native.Files(inputs, queries=queries, **self._options)
+            return question(_native.Files(inputs, queries=queries, **self._options))
 
     def columns(self) -> list[str]:
-        with self._opened() as files:
-            return files.columns
+        return self._ask(lambda files: files.columns)
 
     def shards(self, block: int) -> list[_Shard]:
         if self._rows.is_remote or (size := os.path.getsize(self._rows.path)) <= block:
             return [(1, 1)]
-        with self._opened() as files:
-            return _shards(size, block) if files.is_seekable() else [(1, 1)]
+        return _shards(size, block) if self._ask(lambda files: files.is_seekable()) else [(1, 1)]
 
     def count(self, shard: _Shard) -> int:
-        with self._opened() as files:
-            return files.count(shard)
+        return self._ask(lambda files: files.count(shard))
 
     def empty(self, columns: list[str]) -> pd.DataFrame:
-        with self._opened() as files:
-            return self._frame(files.empty(), columns)
+        return self._frame(self._ask(lambda files: files.empty()), columns)
 
     def solve(self, shard: _Shard, first_id: int, floats: bool, columns: list[str], threads: int) -> pd.DataFrame:
-        with self._opened() as files:
-            frame = self._frame(files.stream(shard, first_id, threads), columns)
+        frame = self._frame(self._ask(lambda files: files.stream(shard, first_id, threads)), columns)
         if floats:
             return frame.astype({"distance": "float64"})
         if "distance" in columns and frame["distance"].dtype.kind == "f":

@@ -1,7 +1,7 @@
 //! Exceptions and warnings, worded with Python's keywords.
 
 use std::ffi::CString;
-use std::fmt;
+use std::{fmt, io};
 
 use mazemill::{Error, Message, Setting};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
@@ -46,13 +46,14 @@ impl Argument {
 pub(crate) fn exception(error: Error) -> PyErr {
     let words = worded(&error.message());
     match error {
-        // With its number, an `OSError` becomes the matching subclass, such as `FileNotFoundError`.
+        // By its number or its kind, an `OSError` becomes the matching subclass, such as `FileNotFoundError`.
         Error::Io { name, source } => match source.raw_os_error() {
             Some(number) => {
                 let cause = source.to_string().replace(&format!(" (os error {number})"), "");
-                PyOSError::new_err((number, cause, name))
+                // The last is `winerror`, from which Python finds the errno on Windows. Elsewhere it is ignored.
+                PyOSError::new_err((number, cause, name, number))
             }
-            None => PyOSError::new_err(words),
+            None => io::Error::new(source.kind(), words).into(),
         },
         Error::Threads(_) => PyRuntimeError::new_err(words),
         _ => PyValueError::new_err(words),

@@ -1,5 +1,6 @@
 """Threads, progress, Ctrl-C, worker processes and the command."""
 
+import errno
 import multiprocessing
 import signal
 import subprocess
@@ -103,6 +104,13 @@ def test_the_bar_is_for_long_calls_only(capsys):
     bar(1, 4)
     bar(4, 4)
     assert capsys.readouterr().err == f"\r[{'#' * 10:40}]  25%\r[{'#' * 40}] 100%\n"
+
+
+def test_a_missing_file_or_folder_raises_what_open_would(tmp_path):
+    for path in [tmp_path / "mazes.txt", tmp_path / "folder" / "mazes.txt"]:
+        with pytest.raises(FileNotFoundError) as raised:
+            mazemill.solve_file(path)
+        assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, str(path))
 
 
 def test_the_command_is_installed():
