@@ -1,1 +1,1 @@
-"""The races that `compare.py` runs. Each checks that its entrants agree."""
+"""The races that `compare.py` runs. Those of the command need only Python's standard library."""

@@ -11,8 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from ..figures import job_row, shape
+from ..timing import race_calls
 from .mazes import JOB
-from .timing import race
 
 
 @numba.njit(inline="always")
@@ -101,26 +102,27 @@ def numba_distance(grid, source, target):
     return min(far[start - width], far[start + width], far[start - 1], far[start + 1])
 
 
-def race_batches(options):
+def race_batches(harness):
     """Batches of float32 costs with 8 moves, from corner to corner, to the masks of their paths."""
     for side in (12, 30):
-        count = options.cells // 10 // side**2
-        grids = np.random.default_rng(1).uniform(0.01, 1, (count, side, side)).astype(np.float32)
+        count = harness.scaled(10**7 / side**2)
+        grids = np.random.default_rng(harness.seed).uniform(0.01, 1, (count, side, side)).astype(np.float32)
         ends = (0, 0), (side - 1, side - 1)
         numba_masks(grids[:1], *ends)
-        solve = partial(mazemill.paths, grids, *ends, moves=8, costs="enter", threads=options.threads)
-        entrants = {"mazemill": lambda solve=solve: solve().masks, "numba": partial(numba_masks, grids, *ends)}
-        ours, theirs = (
-            (grids * masks).sum(axis=(1, 2), dtype=float) - grids[:, 0, 0]
-            for masks in race(f"{side}x{side}", count, options.repeats, **entrants)
+        solve = partial(mazemill.paths, grids, *ends, moves=8, costs="enter")
+        times, masks = race_calls(
+            harness.repeats, lambda solve=solve: solve().masks, partial(numba_masks, grids, *ends)
         )
+        ours, theirs = ((grids * mask).sum(axis=(1, 2), dtype=float) - grids[:, 0, 0] for mask in masks)
         assert_allclose(ours, theirs, rtol=1e-5)
         assert_allclose(solve().distances, theirs, rtol=1e-5)
+        job = f"A path's mask, in a batch of {shape(side, side)} float32 grids with 8 moves"
+        yield job_row(job, count, times, "a parallel numba Dijkstra")
 
 
-def race_field(options):
+def race_field(harness):
     """One field of 1024² costs from 1 to 9, with 4 moves, on one thread. scipy's graph is built beforehand."""
-    grid, centre = np.random.default_rng(1).integers(1, 10, (1024, 1024), np.uint8), (512, 512)
+    grid, centre = np.random.default_rng(harness.seed).integers(1, 10, (1024, 1024), np.uint8), (512, 512)
     cells = np.arange(grid.size).reshape(grid.shape)
     pairs = np.hstack([[cells[:, :-1].ravel(), cells[:, 1:].ravel()], [cells[:-1].ravel(), cells[1:].ravel()]])
     starts, ends = np.hstack([pairs, pairs[::-1]])
@@ -131,33 +133,40 @@ def race_field(options):
         field[centre] = 0
         return tcod.path.dijkstra2d(field, grid, 1, 0, out=field)
 
-    ours, *theirs = race(
-        "a field",
-        1,
-        options.repeats,
-        mazemill=partial(mazemill.fields, grid, centre, costs="enter", threads=1),
-        dijkstra3d=partial(dijkstra3d.distance_field, grid, centre, connectivity=4),
-        tcod=with_tcod,
-        scipy=lambda: dijkstra(graph, indices=cells[centre]).reshape(grid.shape),
+    times, (ours, *theirs) = race_calls(
+        harness.repeats,
+        partial(mazemill.fields, grid, centre, costs="enter", threads=1),
+        partial(dijkstra3d.distance_field, grid, centre, connectivity=4),
+        with_tcod,
+        lambda: dijkstra(graph, indices=cells[centre]).reshape(grid.shape),
     )
     # The others give the cost from the centre, which counts the cell itself in place of the centre.
     for field in theirs:
         assert_array_equal(ours + grid - grid[centre], field)
+    yield job_row(f"A field of {shape(*grid.shape)} digits, on one thread", 1, times, "dijkstra3d", "tcod", "scipy")
 
 
-def race_hard(options):
+def race_hard(harness):
     """One path across 1001² cells that suit no sweep, beside a binary heap in numba."""
-    rng, side = np.random.default_rng(1), 1001
+    rng, side = np.random.default_rng(harness.seed), 1001
     digits = rng.integers(1, 10, (side, side), np.uint8)
     serpentine = np.ones((side, side), np.uint8)
     serpentine[1::4, :-1] = serpentine[3::4, 1:] = 0
-    perfect = mazemill.generate(kind="dfs", size=side, count=1, seed=1)["grid"][0]
-    grids = {"serpentine": serpentine * digits, "perfect maze": perfect * digits}
-    for name, grid in (grids | {"1e-6 to 1e6": 10 ** rng.uniform(-6, 6, (side, side))}).items():
+    perfect = mazemill.generate(kind="dfs", size=side, count=1, seed=harness.seed)["grid"][0]
+    grids = {
+        "serpentine of digits": serpentine * digits,
+        "depth-first maze of digits": perfect * digits,
+        "grid of costs from 1e-6 to 1e6": 10 ** rng.uniform(-6, 6, (side, side)),
+    }
+    for name, grid in grids.items():
         ends = tuple(map(tuple, np.argwhere(grid)[[0, -1]].tolist()))
         numba_distance(grid, ends[0], ends[0])
-        entrants = {
-            "mazemill": partial(mazemill.solve, grid, *ends, costs="enter", threads=1),
-            "heap": partial(numba_distance, grid, *ends),
-        }
-        assert_allclose(*race(name, 1, options.repeats, **entrants), rtol=1e-9)
+        ours = partial(mazemill.solve, grid, *ends, costs="enter", threads=1)
+        times, distances = race_calls(harness.repeats, ours, partial(numba_distance, grid, *ends))
+        assert_allclose(*distances, rtol=1e-9)
+        yield job_row(f"One distance across a {shape(side, side)} {name}", 1, times, "a numba Dijkstra")
+
+
+def with_costs(harness):
+    for race in (race_batches, race_field, race_hard):
+        yield from race(harness)
