@@ -106,7 +106,7 @@ def main():
                 print(f"\n## {name}\n", flush=True)
             try:
                 print_table(section(harness))
-            except (AssertionError, OSError, subprocess.CalledProcessError) as error:
+            except Exception as error:  # The other sections are still worth their time.
                 print(f"{name}: {error}", file=sys.stderr)
                 failed.append(name)
     if failed:

@@ -1,5 +1,6 @@
 """Runs and times the two programs, in a folder of scratch files."""
 
+import math
 import subprocess
 import time
 from dataclasses import dataclass
@@ -22,6 +23,10 @@ class Harness:
 
     def scaled(self, count):
         return max(1, round(count * self.scale))
+
+    def scaled_side(self, side):
+        """The side of a grid whose area is scaled. It is odd, as a maze's must be."""
+        return max(15, round(side * math.sqrt(self.scale))) | 1
 
     def run(self, words, output):
         """Runs a program with its standard output in the file named `output`, and returns its wall time."""

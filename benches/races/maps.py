@@ -1,6 +1,5 @@
 """The maps that queries are asked on."""
 
-import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ def find(harness, name):
     if harness.maps and (path := next(harness.maps.rglob(f"{name}.map"), None)):
         return MapFile(path, name)
     kind, rows, cols, *options = STAND_INS[name]
-    # The scale applies to the area. Mazes need odd sides.
-    rows, cols = (max(15, round(side * math.sqrt(harness.scale))) | 1 for side in (rows, cols))
+    rows, cols = harness.scaled_side(rows), harness.scaled_side(cols)
     recipe = ["--kind", kind, "--size", f"{rows}x{cols}", "--seed", harness.seed, *options]
     harness.run(harness.mazemill("generate", *recipe), f"{name}.txt")
     return MapFile(harness.folder / f"{name}.txt", f"generated {kind} {shape(rows, cols)}")

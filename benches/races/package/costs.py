@@ -121,8 +121,9 @@ def race_batches(harness):
 
 
 def race_field(harness):
-    """One field of 1024² costs from 1 to 9, with 4 moves, on one thread. scipy's graph is built beforehand."""
-    grid, centre = np.random.default_rng(harness.seed).integers(1, 10, (1024, 1024), np.uint8), (512, 512)
+    """One field of costs from 1 to 9, with 4 moves, on one thread. scipy's graph is built beforehand."""
+    side = harness.scaled_side(1001)
+    grid, centre = np.random.default_rng(harness.seed).integers(1, 10, (side, side), np.uint8), (side // 2, side // 2)
     cells = np.arange(grid.size).reshape(grid.shape)
     pairs = np.hstack([[cells[:, :-1].ravel(), cells[:, 1:].ravel()], [cells[:-1].ravel(), cells[1:].ravel()]])
     starts, ends = np.hstack([pairs, pairs[::-1]])
@@ -147,8 +148,8 @@ def race_field(harness):
 
 
 def race_hard(harness):
-    """One path across 1001² cells that suit no sweep, beside a binary heap in numba."""
-    rng, side = np.random.default_rng(harness.seed), 1001
+    """One path across grids that suit no sweep, beside a binary heap in numba."""
+    rng, side = np.random.default_rng(harness.seed), harness.scaled_side(1001)
     digits = rng.integers(1, 10, (side, side), np.uint8)
     serpentine = np.ones((side, side), np.uint8)
     serpentine[1::4, :-1] = serpentine[3::4, 1:] = 0

@@ -34,7 +34,7 @@ def scoring(harness):
 
     times, (scores, rewards) = race_calls(
         harness.repeats,
-        lambda: mazemill.verify({"maze": mazes}, texts=replies),
+        lambda: mazemill.verify(mazes, texts=replies),
         lambda: mazemill.rewards.shortest_path(replies, maze=mazes),
     )
     yield row("`mazemill.verify`", times[0], scores["optimal"])
