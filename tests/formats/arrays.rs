@@ -27,14 +27,6 @@ pub fn npz(method: CompressionMethod, arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-pub fn png(cols: u32, rows: u32, color: png::ColorType, pixels: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, cols, rows);
-    encoder.set_color(color);
-    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
-    bytes
-}
-
 #[test]
 fn every_type_in_either_order() {
     let ones: [(&str, &[u8]); 6] = [

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use zip::CompressionMethod;
 
-use super::arrays::{npy, npz, png};
+use super::arrays::{npy, npz};
 use super::common::command::{Folder, Run};
 use super::{CORNERS, gzip};
 
@@ -74,6 +74,12 @@ fn an_input_that_may_not_be_read() {
     assert_untouched(&folder);
 }
 
+fn white_png() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, 2, 2).write_header().unwrap().write_image_data(&[255; 4]).unwrap();
+    bytes
+}
+
 #[test]
 fn an_input_that_is_cut_off() {
     let (text, array) = ("S.T\n\n".repeat(100), npy("'|u1'", false, "9,2,2", &[1; 36]));
@@ -82,7 +88,7 @@ fn an_input_that_is_cut_off() {
         zstd::encode_all(text.as_bytes(), 1).unwrap(),
         npz(CompressionMethod::Deflated, &[("grid", array.clone())]),
         array,
-        png(2, 2, png::ColorType::Grayscale, &[255; 4]),
+        white_png(),
         b"P5 4 4 255\n0123456789abcdef".into(),
         b"[[[1,1]],[[1,1]],[[1,1]]]".into(),
     ] {
