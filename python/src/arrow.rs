@@ -6,20 +6,20 @@ use std::sync::Arc;
 use arrow_array::builder::{LargeBinaryBuilder, LargeStringBuilder};
 use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use arrow_array::{
-    ArrayRef, BooleanArray, Int64Array, LargeListArray, LargeStringArray, RecordBatch, RecordBatchIterator,
+    Array, ArrayRef, BooleanArray, FixedSizeListArray, Float64Array, Int64Array, StructArray, UInt64Array, LargeListArray, LargeStringArray, RecordBatch, RecordBatchIterator,
     RecordBatchReader, make_array,
 };
-use arrow_buffer::{Buffer, OffsetBuffer};
+use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
 use arrow_ipc::writer::StreamWriter;
 use arrow_schema::{ArrowError, Field};
-use mazemill::table::{NamedArray, shaped, table_of};
+use mazemill::table::{NamedArray, table_of};
 use numpy::{PyArrayDescrMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyCapsule, PyDict, PyInt, PyString};
+use pyo3::types::{PyBool, PyBytes, PyCapsule, PyDict, PyFloat, PyInt, PyString};
 
 use crate::Object;
-use crate::array::NumpyArray;
+use crate::array::{NumpyArray, is_list};
 use crate::columns::{DTYPES, arrow_exception};
 
 const CAPSULE_NAME: &CStr = c"arrow_array_stream";
@@ -81,7 +81,13 @@ fn from_numpy(object: &Object<'_>) -> PyResult<ArrayRef> {
         b'O' | b'S' | b'T' => from_objects(&flat.call_method0("tolist")?.extract::<Vec<_>>()?)?,
         _ => from_numbers(&flat)?,
     };
-    Ok(shaped(values, &array.shape()[1..]))
+    // Each length is given, since it does not follow from the items where a side is 0.
+    (1..array.ndim()).rev().try_fold(values, |items, axis| {
+        let item = Arc::new(Field::new_list_field(items.data_type().clone(), items.null_count() > 0));
+        let (side, length) = (array.shape()[axis].try_into()?, array.shape()[..axis].iter().product());
+        let lists = FixedSizeListArray::try_new_with_length(item, side, items, None, length);
+        Ok(Arc::new(lists.map_err(arrow_exception)?) as ArrayRef)
+    })
 }
 
 fn from_numbers(flat: &NumpyArray<'_>) -> PyResult<ArrayRef> {
@@ -113,13 +119,26 @@ fn from_fixed_width_text(flat: &NumpyArray<'_>) -> PyResult<ArrayRef> {
 /// The first object that is not `None` decides the type.
 fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
     let given = || objects.iter().map(|object| Some(object).filter(|object| !object.is_none()));
-    let first = given().flatten().next();
-    match first {
-        Some(array) if array.is_instance_of::<PyUntypedArray>() => {
-            let lengths = objects.iter().map(|array| array.len()).collect::<PyResult<Vec<_>>>()?;
-            let items = from_numpy(&array.py().import("numpy")?.call_method1("concatenate", (objects,))?)?;
+    let present = || Some(NullBuffer::from_iter(given().map(|object| object.is_some())));
+    match given().flatten().next() {
+        Some(list) if list.is_instance_of::<PyUntypedArray>() || is_list(list) => {
+            let lengths = given().map(|list| list.map_or(Ok(0), |list| list.len())).collect::<PyResult<Vec<_>>>()?;
+            let items = items_of(&Vec::from_iter(given().flatten()))?;
             let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
-            Ok(Arc::new(LargeListArray::new(item, OffsetBuffer::from_lengths(lengths), items, None)))
+            let lists = LargeListArray::try_new(item, OffsetBuffer::from_lengths(lengths), items, present());
+            Ok(Arc::new(lists.map_err(arrow_exception)?))
+        }
+        Some(dict) if dict.is_instance_of::<PyDict>() => {
+            let keys = PyDict::new(dict.py());
+            given().flatten().try_for_each(|dict| keys.update(dict.cast()?))?;
+            let member = |key: Object<'_>| {
+                let values = objects.iter().map(|dict| if dict.is_none() { Ok(dict.clone()) } else { dict.call_method1("get", (&key,)) });
+                let values = from_objects(&values.collect::<PyResult<Vec<_>>>()?)?;
+                Ok((Field::new(key.to_string(), values.data_type().clone(), true), values))
+            };
+            let (fields, members): (Vec<_>, _) = keys.keys().iter().map(member).collect::<PyResult<_>>()?;
+            let structs = StructArray::try_new_with_length(fields.into(), members, present(), objects.len());
+            Ok(Arc::new(structs.map_err(arrow_exception)?))
         }
         Some(bytes) if bytes.is_instance_of::<PyBytes>() => {
             let mut values = LargeBinaryBuilder::new();
@@ -128,12 +147,13 @@ fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
             }
             Ok(Arc::new(values.finish()))
         }
-        Some(flag) if flag.is_instance_of::<PyBool>() => {
-            Ok(Arc::new(objects.iter().map(|flag| flag.extract::<Option<bool>>()).collect::<PyResult<BooleanArray>>()?))
+        Some(flag) if flag.is_instance_of::<PyBool>() => extracted::<bool, BooleanArray>(objects),
+        Some(number) if number.is_instance_of::<PyInt>() || number.is_instance_of::<PyFloat>() => {
+            match given().flatten().any(|number| number.is_instance_of::<PyFloat>()) {
+                true => extracted::<f64, Float64Array>(objects),
+                false => extracted::<i64, Int64Array>(objects).or_else(|_| extracted::<u64, UInt64Array>(objects)),
+            }
         }
-        Some(number) if number.is_instance_of::<PyInt>() => Ok(Arc::new(
-            objects.iter().map(|number| number.extract::<Option<i64>>()).collect::<PyResult<Int64Array>>()?,
-        )),
         _ => {
             let mut texts = LargeStringBuilder::new();
             for text in given().map(|object| object.map(Bound::str).transpose()) {
@@ -142,4 +162,22 @@ fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
             Ok(Arc::new(texts.finish()))
         }
     }
+}
+
+/// The items of one or more lists or arrays, one after another.
+fn items_of(lists: &[&Object<'_>]) -> PyResult<ArrayRef> {
+    if !is_list(lists[0]) {
+        return from_numpy(&lists[0].py().import("numpy")?.call_method1("concatenate", (lists,))?);
+    }
+    let lists = lists.iter().map(|list| list.extract::<Vec<Object>>());
+    from_objects(&lists.collect::<PyResult<Vec<_>>>()?.concat())
+}
+
+fn extracted<'py, T, A>(objects: &[Object<'py>]) -> PyResult<ArrayRef>
+where
+    T: FromPyObjectOwned<'py>,
+    A: FromIterator<Option<T>> + Array + 'static,
+{
+    let values = objects.iter().map(|object| object.extract::<Option<T>>().map_err(Into::into));
+    Ok(Arc::new(values.collect::<PyResult<A>>()?))
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int8Type, Int32Type};
-use arrow_array::{Array, ArrayRef, RecordBatch, new_empty_array};
+use arrow_array::{Array, ArrayRef, RecordBatch, make_array, new_empty_array};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, TimeUnit};
-use mazemill::Error;
-use mazemill::table::{Style, dense};
+use mazemill::{Error, Keyword};
+use mazemill::table::{Column, Style, dense};
 use numpy::PyArray1;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -161,7 +161,9 @@ fn to_numpy<'py>(py: Python<'py>, field: &Field, arrays: Vec<ArrayRef>) -> PyRes
     let mut objects = Vec::with_capacity(arrays.iter().map(|array| array.len()).sum());
     for array in arrays {
         py.check_signals()?;
-        push_objects(py, &array, &mut objects)?;
+        // A path that is missing has no cells.
+        let is_path = field.name() == Column::Path.word() && Style::of(field) != Style::Kept;
+        push_objects(py, &if is_path { without_nulls(&array)? } else { array }, &mut objects)?;
     }
     Ok(PyArray1::from_vec(py, objects).into_any())
 }
@@ -188,7 +190,7 @@ fn words<'py>(py: Python<'py>, arrays: &[ArrayRef]) -> PyResult<Object<'py>> {
 }
 
 /// Appends an object for each row: a dict for a struct, a list for a list of those, an array for any other list, and
-/// `None` for any other null. A value that numpy has no type for, such as a decimal, becomes its text.
+/// `None` for a null. A value that numpy has no type for, such as a decimal, becomes its text.
 fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) -> PyResult<()> {
     let cast = |to: DataType| arrow_cast::cast(array, &to).map_err(arrow_exception);
     let first = objects.len();
@@ -202,7 +204,6 @@ fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) 
                 let has_dicts = matches!(item.data_type(), DataType::Struct(_));
                 objects.push(if has_dicts { list.call_method0(intern!(py, "tolist"))? } else { list }.unbind());
             }
-            return Ok(());
         }
         DataType::Struct(fields) => {
             let dicts = Vec::from_iter((0..array.len()).map(|_| PyDict::new(py)));
@@ -225,8 +226,7 @@ fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) 
         other => {
             let field = Field::new("", other.clone(), false);
             if Block::like(&field).is_some() {
-                let data = array.to_data().into_builder().nulls(None).build().map_err(arrow_exception)?;
-                let numbers = to_numpy(py, &field, vec![arrow_array::make_array(data)])?;
+                let numbers = to_numpy(py, &field, vec![without_nulls(array)?])?;
                 objects.extend(numbers.call_method0("tolist")?.extract::<Vec<Py<PyAny>>>()?);
             } else {
                 let texts = ArrayFormatter::try_new(array, &FormatOptions::new()).map_err(arrow_exception)?;
@@ -243,6 +243,11 @@ fn push_objects(py: Python<'_>, array: &ArrayRef, objects: &mut Vec<Py<PyAny>>) 
         }
     }
     Ok(())
+}
+
+/// `array` with whatever lies under its nulls in their place.
+fn without_nulls(array: &ArrayRef) -> PyResult<ArrayRef> {
+    array.to_data().into_builder().nulls(None).build().map(make_array).map_err(arrow_exception)
 }
 
 pub(crate) fn arrow_exception(error: ArrowError) -> PyErr {

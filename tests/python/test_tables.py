@@ -49,6 +49,14 @@ def test_results_are_arrow_streams(tmp_path):
         assert streamed(table).to_pydict() == {name: array.tolist() for name, array in table.items()}
 
 
+@pytest.mark.parametrize(
+    "options", [{"layout": "prompts"}, {"layout": "verl"}, {"unsolvable": 1, "labels": ["actions"]}], ids=str
+)
+def test_messages_and_lists_of_no_items_keep_their_form_in_a_stream(options):
+    table = mazemill.generate(count=2, size=9, seed=1, **options)
+    assert streamed(table).to_pydict() == {name: array.tolist() for name, array in table.items()}
+
+
 def test_status_is_text_that_numpy_holds_itself(tmp_path):
     (tmp_path / "mazes").write_text("S.T\n\nS#T\n")
     results = mazemill.solve_file(tmp_path / "mazes")
@@ -148,6 +156,9 @@ def test_kept_columns_keep_their_values(tmp_path):
         "weight": [0.5, 1.5],
         "who": ["é", None],
         "tags": [[1, 2], [3]],
+        "notes": [["a", None], None],
+        "load": [{"kilos": 1.5, "parts": [{"id": 1}, {"id": None}]}, None],
+        "hash": pa.array([2**63 + 1, None], pa.uint64()),
         "when": np.array(["2020-01-01", "2021-02-03"], "datetime64[us]"),
         "price": [Decimal("1.50"), Decimal("2.25")],
     }
