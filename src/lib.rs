@@ -5,8 +5,8 @@
 //!
 //! # One maze
 //!
-//! A [`Solver`] gives distances, paths and fields under one rule of [`Moves`]. It owns its buffers, so keep one for
-//! each thread.
+//! A [`Solver`] finds a maze's distance, its shortest path, or its field: every cell's distance to the target.
+//! [`Moves`] says which steps are legal. A solver reuses its buffers, so keep one for each thread.
 //!
 //! ```
 //! use mazemill::{Corners, Maze, Moves, Solver};
@@ -59,8 +59,8 @@
 //!
 //! # Failures
 //!
-//! A maze with no path has an [`Answer`] like any other. A malformed record is a [`Problem`], which a run of
-//! [`pipeline::solve`] counts and goes past. An [`Error`] ends the run. The library never prints.
+//! A maze with no path has an [`Answer`] like any other. A malformed maze or query is a [`Problem`]:
+//! [`pipeline::solve`] counts it and continues. An [`Error`] ends the run. The library never prints.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "what is left out would use these"))]
 
 #[cfg(feature = "cli")]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use arrow_array::builder::{LargeBinaryBuilder, LargeStringBuilder};
 use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use arrow_array::{
-    Array, ArrayRef, BooleanArray, FixedSizeListArray, Float64Array, Int64Array, StructArray, UInt64Array, LargeListArray, LargeStringArray, RecordBatch, RecordBatchIterator,
-    RecordBatchReader, make_array,
+    Array, ArrayRef, BooleanArray, FixedSizeListArray, Float64Array, Int64Array, LargeListArray, LargeStringArray,
+    RecordBatch, RecordBatchIterator, RecordBatchReader, StructArray, UInt64Array, make_array,
 };
 use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
 use arrow_ipc::writer::StreamWriter;
@@ -132,7 +132,9 @@ fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
             let keys = PyDict::new(dict.py());
             given().flatten().try_for_each(|dict| keys.update(dict.cast()?))?;
             let member = |key: Object<'_>| {
-                let values = objects.iter().map(|dict| if dict.is_none() { Ok(dict.clone()) } else { dict.call_method1("get", (&key,)) });
+                let values = objects
+                    .iter()
+                    .map(|dict| if dict.is_none() { Ok(dict.clone()) } else { dict.call_method1("get", (&key,)) });
                 let values = from_objects(&values.collect::<PyResult<Vec<_>>>()?)?;
                 Ok((Field::new(key.to_string(), values.data_type().clone(), true), values))
             };

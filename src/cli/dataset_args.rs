@@ -26,7 +26,7 @@ pub(super) struct DatasetArgs {
     /// For prompts: a file of their text, with {maze} where the maze goes
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
-    /// For prompts: that text itself, as a manifest records it
+    /// For prompts: the text itself, in place of a --template file
     #[arg(long, value_name = "TEXT", conflicts_with = "template", hide_short_help = true)]
     template_text: Option<String>,
     /// For prompts: the source, the target, an open cell and a wall, as characters or words [default: ST.#]

@@ -21,10 +21,10 @@ pub(super) struct Args {
     /// Give each point a field of its own
     #[arg(long)]
     each: bool,
-    /// Stop at this distance
+    /// Give -1 to the cells that are farther than this
     #[arg(long, value_name = "D", value_parser = length)]
     within: Option<f64>,
-    /// With --each, write part I, from 1, of N
+    /// With --each, write only part I of N, counting from 1
     #[arg(long, value_name = "I/N", requires = "each")]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// Multiply each distance by this, and round it to a whole number
     #[arg(long, value_name = "K")]
     scale: Option<f64>,
-    /// Write part I, from 1, of N; the parts' rows, joined, are the whole matrix
+    /// Write only part I of N, counting from 1; together the parts have the rows of the whole matrix
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -12,7 +12,7 @@ pub(super) const POINTS: report::Noun = ["point", "points"];
 
 #[derive(clap::Args)]
 pub(super) struct OneMapArgs {
-    /// A file with one maze, whose own ends are ignored; - is standard input
+    /// A file with one maze, whose own endpoints are ignored; - is standard input
     #[arg(value_name = "MAP")]
     map: PathBuf,
     /// A table with row,col or x,y and maybe a name, or an (N,2) array

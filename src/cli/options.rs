@@ -41,10 +41,10 @@ pub(super) struct MoveArgs {
     /// Which steps are legal [default: 4]
     #[arg(long, value_parser = keyword::<MoveKind>())]
     moves: Option<MoveKind>,
-    /// What a diagonal needs of the two cells beside it [default: cut for 8, avoid for octile]
+    /// Which of the two cells beside a diagonal step must be open [default: cut for 8, avoid for octile]
     #[arg(long, value_name = "RULE", value_parser = keyword::<Corners>())]
     corners: Option<Corners>,
-    /// The order of directions that settles ties among shortest paths
+    /// Of several shortest paths, choose the one whose directions sort first in this order
     #[arg(long, value_name = "LETTERS", default_value_t)]
     prefer: Preference,
     /// Use a narrower instruction set, such as avx2 or baseline [default: the widest]
@@ -79,13 +79,13 @@ pub(super) struct ReadArgs {
     /// Where paths end, in the same forms
     #[arg(long, value_name = "X", allow_hyphen_values = true)]
     target: Option<Endpoint>,
-    /// Characters that are floor, or values with commas between them; --open 0 also makes 1 a wall
+    /// The characters that are open cells, or a list of values, ranges and colours; --open 0 also makes 1 a wall
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     open: Option<Symbols>,
-    /// Characters or values that are wall
+    /// The characters or values that are walls, in the same forms
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<Symbols>,
-    /// Take the values of the cells for their costs; 0 is a wall
+    /// Read each cell's value as its cost; 0 is a wall
     #[arg(long, value_name = "RULE", value_parser = keyword::<CostRule>())]
     costs: Option<CostRule>,
     /// How many pixels or characters make one cell: N, ROWSxCOLS or auto [default: 1]
@@ -94,22 +94,22 @@ pub(super) struct ReadArgs {
     /// Each value has a bit for each wall of its cell; the letters give the sides from the lowest bit up
     #[arg(long, value_name = "NESW")]
     wall_bits: Option<SideOrder>,
-    /// The same, with a bit for each side that is open
+    /// Like --wall-bits, but a set bit is an open side
     #[arg(long, value_name = "NESW", conflicts_with = "wall_bits")]
     door_bits: Option<SideOrder>,
     /// Count the cells within this distance of a wall as wall
     #[arg(long, value_name = "R", value_parser = length)]
     clearance: Option<f64>,
-    /// Move an end that is on a wall to the nearest open cell within this distance
+    /// Move an endpoint that is on a wall to the nearest open cell within this distance
     #[arg(long, value_name = "R", value_parser = length)]
     snap: Option<f64>,
-    /// The format of INPUT, or of the table that is given beside it [default: told from the content]
+    /// The format of the mazes, or of the queries, points or predictions if those are given [default: detected]
     #[arg(long, value_name = "NAME", value_parser = keyword::<InputFormat>(), hide_possible_values = true)]
     input_format: Option<InputFormat>,
-    /// What divides its cells or fields: a character, tab, space or none [default: told from the content]
+    /// What separates that file's cells or fields: a character, tab, space or none [default: detected]
     #[arg(long, value_name = "CHAR")]
     delimiter: Option<Delimiter>,
-    /// Whether it has a header [default: told from the content]
+    /// Whether that file has a header [default: detected]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
 }
@@ -120,7 +120,7 @@ pub(super) struct ReadArgs {
 pub(super) struct InputArgs {
     #[command(flatten)]
     read: ReadArgs,
-    /// What ends and lengths are counted in
+    /// The units of endpoints and distances
     #[arg(long, value_parser = keyword::<Units>(), default_value_t)]
     units: Units,
     #[command(flatten)]
@@ -139,13 +139,13 @@ impl InputArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct MapArgs {
-    /// Beside a table, the format of the mazes
+    /// With queries, points or predictions: the format of the mazes
     #[arg(long, value_name = "NAME", value_parser = keyword::<InputFormat>(), hide_possible_values = true)]
     map_format: Option<InputFormat>,
-    /// Beside a table, what divides the cells of the mazes
+    /// With queries, points or predictions: what separates the cells of the mazes
     #[arg(long, value_name = "CHAR")]
     map_delimiter: Option<Delimiter>,
-    /// Beside a table, whether the mazes have headers
+    /// With queries, points or predictions: whether the mazes have headers
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     map_header: Option<bool>,
 }
@@ -205,7 +205,7 @@ impl RunArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct TableArgs {
-    /// csv, jsonl, parquet, arrow, npz or npy; .gz or .zst may follow text [default: the extension of -o, or csv]
+    /// csv, jsonl, parquet, arrow, npz or npy; add .gz or .zst to compress text [default: the extension of -o, or csv]
     #[arg(long, value_name = "NAME")]
     pub format: Option<OutputFormat>,
 }
@@ -223,7 +223,7 @@ impl TableArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct MemoryArgs {
-    /// The most that a map may spend on speed, such as 2G [default: a quarter of what this process may use]
+    /// The memory limit for preprocessing a map, such as 2G [default: a quarter of what this process may use]
     #[arg(long, value_name = "SIZE")]
     memory: Option<MemorySize>,
 }

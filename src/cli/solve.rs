@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// Compare with the distances that the input states, and exit with 3 if any differs
     #[arg(long)]
     check: bool,
-    /// Do part I, from 1, of N; the parts' rows, joined, are the whole run's
+    /// Do only part I of N, counting from 1; together the parts have the rows of the whole run
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]

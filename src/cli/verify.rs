@@ -42,10 +42,10 @@ pub(super) struct Args {
     /// The move that each action from 0 stands for [default: UDLR, and then QEZC for diagonals]
     #[arg(long, value_name = "LETTERS", conflicts_with = "overlap")]
     order: Option<ActionOrder>,
-    /// What the text was asked for, if the mazes do not say; only distance changes a score
+    /// The form of answer that the prompt asked for, if the mazes do not say; only distance changes a score
     #[arg(long, value_name = "FORM", value_parser = keyword::<AnswerForm>(), conflicts_with = "overlap")]
     answer: Option<AnswerForm>,
-    /// With tokens, a path may count nodes; with neural-astar, a mask may leave out the target
+    /// Follow a layout's conventions: tokens lets a path count nodes, and neural-astar lets a mask omit the target
     #[arg(long, value_name = "NAME", value_parser = keyword::<Layout>(), hide_possible_values = true, conflicts_with = "overlap")]
     layout: Option<Layout>,
     #[command(flatten)]

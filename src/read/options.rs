@@ -105,9 +105,9 @@ keywords! {
     /// What ends and lengths are counted in.
     #[derive(Default)]
     pub enum Units {
-        /// Ends are row,col, and a step is 1
+        /// Endpoints are row,col, and a step has length 1
         Cells = "cells" as default,
-        /// Ends are x,y in the frame of a robot map or an Esri grid, and lengths are in its units
+        /// Endpoints are x,y on a robot map or an Esri grid, and distances are in its units, such as metres
         Map = "map",
     }
 }

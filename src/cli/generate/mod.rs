@@ -59,7 +59,7 @@ struct MazeArgs {
     /// For noise, cave and terrain: each cell's chance to start as a wall, or a range [default: 0.35, 0.45 and 0]
     #[arg(long, value_name = "P")]
     walls: Option<ShareRange>,
-    /// For the other kinds: each closed door's chance to be opened, or a range such as 0-0.1
+    /// For perfect mazes and rooms: each closed door's chance to be opened, or a range such as 0-0.1
     #[arg(long, value_name = "P", default_value_t)]
     loops: ShareRange,
     /// For terrain: what a step costs [default: enter]
@@ -86,13 +86,13 @@ struct MazeArgs {
     /// Keep only mazes whose target is in the largest component, as --layout neural-astar does
     #[arg(long)]
     largest_component: bool,
-    /// Filter the candidates of the unfiltered run, as version 0.1.0 did; runs with one seed then share layouts
+    /// Use the same random stream with filters as without, as 0.1.0 did; runs with one seed then share walls
     #[arg(long, hide_short_help = true)]
     shared_stream: bool,
-    /// Let the same walls come again with the same endpoints
+    /// Allow two mazes to have the same walls and the same endpoints
     #[arg(long)]
     allow_repeats: bool,
-    /// Make part I, from 1, of N; the parts share no maze
+    /// Make only part I of N, counting from 1; the parts share no maze
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

@@ -15,7 +15,7 @@ pub(in crate::cli) struct Args {
     /// Files of mazes, or Moving AI scenarios; - is standard input [default: ask for a maze to be typed]
     #[arg(value_name = "INPUT")]
     pub(super) inputs: Vec<PathBuf>,
-    /// Many source and target pairs for the map in INPUT: CSV, .npy or a Moving AI scenario
+    /// Many source and target pairs for the map in INPUT: a table in any format, or a Moving AI scenario
     #[arg(long, value_name = "FILE")]
     pub(super) queries: Option<PathBuf>,
     /// Which maze or query to draw, by its id in the results of solve; or a range such as 0..36
