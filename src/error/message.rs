@@ -10,14 +10,11 @@ keywords! {
     #[non_exhaustive]
     #[expect(missing_docs, reason = "each is an option of the command, and the manual describes it")]
     pub enum Setting {
-        Actions = "actions",
         AllowRepeats = "allow_repeats",
         Answer = "answer",
         Balance = "balance",
         Base = "base",
         Cell = "cell",
-        Check = "check",
-        Clearance = "clearance",
         Colours = "colours",
         Columns = "columns",
         Corners = "corners",
@@ -30,7 +27,6 @@ keywords! {
         Endpoints = "endpoints",
         Format = "format",
         Header = "header",
-        Ids = "ids",
         InputFormat = "input_format",
         Keep = "keep",
         Kind = "kind",
@@ -43,15 +39,12 @@ keywords! {
         MapFormat = "map_format",
         MapHeader = "map_header",
         MaxLength = "max_length",
-        Memory = "memory",
         MinLength = "min_length",
         Moves = "moves",
         Open = "open",
         Order = "order",
         Output = "output",
         Pixels = "pixels",
-        Points = "points",
-        Policies = "policies",
         Prefer = "prefer",
         Queries = "queries",
         Relabel = "relabel",
@@ -66,7 +59,6 @@ keywords! {
         Split = "split",
         Target = "target",
         Template = "template",
-        Texts = "texts",
         Threads = "threads",
         UniquePath = "unique_path",
         Units = "units",
@@ -75,7 +67,6 @@ keywords! {
         Wall = "wall",
         WallBits = "wall_bits",
         Walls = "walls",
-        Within = "within",
     }
 }
 
