@@ -15,6 +15,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync";
 
+/// A point in the window, in CSS pixels: right, then down.
+pub type Spot = [f64; 2];
+
 pub struct Browser {
     process: Child,
     pipe: BufReader<UnixStream>,
@@ -55,10 +58,9 @@ impl Browser {
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
         let mut attached = browser.call("Target.attachToTarget", json!({"targetId": tab, "flatten": true}));
         browser.session = attached["sessionId"].take();
-        for domain in ["Runtime", "Network"] {
+        for domain in ["Runtime", "Network", "Page"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.resize(1200, 800);
         Some(browser)
     }
 
@@ -78,20 +80,38 @@ impl Browser {
         }
     }
 
-    /// Opens a player, and waits until it shows its first step.
+    /// Opens a player, and waits until it shows its first step or says why it cannot.
     pub fn open(&mut self, page: &Path) {
-        self.eval("document.body.replaceChildren()");
+        self.eval("window.isOldPage = true");
         self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
-        self.wait_for("document.getElementById('story')?.textContent");
+        self.wait_for("!window.isOldPage && document.querySelector('#story:not(:empty), #failure:not(:empty)')");
+        self.next_frame();
     }
 
+    /// Becomes a desktop window of this size.
     pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.emulate(width, height, false);
+    }
+
+    /// Becomes a phone with a touch screen of this size.
+    pub fn hold_as_phone(&mut self, width: u32, height: u32) {
+        self.emulate(width, height, true);
+    }
+
+    fn emulate(&mut self, width: u32, height: u32, is_phone: bool) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": is_phone});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": is_phone, "maxTouchPoints": 2}));
+    }
+
+    /// Waits until a frame has been drawn, by when the page has heard of all input and every change of size.
+    pub fn next_frame(&mut self) {
+        self.eval("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
     }
 
     pub fn eval(&mut self, script: &str) -> Value {
-        let mut outcome = self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}));
+        let params = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
+        let mut outcome = self.call("Runtime.evaluate", params);
         assert!(outcome["exceptionDetails"].is_null(), "{script}: {outcome}");
         outcome["result"]["value"].take()
     }
@@ -110,22 +130,64 @@ impl Browser {
     }
 
     pub fn press(&mut self, key: &str) {
+        // The browser's own controls go by a key's number. These have theirs in a row.
+        let keys = ["PageUp", "PageDown", "End", "Home", "ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
+        let code = keys.iter().position(|&name| name == key).map_or(0, |place| 33 + place);
         for kind in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key}));
+            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key, "windowsVirtualKeyCode": code}));
         }
+    }
+
+    /// The left, top, width and height of the element with this id.
+    pub fn bounds(&mut self, id: &str) -> [f64; 4] {
+        let bounds = self.eval(&format!("document.getElementById('{id}').getBoundingClientRect().toJSON()"));
+        ["x", "y", "width", "height"].map(|name| bounds[name].as_f64().unwrap())
+    }
+
+    pub fn middle(&mut self, id: &str) -> Spot {
+        let [x, y, width, height] = self.bounds(id);
+        [x + width / 2.0, y + height / 2.0]
     }
 
     /// Clicks the middle of the element with this id.
     pub fn click(&mut self, id: &str) {
-        let place = self.eval(&format!("document.getElementById('{id}').getBoundingClientRect().toJSON()"));
-        let middle = |start: &str, size: &str| place[start].as_f64().unwrap() + place[size].as_f64().unwrap() / 2.0;
-        let (x, y) = (middle("x", "width"), middle("y", "height"));
+        let [x, y] = self.middle(id);
         for kind in ["mousePressed", "mouseReleased"] {
             self.call(
                 "Input.dispatchMouseEvent",
                 json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
             );
         }
+    }
+
+    pub fn point(&mut self, [x, y]: Spot) {
+        self.call("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}));
+    }
+
+    pub fn turn_wheel(&mut self, [x, y]: Spot, down: i32, with_ctrl: bool) {
+        let modifiers = if with_ctrl { 2 } else { 0 };
+        self.call(
+            "Input.dispatchMouseEvent",
+            json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": down, "modifiers": modifiers}),
+        );
+        self.next_frame();
+    }
+
+    /// Puts a finger down for each pair, slides it from the first spot to the second, and lifts it.
+    pub fn slide(&mut self, fingers: &[[Spot; 2]]) {
+        for (kind, share) in [("touchStart", 0.0), ("touchMove", 0.5), ("touchMove", 1.0)] {
+            let points = fingers.iter().enumerate().map(|(id, [from, to])| {
+                let [x, y] = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+                json!({"id": id, "x": x, "y": y})
+            });
+            self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": Vec::from_iter(points)}));
+        }
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+        self.next_frame();
+    }
+
+    pub fn tap(&mut self, spot: Spot) {
+        self.slide(&[[spot; 2]]);
     }
 
     /// Every address that a page has asked for.

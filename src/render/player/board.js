@@ -1,28 +1,29 @@
-// The maze on a canvas, with zoom and pan.
+// Draws the maze on the canvas.
 
-// In CSS pixels: the largest cell, and the smallest digit that can be read in one.
-const MAX_CELL = 120;
+/** The smallest digit that can be read, in CSS pixels. */
 const LEAST_DIGIT = 6.5;
-/** The space around the maze, which its markers may reach into. */
-const MARGIN = 10;
 const HEAT_SHADES = 256;
-const INK = "#1c2230";
 
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const mix = (from, to, share) => from.map((part, i) => Math.round(part + (to[i] - part) * share));
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
+/** Black or white, whichever has more contrast with this colour by the measure of WCAG. */
+function inkOn([red, green, blue]) {
+  const linear = (part) => ((part / 255 + 0.055) / 1.055) ** 2.4;
+  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) > 0.179 ? "black" : "white";
+}
+
 class Board {
-  constructor(canvas, search) {
-    Object.assign(this, { canvas, search, pen: canvas.getContext("2d"), zoom: 1, time: 0, current: -1 });
-    /** The place in the maze, in cells right and down, that is at the middle of the canvas. */
-    this.focus = [search.cols / 2, search.rows / 2];
+  constructor(search, viewport) {
+    const { canvas } = viewport;
+    Object.assign(this, { search, viewport, canvas, pen: canvas.getContext("2d"), time: 0, queue: [], current: -1 });
     /** The maze at a pixel a cell, which is stretched on to the canvas. */
     this.cellImage = new ImageData(search.cols, search.rows);
     this.cellCanvas = new OffscreenCanvas(search.cols, search.rows);
     /** The smallest cell that has an outline and its distance written in it. */
     this.roomyCell = LEAST_DIGIT * Math.max(search.label(search.cells.length - 1, 1).length, 2.5);
     this.readTheme();
+    viewport.addEventListener("change", () => this.draw());
   }
 
   /** Takes the colours from the style sheet, and paints the maze as it is before and after the search. */
@@ -62,75 +63,25 @@ class Board {
     this.draw();
   }
 
-  /** Zooms, and keeps the same cell under `spot`. By default it closes in on the front of the search. */
-  zoomBy(factor, spot) {
-    const before = this.cell;
-    this.zoom = clamp(this.zoom * factor, 1, MAX_CELL / (before / this.zoom));
-    if (spot) {
-      const place = this.placeAt(spot);
-      this.layOut();
-      this.focus = place.map((n, axis) => n - (spot[axis] - this.size[axis] / 2) / this.cell);
-    } else if (factor > 1) {
-      const front = this.search.cells[Math.max(this.time - 1, 0)] ?? this.search.source;
-      this.focus = this.search.rowAndCol(front).reverse().map((n) => n + 0.5);
-    }
-    this.draw();
-  }
-
-  panBy(shift) {
-    this.focus = this.focus.map((n, axis) => n - shift[axis] / this.cell);
-    this.draw();
-  }
-
-  /** The cell under `spot`, or -1. */
-  cellAt(spot) {
-    const [col, row] = this.placeAt(spot).map(Math.floor);
-    const { rows, cols } = this.search;
-    return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : -1;
-  }
-
-  placeAt(spot) {
-    return spot.map((n, axis) => (n - this.origin[axis]) / this.cell);
-  }
-
-  centreOf(cell) {
-    const [row, col] = this.search.rowAndCol(cell);
-    return [this.origin[0] + (col + 0.5) * this.cell, this.origin[1] + (row + 0.5) * this.cell];
-  }
-
-  /** Sets the size of a cell and the corner of the maze, which never leaves the canvas. */
-  layOut() {
-    const cells = [this.search.cols, this.search.rows];
-    this.size = [this.canvas.clientWidth, this.canvas.clientHeight];
-    const room = this.size.map((pixels) => Math.max(pixels - 2 * MARGIN, 1));
-    this.cell = Math.min(Math.min(room[0] / cells[0], room[1] / cells[1]) * this.zoom, MAX_CELL);
-    this.focus = this.focus.map((n, axis) => {
-      const half = Math.min(room[axis] / this.cell, cells[axis]) / 2;
-      return clamp(n, half, cells[axis] - half);
-    });
-    this.origin = this.focus.map((n, axis) => this.size[axis] / 2 - n * this.cell);
-  }
-
   draw() {
     const { canvas, pen, search } = this;
-    this.layOut();
+    const { side, size, origin } = this.viewport;
     // Setting the size also clears the canvas.
-    [canvas.width, canvas.height] = this.size.map((pixels) => Math.round(pixels * devicePixelRatio));
-    canvas.classList.toggle("zoomed", this.zoom > 1);
+    [canvas.width, canvas.height] = size.map((pixels) => Math.round(pixels * devicePixelRatio));
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
 
-    const extent = [...this.origin, search.cols * this.cell, search.rows * this.cell];
+    const extent = [...origin, search.cols * side, search.rows * side];
     // Cells of a pixel or two would shimmer if some were wider than others.
-    pen.imageSmoothingEnabled = this.cell * devicePixelRatio < 3;
+    pen.imageSmoothingEnabled = side * devicePixelRatio < 3;
     pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.cellCanvas, ...extent);
     Object.assign(pen, { strokeStyle: this.theme.wall, lineWidth: 2 });
     if (search.walls.length === 0) pen.strokeRect(...extent);
-    else if (this.cell >= 2) this.drawWalls();
+    else if (side >= 2) this.drawWalls();
 
-    if (this.cell >= this.roomyCell) this.drawDistances();
-    else if (this.cell < 3) this.drawQueue();
+    if (side >= this.roomyCell) this.drawDistances();
+    else if (side < 3) this.drawQueue();
     if (this.time === search.length) this.drawPath();
     search.targets.forEach((cell) => this.drawEnd(cell, "T", this.theme.target, 0.3));
     this.drawEnd(search.source, "S", this.theme.source, 1);
@@ -139,13 +90,14 @@ class Board {
 
   /** The walls between cells that are in sight. Each is numbered as in a grid where walls and posts are cells too. */
   drawWalls() {
-    const { pen, search, cell: side } = this;
+    const { pen, search, viewport } = this;
+    const { side } = viewport;
     const pitch = 2 * search.cols + 1;
     pen.beginPath();
     for (const wall of search.walls) {
       const place = [wall % pitch, Math.floor(wall / pitch)];
-      const from = place.map((n, axis) => this.origin[axis] + (n >> 1) * side);
-      if (from.some((n, axis) => n < -side || n > this.size[axis])) continue;
+      const from = place.map((n, axis) => viewport.origin[axis] + (n >> 1) * side);
+      if (from.some((n, axis) => n < -side || n > viewport.size[axis])) continue;
       pen.moveTo(...from);
       pen.lineTo(...from.map((n, axis) => n + (place[axis] % 2) * side));
     }
@@ -155,35 +107,39 @@ class Board {
 
   /** The outline and the distance of each cell in sight. */
   drawDistances() {
-    const { pen, search, cell: side } = this;
-    const [[left, top], [right, bottom]] = [[0, 0], this.size].map((spot) => this.placeAt(spot).map(Math.floor));
+    const { pen, search, viewport } = this;
+    const { side } = viewport;
+    const [left, top] = viewport.placeAt([0, 0]).map(Math.floor);
+    const [right, bottom] = viewport.placeAt(viewport.size).map(Math.floor);
     Object.assign(pen, { strokeStyle: `${this.theme.wall}30`, lineWidth: 1 });
     for (let row = Math.max(top, 0); row <= Math.min(bottom, search.rows - 1); row++) {
       for (let col = Math.max(left, 0); col <= Math.min(right, search.cols - 1); col++) {
         const cell = row * search.cols + col;
-        pen.strokeRect(...this.centreOf(cell).map((n) => n - side / 2), side, side);
-        if (search.isMeasured(search.visitAt[cell], this.time)) this.drawDistance(cell, INK);
+        pen.strokeRect(...viewport.centreOf(cell).map((n) => n - side / 2), side, side);
+        if (!search.isMeasured(search.visitAt[cell], this.time)) continue;
+        this.drawDistance(cell, inkOn(this.cellImage.data.subarray(4 * cell, 4 * cell + 3)));
       }
     }
   }
 
   drawDistance(cell, colour) {
     const text = this.search.label(this.search.visitAt[cell], 1);
-    this.write(text, cell, Math.min(this.cell * Math.min(1.15 / text.length, 0.46), 30), colour);
+    this.write(text, cell, Math.min(this.viewport.side * Math.min(1.15 / text.length, 0.46), 30), colour);
   }
 
   /** Tiny cells would hide the queue, so each gets a dot. */
   drawQueue() {
     this.pen.fillStyle = this.theme.queue;
     for (const visit of this.queue) {
-      this.pen.fillRect(...this.centreOf(this.search.cells[visit]).map((n) => n - 1.5), 3, 3);
+      this.pen.fillRect(...this.viewport.centreOf(this.search.cells[visit]).map((n) => n - 1.5), 3, 3);
     }
   }
 
   drawPath() {
-    const { pen, search, cell: side } = this;
+    const { pen, search, viewport } = this;
+    const { side } = viewport;
     const line = new Path2D();
-    search.path.forEach((cell) => line.lineTo(...this.centreOf(cell)));
+    search.path.forEach((cell) => line.lineTo(...viewport.centreOf(cell)));
     const width = Math.max(side * (side >= this.roomyCell ? 0.2 : 0.42), 3);
     // The far end of the heat map is as dark as the path, so a white edge sets them apart.
     const casing = side < this.roomyCell ? [["white", width + clamp(side * 0.2, 2, 4)]] : [];
@@ -192,8 +148,7 @@ class Board {
       pen.stroke(line);
     }
     if (side < this.roomyCell) return;
-    const isInSight = (cell) => this.centreOf(cell).every((n, axis) => n > -side && n < this.size[axis] + side);
-    for (const cell of search.path.filter(isInSight)) {
+    for (const cell of search.path.filter((cell) => viewport.isInSight(cell))) {
       this.trace(cell, this.markerRadius(), 1);
       pen.fillStyle = this.theme.path;
       pen.fill();
@@ -211,25 +166,26 @@ class Board {
   }
 
   drawRing(cell) {
-    this.trace(cell, Math.max(this.cell / 2 - 2, 6), 0.2);
-    for (const [strokeStyle, lineWidth] of [["white", 5], [INK, 2.5]]) {
+    this.trace(cell, Math.max(this.viewport.side / 2 - 2, 6), 0.2);
+    for (const [strokeStyle, lineWidth] of [["white", 5], ["black", 2.5]]) {
       Object.assign(this.pen, { strokeStyle, lineWidth });
       this.pen.stroke();
     }
   }
 
   markerRadius() {
-    return Math.max(Math.min(this.cell * 0.46, 11 + this.cell * 0.2), 9);
+    return Math.max(Math.min(this.viewport.side * 0.46, 11 + this.viewport.side * 0.2), 9);
   }
 
   /** Outlines a square on `cell`, whose corners are rounded by a share of `radius`. */
   trace(cell, radius, roundness) {
+    const corner = this.viewport.centreOf(cell).map((n) => n - radius);
     this.pen.beginPath();
-    this.pen.roundRect(...this.centreOf(cell).map((n) => n - radius), 2 * radius, 2 * radius, radius * roundness);
+    this.pen.roundRect(...corner, 2 * radius, 2 * radius, radius * roundness);
   }
 
   write(text, cell, size, fillStyle) {
-    const [x, y] = this.centreOf(cell);
+    const [x, y] = this.viewport.centreOf(cell);
     Object.assign(this.pen, { fillStyle, font: `600 ${size}px system-ui, sans-serif` });
     this.pen.fillText(text, x, y + size * 0.06);
   }

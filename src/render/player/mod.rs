@@ -17,8 +17,18 @@ use crate::grid::{Cost, Grid, Point};
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
-const SCRIPT: &str =
-    concat!(include_str!("search.js"), include_str!("story.js"), include_str!("board.js"), include_str!("player.js"));
+const SUPPORT: &str = include_str!("support.js");
+const SCRIPT: &str = concat!(
+    include_str!("search.js"),
+    include_str!("story.js"),
+    include_str!("viewport.js"),
+    include_str!("board.js"),
+    include_str!("probe.js"),
+    include_str!("player.js"),
+    include_str!("controls.js"),
+    include_str!("gestures.js"),
+    include_str!("main.js"),
+);
 
 /// The page repaints every cell for each frame, so a maze past either of these is scaled.
 const MAX_SIDE: u32 = 4096;
@@ -44,13 +54,14 @@ pub fn page(scene: &Scene) -> String {
         "levelWidth": level_width(&overview),
         "heat": palette::HEAT,
         "scale": overview.scale.rows,
+        "size": [scene.grid().rows(), scene.grid().cols()],
         "rows": overview.rows,
         "cols": overview.cols,
         "source": place(scene.maze().source),
         "targets": scene.maze().targets.iter().copied().map(place).collect::<Vec<_>>(),
         "length": length,
         "packed": {
-            "openness": pack(overview.blocks.iter().map(|block| (block.open * 255.0).round() as u32)),
+            "openness": pack(overview.blocks.iter().map(|block| openness(block.open))),
             "path": pack(overview.path(scene).map(|block| block.row * overview.cols + block.col)),
             "cells": column(|visit| visit.cell),
             "joined": column(|visit| visit.joined),
@@ -62,7 +73,13 @@ pub fn page(scene: &Scene) -> String {
     });
     // With no `<`, a name cannot end the element that holds it. It goes in last, so it is never taken for a slot.
     let search = search.to_string().replace('<', "\\u003c");
-    TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1).replacen("{search}", &search, 1)
+    let slots = [("/* style */", STYLE), ("/* support */", SUPPORT), ("/* script */", SCRIPT), ("{search}", &search)];
+    slots.iter().fold(TEMPLATE.into(), |page, (slot, text)| page.replacen(slot, text, 1))
+}
+
+/// A share of open cells, out of 255. Only a block that is all wall has 0, since the page says so of it.
+fn openness(share: f32) -> u32 {
+    ((share * 255.0).round() as u32).max(u32::from(share > 0.0))
 }
 
 /// The place in the lattice of each wall that lies between cells.

@@ -73,9 +73,14 @@ class Search {
     return [Math.floor(cell / this.cols), cell % this.cols];
   }
 
-  /** `(row,col)`, in brackets so that it is not taken for thousands. In a scaled maze, that of the block's first cell. */
+  /** `(row,col)`, in brackets so that it is not taken for thousands. A block is named by its first cell. */
   nameOf(cell) {
     return `(${this.rowAndCol(cell).map((n) => n * this.scale)})`;
+  }
+
+  /** The last cell of a block, in the same form. Blocks at the edges of the maze may be cut short. */
+  endOf(block) {
+    return `(${this.rowAndCol(block).map((n, axis) => Math.min((n + 1) * this.scale, this.size[axis]) - 1)})`;
   }
 }
 

@@ -1,4 +1,4 @@
-//! The HTML player, used with a keyboard and a mouse in a real browser.
+//! What the player shows and says at each step.
 
 use std::collections::VecDeque;
 
@@ -6,59 +6,19 @@ use fastrand::Rng;
 use mazemill::{Direction, Maze, Moves};
 use serde_json::json;
 
+use super::{PATH_COLOUR, QUEUE_COLOUR, open, shows};
 use crate::browser::Browser;
-use crate::common::command::Folder;
 use crate::common::mazes::{self, Kind};
 use crate::common::oracle;
-use crate::{SHUT, SMALL, corner_maze};
+use crate::{SHUT, SMALL};
 
 const QUEUE_SHOWN: usize = 5;
-const PATH_COLOUR: &str = "216,67,10";
-const QUEUE_COLOUR: &str = "255,197,49";
-
-/// One test, since a browser takes longer to start than these take to run.
-#[test]
-fn the_player_replays_the_search() {
-    let Some(mut browser) = Browser::start() else { return };
-    steps_seeks_and_plays(&mut browser);
-    ends_on_the_distance_that_solve_gives(&mut browser);
-    has_the_queue_of_a_plain_search(&mut browser);
-    says_why_there_is_no_path(&mut browser);
-    scales_a_huge_maze(&mut browser);
-    keeps_names_as_text(&mut browser);
-    fits_a_phone_in_the_dark(&mut browser);
-    let requests = browser.requests();
-    assert!(requests.iter().any(|url| url.ends_with("/page.html")));
-    assert!(requests.iter().all(|url| url.ends_with("/page.html") || url.starts_with("data:")), "{requests:?}");
-}
-
-/// Opens the player for `maze`, and returns the distance that `solve` gives it.
-fn open(browser: &mut Browser, maze: &str, options: &str) -> String {
-    let folder = Folder::with(&[("maze", &maze)]);
-    folder.run(&format!("show maze -o page.html {options}")).ok();
-    browser.open(&folder.path("page.html"));
-    folder.run(&format!("solve maze --columns distance {options}")).ok().lines().nth(1).unwrap().into()
-}
-
-/// Whether any pixel of the board has this red, green and blue.
-/// A script that tells whether the board has a pixel of this colour.
-fn has_pixel(colour: &str) -> String {
-    format!(
-        "(() => {{ const board = document.getElementById('board'), wanted = new Uint8Array([{colour}, 255]);
-            const pixels = board.getContext('2d').getImageData(0, 0, board.width, board.height).data;
-            return new Uint32Array(pixels.buffer).includes(new Uint32Array(wanted.buffer)[0]) }})()"
-    )
-}
-
-fn shows(browser: &mut Browser, colour: &str) -> bool {
-    browser.eval(&has_pixel(colour)) == true
-}
 
 fn queue(browser: &mut Browser) -> serde_json::Value {
     browser.eval("[...document.querySelectorAll('#queue li:not(.note)')].map((item) => item.textContent.slice(1, -1))")
 }
 
-fn steps_seeks_and_plays(browser: &mut Browser) {
+pub fn steps_seeks_and_plays(browser: &mut Browser) {
     let distance = open(browser, SMALL, "");
     assert_eq!((browser.text("step-label"), queue(browser)), ("0 / 8".into(), json!(["0,0"])));
 
@@ -106,7 +66,7 @@ fn play_to_the_end(browser: &mut Browser) {
     assert_eq!(browser.text("play"), "Play");
 }
 
-fn ends_on_the_distance_that_solve_gives(browser: &mut Browser) {
+pub fn ends_on_the_distance_that_solve_gives(browser: &mut Browser) {
     let maze = mazes::text_of(&[mazes::marked(Kind::Noise(20), 512, 512, &mut Rng::with_seed(1))]);
     for moves in ["4", "8", "octile"] {
         let distance = open(browser, &maze, &format!("--moves {moves}"));
@@ -119,7 +79,7 @@ fn ends_on_the_distance_that_solve_gives(browser: &mut Browser) {
     }
 }
 
-fn has_the_queue_of_a_plain_search(browser: &mut Browser) {
+pub fn has_the_queue_of_a_plain_search(browser: &mut Browser) {
     let text = "..#...\n.S..#.\n#.#...\n...#.T\n";
     let maze: Maze = text.parse().unwrap();
     for (moves, options) in [(Moves::Four, ""), (Moves::Eight(mazemill::Corners::Cut), "--moves 8")] {
@@ -145,9 +105,28 @@ fn has_the_queue_of_a_plain_search(browser: &mut Browser) {
     }
 }
 
-fn says_why_there_is_no_path(browser: &mut Browser) {
+pub fn says_what_the_last_level_did(browser: &mut Browser) {
+    open(browser, ".T\nS.\n..\n..\n", "--prefer DULRQEZC");
+    browser.press("End");
+    assert_eq!(
+        browser.text("story"),
+        "Take 2 cells at distance 2 from the queue. 1 new cell joins it, at distance 3. \
+        Then the target leaves, at distance 2, and the search ends. A shortest path has 2 steps."
+    );
+    browser.press("c");
+    assert_eq!(
+        browser.text("story"),
+        "The target leaves the queue, at distance 2, and the search ends. A shortest path has 2 steps."
+    );
+}
+
+pub fn says_why_there_is_no_path(browser: &mut Browser) {
     let endings = [
-        ("", "The queue is empty, after 4 cells. The distance is -1: no path reaches the target."),
+        (
+            "",
+            "Take the cell at distance 2 from the queue. No new cell joins. \
+            The queue is empty, after 4 cells. The distance is -1: no path reaches the target.",
+        ),
         ("--source 0,2", "The search cannot start. The distance is -1: the source is a wall."),
     ];
     for (options, story) in endings {
@@ -158,29 +137,9 @@ fn says_why_there_is_no_path(browser: &mut Browser) {
     }
 }
 
-fn scales_a_huge_maze(browser: &mut Browser) {
-    let distance = open(browser, &corner_maze(1500), "");
-    assert!(browser.text("question").contains("a block is 2x2 cells"));
-    browser.press("End");
-    assert_eq!(browser.text("distance"), distance);
-    assert!(shows(browser, PATH_COLOUR));
-}
-
-fn keeps_names_as_text(browser: &mut Browser) {
+pub fn keeps_names_as_text(browser: &mut Browser) {
     let name = "</script><!-- <b>a & \"b\"</b> {search} /* script */";
     open(browser, &json!({"name": name, "grid": [[1, 1]], "source": [0, 0], "target": [0, 1]}).to_string(), "");
     assert_eq!(browser.text("title"), name);
     assert_eq!(browser.eval("document.querySelector('b')"), json!(null));
-}
-
-fn fits_a_phone_in_the_dark(browser: &mut Browser) {
-    const DARK_FLOOR: &str = "67,75,92";
-    browser.resize(320, 640);
-    open(browser, SMALL, "");
-    assert_eq!(browser.eval("document.documentElement.scrollWidth <= innerWidth"), true);
-    assert!(!shows(browser, DARK_FLOOR));
-    browser
-        .call("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]}));
-    // The page may hear of the change some frames later.
-    browser.wait_for(&has_pixel(DARK_FLOOR));
 }
