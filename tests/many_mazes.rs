@@ -97,9 +97,7 @@ fn queries_in_turn_must_match_the_mazes() {
     }
 }
 
-/// Three mazes, and the distance from 0,0 to 0,2 in each.
 const THREE: &str = "...\n...\n\n.#.\n...\n\n.#.\n.#.\n\n";
-const DISTANCES: [&str; 3] = ["2\n", "4\n", "-1\n"];
 
 #[test]
 fn a_query_can_go_back_in_a_pipe() {
@@ -116,6 +114,8 @@ fn a_query_can_go_back_in_a_pipe() {
 #[test]
 fn memory_does_not_follow_the_number_of_mazes() {
     const MAZES: usize = 600_000;
+    /// From 0,0 to 0,2 in each of the three mazes.
+    const DISTANCES: [&str; 3] = ["2\n", "4\n", "-1\n"];
     let ids = || (0..MAZES).step_by(7).flat_map(|id| [id, id]);
     let ascending = HEADER.to_owned() + &String::from_iter(ids().map(|id| format!("0,0,0,2,{id}\n")));
     let folder = Folder::with(&[
