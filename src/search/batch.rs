@@ -1,5 +1,7 @@
 //! Solving a run of mazes, the small ones several at a time.
 
+use std::hint::select_unpredictable;
+
 use super::engines::lanes::{Detours, LaneBatch};
 use super::{Engine, Solver};
 use crate::grid::{Answer, Cost, Direction, Distance, Grid, Lists, Maze};
@@ -170,14 +172,17 @@ impl LaneSearch<'_> {
     fn answer<const LANES: usize>(&mut self, batch: &mut LaneBatch<LANES>, answers: &mut [impl From<Answer>]) -> u32 {
         let outcome = batch.search(self.solver.instruction_set(), self.solver.moves().corners(), &mut self.detours);
         for (lane, &id) in batch.ids().iter().enumerate() {
-            let answer = if outcome.unfinished >> lane & 1 == 1 {
+            answers[id] = if outcome.unfinished >> lane & 1 == 1 {
                 let [source, target] = batch.copy_maze(lane, &mut self.unfinished);
-                self.solver.search(&self.unfinished, source, &[target], None)
+                self.solver.search(&self.unfinished, source, &[target], None).into()
             } else {
                 let distance = Distance::from_steps(LaneBatch::<LANES>::lane(&outcome.steps, lane) as u32);
-                (outcome.arrived >> lane & 1 == 1).then_some(distance).into()
+                select_unpredictable(
+                    outcome.arrived >> lane & 1 == 1,
+                    Answer::Found(distance).into(),
+                    Answer::Unreachable.into(),
+                )
             };
-            answers[id] = answer.into();
         }
         batch.clear();
         outcome.passes + Backoff::PASSES_PER_MAZE * outcome.unfinished.count_ones()

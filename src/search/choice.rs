@@ -1,6 +1,6 @@
 //! The engines, and the choice among them.
 
-use super::engines::lattice::{Census, Lattice};
+use super::engines::lattice::Lattice;
 use super::engines::relax::SumType;
 use crate::grid::Grid;
 
@@ -20,7 +20,7 @@ pub enum Engine {
     RoomFlood,
     /// [`Self::Sweep`] on the rooms of a lattice maze.
     RoomSweep,
-    /// Whole corridors at a time, in a lattice maze without loops.
+    /// Whole corridors at a time, in a maze without loops.
     Corridors,
     /// A whole field, one cell at a time.
     Queue,
@@ -35,16 +35,15 @@ pub enum Engine {
 impl Engine {
     /// The first choice, from the size alone. Testing for a lattice takes a few words unless it is one.
     #[inline]
-    pub(super) fn for_grid(grid: &Grid, diagonals: bool) -> Self {
-        // Up to these sides, a flood of the cells is over before a lattice could be shrunk.
-        let side = if diagonals { 64 } else { 16 };
-        if grid.rows().max(grid.cols()) <= side { Self::Flood } else { Self::RoomFlood }
+    pub(super) fn for_grid(grid: &Grid) -> Self {
+        // Up to this side, a flood of the cells is over before a lattice could be shrunk.
+        if grid.rows().max(grid.cols()) <= 16 { Self::Flood } else { Self::RoomFlood }
     }
 
     /// Whether a small grid is a corridor maze, whose rooms are flooded sooner than it is searched in a batch.
     #[inline]
     pub(super) fn prefers_rooms(grid: &Grid) -> bool {
-        Self::for_grid(grid, false).shrinks() && Lattice::find(grid).is_some()
+        Self::for_grid(grid).shrinks() && Lattice::find(grid).is_some()
     }
 
     /// A flood costs by the level, and a field of a corridor maze has many, each of a few cells.
@@ -73,15 +72,11 @@ impl Engine {
         grid.stride() == 1 && grid.rows() <= 64 && 8 * edges() > grid.area() && Lattice::find(grid).is_none()
     }
 
-    /// The choice among the rooms of a large lattice. Corridors cost by the junction and bits by the area; a depth-first
-    /// maze has a junction in one room of ten, and most others in more than one of four.
+    /// Whether a lattice maze with no loop is large enough to be run by its corridors. With diagonals, a flood must
+    /// spread its cells and not just its rooms.
     #[inline]
-    pub(super) fn for_rooms(census: Census, diagonals: bool) -> Self {
-        if census.is_tree_like() && (diagonals || 5 * census.junctions < census.rooms) {
-            Self::Corridors
-        } else {
-            Self::RoomFlood
-        }
+    pub(super) fn prefers_corridors(grid: &Grid, diagonals: bool) -> bool {
+        grid.rows().max(grid.cols()) > if diagonals { 48 } else { 64 }
     }
 
     #[inline]

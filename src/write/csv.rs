@@ -3,10 +3,10 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int8Type, Int32Type, Int64Type};
-use arrow_array::{ArrayRef, RecordBatch};
+use arrow_array::{ArrayRef, RecordBatch, StringArray};
 use arrow_schema::Field;
 
-use super::number::{Digits, is_short_length, push_each};
+use super::number::{Digits, is_short_length, push_each, push_one};
 use super::printer::{Syntax, close, each_printed, printer};
 use super::text_field::is_formula;
 use crate::error::Error;
@@ -43,24 +43,35 @@ pub(super) fn push_rows(table: &RecordBatch, out: &mut Vec<u8>) -> Result<(), Er
     Ok(())
 }
 
-/// The end of a line, padded so that one store writes it, and its length.
+/// What follows a distance, padded so that one store writes it, and its length.
 type Ending = ([u8; 16], usize);
 
-/// Writes a whole number, a distance and maybe a short word, as the default results are, with no loop over the columns.
-/// For any other table it does nothing, and returns nothing.
+/// Writes a whole number, a distance, and maybe a short word or a text that needs no quotes, as the usual results are,
+/// with no loop over the columns. For any other table it does nothing, and returns nothing.
 fn push_short_rows(table: &RecordBatch, out: &mut Vec<u8>) -> Option<()> {
     let [ids, distances, rest @ ..] = table.columns() else { return None };
-    if rest.len() > 1 || table.columns().iter().any(|array| array.null_count() > 0) {
+    if table.columns().iter().any(|array| array.null_count() > 0) {
         return None;
     }
-    let (ids, field) = (ids.as_primitive_opt::<Int64Type>()?.values(), table.schema_ref().field(1));
-    let Some(words) = rest.first() else {
-        return push_distances(out, ids, field, distances, std::iter::repeat(&ending(b"\n")?));
+    let ids = ids.as_primitive_opt::<Int64Type>()?.values();
+    let texts = rest.last().and_then(|last| last.as_string_opt::<i32>());
+    let end: &[u8] = match texts {
+        Some(texts) => is_alphanumeric(texts.value_data()).then_some(b",")?,
+        None => b"\n",
     };
-    let words = words.as_dictionary_opt::<Int8Type>()?;
+    let field = table.schema_ref().field(1);
+    let words = match &rest[..rest.len() - usize::from(texts.is_some())] {
+        [] => return push_distances(out, ids, field, distances, std::iter::repeat(&ending(end)?), texts),
+        [words] => words.as_dictionary_opt::<Int8Type>()?,
+        _ => return None,
+    };
     let printed = each_printed(words.values(), Syntax::Csv).ok()?;
-    let endings = printed.iter().map(|word| ending(&[b",", &word[..], b"\n"].concat())).collect::<Option<Vec<_>>>()?;
-    push_distances(out, ids, field, distances, words.keys().values().iter().map(|&key| &endings[key as usize]))
+    let endings = printed.iter().map(|word| ending(&[b",", &word[..], end].concat())).collect::<Option<Vec<_>>>()?;
+    push_distances(out, ids, field, distances, words.keys().values().iter().map(|&key| &endings[key as usize]), texts)
+}
+
+fn is_alphanumeric(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, byte| all & byte.is_ascii_alphanumeric())
 }
 
 fn ending(text: &[u8]) -> Option<Ending> {
@@ -75,14 +86,17 @@ fn push_distances<'a>(
     field: &Field,
     distances: &ArrayRef,
     endings: impl Iterator<Item = &'a Ending>,
+    texts: Option<&StringArray>,
 ) -> Option<()> {
     if let Some(steps) = distances.as_primitive_opt::<Int32Type>() {
-        push_lines(out, ids, steps.values(), endings, |line, steps| line.integer(steps.into()));
+        push_lines(out, ids, steps.values(), endings, texts, |line, steps| line.integer(steps.into()));
+    } else if let Some(costs) = distances.as_primitive_opt::<Int64Type>() {
+        push_lines(out, ids, costs.values(), endings, texts, |line, cost| line.integer(cost));
     } else {
         let lengths = distances.as_primitive_opt::<Float64Type>()?.values();
         let are_short = lengths.iter().fold(true, |all, &length| all & is_short_length(length));
         (Style::of(field) == Style::Distance && are_short).then_some(())?;
-        push_lines(out, ids, lengths, endings, |line, length| line.length(length));
+        push_lines(out, ids, lengths, endings, texts, |line, length| line.length(length));
     }
     Some(())
 }
@@ -92,12 +106,31 @@ fn push_lines<'a, T: Copy>(
     ids: &[i64],
     distances: &[T],
     endings: impl Iterator<Item = &'a Ending>,
+    texts: Option<&StringArray>,
     push_distance: impl Fn(&mut Digits, T),
 ) {
-    push_each(out, ids.iter().zip(distances).zip(endings), |line, ((&id, &distance), &(ending, length))| {
+    let rows = ids.iter().zip(distances).zip(endings);
+    let push_numbers = |line: &mut Digits, ((&id, &distance), &(ending, length)): ((&i64, &T), &Ending)| {
         line.integer(id);
         line.push(*b",", 1);
         push_distance(line, distance);
         line.push(ending, length);
-    });
+    };
+    let Some(texts) = texts else { return push_each(out, rows, push_numbers) };
+    for (row, span) in rows.zip(texts.value_offsets().array_windows()) {
+        push_one(out, |line| push_numbers(line, row));
+        push_text(out, texts.value_data(), span.map(|offset| offset as usize));
+        out.push(b'\n');
+    }
+}
+
+/// A short text goes in with one store of fixed size, where any other copy is a call that branches on its length.
+#[inline(always)]
+fn push_text(out: &mut Vec<u8>, bytes: &[u8], [start, end]: [usize; 2]) {
+    let length = out.len() + end - start;
+    match bytes[start..].first_chunk::<64>().filter(|chunk| end - start <= chunk.len()) {
+        Some(chunk) => out.extend_from_slice(chunk),
+        None => out.extend_from_slice(&bytes[start..end]),
+    }
+    out.truncate(length);
 }

@@ -17,6 +17,8 @@ pub enum Kind {
     ClosedRooms,
     /// A tree with a single post missing.
     MissingPost,
+    /// Thin corridors with no loop, off any lattice. Whether cells may touch at a corner alone.
+    Branches(bool),
     Spiral,
     /// One corridor that winds between walls this many rows apart.
     Serpentine(u32),
@@ -25,7 +27,7 @@ pub enum Kind {
 
 use Kind::*;
 
-pub const KINDS: [Kind; 15] = [
+pub const KINDS: [Kind; 16] = [
     Noise(0),
     Noise(10),
     Noise(30),
@@ -37,6 +39,7 @@ pub const KINDS: [Kind; 15] = [
     FewLoops,
     ClosedRooms,
     MissingPost,
+    Branches(true),
     Spiral,
     Serpentine(2),
     Serpentine(3),
@@ -63,6 +66,7 @@ pub fn grid(kind: Kind, rows: u32, cols: u32, rng: &mut Rng) -> Grid {
             Grid::from_fn(rows, cols, |at| [true, rng.u8(..100) < open, false][off_room(at) as usize]).unwrap()
         }
         Checkerboard => Grid::from_fn(rows, cols, |at| off_room(at) != 1).unwrap(),
+        Branches(has_gaps) => branches(rows, cols, has_gaps, rng),
         Spiral => spiral(rows, cols),
         Serpentine(pitch) => {
             let gap = |row: u32| if (row / pitch).is_multiple_of(2) { cols - 1 } else { 0 };
@@ -96,6 +100,23 @@ fn tree(rows: u32, cols: u32, first_room: Point, rng: &mut Rng) -> Grid {
         rng.shuffle(&mut order);
         order
     })
+}
+
+/// Grows from a corner, by cells that touch only the one that they grow from.
+fn branches(rows: u32, cols: u32, has_gaps: bool, rng: &mut Rng) -> Grid {
+    let (mut grid, mut stack) = (Grid::new(rows, cols).unwrap(), vec![(Point::default(), Direction::Right)]);
+    while let Some((at, heading)) = stack.pop() {
+        let (ahead, mut sides) = (at.step(heading), CLOCKWISE.map(|side| (at.step(side), side)));
+        let touches = |&(cell, side): &(Point, Direction)| {
+            side != heading.reverse() && (grid.is_open(cell) || !has_gaps && grid.is_open(ahead.step(side)))
+        };
+        if grid.contains(at) && !grid.is_open(at) && !sides.iter().any(touches) {
+            grid.set_open(at, true);
+            rng.shuffle(&mut sides);
+            stack.extend(sides);
+        }
+    }
+    grid
 }
 
 fn spiral(rows: u32, cols: u32) -> Grid {

@@ -137,8 +137,14 @@ fn the_corridor_engine_answers_every_maze_without_loops() {
     let rng = &mut Rng::with_seed(3);
     for (moves, set) in Moves::all().flat_map(|moves| InstructionSet::available().map(move |set| (moves, set))) {
         let mut solver = Solver::new(moves).using(set).force(Engine::Corridors);
-        for _ in 0..20 * usize::from(!moves.is_octile() || moves.corners() == Some(Corners::Avoid)) {
-            let grid = mazes::grid(Kind::Tree, rng.u32(5..90), rng.u32(17..90), rng);
+        let kinds: &[Kind] = match moves {
+            Moves::Octile(Corners::Avoid) => &[Kind::Tree],
+            Moves::Octile(_) => &[],
+            _ => &[Kind::Tree, Kind::Branches(false), Kind::Serpentine(3)],
+        };
+        for &kind in kinds.iter().cycle().take(40) {
+            // Where rows fill their words, the end of one may seem to touch the start of the next.
+            let grid = mazes::grid(kind, rng.u32(5..90), rng.u32(3..140) | 1, rng);
             let ends = rng.choose_multiple(grid.points().filter(|&cell| grid.is_open(cell)), 2);
             let (maze, mut path) = (Maze::new(grid, ends[0], ends[1]), Vec::new());
             assert_eq!((solver.path(&maze, &mut path), path), oracle::solve(&maze, moves, Preference::default()));
@@ -147,20 +153,43 @@ fn the_corridor_engine_answers_every_maze_without_loops() {
     }
 }
 
-/// The corridor engine must notice every loop that could matter, and a loop rarely does.
+/// The corridor engine, and the two waves in a small lattice, must notice every loop that could matter. One rarely does.
 #[test]
 fn lattices_with_a_few_loops() {
     let rng = &mut Rng::with_seed(1);
-    for moves in [Moves::Four, Moves::Eight(Corners::Cut)] {
-        let mut solver = Solver::new(moves).force(Engine::Corridors);
-        for _ in 0..2000 {
-            let grid = mazes::grid(Kind::FewLoops, rng.u32(5..40), rng.u32(17..40), rng);
+    for (moves, engine) in [
+        (Moves::Four, Engine::Corridors),
+        (Moves::Eight(Corners::Cut), Engine::Corridors),
+        (Moves::Four, Engine::RoomFlood),
+    ] {
+        let mut solver = Solver::new(moves).force(engine);
+        for _ in 0..1500 {
+            let mut grid = mazes::grid(Kind::FewLoops, rng.u32(5..40), rng.u32(17..40), rng);
+            // With a few cells shut, it has as many doors as a maze without loops.
+            (0..rng.u8(..4)).for_each(|_| grid.set_open(mazes::point(&grid, rng), false));
             let target = [mazes::point(&grid, rng)];
             let expected = oracle::Field::new(&grid, moves, &target);
             for source in [(); 30].map(|()| mazes::point(&grid, rng)).into_iter().filter(|&cell| grid.is_open(cell)) {
                 let mut path = Vec::new();
                 assert_eq!(solver.search(&grid, source, &target, Some(&mut path)).distance(), expected.get(source));
                 assert_eq!(path, expected.path(source, Preference::default()), "{moves} {source} {target:?} {grid:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn small_lattices_have_their_fields_found_on_rooms() {
+    let rng = &mut Rng::with_seed(4);
+    for set in InstructionSet::available() {
+        let mut solver = Solver::new(Moves::Four).using(set).force(Engine::RoomFlood);
+        for &kind in [Kind::Tree, Kind::Doors(60), Kind::ClosedRooms].iter().cycle().take(300) {
+            let grid = mazes::grid(kind, rng.u32(2..=64), rng.u32(2..=64), rng);
+            let target = [mazes::point(&grid, rng)];
+            let (expected, field) = (oracle::Field::new(&grid, Moves::Four, &target), solver.field(&grid, &target));
+            assert!(grid.points().all(|cell| field.get(cell) == expected.get(cell)), "{set} {target:?} {grid:?}");
+            if grid.points().any(|cell| expected.get(cell).is_some_and(|distance| distance.steps() > 0)) {
+                assert_eq!(solver.last_engine(), Some(Engine::RoomFlood), "{target:?} {grid:?}");
             }
         }
     }

@@ -29,7 +29,7 @@ impl Counts {
         self.0[lower] + if lower == upper { 0 } else { self.0[upper] }
     }
 
-    pub(super) fn of_byte(&self, byte: u8) -> usize {
+    pub fn of_byte(&self, byte: u8) -> usize {
         self.0[usize::from(byte)]
     }
 

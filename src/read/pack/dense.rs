@@ -8,7 +8,7 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u32x16, u64x8};
+use fearless_simd::{u8x16, u8x64, u32x16, u64x8};
 
 use crate::grid::Grid;
 
@@ -38,8 +38,10 @@ impl Bits {
     /// Fills a grid that [`fits`] at its present size.
     #[inline(always)]
     pub fn cut_into_rows<S: Simd>(&self, simd: S, pitch: usize, grid: &mut Grid) {
-        // Each row's first bit, in both halves of its word.
-        let starts = u32x16::from_fn(simd, |half| half as u32 / 2) * pitch as u32;
+        // A pair of rows is loaded from the byte in which the first one starts, into a block of 16 bytes.
+        let (pairs, seconds) =
+            (u32x16::from_fn(simd, |half| half as u32 / 4 * 2), u32x16::from_fn(simd, |half| half as u32 / 2 % 2));
+        let starts = ((pairs * pitch as u32) & 7) + seconds * pitch as u32;
         let bytes_of_word: u32x16<S> = u64x8::splat(simd, 0x0706_0504_0302_0100).bitcast();
         let places: u8x64<S> = ((starts >> 3) * 0x0101_0101 + bytes_of_word).bitcast();
         let shifts = starts.bitcast::<u64x8<S>>() & 7;
@@ -48,13 +50,22 @@ impl Bits {
         for (group, words) in grid.first_words_mut().as_chunks_mut::<8>().0.iter_mut().take(groups).enumerate() {
             // Eight rows take `pitch` bytes of bits, so every group lies alike.
             let bytes = &bytes[group * pitch..][..72];
-            let low: u64x8<S> = u8x64::from_slice(simd, &bytes[..64]).swizzle_dyn(places).bitcast();
-            let mut rows = low >> shifts;
+            let mut rows =
+                load_pairs(simd, &bytes[..64], pitch).swizzle_dyn_within_blocks(places).bitcast::<u64x8<S>>() >> shifts;
             if pitch > MAX_PITCH_IN_WORD {
-                let high: u64x8<S> = u8x64::from_slice(simd, &bytes[8..]).swizzle_dyn(places).bitcast();
+                let high: u64x8<S> = load_pairs(simd, &bytes[8..], pitch).swizzle_dyn_within_blocks(places).bitcast();
                 rows |= high << 1 << (shifts ^ 63);
             }
             (rows & cells).store_array(words);
         }
     }
+}
+
+#[inline(always)]
+fn load_pairs<S: Simd>(simd: S, bytes: &[u8], pitch: usize) -> u8x64<S> {
+    let mut blocks = [u8x16::splat(simd, 0); 4];
+    for (pair, block) in blocks.iter_mut().enumerate() {
+        *block = u8x16::from_slice(simd, &bytes[2 * pair * pitch.min(MAX_PITCH) / 8..][..16]);
+    }
+    blocks[0].combine(blocks[1]).combine(blocks[2].combine(blocks[3]))
 }

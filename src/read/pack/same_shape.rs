@@ -26,6 +26,8 @@ pub(in crate::read) struct SameShapeReader {
     cols: u32,
     /// The bytes of a line, with its ending.
     pitch: usize,
+    /// Multiplying by this and dropping 32 bits divides by the pitch.
+    reciprocal: u64,
     /// How much later in its line each vector starts than the one before.
     drift: usize,
     /// Line endings with 255 for each cell, enough for a vector from any place in the first line. The lesser of this
@@ -36,7 +38,7 @@ pub(in crate::read) struct SameShapeReader {
 
 impl Default for SameShapeReader {
     fn default() -> Self {
-        Self { cols: 0, pitch: 0, drift: 0, lines: [0; _], bits: Bits::default() }
+        Self { cols: 0, pitch: 0, reciprocal: 0, drift: 0, lines: [0; _], bits: Bits::default() }
     }
 }
 
@@ -49,7 +51,7 @@ impl SameShapeReader {
         if (cols, pitch) == (self.cols, self.pitch) || !dense::fits(grid, pitch) || !are_apart {
             return;
         }
-        (self.cols, self.pitch, self.drift) = (cols, pitch, 64 % pitch);
+        (self.cols, self.pitch, self.reciprocal, self.drift) = (cols, pitch, (1 << 32) / pitch as u64 + 1, 64 % pitch);
         self.lines.fill(u8::MAX);
         for line in self.lines.chunks_mut(pitch) {
             line.iter_mut().skip(cols as usize).zip(ending).for_each(|(place, &byte)| *place = byte);
@@ -79,12 +81,18 @@ impl SameShapeReader {
             let Some(ends) = self.ends(notes, &text[..length], legend) else { return false };
             for (marks, end) in [sources, &mut maze.targets].into_iter().zip(ends) {
                 if end != NO_MARK {
-                    marks.push(Point::new(end / self.pitch as u32, end % self.pitch as u32));
+                    marks.push(self.point(end));
                 }
             }
             self.bits.cut_into_rows(simd, self.pitch, &mut maze.grid);
             true
         })
+    }
+
+    #[inline(always)]
+    fn point(&self, at: u32) -> Point {
+        let row = ((u64::from(at) * self.reciprocal) >> 32) as u32;
+        Point::new(row, at - row * self.pitch as u32)
     }
 
     /// Sets a bit for each byte that is not a wall, and [notes](NOTE) those that are in neither blank.
@@ -117,7 +125,7 @@ impl SameShapeReader {
             // Which mark comes first cannot be predicted, so they are sorted with no branch.
             let (is_source, is_target) = (cell == Some(Cell::Source), cell == Some(Cell::Target));
             let is_first = select_unpredictable(is_source, ends[0], ends[1]) == NO_MARK;
-            if !((is_source | is_target) & is_first & (at % (self.pitch as u32) < self.cols)) {
+            if !((is_source | is_target) & is_first & (self.point(at).col < self.cols)) {
                 return None;
             }
             ends = [select_unpredictable(is_source, at, ends[0]), select_unpredictable(is_target, at, ends[1])];

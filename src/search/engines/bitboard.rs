@@ -116,6 +116,27 @@ pub struct Bitboard<S, V, const N: usize> {
     pub vectors: [V; N],
 }
 
+/// Evaluates `$kernel` with `$vector` and `$count` naming the first of the listed bitboards that holds `$grid`, or else
+/// the largest. Each bitboard is compiled for every rule and instruction set, so the lists are short.
+macro_rules! with_bitboard {
+    ($set:expr, $grid:expr, [$($lanes:ident * $vectors:literal),*], $simd:ident, $vector:ident, $count:ident => $kernel:expr) => {
+        match ($grid.rows(), $grid.cols()) {
+            $((rows, cols) if rows <= $vectors * with_bitboard!(@lanes $lanes) && cols <= 512 / with_bitboard!(@lanes $lanes) => {
+                with_bitboard!(@run $lanes * $vectors, $set, $simd, $vector, $count => $kernel)
+            })*
+            _ => with_bitboard!(@run u64x8 * 8, $set, $simd, $vector, $count => $kernel),
+        }
+    };
+    (@lanes u32x16) => { 16 };
+    (@lanes u64x8) => { 8 };
+    (@run $lanes:ident * $vectors:literal, $set:expr, $simd:ident, $vector:ident, $count:ident => $kernel:expr) => {{
+        use fearless_simd::$lanes as $vector;
+        const $count: usize = $vectors;
+        $crate::simd::with_simd!($set, $simd => $kernel)
+    }};
+}
+pub(crate) use with_bitboard;
+
 /// The bitboard that `vector` gives for each index `i`. A closure might not be inlined, so this is a macro.
 macro_rules! board {
     ($simd:expr, |$i:ident| $vector:expr) => {{

@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, mask16x32, u32x16, u64x8};
+use fearless_simd::{i16x32, mask16x32};
 
-use super::bitboard::{Bitboard, Lanes};
+use super::bitboard::{Bitboard, Lanes, with_bitboard};
 use super::levels::LevelStack;
 use super::rule::{MoveRule, beside};
 use super::task::{Route, Task};
 use crate::grid::{Direction, Field, Grid, Point};
-use crate::simd::{InstructionSet, Line, with_simd};
+use crate::simd::{InstructionSet, Line};
 
 const MAX_SIDE: u32 = 64;
 
@@ -22,30 +22,10 @@ pub fn fits(grid: &Grid) -> bool {
     grid.rows().max(grid.cols()) <= MAX_SIDE
 }
 
-/// Evaluates `$search` with `$flood` bound to the first of the listed bitboards that holds the terrain, or else to the
-/// largest. Each bitboard is compiled for every rule and instruction set, so the lists are short.
-macro_rules! with_bitboard {
-    ($set:expr, $terrain:expr, [$($lanes:ident * $vectors:literal),*], $flood:ident => $search:expr) => {
-        match ($terrain[0].rows(), $terrain[0].cols()) {
-            $((rows, cols) if rows <= $vectors * with_bitboard!(@lanes $lanes) && cols <= 512 / with_bitboard!(@lanes $lanes) => {
-                with_bitboard!(@run $lanes, $vectors, $set, $terrain, $flood => $search)
-            })*
-            _ => with_bitboard!(@run u64x8, 8, $set, $terrain, $flood => $search),
-        }
-    };
-    (@lanes u32x16) => { 16 };
-    (@lanes u64x8) => { 8 };
-    (@run $lanes:ident, $vectors:literal, $set:expr, $terrain:expr, $flood:ident => $search:expr) => {
-        with_simd!($set, simd => {
-            let $flood = Flood::<R, _, $lanes<_>, $vectors>::new(simd, $terrain);
-            $search
-        })
-    };
-}
-
 #[inline(always)]
 pub fn distance<R: MoveRule>(set: InstructionSet, task: &Task) -> Option<u32> {
-    with_bitboard!(set, task.terrain, [u32x16 * 1, u32x16 * 2, u32x16 * 4, u64x8 * 4, u64x8 * 6], flood => {
+    with_bitboard!(set, task.terrain[0], [u32x16 * 1, u32x16 * 2, u32x16 * 4, u64x8 * 4, u64x8 * 6], simd, V, N => {
+        let flood = Flood::<R, _, V<_>, N>::new(simd, task.terrain);
         if R::CHECKERED { flood.meet_on_one_bitboard(task.sources[0], task.targets[0]) } else { flood.meet(task) }
     })
 }
@@ -56,12 +36,38 @@ pub fn path<R: MoveRule>(
     stack: &mut LevelStack,
     path: &mut Vec<Direction>,
 ) -> Option<Route> {
-    with_bitboard!(set, task.terrain, [u32x16 * 1, u32x16 * 2], flood => flood.path(task, stack, path))
+    with_bitboard!(set, task.terrain[0], [u32x16 * 1, u32x16 * 2, u32x16 * 4, u64x8 * 4], simd, V, N => {
+        Flood::<R, _, V<_>, N>::new(simd, task.terrain).path(task, stack, path)
+    })
 }
 
 pub fn field<R: MoveRule>(set: InstructionSet, grid: &Grid, targets: &[Point], field: &mut Field) {
     field.reshape(grid, MAX_SIDE as usize);
-    with_bitboard!(set, [grid; 2], [u32x16 * 2], flood => flood.field(grid, targets, &mut field.steps))
+    let (open, steps) = (targets.iter().copied().filter(|&target| grid.is_open(target)), &mut field.steps[..]);
+    count_levels::<R>(
+        set,
+        [grid; 2],
+        open,
+        #[inline(always)]
+        |first, counts| {
+            let out = &mut steps[(first.row * grid.cols() + first.col) as usize..][..counts.len()];
+            out.iter_mut().zip(counts).for_each(|(steps, count)| *steps = i32::from(count).cast_unsigned());
+        },
+    );
+}
+
+/// The steps from each cell to the nearest of some open `targets`, or -1. `take` is given them 32 at a time, in reading
+/// order, with the first one's place. It must be `#[inline(always)]`.
+#[inline(always)]
+pub fn count_levels<R: MoveRule>(
+    set: InstructionSet,
+    terrain: [&Grid; 2],
+    targets: impl Iterator<Item = Point>,
+    take: impl FnMut(Point, [i16; 32]),
+) {
+    with_bitboard!(set, terrain[0], [u32x16 * 1, u32x16 * 2], simd, V, N => {
+        Flood::<R, _, V<_>, N>::new(simd, terrain).field(terrain[0], targets, take)
+    })
 }
 
 struct Flood<R, S, V, const N: usize> {
@@ -143,29 +149,33 @@ impl<R: MoveRule, S: Simd, V: Lanes<S>, const N: usize> Flood<R, S, V, N> {
     /// Floods from the target, keeping each level, then walks down from the source.
     #[inline(always)]
     fn path(&self, task: &Task, stack: &mut LevelStack, path: &mut Vec<Direction>) -> Option<Route> {
-        let (sources, mut reached, mut steps) = (self.seeds(task.sources), self.seeds(task.targets), 0);
+        let (mut reached, mut steps) = (self.seeds(task.targets), 0);
         stack.clear();
-        while !(reached & sources).any() {
-            stack.push(reached);
+        let source = loop {
+            let level = stack.push(reached);
+            let has = |source: Point| Bitboard::<S, V, N>::stored_row(level, source.row) >> source.col & 1 == 1;
+            if has(task.sources[0]) | (R::TWO_PLANES && has(task.sources[1])) {
+                break usize::from(!has(task.sources[0]));
+            }
             let next = R::spread(reached, self.terrain);
             steps += 1;
             if steps % LEVELS_PER_TEST as u32 == 0 && !(next ^ reached).any() {
                 return None;
             }
             reached = next;
-        }
-        let source = usize::from(!(reached & Bitboard::from_point(self.simd, task.sources[0])).any());
+        };
+        stack.pop::<N>();
         Some(Route { steps, source, end: stack.descend::<R, S, V, N>(self.terrain, task.sources[source], path) })
     }
 
     /// Every cell counts the levels that do not reach it. The counters are sliced into one bitboard for each bit, and
     /// count in Gray code, where adding one flips a single bit that is the same for all of them.
     #[inline(always)]
-    fn field(&self, grid: &Grid, targets: &[Point], steps: &mut [u32]) {
+    fn field(&self, grid: &Grid, targets: impl Iterator<Item = Point>, mut take: impl FnMut(Point, [i16; 32])) {
         const MAX_BITS: usize = (MAX_SIDE * MAX_SIDE).ilog2() as usize + 1;
         let mut reached = Bitboard::empty(self.simd);
-        for &target in targets.iter().filter(|&&target| grid.contains(target)) {
-            reached = reached | (Bitboard::from_point(self.simd, target) & self.terrain[0]);
+        for target in targets {
+            reached = reached | Bitboard::from_point(self.simd, target);
         }
         let (mut bits, mut level) = ([[Line::zeroed(); N]; MAX_BITS], 0_u32);
         loop {
@@ -192,9 +202,7 @@ impl<R: MoveRule, S: Simd, V: Lanes<S>, const N: usize> Flood<R, S, V, N> {
                     counts = self.lanes_of(bit, Point { row, col }).select(counts + 1, counts);
                 }
                 let counts = self.lanes_of(&missed, Point { row, col }).select(i16x32::splat(self.simd, -1), counts);
-                let ((low, high), out) = (counts.widen(), &mut steps[(row * grid.cols() + col) as usize..][..32]);
-                low.cast_unsigned().store_slice(&mut out[..16]);
-                high.cast_unsigned().store_slice(&mut out[16..]);
+                take(Point { row, col }, counts.to_array());
             }
         }
     }

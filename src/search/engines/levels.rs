@@ -1,5 +1,7 @@
 //! Walking down the levels of a flood, to give the preferred shortest path.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::Simd;
 
 use super::bitboard::{Bitboard, Cells, Lanes, set_operators};
@@ -19,12 +21,19 @@ impl Patch {
     fn around<S: Simd, V: Lanes<S>, const N: usize>(lines: &[Line; N], row: u32, col: u32) -> Self {
         let mut bits = 0;
         for i in 0..3 {
-            let row = (row + i).wrapping_sub(1);
-            let keep = if row < Bitboard::<S, V, N>::ROWS { 0b111 } else { 0 };
-            let word = u128::from(Bitboard::<S, V, N>::stored_row(lines, row));
-            bits |= ((word << 1 >> col) as u32 & keep) << (3 * i);
+            let word = Bitboard::<S, V, N>::stored_row(lines, (row + i).wrapping_sub(1));
+            bits |= word.rotate_right(col.wrapping_sub(1 + 3 * i)) as u32 & 0b111 << (3 * i);
         }
         Self(bits)
+    }
+
+    /// The cells that do not come from the far side of a bitboard, as those of [`Self::around`] do at its edges.
+    #[inline(always)]
+    fn inside<S: Simd, V: Lanes<S>, const N: usize>(row: u32, col: u32) -> Self {
+        let last_row = Bitboard::<S, V, N>::ROWS - 1;
+        let rows = select_unpredictable(row == 0, 0o770, select_unpredictable(row == last_row, 0o077, 0o777));
+        let cols = select_unpredictable(col == 0, 0o666, select_unpredictable(col == 63, 0o333, 0o777));
+        Self(if Bitboard::<S, V, N>::COLS == 64 { rows & cols } else { rows })
     }
 }
 
@@ -64,7 +73,9 @@ struct Step {
 /// A stack of flood levels, and the means to walk down it.
 #[derive(Clone)]
 pub struct LevelStack {
+    /// The first `height` lines are in use.
     levels: Vec<Line>,
+    height: usize,
     /// The preferred step for each patch of cells that may be stepped to. A table has no branch to mispredict.
     choices: Box<[Step; 512]>,
 }
@@ -80,18 +91,34 @@ impl LevelStack {
                 }
             }
         }
-        Self { levels: Vec::new(), choices }
+        Self { levels: Vec::new(), height: 0, choices }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.levels.clear();
+        self.height = 0;
     }
 
     /// Adds the cells that are at most one step further from the target than those of the last level.
     #[inline(always)]
-    pub fn push<S: Simd, V: Lanes<S>, const N: usize>(&mut self, level: Bitboard<S, V, N>) {
-        self.levels.extend_from_slice(&level.store());
+    pub fn push<S: Simd, V: Lanes<S>, const N: usize>(&mut self, level: Bitboard<S, V, N>) -> &[Line; N] {
+        if self.levels.len() < self.height + N {
+            self.grow(N);
+        }
+        self.height += N;
+        let lines = self.levels[..self.height].last_chunk_mut().expect("there is room");
+        *lines = level.store();
+        lines
+    }
+
+    #[inline(always)]
+    pub fn pop<const N: usize>(&mut self) {
+        self.height -= N;
+    }
+
+    #[cold]
+    fn grow(&mut self, lines: usize) {
+        self.levels.resize(self.height + lines, bytemuck::Zeroable::zeroed());
     }
 
     /// Takes one step into each level, last level first, and returns where that ends.
@@ -102,7 +129,7 @@ impl LevelStack {
         from: Point,
         path: &mut Vec<Direction>,
     ) -> Point {
-        let (levels, start) = (self.levels.as_chunks::<N>().0, path.len());
+        let (levels, start) = (self.levels[..self.height].as_chunks::<N>().0, path.len());
         let planes = [terrain[0].store(), terrain[1].store()];
         path.resize(start + levels.len() * R::STRIDE, Direction::Up);
         let (mut at, choices) = (from.row * PITCH + from.col, &*self.choices);
@@ -114,7 +141,8 @@ impl LevelStack {
             } else {
                 [Patch::ALL; 2]
             };
-            let closer = Patch::around::<S, V, N>(level, row, col) & R::spread(Patch::CENTRE, terrain);
+            let allowed = R::spread(Patch::CENTRE, terrain) & Patch::inside::<S, V, N>(row, col);
+            let closer = Patch::around::<S, V, N>(level, row, col) & allowed;
             let step = &choices[closer.0 as usize];
             steps.fill(step.direction);
             at = at.wrapping_add_signed(step.offset.into());

@@ -8,6 +8,7 @@
 //! | `flood` | A grid that fits one bitboard |
 //! | `sweep` | A larger grid, in windows that follow the front of the search |
 //! | `lattice` | A corridor maze, which is first shrunk to a quarter |
+//! | `corridors` | A maze without loops |
 //! | `lanes` | A run of small open mazes, side by side in a vector |
 //! | `jump` | Octile moves |
 //! | `queue` | A whole field, a cell at a time |
@@ -16,6 +17,7 @@
 //! | `heap` | The same in long corridors |
 
 mod bitboard;
+pub mod corridors;
 pub mod flood;
 mod frame;
 pub mod heap;
@@ -29,3 +31,4 @@ pub mod rule;
 pub mod runs;
 pub mod sweep;
 pub mod task;
+pub mod ways;

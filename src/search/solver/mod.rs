@@ -10,10 +10,11 @@ mod targets;
 
 use self::steps::BitEngines;
 use super::choice::Engine;
+use super::engines::corridors::Corridors;
 use super::engines::flood;
 use super::engines::heap::Heap;
 use super::engines::jump::{JumpMap, JumpSearch, Wanted};
-use super::engines::lattice::{Corridors, Lattice, Ways};
+use super::engines::lattice::Lattice;
 use super::engines::levels::LevelStack;
 use super::engines::queue::Queue;
 use super::engines::relax::{CostBatch, Tiles};
@@ -21,6 +22,7 @@ use super::engines::rule::with_rule;
 use super::engines::runs::RunSweep;
 use super::engines::sweep::Sweep;
 use super::engines::task::Spread;
+use super::engines::ways::Ways;
 use super::rules::Rules;
 use crate::grid::{Answer, Corners, Direction, Distance, Field, Grid, Maze, Moves, Point, Preference, Query};
 use crate::simd::InstructionSet;
@@ -49,6 +51,8 @@ pub struct Solver {
     bits: BitEngines,
     ways: Ways,
     corridors: Corridors,
+    /// A path through corridors, before its corners are cut.
+    straight_path: Vec<Direction>,
     jump_map: JumpMap,
     jumps: JumpSearch,
     queue: Queue,
@@ -71,6 +75,7 @@ impl Solver {
             bits: BitEngines { set, sweep: Sweep::default(), stack: LevelStack::new(preference), last_engine: None },
             ways: Ways::default(),
             corridors: Corridors::default(),
+            straight_path: Vec::new(),
             jump_map: JumpMap::new(moves.corners().unwrap_or(Corners::Avoid)),
             jumps: JumpSearch::default(),
             queue: Queue::default(),
@@ -163,7 +168,7 @@ impl Solver {
         } else if let Some(lattice) = grid.lattice() {
             return self.search_between(lattice, source, targets, path);
         }
-        let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid, self.cuts_corners()));
+        let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid));
         self.bits.last_engine = None;
         if !grid.is_open(source) {
             return Answer::Blocked;
@@ -217,6 +222,8 @@ impl Solver {
         let moves = if is_straight { Moves::Four } else { self.moves };
         if grid.costs().is_some() || moves.is_octile() {
             self.spread(&Spread { grid, moves, seeds: targets, is_outward: false, goal: None }, None);
+        } else if moves == Moves::Four && self.field_on_rooms(grid, targets) {
+            self.bits.last_engine = Some(Engine::RoomFlood);
         } else if flood::fits(grid) && self.forced.unwrap_or_else(|| Engine::for_field(grid)) != Engine::Queue {
             self.bits.last_engine = Some(Engine::Flood);
             with_rule!(moves.corners(), R => flood::field::<R>(self.bits.set, grid, targets, &mut self.field));
@@ -228,6 +235,14 @@ impl Solver {
             self.field.diagonals.resize(grid.area(), 0);
         }
         &self.field
+    }
+
+    /// Finds the field of one target in a small lattice maze. Returns whether `grid` is one.
+    fn field_on_rooms(&mut self, grid: &Grid, targets: &[Point]) -> bool {
+        let engine = self.forced.unwrap_or_else(|| Engine::for_grid(grid));
+        let (&[target], Engine::RoomFlood, true) = (targets, engine, flood::fits(grid)) else { return false };
+        let lattice = Lattice::find(grid).filter(|_| grid.is_open(target));
+        lattice.is_some_and(|lattice| lattice.field(self.bits.set, target, &mut self.ways, &mut self.field))
     }
 
     /// Whether there are diagonals in a lattice maze. Each of its 2×2 squares has a post, so none avoids corners.

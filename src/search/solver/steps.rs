@@ -5,21 +5,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::Solver;
 use crate::grid::{Direction, Grid, Point};
 use crate::search::choice::Engine;
+use crate::search::engines::corridors::{Corridors, corners_to_cut, cut_corners, has_diagonal_gap, has_open_square};
 use crate::search::engines::flood;
-use crate::search::engines::lattice::{Corridors, Ends, Lattice};
+use crate::search::engines::lattice::{Ends, Lattice};
 use crate::search::engines::levels::LevelStack;
 use crate::search::engines::rule::{Doors, MoveRule, with_rule};
 use crate::search::engines::sweep::Sweep;
 use crate::search::engines::task::{Route, Task};
+use crate::search::engines::ways::Ways;
 use crate::simd::InstructionSet;
-
-/// Rooms that fit a 32×32 bitboard are flooded sooner than they could be counted.
-const MAX_UNSURVEYED_SIDE: u32 = 32;
-
-/// How many rooms of each dead end to close before a search. Half or twice as many were slower on mazes of 255 and
-/// 1023 a side.
-const CORRIDOR_DEAD_ENDS: usize = 16;
-const SWEEP_DEAD_ENDS: usize = 8;
 
 /// The work of shrinking a lattice maze and closing its dead ends, however near the ends are.
 pub(super) fn rooms_work(grid: &Grid) -> u64 {
@@ -37,14 +31,13 @@ impl Solver {
         target: Point,
         mut path: Option<&mut Vec<Direction>>,
     ) -> Option<u32> {
-        if engine.shrinks()
-            && let Some(lattice) = Lattice::find(grid)
-        {
-            if engine == Engine::RoomFlood && path.is_none() && flood::fits(grid) && !self.cuts_corners() {
-                self.bits.last_engine = Some(Engine::RoomFlood);
-                return lattice.small_distance(self.bits.set, source, target);
-            }
-            if let Break(steps) = self.search_rooms(engine, lattice, [source, target], path.as_deref_mut()) {
+        if engine.shrinks() {
+            let ends = [source, target];
+            let outcome = match Lattice::find(grid) {
+                Some(lattice) => self.search_rooms(engine, lattice, ends, path.as_deref_mut()),
+                None => self.search_thin_corridors(grid, ends, path.as_deref_mut()),
+            };
+            if let Break(steps) = outcome {
                 return steps;
             }
         }
@@ -53,7 +46,7 @@ impl Solver {
     }
 
     /// Breaks with the answer, or continues if only a search of the cells can give it.
-    #[inline(never)]
+    #[inline(always)]
     fn search_rooms(
         &mut self,
         engine: Engine,
@@ -62,33 +55,90 @@ impl Solver {
         mut path: Option<&mut Vec<Direction>>,
     ) -> ControlFlow<Option<u32>> {
         let (set, diagonals) = (self.bits.set, self.cuts_corners());
-        self.work += rooms_work(lattice.grid);
-        if diagonals && ((path.is_some() && !self.preference.puts_straight_steps_first()) || lattice.has_loose_doors())
-        {
+        if engine == Engine::RoomFlood && !diagonals && flood::fits(lattice.grid) {
+            self.bits.last_engine = Some(Engine::RoomFlood);
+            let Some(path) = path.as_deref_mut() else { return Break(lattice.small_distance(set, ends[0], ends[1])) };
+            if lattice.is_tree_like(set)
+                && let Ok(steps) = lattice.small_path(set, ends, path)
+            {
+                return Break(steps);
+            }
+        }
+        let pays = || Engine::prefers_corridors(lattice.grid, diagonals) && lattice.is_tree_like(set);
+        let tries_corridors = self.tries_corridors(lattice.grid.cols() / 2 + 1, path.is_some(), pays);
+        if diagonals && !tries_corridors {
             return Continue(());
         }
-        let Some(ends) = Ends::find(lattice, ends, self.preference) else { return Break(None) };
+        self.work += rooms_work(lattice.grid);
+        let Some(ends) = Ends::find(lattice, ends, self.preference) else {
+            return if diagonals { Continue(()) } else { Break(None) };
+        };
         lattice.shrink(set, &mut self.ways);
-        let rooms = &self.ways.planes[0];
-        if engine != Engine::RoomFlood || rooms.rows().max(rooms.cols()) > MAX_UNSURVEYED_SIDE {
-            let census = self.ways.survey(set);
-            if self.forced.unwrap_or(Engine::for_rooms(census, diagonals)) == Engine::Corridors
-                && Corridors::fits(&self.ways)
-            {
-                self.ways.close_dead_ends(set, CORRIDOR_DEAD_ENDS, ends.rooms());
-                if let Ok(steps) = self.corridors.search(set, &self.ways, ends, diagonals, path.as_deref_mut()) {
-                    self.bits.last_engine = Some(Engine::Corridors);
-                    return Break(steps);
-                }
-            } else if census.is_tree_like() && !flood::fits(&self.ways.planes[0]) {
-                self.ways.close_dead_ends(set, SWEEP_DEAD_ENDS, ends.rooms());
-                self.ways.update_planes();
-            }
+        if tries_corridors {
+            self.run_corridors(
+                lattice.grid,
+                |ways| ends.task(ways),
+                path.as_deref_mut(),
+                |corridors, task, path| ends.search(path, |path| corridors.route::<{ Doors::STRIDE }>(task, path)),
+            )?;
         }
         if diagonals {
             return Continue(());
         }
-        Break(ends.search(&self.ways, path, |task, path| self.bits.search::<Doors>(engine, task, path)))
+        Break(ends.search(path, |path| self.bits.search::<Doors>(engine, &ends.task(&self.ways), path)))
+    }
+
+    /// As [`Self::search_rooms`] for a grid that is no lattice, in which every cell is a room.
+    #[inline(always)]
+    fn search_thin_corridors(
+        &mut self,
+        grid: &Grid,
+        [source, target]: [Point; 2],
+        path: Option<&mut Vec<Direction>>,
+    ) -> ControlFlow<Option<u32>> {
+        // A map keeps its layout for the sweep, so that a short search stays short. This reads the whole grid.
+        let pays = || !flood::fits(grid) && self.bits.sweep.map.is_none() && !has_open_square(self.bits.set, grid);
+        if !self.tries_corridors(grid.cols(), path.is_some(), pays) {
+            return Continue(());
+        }
+        self.ways.load_cells(grid);
+        self.run_corridors(
+            grid,
+            |ways| Task { terrain: ways.planes.each_ref(), sources: [source; 2], targets: [target; 2] },
+            path,
+            |corridors, task, path| corridors.route::<1>(task, path).map(|route| route.steps),
+        )
+    }
+
+    #[inline(always)]
+    fn tries_corridors(&self, cols: u32, wants_path: bool, pays: impl FnOnce() -> bool) -> bool {
+        self.forced.map_or_else(pays, |engine| engine == Engine::Corridors)
+            && cols <= Corridors::MAX_COLS
+            && !(wants_path && self.cuts_corners() && !self.preference.puts_straight_steps_first())
+    }
+
+    /// Breaks with the answer unless the ways of `grid` have a loop. `read_off` gives the route in straight steps.
+    #[inline(never)]
+    fn run_corridors(
+        &mut self,
+        grid: &Grid,
+        task: impl FnOnce(&Ways) -> Task,
+        path: Option<&mut Vec<Direction>>,
+        read_off: impl FnOnce(&Corridors, &Task, Option<&mut Vec<Direction>>) -> Option<u32>,
+    ) -> ControlFlow<Option<u32>> {
+        let (set, diagonals, task) = (self.bits.set, self.cuts_corners(), task(&self.ways));
+        if diagonals && has_diagonal_gap(set, grid) || self.corridors.search(set, &task, diagonals).is_err() {
+            return Continue(());
+        }
+        self.bits.last_engine = Some(Engine::Corridors);
+        if !diagonals {
+            return Break(read_off(&self.corridors, &task, path));
+        }
+        self.straight_path.clear();
+        Break(read_off(&self.corridors, &task, Some(&mut self.straight_path)).map(|steps| match path {
+            Some(path) => cut_corners(&self.straight_path, path),
+            None => steps - corners_to_cut(&self.straight_path),
+        }))
     }
 }
 

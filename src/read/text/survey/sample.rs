@@ -1,5 +1,7 @@
 //! Which lines at the start of a file are rows, and whether their cells are numbers or drawn.
 
+use memchr::memchr;
+
 use crate::error::Message;
 use crate::read::legend::{Counts, Values, is_default_cell, is_mark, is_named};
 use crate::read::options::ReadOptions;
@@ -52,17 +54,18 @@ impl<'a> FirstLines<'a> {
             skipped = lines::each(head).take_while(|line| is_blank(line)).map(<[u8]>::len).sum();
             skipped += lines::line_at(head, skipped).len();
         }
-        let unlabelled = visible(&head[skipped..]).filter_map(|line| match &labels {
+        let unlabelled = |line| match &labels {
             Some(labels) if labels.is_column_names(line) => None,
             _ if !has_only_rows && is_title(line, options) => None,
             Some(labels) => Some(labels.cells_of(line)),
             None => Some(line),
-        });
+        };
+        let taken = enough(visible(&head[skipped..]), unlabelled);
         let has_invisible_line = lines::each(head)
             .take(ENOUGH_LINES)
             .map(lines::without_ending)
             .any(|line| !line.is_empty() && is_blank(line));
-        Ok((Self { skipped, has_invisible_line, ..Self::of(&enough(unlabelled), options) }, labels))
+        Ok((Self { skipped, has_invisible_line, ..Self::of(&taken, options) }, labels))
     }
 
     /// Whether some line that is no size has spaces between its cells.
@@ -86,9 +89,11 @@ impl<'a> FirstLines<'a> {
         let is_numeric =
             !is_drawn && (drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options));
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
+        // Later lines do not follow each other, so they would not fit their headers.
+        let unbroken = &whole_lines[..whole_lines.len().min(ENOUGH_LINES)];
         Self {
-            lines: starts(whole_lines),
-            rows: starts(if is_numeric { whole_lines } else { &drawn }),
+            lines: starts(unbroken),
+            rows: starts(if is_numeric { unbroken } else { &drawn }),
             is_partial: whole_lines.len() >= ENOUGH_LINES,
             is_numeric,
             counts,
@@ -147,15 +152,25 @@ fn is_blank(line: &[u8]) -> bool {
     line.iter().copied().all(is_separator)
 }
 
-/// As many lines as have something to teach. Rows of digits are not expected to have marks.
-fn enough<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
-    let (mut taken, mut has_source, mut has_target) = (Vec::new(), false, false);
+/// The `cells` of as many lines as have something to teach: the first ones, and then those with a character that was
+/// rare in them, until both marks have been seen. Rows of digits are not expected to have marks.
+fn enough<'a>(
+    mut lines: impl Iterator<Item = &'a [u8]>,
+    cells: impl Fn(&'a [u8]) -> Option<&'a [u8]>,
+) -> Vec<&'a [u8]> {
+    let mut taken = Vec::from_iter(lines.by_ref().filter_map(&cells).take(ENOUGH_LINES));
+    let mut missing = Vec::from_iter(b"ST".iter().filter(|&&mark| taken.iter().all(|row| memchr(mark, row).is_none())));
+    let mut counts = Counts::default();
+    taken.iter().for_each(|row| counts.add(&row[..row.len().min(ENOUGH_LINES)]));
+    let is_rare: [bool; 256] = std::array::from_fn(|byte| counts.of_byte(byte as u8) < ENOUGH_LINES);
     for line in lines {
-        taken.push(line);
-        has_source = has_source || line.contains(&b'S');
-        has_target = has_target || line.contains(&b'T');
-        if taken.len() >= ENOUGH_LINES && (has_source && has_target || matches!(line, [b'0' | b'1', ..])) {
+        if missing.is_empty() || matches!(taken[..], [.., [b'0' | b'1', ..]]) {
             break;
+        }
+        let has_rare = line.iter().fold(false, |any, &byte| any | is_rare[usize::from(byte)]);
+        if let Some(row) = has_rare.then(|| cells(line)).flatten() {
+            missing.retain(|mark| !row.contains(mark));
+            taken.push(row);
         }
     }
     taken

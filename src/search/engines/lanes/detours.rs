@@ -21,7 +21,7 @@ use crate::search::engines::bitboard::{Bitboard, Lanes};
 use crate::search::engines::rule::MoveRule;
 use crate::simd::Line;
 
-/// By now a flood of each maze that is left costs less than going on.
+/// After this many passes of full height, a flood of each maze that is left costs less than going on.
 const MAX_PASSES: u32 = 24;
 /// A flood of one maze costs about three passes, and the last maze left needs more than that on average.
 pub const MAX_UNFINISHED: u32 = 1;
@@ -38,6 +38,7 @@ pub struct Detours {
 
 /// How far a search got. A set of lanes is a bit each, and a lane that is in neither set has no path.
 pub struct Outcome {
+    /// The work done, in passes of as many rows as a lane has columns.
     pub passes: u32,
     pub arrived: u32,
     pub unfinished: u32,
@@ -67,18 +68,19 @@ impl Detours {
         // Without diagonals no pass reads the one before last, so only the row of walls must be cleared.
         before[if R::DIAGONALS { 0 } else { open.len() - 1 }..].fill(Line::zeroed());
         let (detour, nothing) = (V::repeat(simd, if R::DIAGONALS { 1 } else { 2 }), V::repeat(simd, 0));
-        let (mut found, mut passes) = (first_pass::<R, S, V>(simd, open, ends, last, targets), 1);
+        let (mut found, mut rows) = (first_pass::<R, S, V>(simd, open, ends, last, targets), open.len() as u32);
         loop {
+            let passes = rows / Bitboard::<S, V, 1>::COLS;
             let is_missed = found.simd_eq(nothing);
             let arrived = !is_missed.to_bitmask() as u32;
             unfinished &= !arrived;
-            if unfinished.count_ones() <= MAX_UNFINISHED || passes == MAX_PASSES {
+            if unfinished.count_ones() <= MAX_UNFINISHED || passes >= MAX_PASSES {
                 return Outcome { passes, arrived, unfinished, steps: steps.to_line() };
             }
             let grown;
             (found, grown) = next_pass::<R, S, V>(simd, open, targets, last, before);
             unfinished &= grown.simd_ne(nothing).to_bitmask() as u32;
-            (steps, passes) = (is_missed.select(steps + detour, steps), passes + 1);
+            (steps, rows) = (is_missed.select(steps + detour, steps), rows + open.len() as u32);
             std::mem::swap(&mut last, &mut before);
         }
     }

@@ -1,9 +1,9 @@
 //! The ends of a path, as rooms.
 
 use super::shrink::Lattice;
-use super::ways::Ways;
 use crate::grid::{Direction, Point, Preference};
 use crate::search::engines::task::{Route, Task};
+use crate::search::engines::ways::Ways;
 
 /// One end of the path, as the rooms that it leads to. If there is only one, it is here twice.
 #[derive(Clone, Copy)]
@@ -27,24 +27,23 @@ impl Ends {
         Some(Self([End::find(lattice, source, later_first)?, End::find(lattice, target, later_first)?]))
     }
 
+    /// The search from room to room.
     #[inline]
-    pub fn rooms(self) -> [Point; 4] {
+    pub fn task(self, ways: &Ways) -> Task<'_> {
         let [source, target] = self.0;
-        [source.rooms[0], source.rooms[1], target.rooms[0], target.rooms[1]]
+        Task { terrain: ways.planes.each_ref(), sources: source.rooms, targets: target.rooms }
     }
 
-    /// Runs `search` from room to room, and adds the steps out of and into doors.
+    /// Runs a `search` of the [task](Self::task), and adds the steps out of and into doors.
     #[inline]
     pub fn search(
         self,
-        ways: &Ways,
         mut path: Option<&mut Vec<Direction>>,
-        search: impl FnOnce(&Task, Option<&mut Vec<Direction>>) -> Option<Route>,
+        search: impl FnOnce(Option<&mut Vec<Direction>>) -> Option<Route>,
     ) -> Option<u32> {
         let [source, target] = self.0;
-        let task = Task { terrain: ways.planes.each_ref(), sources: source.rooms, targets: target.rooms };
         let start = path.as_ref().map_or(0, |path| path.len());
-        let route = search(&task, path.as_deref_mut())?;
+        let route = search(path.as_deref_mut())?;
         if let Some(path) = path {
             if source.is_door {
                 path.insert(start, source.steps[route.source]);
@@ -58,7 +57,7 @@ impl Ends {
 impl End {
     /// Whether an end is a room or a door is a coin toss, so nothing here branches on it.
     #[inline(always)]
-    fn find(Lattice { grid, first_room }: Lattice, cell: Point, later_first: [bool; 2]) -> Option<Self> {
+    pub fn find(Lattice { grid, first_room }: Lattice, cell: Point, later_first: [bool; 2]) -> Option<Self> {
         let (down, right) = ((cell.row ^ first_room.row) & 1, (cell.col ^ first_room.col) & 1);
         let earlier = Point::new(cell.row.wrapping_sub(down), cell.col.wrapping_sub(right));
         let open = [grid.is_open(earlier), grid.is_open(Point::new(cell.row + down, cell.col + right))];

@@ -9,13 +9,10 @@
 //!   + d + d +
 //! ```
 
-mod corridors;
 mod ends;
+mod field;
 mod shrink;
 mod small;
-mod ways;
 
-pub use corridors::Corridors;
 pub use ends::Ends;
 pub use shrink::Lattice;
-pub use ways::{Census, Ways};

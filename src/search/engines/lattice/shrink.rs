@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x16, u64x8};
 
-use super::ways::Ways;
 use crate::grid::{Grid, Point};
+use crate::search::engines::ways::Ways;
 use crate::simd::{InstructionSet, load_words, store_words, with_simd};
 
 const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
@@ -43,28 +43,27 @@ impl<'a> Lattice<'a> {
         None
     }
 
-    /// Whether a diagonal might slip from door to door past a closed room, which a search of the rooms would miss.
-    pub fn has_loose_doors(self) -> bool {
-        let (words, stride) = (self.grid.words(), self.grid.stride());
-        let mut loose = 0;
-        for rooms in (self.first_room.row as usize * stride..words.len()).step_by(2 * stride) {
-            for doors in [rooms.wrapping_sub(stride), rooms + stride].into_iter().filter(|&doors| doors < words.len()) {
-                let pairs = words[doors..][..stride].iter().zip(&words[rooms..]);
-                loose = pairs.fold(loose, |loose, (door, room)| loose | door & !room);
+    /// A quick guess that the maze has no loop: it has no more doors than would join all its rooms and open two in its
+    /// border.
+    #[inline]
+    pub fn is_tree_like(self, set: InstructionSet) -> bool {
+        let along = |cells: u32, border: u32| u64::from(cells + 1 - 2 * border) / 2;
+        let rooms = along(self.grid.rows(), self.first_room.row) * along(self.grid.cols(), self.first_room.col);
+        let open = with_simd!(set, _simd => {
+            let mut open = 0;
+            for word in self.grid.words() {
+                open += u64::from(word.count_ones());
             }
-        }
-        loose != 0
+            open
+        });
+        open <= 2 * rooms + 1
     }
-}
 
-impl Lattice<'_> {
     /// Finds the ways between rooms. A way needs its door and both of its rooms open.
     pub fn shrink(self, set: InstructionSet, ways: &mut Ways) {
         let Self { grid, first_room } = self;
         let (rows, cols) = ((grid.rows() - first_room.row).div_ceil(2), (grid.cols() - first_room.col).div_ceil(2));
-        let [east, south] = &mut ways.planes;
-        let east = east.reshape(rows.into(), cols.into()).expect("smaller than the maze");
-        let south = south.reshape(rows.into(), cols.into()).expect("smaller than the maze");
+        let [east, south] = ways.reshape(rows, cols);
         let (words, stride) = (&grid.words()[first_room.row as usize * grid.stride()..], grid.stride());
         with_simd!(set, simd => {
             match stride {
