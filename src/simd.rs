@@ -117,17 +117,17 @@ pub(crate) fn out_of_line<T>(kernel: impl FnOnce() -> T) -> T {
 #[repr(C, align(64))]
 pub(crate) struct Line(pub [u8; 64]);
 
-/// The eight words from `at` on, with zeros past the end.
+/// The words from `at` on, with zeros past the end.
 #[inline(always)]
-pub(crate) fn load_words<S: Simd>(simd: S, words: &[u64], at: usize) -> u64x8<S> {
-    if let Some(whole) = words.get(at..at + 8) {
-        return u64x8::from_slice(simd, whole);
+pub(crate) fn load_words<S: Simd, V: SimdBase<S, Element = u64>>(simd: S, words: &[u64], at: usize) -> V {
+    if let Some(whole) = words.get(at..at + V::LEN) {
+        return V::from_slice(simd, whole);
     }
     let mut padded = [0; 8];
-    for (i, word) in padded.iter_mut().enumerate() {
+    for (i, word) in padded[..V::LEN].iter_mut().enumerate() {
         *word = words.get(at + i).copied().unwrap_or(0);
     }
-    u64x8::load_array(simd, padded)
+    V::from_slice(simd, &padded[..V::LEN])
 }
 
 /// Stores as many of the first lanes as `words` holds, with no call to `memcpy`.

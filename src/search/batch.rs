@@ -24,6 +24,7 @@ use crate::grid::{Answer, Cost, Direction, Distance, Grid, Lists, Maze};
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub struct BatchSolver<'a> {
+    tiny: LaneBatch<32>,
     narrow: LaneBatch<16>,
     wide: LaneBatch<8>,
     search: LaneSearch<'a>,
@@ -72,7 +73,7 @@ impl<'a> BatchSolver<'a> {
         let can_batch = solver.can_batch() && !solver.moves().is_octile();
         let backoff = Backoff { passes_lost: 0, mazes_to_skip: if can_batch { 0 } else { usize::MAX } };
         let search = LaneSearch { solver, detours: Detours::default(), unfinished: Grid::default(), backoff };
-        Self { narrow: LaneBatch::default(), wide: LaneBatch::default(), search }
+        Self { tiny: LaneBatch::default(), narrow: LaneBatch::default(), wide: LaneBatch::default(), search }
     }
 
     /// The solver, for a path or for an answer that is needed at once.
@@ -105,7 +106,11 @@ impl<'a> BatchSolver<'a> {
         }
         let (id, ends) = (answers.len(), [maze.source, target]);
         answers.push(Answer::Unreachable.into());
-        if side <= LaneBatch::<16>::MAX_SIDE {
+        if side <= LaneBatch::<32>::MAX_SIDE {
+            if self.tiny.add(id, grid, ends) {
+                self.search.answer_full(&mut self.tiny, grid, answers);
+            }
+        } else if side <= LaneBatch::<16>::MAX_SIDE {
             if self.narrow.add(id, grid, ends) {
                 self.search.answer_full(&mut self.narrow, grid, answers);
             }
@@ -145,6 +150,7 @@ impl<'a> BatchSolver<'a> {
     /// Replaces every placeholder that is left.
     pub fn finish(&mut self, answers: &mut [impl From<Answer>]) {
         self.search.solver.answer_held(answers, None, in_steps);
+        self.search.answer(&mut self.tiny, answers);
         self.search.answer(&mut self.narrow, answers);
         self.search.answer(&mut self.wide, answers);
     }

@@ -110,18 +110,26 @@ fn push_lines<'a, T: Copy>(
     push_distance: impl Fn(&mut Digits, T),
 ) {
     let rows = ids.iter().zip(distances).zip(endings);
-    let push_numbers = |line: &mut Digits, ((&id, &distance), &(ending, length)): ((&i64, &T), &Ending)| {
-        line.integer(id);
-        line.push(*b",", 1);
-        push_distance(line, distance);
-        line.push(ending, length);
+    let Some(texts) = texts else {
+        return push_each(out, rows, |line, row| push_numbers(line, row, &push_distance));
     };
-    let Some(texts) = texts else { return push_each(out, rows, push_numbers) };
     for (row, span) in rows.zip(texts.value_offsets().array_windows()) {
-        push_one(out, |line| push_numbers(line, row));
+        push_one(out, |line| push_numbers(line, row, &push_distance));
         push_text(out, texts.value_data(), span.map(|offset| offset as usize));
         out.push(b'\n');
     }
+}
+
+#[inline(always)]
+fn push_numbers<T: Copy>(
+    line: &mut Digits,
+    ((&id, &distance), &(ending, length)): ((&i64, &T), &Ending),
+    push_distance: impl Fn(&mut Digits, T),
+) {
+    line.integer(id);
+    line.push(*b",", 1);
+    push_distance(line, distance);
+    line.push(ending, length);
 }
 
 /// A short text goes in with one store of fixed size, where any other copy is a call that branches on its length.

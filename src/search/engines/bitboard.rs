@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u32x16, u64x8};
+use fearless_simd::{u8x64, u16x32, u32x16, u64x8};
 
 use crate::grid::{Grid, Point};
 use crate::simd::Line;
@@ -53,6 +53,29 @@ pub trait Lanes<S: Simd>: SimdInt<S, ByteVector = u8x64<S>> {
     #[inline(always)]
     fn to_line(self) -> Line {
         Line(self.to_bytes().to_array())
+    }
+}
+
+impl<S: Simd> Lanes<S> for u16x32<S> {
+    #[inline(always)]
+    fn repeat(simd: S, value: u64) -> Self {
+        Self::splat(simd, value as u16)
+    }
+
+    #[inline(always)]
+    fn from_words(simd: S, words: &[u64]) -> Self {
+        let low: Self = u32x16::from_words(simd, words).bitcast();
+        low.unzip_low(u32x16::from_words(simd, &words[16..]).bitcast::<Self>())
+    }
+
+    #[inline(always)]
+    fn lane_up(self) -> Self {
+        self.slide::<1>(0)
+    }
+
+    #[inline(always)]
+    fn lane_down(self) -> Self {
+        Self::splat(self.simd, 0).slide::<31>(self)
     }
 }
 

@@ -129,11 +129,10 @@ impl LevelStack {
         from: Point,
         path: &mut Vec<Direction>,
     ) -> Point {
-        let (levels, start) = (self.levels[..self.height].as_chunks::<N>().0, path.len());
-        let planes = [terrain[0].store(), terrain[1].store()];
-        path.resize(start + levels.len() * R::STRIDE, Direction::Up);
+        let (levels, planes) =
+            (self.levels[..self.height].as_chunks::<N>().0, [terrain[0].store(), terrain[1].store()]);
         let (mut at, choices) = (from.row * PITCH + from.col, &*self.choices);
-        for (level, steps) in levels.iter().rev().zip(path[start..].chunks_exact_mut(R::STRIDE)) {
+        for level in levels.iter().rev() {
             let (row, col) = (at / PITCH, at % PITCH);
             // A level holds only open cells, so the terrain matters only where doors or corners do.
             let terrain = if R::READS_SURROUNDINGS {
@@ -144,7 +143,7 @@ impl LevelStack {
             let allowed = R::spread(Patch::CENTRE, terrain) & Patch::inside::<S, V, N>(row, col);
             let closer = Patch::around::<S, V, N>(level, row, col) & allowed;
             let step = &choices[closer.0 as usize];
-            steps.fill(step.direction);
+            path.extend(std::iter::repeat_n(step.direction, R::STRIDE));
             at = at.wrapping_add_signed(step.offset.into());
         }
         Point::new(at / PITCH, at % PITCH)

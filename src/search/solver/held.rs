@@ -63,7 +63,10 @@ impl Solver {
         if !self.cost_batch.is_empty() {
             self.answer_held(answers, Some(paths), A::from);
         }
-        answers.push(self.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut paths.items)).into());
+        answers.push(A::from(match maze.grid.costs() {
+            None => self.path(maze, &mut paths.items).into(),
+            Some(_) => self.cheapest(&maze.grid, maze.source, &maze.targets, Some(&mut paths.items)),
+        }));
         paths.close();
     }
 }

@@ -59,15 +59,29 @@ impl DeadEnds {
         }
     }
 
-    /// Shortens every dead end by at least one room. No path between the ends is lost.
+    /// Closes the short dead ends, if there are enough of them to repay that. No path between the ends is lost.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, simd: S) {
+        /// From 12 to 32 did much the same, on depth-first and Kruskal mazes of 63 to 1023 a side.
+        const ROUNDS: usize = 16;
+        // Running into one dead end costs about as much as all the rounds do in one slice.
+        if self.shorten(simd).reduce_sum() >= self.slices.len() as u64 {
+            for _ in 1..ROUNDS {
+                self.shorten(simd);
+            }
+        }
+    }
+
+    /// Shortens every dead end by at least one room. Returns how many words of each band had one.
+    #[inline(always)]
+    fn shorten<S: Simd>(&mut self, simd: S) -> u64x8<S> {
         let (mut before, mut rest) = self.slices.split_at_mut(self.height);
-        close_column(simd, before, None);
+        let mut words = shorten_in_column(simd, before, None);
         while let Some(column) = rest.split_off_mut(..self.height) {
-            close_column(simd, column, Some(before));
+            words += shorten_in_column(simd, column, Some(before));
             before = column;
         }
+        words
     }
 
     /// Where each row is, from the top. There may be more of them than the maze has.
@@ -107,9 +121,9 @@ impl DeadEnds {
 
 /// Walls up each room that has a single way. `before` holds the ways in from the west.
 #[inline(always)]
-fn close_column<S: Simd>(simd: S, column: &mut [Slice], mut before: Option<&mut [Slice]>) {
+fn shorten_in_column<S: Simd>(simd: S, column: &mut [Slice], mut before: Option<&mut [Slice]>) -> u64x8<S> {
     const LAST_ROOM: u64 = 1 << 63;
-    let last = column.len() - 1;
+    let (last, mut words) = (column.len() - 1, u64x8::splat(simd, 0));
     let mut north = u64x8::load_array_ref(simd, &column[last].south).lane_down();
     for row in 0..column.len() {
         let (east, south) =
@@ -133,6 +147,8 @@ fn close_column<S: Simd>(simd: S, column: &mut [Slice], mut before: Option<&mut 
                 (u64x8::load_array_ref(simd, &column[last].south) & kept.lane_up()).store_array(&mut column[last].south)
             }
         }
+        words = ((across | south | north) & !kept).simd_eq(0).select(words, words + 1);
         north = south & kept;
     }
+    words
 }

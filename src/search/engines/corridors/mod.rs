@@ -19,8 +19,6 @@ use crate::simd::{InstructionSet, with_simd};
 
 /// As many as the registers hold.
 const RUNNERS: usize = 3;
-/// From 12 to 32 did much the same, on depth-first and Kruskal mazes of 63 to 1023 a side.
-const DEAD_END_ROUNDS: usize = 16;
 /// The most steps between two looks at how far the runners are.
 const MAX_TICKS: u32 = 256;
 
@@ -44,9 +42,23 @@ struct Corridor {
 /// Someone on the way along a corridor.
 #[derive(Clone, Copy)]
 struct Runner {
-    /// The room that is being entered, and the offset of that step.
+    /// The room that is being entered.
     next: usize,
-    heading: isize,
+    /// The room straight ahead of that. With this at hand, one addition lies between a load and the next.
+    ahead: usize,
+}
+
+impl Runner {
+    #[inline(always)]
+    fn stepping(from: usize, to: usize) -> Self {
+        Self { next: to, ahead: to.wrapping_add(to.wrapping_sub(from)) }
+    }
+
+    /// The offset of the step into the next room.
+    #[inline(always)]
+    fn heading(self) -> isize {
+        self.ahead.wrapping_sub(self.next).cast_signed()
+    }
 }
 
 /// A runner's coming to a stop.
@@ -77,9 +89,7 @@ impl Corridors {
         let rooms = task.terrain[0];
         with_simd!(set, simd => {
             self.dead_ends.load(task);
-            for _ in 0..DEAD_END_ROUNDS {
-                self.dead_ends.close(simd);
-            }
+            self.dead_ends.close(simd);
             self.bends.load(simd, &self.dead_ends, rooms);
         });
         task.sources.into_iter().for_each(|room| self.bends.make_stop(&self.dead_ends, room, 0));
@@ -98,14 +108,14 @@ impl Corridors {
     /// Runs corridors until any second route that could be as short as the first would have closed a loop.
     fn explore(&mut self, diagonals: bool) -> Result<(), HasLoop> {
         const ALL: u32 = (1 << RUNNERS) - 1;
-        let idle = Runner { next: self.bends.nowhere(), heading: 0 };
+        let idle = Runner::stepping(self.bends.nowhere(), self.bends.nowhere());
         let (mut runners, mut running, mut free) = ([idle; RUNNERS], [0; RUNNERS], ALL);
         let (mut started, mut tick) = (0, 0);
         loop {
             while let Some(corridor) = self.corridors.get_mut(started).filter(|_| free != 0) {
-                let (runner, heading) = (free.trailing_zeros() as usize % RUNNERS, corridor.heading as isize);
+                let (runner, from) = (free.trailing_zeros() as usize, corridor.from as usize);
                 (corridor.runner, corridor.first_tick) = (runner as u32, tick);
-                runners[runner] = Runner { next: (corridor.from as usize).wrapping_add_signed(heading), heading };
+                runners[runner] = Runner::stepping(from, from.wrapping_add_signed(corridor.heading as isize));
                 (running[runner], started, free) = (started, started + 1, free & (free - 1));
             }
             let steps_of = |runner: usize, tick: u32| {
@@ -134,12 +144,9 @@ impl Corridors {
                 run(&self.bends.rooms, &mut runners, &mut self.log[tick as usize..][..ticks as usize]);
             tick += taken;
             if let Some(runner) = stopped {
-                let Runner { next, heading } = std::mem::replace(&mut runners[runner], idle);
+                let (last, steps) = (std::mem::replace(&mut runners[runner], idle), steps_of(runner, tick));
                 free |= 1 << runner;
-                self.arrive(
-                    Arrival { room: next, steps: steps_of(runner, tick), corridor: running[runner] as u32 },
-                    heading,
-                )?;
+                self.arrive(Arrival { room: last.next, steps, corridor: running[runner] as u32 }, last.heading())?;
             }
         }
     }
@@ -178,7 +185,7 @@ impl Corridors {
             let (earlier, own) = rest.split_at_mut(steps as usize);
             own[0] = [Bends::direction(heading as u8); STRIDE];
             for (step, headings) in own[1..].iter_mut().zip(&self.log[first_tick as usize..]) {
-                *step = [Bends::direction(headings[runner as usize % RUNNERS]); STRIDE];
+                *step = [Bends::direction(headings[runner as usize]); STRIDE];
             }
             (rest, room, corridor) = (earlier, from as usize, parent);
         }
@@ -200,9 +207,9 @@ fn run(rooms: &[i16], runners: &mut [Runner; RUNNERS], log: &mut [[u8; RUNNERS]]
                 break 'ticks;
             }
         }
-        for ((Runner { next, heading }, bend), logged) in moving.iter_mut().zip(bends).zip(headings) {
-            *heading += isize::from(bend);
-            (*next, *logged) = (next.wrapping_add_signed(*heading), *heading as u8);
+        for ((runner, bend), logged) in moving.iter_mut().zip(bends).zip(headings) {
+            *runner = Runner::stepping(runner.next, runner.ahead.wrapping_add_signed(bend.into()));
+            *logged = runner.heading() as u8;
         }
     }
     *runners = moving;

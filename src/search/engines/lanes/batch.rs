@@ -1,7 +1,7 @@
 //! Small mazes side by side, one in each lane of a vector.
 
 use bytemuck::{Zeroable, cast_mut, cast_ref};
-use fearless_simd::{Simd, u32x16, u64x8};
+use fearless_simd::{Simd, u16x32, u32x16, u64x8};
 
 use super::detours::{Detours, MAX_UNFINISHED, Outcome, Plane};
 use super::mirror::{self, LaneEnds};
@@ -67,11 +67,13 @@ impl<const LANES: usize> LaneBatch<LANES> {
     /// Without `corners`, there are no diagonals.
     #[inline(never)]
     pub fn search(&mut self, set: InstructionSet, corners: Option<Corners>, detours: &mut Detours) -> Outcome {
-        let unfinished = (1 << self.count) - 1;
+        let unfinished = ((1_u64 << self.count) - 1) as u32;
         if self.count as u32 <= MAX_UNFINISHED {
             return Outcome { passes: 0, arrived: 0, unfinished, steps: Line::zeroed() };
         }
-        with_rule!(corners, R => if const { LANES == 16 } {
+        with_rule!(corners, R => if const { LANES == 32 } {
+            with_simd!(set, simd => self.search_with::<R, _, u16x32<_>>(simd, detours, unfinished))
+        } else if const { LANES == 16 } {
             with_simd!(set, simd => self.search_with::<R, _, u32x16<_>>(simd, detours, unfinished))
         } else {
             with_simd!(set, simd => self.search_with::<R, _, u64x8<_>>(simd, detours, unfinished))
@@ -106,15 +108,19 @@ impl<const LANES: usize> LaneBatch<LANES> {
 
     #[inline(always)]
     pub fn lane(line: &Line, lane: usize) -> u64 {
-        if LANES == 16 { cast_ref::<_, [u32; 16]>(line)[lane].into() } else { cast_ref::<_, [u64; 8]>(line)[lane] }
+        match LANES {
+            32 => cast_ref::<_, [u16; 32]>(line)[lane].into(),
+            16 => cast_ref::<_, [u32; 16]>(line)[lane].into(),
+            _ => cast_ref::<_, [u64; 8]>(line)[lane],
+        }
     }
 
     #[inline(always)]
     fn set_lane(line: &mut Line, lane: usize, word: u64) {
-        if LANES == 16 {
-            cast_mut::<_, [u32; 16]>(line)[lane] = word as u32;
-        } else {
-            cast_mut::<_, [u64; 8]>(line)[lane] = word;
+        match LANES {
+            32 => cast_mut::<_, [u16; 32]>(line)[lane] = word as u16,
+            16 => cast_mut::<_, [u32; 16]>(line)[lane] = word as u32,
+            _ => cast_mut::<_, [u64; 8]>(line)[lane] = word,
         }
     }
 }

@@ -38,7 +38,7 @@ pub struct Detours {
 
 /// How far a search got. A set of lanes is a bit each, and a lane that is in neither set has no path.
 pub struct Outcome {
-    /// The work done, in passes of as many rows as a lane has columns.
+    /// The work done, in passes of full height: 32 rows, or 64 in lanes of that width.
     pub passes: u32,
     pub arrived: u32,
     pub unfinished: u32,
@@ -70,7 +70,7 @@ impl Detours {
         let (detour, nothing) = (V::repeat(simd, if R::DIAGONALS { 1 } else { 2 }), V::repeat(simd, 0));
         let (mut found, mut rows) = (first_pass::<R, S, V>(simd, open, ends, last, targets), open.len() as u32);
         loop {
-            let passes = rows / Bitboard::<S, V, 1>::COLS;
+            let passes = rows / Bitboard::<S, V, 1>::COLS.max(32);
             let is_missed = found.simd_eq(nothing);
             let arrived = !is_missed.to_bitmask() as u32;
             unfinished &= !arrived;

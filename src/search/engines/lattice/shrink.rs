@@ -1,13 +1,13 @@
 //! Telling a lattice maze, and finding the ways between its rooms.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x16, u64x8};
+use fearless_simd::{u32x8, u64x2, u64x4, u64x8};
 
-use crate::grid::{Grid, Point};
+use crate::grid::{Grid, ODD_COLUMNS, Point};
 use crate::search::engines::ways::Ways;
 use crate::simd::{InstructionSet, load_words, store_words, with_simd};
 
-const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+const EVEN_COLUMNS: u64 = !ODD_COLUMNS;
 
 /// A grid that is known to be a lattice maze.
 #[derive(Clone, Copy)]
@@ -26,8 +26,9 @@ impl<'a> Lattice<'a> {
             let (mut open, mut at) = (0, post_row * stride);
             // The first post column is 0 or 1; give up once an open cell has ruled out both.
             while at < words.len() && (open & EVEN_COLUMNS == 0 || open & !EVEN_COLUMNS == 0) {
-                open |= if stride <= 2 {
-                    words[at] | words[at + stride - 1]
+                open |= if stride <= 4 {
+                    let row = &words[at..][..stride];
+                    row[0] | row[stride / 2] | row[(stride - 1) / 2] | row[stride - 1]
                 } else {
                     words[at..at + stride].iter().fold(0, |a, b| a | b)
                 };
@@ -88,39 +89,50 @@ fn shrink_narrow<S: Simd, const STRIDE: usize>(
     for (i, (east, south)) in east.chunks_mut(8).zip(south.chunks_mut(8)).enumerate() {
         let at = 16 * STRIDE * i;
         let (mut rooms, mut doors) = ([zero; 2], [zero; 2]);
-        (rooms[0], doors[0]) = load_words(simd, words, at).deinterleave(load_words(simd, words, at + 8));
+        (rooms[0], doors[0]) =
+            load_words::<S, u64x8<S>>(simd, words, at).deinterleave(load_words::<S, u64x8<S>>(simd, words, at + 8));
         if STRIDE == 2 {
             let (first_words, second_words) = (rooms[0], doors[0]);
-            let later = load_words(simd, words, at + 16).deinterleave(load_words(simd, words, at + 24));
+            let later = load_words::<S, u64x8<S>>(simd, words, at + 16).deinterleave(load_words::<S, u64x8<S>>(
+                simd,
+                words,
+                at + 24,
+            ));
             (rooms[0], doors[0]) = first_words.deinterleave(later.0);
             (rooms[1], doors[1]) = second_words.deinterleave(later.1);
         }
         let mut halves = [zero; 2];
         for word in 0..STRIDE {
             let below = rooms[word].slide::<1>(words.get(at + 16 * STRIDE + word).copied().unwrap_or(0));
-            halves[word] = zip_ways(rooms[word], if word == 0 { rooms[1] } else { zero }, doors[word], below, shift);
+            halves[word] =
+                zip_ways(simd, rooms[word], if word == 0 { rooms[1] } else { zero }, doors[word], below, shift);
         }
         store_words(halves[0] & u64::from(u32::MAX) | halves[1] << 32, east);
         store_words(halves[0] >> 32 | halves[1] & !u64::from(u32::MAX), south);
     }
 }
 
-/// A vector holds eight words of one row.
+/// A vector holds four words of one row. Eight would be mostly empty for rows of up to 256 cells.
 #[inline(always)]
 fn shrink_wide<S: Simd>(simd: S, words: &[u64], stride: usize, shift: u32, east: &mut [u64], south: &mut [u64]) {
-    let (lanes, width) =
-        (u64x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]), east.len() / words.len().div_ceil(2 * stride));
-    let zero = u64x8::splat(simd, 0);
+    let (lanes, zero) = (u64x4::from_slice(simd, &[0, 1, 2, 3]), u64x4::splat(simd, 0));
+    let width = east.len() / words.len().div_ceil(2 * stride);
     for (row, (east, south)) in east.chunks_exact_mut(width).zip(south.chunks_exact_mut(width)).enumerate() {
-        for (i, (east, south)) in east.chunks_mut(4).zip(south.chunks_mut(4)).enumerate() {
-            let (at, left) = (2 * row * stride + 8 * i, (stride - 8 * i) as u64);
-            let rooms = lanes.simd_lt(left).select(load_words(simd, words, at), zero);
-            let after = lanes.simd_lt(left - 1).select(load_words(simd, words, at + 1), zero);
+        for first in (0..width).step_by(2) {
+            let (at, left) = (2 * (row * stride + first), (stride - 2 * first) as u64);
+            let rooms = lanes.simd_lt(left).select(load_words::<S, u64x4<S>>(simd, words, at), zero);
+            let after = lanes.simd_lt(left - 1).select(load_words::<S, u64x4<S>>(simd, words, at + 1), zero);
             let (doors, below) = (load_words(simd, words, at + stride), load_words(simd, words, at + 2 * stride));
-            let halves: u32x16<S> = zip_ways(rooms, after, doors, below, shift).bitcast();
-            let (low, high) = halves.deinterleave(halves);
-            store_words(low.bitcast(), east);
-            store_words(high.bitcast(), south);
+            let halves: u32x8<S> = zip_ways(simd, rooms, after, doors, below, shift).bitcast();
+            let (low, high) = halves.split();
+            let (low, high) = low.deinterleave(high);
+            for (plane, ways) in [(&mut *east, low), (&mut *south, high)] {
+                let ways = ways.bitcast::<u64x2<S>>().to_array();
+                match &mut plane[first..] {
+                    [one, other, ..] => [*one, *other] = ways,
+                    rest => rest[0] = ways[0],
+                }
+            }
         }
     }
 }
@@ -132,7 +144,7 @@ fn shrink_wide<S: Simd>(simd: S, words: &[u64], stride: usize, shift: u32, east:
 ///   D d C c B b A a  ->  D C d c B A b a  ->  D C B A d c b a
 /// ```
 #[inline(always)]
-fn zip_ways<S: Simd>(rooms: u64x8<S>, after: u64x8<S>, doors: u64x8<S>, below: u64x8<S>, shift: u32) -> u64x8<S> {
+fn zip_ways<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, rooms: V, after: V, doors: V, below: V, shift: u32) -> V {
     const SWAPS: [u64; 5] = [
         0x2222_2222_2222_2222,
         0x0c0c_0c0c_0c0c_0c0c,
@@ -141,9 +153,10 @@ fn zip_ways<S: Simd>(rooms: u64x8<S>, after: u64x8<S>, doors: u64x8<S>, below: u
         0x0000_0000_ffff_0000,
     ];
     let east = rooms & (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62);
-    let mut bits = (east >> shift & EVEN_COLUMNS) | ((rooms & doors & below) >> shift & EVEN_COLUMNS) << 1;
+    let even = V::splat(simd, EVEN_COLUMNS);
+    let mut bits = (east >> shift & even) | ((rooms & doors & below) >> shift & even) << 1;
     for (i, mask) in SWAPS.into_iter().enumerate() {
-        let differ = (bits ^ bits >> (1 << i)) & mask;
+        let differ = (bits ^ bits >> (1 << i)) & V::splat(simd, mask);
         bits ^= differ ^ differ << (1 << i);
     }
     bits
