@@ -148,6 +148,9 @@ impl<'a> BatchSolver<'a> {
     }
 
     /// Replaces every placeholder that is left.
+    ///
+    /// # Panics
+    /// If a maze with costs is still held from [`Self::push_cheapest`], which [`Self::finish_cheapest`] must follow.
     pub fn finish(&mut self, answers: &mut [impl From<Answer>]) {
         self.search.solver.answer_held(answers, None, in_steps);
         self.search.answer(&mut self.tiny, answers);

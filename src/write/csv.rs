@@ -107,14 +107,14 @@ fn push_lines<'a, T: Copy>(
     distances: &[T],
     endings: impl Iterator<Item = &'a Ending>,
     texts: Option<&StringArray>,
-    push_distance: impl Fn(&mut Digits, T),
+    push_distance: impl Fn(&mut Digits, T) + Copy,
 ) {
     let rows = ids.iter().zip(distances).zip(endings);
     let Some(texts) = texts else {
-        return push_each(out, rows, |line, row| push_numbers(line, row, &push_distance));
+        return push_each(out, rows, |line, row| push_numbers(line, row, push_distance));
     };
     for (row, span) in rows.zip(texts.value_offsets().array_windows()) {
-        push_one(out, |line| push_numbers(line, row, &push_distance));
+        push_one(out, |line| push_numbers(line, row, push_distance));
         push_text(out, texts.value_data(), span.map(|offset| offset as usize));
         out.push(b'\n');
     }

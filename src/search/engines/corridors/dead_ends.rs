@@ -41,6 +41,7 @@ impl DeadEnds {
     pub fn load(&mut self, task: &Task) {
         let [east, south] = task.terrain;
         let (stride, height) = (east.stride(), (east.rows() as usize).div_ceil(BANDS));
+        let (east, south) = (east.words(), &south.words()[..east.words().len()]);
         self.height = height;
         self.slices.resize(height * stride, Slice::zeroed());
         for (word, column) in self.slices.chunks_exact_mut(height).enumerate() {
@@ -48,8 +49,8 @@ impl DeadEnds {
                 slice.ends = [0; BANDS];
                 for band in 0..BANDS {
                     let at = (band * height + row) * stride + word;
-                    let [east, south] = [east.words().get(at), south.words().get(at)];
-                    (slice.east[band], slice.south[band]) = (*east.unwrap_or(&0), *south.unwrap_or(&0));
+                    (slice.east[band], slice.south[band]) =
+                        if at < east.len() { (east[at], south[at]) } else { (0, 0) };
                 }
             }
         }
