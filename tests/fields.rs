@@ -156,15 +156,15 @@ fn entries_are_scaled_and_a_pair_with_no_path_needs_a_value() {
         let (entries, mut row) = (Entries::new(&map, unreachable, scale)?, vec![0; count]);
         entries.fill(&map, &points[..1], &points[..count], &mut row, &context).map(|()| row)
     };
-    assert_eq!(row(3, Some(-1.0), Some(1000.0)).unwrap(), [0, 1414, -1]);
-    let minus_one = Entries::new(&map, Some(-1.0), Some(1.0)).unwrap();
+    assert_eq!(row(3, Some((-1).into()), Some(1000.0)).unwrap(), [0, 1414, -1]);
+    let minus_one = Entries::new(&map, Some((-1).into()), Some(1.0)).unwrap();
     assert!(minus_one.fill(&map, &points[..1], &points[..3], &mut [0_u16; 3], &context).is_err());
     for (failure, words) in [
         (row(3, None, Some(1.0)), "point 0 (0,0) to point 2 (0,3): there is no path"),
-        (row(4, Some(0.0), Some(1.0)), "to[3]: the point 0,2 is on a wall"),
+        (row(4, Some(0.into()), Some(1.0)), "to[3]: the point 0,2 is on a wall"),
         (row(2, None, Some(2e9)), "does not fit"),
         (row(2, None, None), "does not fit"),
-        (row(2, Some(3e9), Some(1.0)), "must fit 32 bits"),
+        (row(2, Some(3_000_000_000.into()), Some(1.0)), "must fit 32 bits"),
     ] {
         assert!(failure.as_ref().unwrap_err().to_string().contains(words), "{failure:?}");
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use mazemill::query::Entries;
+use mazemill::query::{Entries, NoPath};
 use mazemill::read::{Endpoint, Input, ReadOptions};
 use mazemill::{
     Answer, Cause, Context, Cost, CostCells, DistanceType, Error, Grid, Keyword, Length, MapFrame, Maze, Point,
@@ -219,7 +219,7 @@ impl Map {
         &self,
         points: &Object<'py>,
         to: Option<&Object<'py>>,
-        unreachable: Option<f64>,
+        unreachable: Option<&Object<'py>>,
         scale: Option<f64>,
         snap: Option<f64>,
         progress: Option<&Object<'py>>,
@@ -228,7 +228,9 @@ impl Map {
         let (_, sources) = self.open_points("points", points, snap)?;
         let targets =
             to.map_or_else(|| Ok(sources.clone()), |to| self.open_points("to", to, snap).map(|(_, points)| points))?;
-        let entries = Entries::new(map, unreachable, scale).map_err(exception)?;
+        let no_path =
+            |value: &Object| value.extract().map(NoPath::Whole).or_else(|_| value.extract().map(NoPath::Real));
+        let entries = Entries::new(map, unreachable.map(no_path).transpose()?, scale).map_err(exception)?;
         let output = Output { map: self, progress, points: sources.len(), items: sources.len() * targets.len() };
         let matrix = match entries.distance_type() {
             DistanceType::Int32 => {

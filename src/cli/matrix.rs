@@ -5,6 +5,7 @@ use super::one_map::{OneMapArgs, POINTS};
 use super::{Status, report};
 use crate::Error;
 use crate::pipeline::{self, MatrixOptions, Shard};
+use crate::query::NoPath;
 
 /// Write the distances among some points of one map
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub(super) struct Args {
     to: Option<PathBuf>,
     /// The entry for a pair with no path [default: such a pair fails the run]
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
-    unreachable: Option<f64>,
+    unreachable: Option<NoPath>,
     /// Multiply each distance by this, and round it to a whole number
     #[arg(long, value_name = "K")]
     scale: Option<f64>,

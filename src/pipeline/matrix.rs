@@ -7,7 +7,7 @@ use super::write_rows::write_rows;
 use crate::context::{Context, Unit};
 use crate::error::Error;
 use crate::grid::DistanceType;
-use crate::query::{Entries, Map};
+use crate::query::{Entries, Map, NoPath};
 use crate::read::Shard;
 use crate::table::{NamedArray, Style, numbers, shaped, table_of, texts};
 use crate::write::{TableFormat, TableWriter};
@@ -17,7 +17,7 @@ use crate::write::{TableFormat, TableWriter};
 #[non_exhaustive]
 pub struct MatrixOptions {
     /// The entry for a pair with no path. Without it, such a pair is an error.
-    pub unreachable: Option<f64>,
+    pub unreachable: Option<NoPath>,
     /// Multiplies each distance, and rounds it to a whole number.
     pub scale: Option<f64>,
     /// The part of the rows to write, if not all of them.

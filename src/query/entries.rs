@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -21,34 +22,77 @@ use crate::grid::{Cost, DistanceType, Length, MapFrame, Point};
 ///
 /// let map = Map::new("S.#T".parse::<Maze>()?.grid, Moves::Four);
 /// let (points, mut row) = ([0, 1, 3].map(|col| Point::new(0, col)), [0; 3]);
-/// let entries = Entries::new(&map, Some(999.0), Some(10.0))?;
+/// let entries = Entries::new(&map, Some(999.into()), Some(10.0))?;
 /// entries.fill(&map, &points[..1], &points, &mut row, &Context::new())?;
 /// assert_eq!(row, [0, 10, 999]);
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Entries {
-    unreachable: Option<f64>,
+    unreachable: Option<NoPath>,
     scale: Option<f64>,
     frame: Option<MapFrame>,
     distance_type: DistanceType,
 }
 
+/// The entry for a pair with no path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoPath {
+    /// An integer, which keeps all its digits in a matrix of integers.
+    Whole(i64),
+    /// Any other number, or infinity.
+    Real(f64),
+}
+
+impl NoPath {
+    fn to_f64(self) -> f64 {
+        match self {
+            Self::Whole(value) => value as f64,
+            Self::Real(value) => value,
+        }
+    }
+
+    /// The value as a `T`, unless that is a type of integer that cannot hold it.
+    fn get<T: Length>(self) -> Option<T> {
+        let entry = match self {
+            Self::Whole(value) => T::from_whole(value.cast_unsigned()),
+            // A cast would turn all that are too great into the greatest integer, which rounds to this.
+            Self::Real(value) if T::MOST.is_some() && value.abs() >= i64::MAX as f64 => return None,
+            Self::Real(value) => T::from_f64(value),
+        };
+        (T::MOST.is_none() || entry.to_f64() == self.to_f64()).then_some(entry)
+    }
+}
+
+impl From<i64> for NoPath {
+    fn from(value: i64) -> Self {
+        Self::Whole(value)
+    }
+}
+
+impl FromStr for NoPath {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Self::Whole).or_else(|_| text.parse().map(Self::Real)).or(Err("give a number, or inf"))
+    }
+}
+
 impl Entries {
     /// Distances are multiplied by `scale` and rounded, if it is given. A pair with no path gets `unreachable`, and
     /// without that it is an error, since a route solver would take -1 for a bargain.
-    pub fn new(map: &Map, unreachable: Option<f64>, scale: Option<f64>) -> Result<Self, Error> {
+    pub fn new(map: &Map, unreachable: Option<NoPath>, scale: Option<f64>) -> Result<Self, Error> {
         if scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::Usage(message! { [Scale] " must be a number above 0" }));
         }
         let (whole, bits, most) = match map.grid().cost_kind() {
             None => (DistanceType::Int32, 32, "2147483647"),
-            Some(_) => (DistanceType::Int64, 64, "9e18"),
+            Some(_) => (DistanceType::Int64, 64, "9223372036854775807"),
         };
-        let are_whole =
-            (scale.is_some() || map.length_type() == whole) && unreachable.is_none_or(|value| value.fract() == 0.0);
-        let end = 2_f64.powi(bits - 1);
-        if are_whole && unreachable.is_some_and(|value| !(-end..end).contains(&value)) {
+        let is_whole = |value: NoPath| value.to_f64().fract() == 0.0;
+        let are_whole = (scale.is_some() || map.length_type() == whole) && unreachable.is_none_or(is_whole);
+        let fits = |value: NoPath| if bits == 32 { value.get::<i32>().is_some() } else { value.get::<i64>().is_some() };
+        if are_whole && !unreachable.is_none_or(fits) {
             return Err(Error::Usage(message! { [Unreachable] " must fit {bits} bits; give at most {most}, or inf" }));
         }
         let distance_type = if are_whole { whole } else { DistanceType::Float64 };
@@ -125,10 +169,9 @@ impl Entries {
         context: &Context,
     ) -> Result<Vec<T>, Error> {
         context.check()?;
-        let none = self.unreachable.map_or(T::NONE, T::from_f64);
-        if T::MOST.is_some() && self.unreachable.is_some_and(|value| none.to_f64() != value) {
+        let Some(none) = self.unreachable.map_or(Some(T::NONE), NoPath::get) else {
             return Err(Error::Usage(message! { [Unreachable] " does not fit the type of the entries" }));
-        }
+        };
         if self.scale.is_none() && self.distance_type == DistanceType::Int32 && T::MOST >= i32::MOST {
             let steps = |cost: Option<Cost>| cost.and_then(Cost::distance).map(|distance| distance.steps());
             return Ok(matrix.rows(rows, |cost| steps(cost).map_or(none, T::from_steps)));

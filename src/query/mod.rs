@@ -26,7 +26,7 @@ mod sight;
 pub(crate) use answers::Answers;
 pub(crate) use block::LIST_QUERIES;
 pub(crate) use components::Components;
-pub use entries::Entries;
+pub use entries::{Entries, NoPath};
 pub(crate) use map::SharedPaths;
 pub use map::{Map, QueryOptions, answer};
 pub use matrix::Matrix;
