@@ -56,7 +56,7 @@ def verify(
     sources: ArrayLike | None = None,
     targets: ArrayLike | None = None,
     predictions: ArrayLike | Sequence[ArrayLike | None] | None = ...,
-    moves: Moves = 4,
+    moves: Moves | None = None,
     *,
     texts: Iterable[Any] | None = None,
     actions: ArrayLike | Sequence[ArrayLike] | None = None,

@@ -7,7 +7,7 @@ use mazemill::{Error, Grid, Maze};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyString};
 
 use crate::array::{Array, Borrows, NumpyArray, Packer, as_array, holds_objects, is_list, shape_text, squeezed};
 use crate::errors::{Argument, exception, worded_for_arrays};
@@ -84,9 +84,7 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
     pub fn read(&self, name: &'static str, object: &Object<'py>) -> PyResult<Grids<'a>> {
         let grids = self.grids(Argument(name, None), object)?;
         if self.reading.describes_text() && grids.count() != Some(0) && matches!(grids.item(0), Item::Numbers(_)) {
-            return Err(wrong(format!(
-                "input_format, delimiter, header and cell describe text, but {name} holds numbers"
-            )));
+            return Err(wrong(format!("input_format, delimiter and header describe text, but {name} holds numbers")));
         }
         Ok(grids)
     }
@@ -102,7 +100,7 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
                 return Ok(grids);
             }
         } else if has_column(object, "grid") {
-            let file = if is_padded(object) { archive_of(object)? } else { arrow::file_of(object)? };
+            let file = if is_padded(object) { archive_of(&padded_columns(object)?)? } else { arrow::file_of(object)? };
             return self.mazes(py, argument, file).map(Grids::Each);
         } else if let Some(drawings) = text_column(object, "maze")? {
             return self.mazes(py, argument, arrow::file_of_grids(drawings)?).map(Grids::Each);
@@ -120,7 +118,20 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
             return Err(argument.exception(format_args!("a grid of {rows}x{cols} has no cells")));
         }
         Grid::check_size(rows as u64, cols as u64).map_err(|size| argument.exception(size))?;
+        if self.reading.options.cell.is_some() {
+            return self.in_cells(argument, &array);
+        }
         Ok(Grids::One(Item::Numbers(self.borrows.read(array, argument)?)))
+    }
+
+    /// Makes a cell of each block of numbers, as for an `.npz`. The size of each grid is known only then.
+    fn in_cells(&self, argument: Argument, array: &NumpyArray<'py>) -> PyResult<Grids<'a>> {
+        let (py, shape) = (array.py(), array.shape());
+        // With all four axes, no shape can be taken for another.
+        let stack = array.call_method1("reshape", (-1, shape[shape.len() - 2], shape[shape.len() - 1], 1))?;
+        let mut items = self.mazes(py, argument, archive_of(&[("grid", stack)].into_py_dict(py)?)?)?;
+        let is_one = items.len() == 1 && (shape.len() == 2 || argument.1.is_some());
+        Ok(if is_one { Grids::One(items.remove(0)) } else { Grids::Each(items) })
     }
 
     /// The grids of a list, unless it is rows of numbers.
@@ -148,7 +159,11 @@ impl<'a, 'py> GridReader<'a, 'py, '_> {
     /// Reads strings of `S T . #` as one column, since finding out how a text is written takes longer than reading a
     /// maze. Gives nothing if there is any other item, or a fault, which is then told for that item.
     fn plain_mazes(&self, py: Python<'_>, argument: Argument, items: &[Object<'py>]) -> Option<Vec<Item<'a>>> {
-        if items.len() < 2 || self.reading.describes_text() || self.reading.names_cells {
+        if items.len() < 2
+            || self.reading.describes_text()
+            || self.reading.names_cells
+            || self.reading.options.cell.is_some()
+        {
             return None;
         }
         let plain = |item: &Object<'_>| {
@@ -232,14 +247,20 @@ fn is_padded(table: &Object<'_>) -> bool {
     table.is_instance_of::<PyDict>() && has_column(table, "rows") && table.get_item("grid").is_ok_and(is_stack)
 }
 
-/// The mazes of a padded table as the bytes of an `.npz`, which is the format that has padding.
-fn archive_of(table: &Object<'_>) -> PyResult<Vec<u8>> {
-    let py = table.py();
-    let (file, arrays) = (py.import("io")?.call_method0("BytesIO")?, PyDict::new(py));
+/// The columns that hold the mazes of a padded table.
+fn padded_columns<'py>(table: &Object<'py>) -> PyResult<Bound<'py, PyDict>> {
+    let arrays = PyDict::new(table.py());
     for name in ["grid", "rows", "cols", "source", "target"].into_iter().filter(|name| has_column(table, name)) {
         arrays.set_item(name, table.get_item(name)?)?;
     }
-    py.import("numpy")?.call_method("savez", (&file,), Some(&arrays))?;
+    Ok(arrays)
+}
+
+/// The bytes of an `.npz`, which is the format that has padding.
+fn archive_of(arrays: &Bound<'_, PyDict>) -> PyResult<Vec<u8>> {
+    let py = arrays.py();
+    let file = py.import("io")?.call_method0("BytesIO")?;
+    py.import("numpy")?.call_method("savez", (&file,), Some(arrays))?;
     Ok(file.call_method0("getvalue")?.cast_into::<PyBytes>()?.as_bytes().into())
 }
 

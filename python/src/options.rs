@@ -103,8 +103,8 @@ impl Reading {
 
     /// Whether any of the keywords that only text and files have was given.
     pub fn describes_text(&self) -> bool {
-        let ReadOptions { format, delimiter, header, cell, .. } = self.options;
-        format.is_some() || delimiter.is_some() || header.is_some() || cell.is_some()
+        let ReadOptions { format, delimiter, header, .. } = self.options;
+        format.is_some() || delimiter.is_some() || header.is_some()
     }
 }
 
@@ -113,6 +113,7 @@ fn symbols(given: Option<&Object<'_>>) -> PyResult<Symbols> {
     let Some(object) = given else { return Ok(Symbols::default()) };
     let text = |item: Object<'_>| match item.cast::<PyString>() {
         Ok(text) => Ok(text.to_string()),
+        Err(_) if let Ok(integer) = item.extract::<i128>() => Ok(integer.to_string()),
         Err(_) => item.extract::<f64>().map(|number| number.to_string()),
     };
     let text = match object.try_iter().ok().filter(|_| !object.is_instance_of::<PyString>()) {

@@ -64,6 +64,7 @@ pub(super) fn run(args: Args) -> Result<Status, Error> {
     let [read, predictions] = args.input.options(&args.moves, args.keep, args.overlap.is_none())?;
     let options = VerifyOptions {
         rules: args.moves.rules(Moves::Four)?,
+        overrides_moves: args.moves.are_named(),
         read,
         predictions,
         meaning: Meaning { base: args.base, order: args.order, answer: args.answer, layout: args.layout },
@@ -95,13 +96,13 @@ fn score(
         report::say(format_args!("the text was not scored, since directions, path or mask comes first; remove those"));
     }
     if !quiet {
-        summarise(&scores, options.rules.moves, start);
+        summarise(&scores, start);
     }
     Ok(if scores.mazes.is_clean() { Status::Done } else { Status::Flawed })
 }
 
-fn summarise(scores: &Scores, moves: Moves, start: Instant) {
-    let (rows, mazes) = (scores.rows, scores.mazes.rows());
+fn summarise(scores: &Scores, start: Instant) {
+    let (rows, mazes, moves) = (scores.rows, scores.mazes.rows(), scores.moves);
     let [valid, optimal, exact] = [scores.valid, scores.optimal, scores.exact].map(|count| share(count, rows));
     let several = if rows > mazes { format!("{} predictions for ", HumanCount(rows)) } else { String::new() };
     let (mazes, pace) = (report::counted(mazes, report::MAZES), report::pace(rows, start.elapsed()));

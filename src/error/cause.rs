@@ -45,6 +45,9 @@ impl From<&Cause> for Message {
         let unknown = |what: fmt::Arguments| message! { "unknown cell {what}; name it with " [Wall] " or " [Open] };
         match cause {
             Cause::UnknownCell(digit @ '0'..='9') => Cause::UnknownValue(digit.to_string()).into(),
+            Cause::UnknownCell(emoji @ '\u{2600}'..) => {
+                message! { (unknown(format_args!("{emoji:?}"))) ", or with " [Source] " or " [Target] " if it marks an end" }
+            }
             Cause::UnknownCell(cell) => unknown(format_args!("{cell:?}")),
             Cause::UnknownWord(word) => unknown(format_args!("{word:?}")),
             Cause::UnknownValue(value) => message! {

@@ -1,5 +1,7 @@
 //! Ways of writing a maze that are not read, and what to make of them instead. Each is known by the words in it.
 
+use memchr::memmem;
+
 use crate::error::{Cause, message};
 
 /// The ways to name the four sides of a cell.
@@ -9,6 +11,8 @@ const SIDES: [[&str; 4]; 4] = [
     ["top", "right", "bottom", "left"],
     ["up", "right", "down", "left"],
 ];
+/// A console's printout shows what it is within this many lines.
+const PRINTOUT_LINES: usize = 16;
 const WALL_LISTS: [&str; 4] = ["walls", "obstacles", "blocked", "blocks"];
 
 /// The cause, if `text` names all four sides of a cell.
@@ -26,6 +30,30 @@ pub(super) fn wall_list_in(text: &[u8]) -> Option<Cause> {
     Some(Cause::other(format_args!(
         "a list of `{name}` is not read; draw the walls as 0 in rows of 1, and give those under the name `grid`"
     )))
+}
+
+/// The cause, if `text` is from R or MATLAB, and does not have its cells in plain rows.
+pub(super) fn printout_in(text: &[u8]) -> Option<Cause> {
+    const FROM_R: &str = "save it with write.csv(m, \"maze.csv\")";
+    const FROM_MATLAB: &str = "save it with writematrix(A, \"maze.csv\")";
+    let is_r_code =
+        ["matrix(c(", "cbind(c(", "t(rbind("].iter().any(|call| memmem::find(text, call.as_bytes()).is_some());
+    let printed = text.split(|&byte| byte == b'\n').take(PRINTOUT_LINES).find_map(|line| match line.trim_ascii() {
+        line if line.starts_with(b"[,1]")
+            || matches!(line, [b'[', b'1', b',', b']', b' ', .., last] if !b"],".contains(last)) =>
+        {
+            Some(("R's printout of a matrix is not read", FROM_R))
+        }
+        line if line.starts_with(b"Columns 1 through") => {
+            Some(("MATLAB has printed this matrix in parts", FROM_MATLAB))
+        }
+        [b'1', b'.', b'0', b'e', .., b' ', b'*'] => {
+            Some(("MATLAB has printed this matrix rounded and scaled", FROM_MATLAB))
+        }
+        _ => None,
+    });
+    let (what, advice) = printed.or(is_r_code.then_some(("this R code arranges a matrix, and is not run", FROM_R)))?;
+    Some(Cause::other(format_args!("{what}; {advice}")))
 }
 
 fn has_word(text: &[u8], word: &str) -> bool {

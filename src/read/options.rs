@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use super::blocks::CellSize;
 use super::side_bits::SideBits;
-use super::symbols::Symbols;
+use super::symbols::{EMOJI_STYLE, Symbols};
 use super::syntax::{Delimiter, InputFormat};
 use crate::error::{Cause, Error, message};
 use crate::grid::{CostRule, Grid, Point, Position};
@@ -158,7 +158,7 @@ impl FromStr for Endpoint {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if let Ok(mark) = text.parse() {
+        if let Ok(mark) = text.trim_end_matches(EMOJI_STYLE).parse() {
             return Ok(Self::Mark(mark));
         }
         let point = || {

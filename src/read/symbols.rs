@@ -1,5 +1,8 @@
 //! The characters, values and colours that the user calls floor or wall.
 
+/// Asks for the character before it to be shown as an emoji. It cannot be seen, and is passed over.
+pub(super) const EMOJI_STYLE: &str = "\u{fe0f}";
+
 /// Cells named by the user: characters such as `xo`, or a list of values, ranges and colours such as `0-19,255,#0000ff`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Symbols(String);
@@ -21,7 +24,9 @@ impl Symbols {
         let numbers = self.items().filter(move |item| is_list && item.parse::<f64>().is_ok());
         let spans = self.items().filter_map(Span::parse).filter(move |_| is_list);
         let digits = spans.flat_map(|span| (0..10).filter(move |&digit| span.contains(digit.into())));
-        let all = self.0.chars().filter(move |_| !is_list);
+        // What only styles or joins emoji is never a cell of its own.
+        let all =
+            self.0.chars().filter(move |&symbol| !is_list && !EMOJI_STYLE.contains(symbol) && symbol != '\u{200d}');
         all.chain(numbers.flat_map(str::chars)).chain(digits.map(|digit: u8| (b'0' + digit).into()))
     }
 
@@ -67,20 +72,44 @@ fn colour(item: &str) -> Option<[u8; 3]> {
 pub(super) struct Span {
     pub low: f64,
     high: f64,
+    /// The ends as they are in a text or an array that was made from numbers of single precision.
+    as_singles: [f64; 2],
+    /// The ends exactly, if they are written as integers.
+    integers: Option<[i128; 2]>,
 }
 
 impl Span {
     pub fn of(value: f64) -> Self {
-        Self { low: value, high: value }
+        Self::between(value, value)
+    }
+
+    fn between(one: f64, other: f64) -> Self {
+        // A number that may be an integer of the input stands only for itself.
+        let as_single = |end: f64| {
+            let single = f64::from(end as f32);
+            if single.fract() != 0.0 && single.is_finite() || (2e19..1e39).contains(&single.abs()) {
+                single
+            } else {
+                end
+            }
+        };
+        Self { low: one.min(other), high: one.max(other), as_singles: [one, other].map(as_single), integers: None }
     }
 
     /// Reads `7`, `0-19` or `-5--1`.
     fn parse(item: &str) -> Option<Self> {
-        let range = |(dash, _)| {
-            let (one, other): (f64, f64) = (item[..dash].trim().parse().ok()?, item[dash + 1..].trim().parse().ok()?);
-            Some(Self { low: one.min(other), high: one.max(other) })
+        let between = |one: &str, other: &str| {
+            let integers = one.parse::<i128>().ok().zip(other.parse().ok());
+            let integers = integers.map(|(one, other)| [one.min(other), one.max(other)]);
+            Some(Self { integers, ..Self::between(one.parse().ok()?, other.parse().ok()?) })
         };
-        item.parse().ok().map(Self::of).or_else(|| item.match_indices('-').find_map(range))
+        let range = |(dash, _)| between(item[..dash].trim(), item[dash + 1..].trim());
+        between(item, item).or_else(|| item.match_indices('-').find_map(range))
+    }
+
+    /// The same for an array of short floats, which holds only the `nearest` value to the one that was named.
+    pub fn rounded(self, nearest: impl Fn(f64) -> f64) -> Self {
+        Self { low: nearest(self.low), high: nearest(self.high), ..self }
     }
 
     pub fn width(self) -> f64 {
@@ -89,8 +118,14 @@ impl Span {
 
     #[inline]
     pub fn contains(self, value: f64) -> bool {
-        // An array of single precision holds only the nearest value to the one that was named.
-        let is_end = |end: f64| f64::from(end as f32) == value || end.is_nan() && value.is_nan();
-        (self.low..=self.high).contains(&value) || is_end(self.low) || is_end(self.high)
+        (self.low..=self.high).contains(&value)
+            || self.as_singles.contains(&value)
+            || self.low.is_nan() && value.is_nan()
+    }
+
+    /// As [`Self::contains`], for an integer that a float may round.
+    #[inline]
+    pub fn contains_integer(self, value: u64) -> bool {
+        self.integers.map_or_else(|| self.contains(value as f64), |[low, high]| (low..=high).contains(&value.into()))
     }
 }

@@ -109,6 +109,16 @@ fn thin_walls_are_cells_and_margins_are_not() {
 }
 
 #[test]
+fn thick_walls_are_cells_however_small_the_maze() {
+    let mazes = super::Folder::with(&[]).run("generate --kind dfs --size 5-9 --count 12 --seed 3").out;
+    for (maze, margin) in mazes.trim().split("\n\n").zip([0, 5].repeat(6)) {
+        for sizes in [[2.0, 1.0], [3.0, 2.0], [6.0, 4.0], [8.0, 3.0], [9.4, 5.3]] {
+            assert_reads_back(&maze.parse().unwrap(), Style { sizes, margin, ruling: None }, ImageFormat::Bmp);
+        }
+    }
+}
+
+#[test]
 fn lines_between_tiles_are_never_taken_for_cells() {
     let rng = &mut Rng::with_seed(3);
     for line in [BLACK, WHITE, Rgb([128; 3])] {
@@ -190,6 +200,16 @@ fn text_with_wide_cells_must_say_so() {
     assert_rows(widened([2, 2], 1).replace("SS", "S.").replace("TT", "T."), "--cell 1", "14");
     assert_rows(SMALL, "--cell auto", "10");
     solve(SMALL, "--cell 1x2").fails(3, "part wall and part floor");
+}
+
+#[test]
+fn small_doubled_text_is_known_by_its_border_or_its_source() {
+    let walled = ("########\n##    ##\n##  ####\n########\n", "--source 1,2 --target 2,1");
+    for ((text, ends), distance) in [(walled, "2"), (("SS..##\n##..TT\n", ""), "3")] {
+        solve(text, ends).fails(1, "--cell 1x2");
+        assert_rows(text, &format!("{ends} --cell 1x2"), distance);
+    }
+    assert_rows("S.##..\n.....T\n", "", "6");
 }
 
 #[test]

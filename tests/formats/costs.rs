@@ -174,3 +174,45 @@ fn the_type_of_an_array_decides_the_type_of_its_costs() {
     assert_eq!(read("<u8", &large.map(u64::to_le_bytes).concat(), "7"), Ok(Some(large.to_vec().into())));
     assert!(matches!(read("<i4", &[1, -2, 1].map(i32::to_le_bytes).concat(), ""), Err((Point { row: 0, col: 1 }, _))));
 }
+
+#[test]
+fn a_named_value_stands_for_no_other_integer() {
+    for (named, cost) in [
+        ("999999999", "1000000000"),
+        ("3-999999999", "1000000000"),
+        ("1.99999999999", "2"),
+        ("9007199254740993", "9007199254740992"),
+    ] {
+        let options = format!("--costs enter --source 0,0 --target 0,1 --wall {named}");
+        super::assert_rows(format!("1,{cost},1\n"), &options, cost);
+    }
+    // As numpy prints numbers of single precision.
+    for (named, printed) in [("0.1", "0.10000000149011612"), ("3.4028235e38", "3.4028234663852886e38")] {
+        super::assert_rows(
+            format!("1.0,{printed},1\n"),
+            &format!("--costs enter {} --wall {named}", super::CORNERS),
+            "-1",
+        );
+    }
+}
+
+#[test]
+fn lettered_columns_are_not_taken_for_marks() {
+    let options = format!("--costs enter {}", super::CORNERS);
+    for table in ["a,b\n1,2\n3,4\n", "A B\n1 2\n3 4\n", "\"a\",\"b\"\n1,2\n3,4\n", ",a,b\n0,1,2\n1,3,4\n"] {
+        super::solve(table, &options).fails(1, "--header yes or --header no");
+        super::assert_rows(table, &format!("{options} --header yes"), "6");
+    }
+    super::assert_rows("a,b\n1,2\n3,4\n", &format!("{options} --header no"), "7");
+    super::assert_rows("a,b,c\n1,2,3\n3,4,5\n", &options, "10");
+}
+
+#[test]
+fn the_entry_for_no_path_keeps_all_its_digits() {
+    let folder = super::Folder::with(&[("map", &"1,0,2\n"), ("points", &"row,col\n0,0\n0,2\n")]);
+    let matrix = |value: &str| folder.run(&format!("matrix map --points points --costs enter --unreachable {value}"));
+    for value in ["9007199254740993", "9223372036854775807", "-9223372036854775807"] {
+        assert!(matrix(value).ok().contains(&format!(",0,{value}\n")), "{value}");
+    }
+    matrix("9223372036854775808").fails(2, "must fit 64 bits");
+}

@@ -500,3 +500,17 @@ fn a_stated_count_is_compared() {
     assert_rows(format!("2\n{plain}"), "", "2");
     assert_rows(format!("1\n{sized}2\n{sized}"), "", "2;2");
 }
+
+#[test]
+fn emoji_are_cells_and_no_titles() {
+    let (maze, named) = ("🧱🐭🟩🧱\n🧱🧱🟩🧀\n", "--wall 🧱 --open 🟩");
+    assert_rows(maze, &format!("{named} --source 🐭 --target 🧀"), "3");
+    solve(maze, &format!("{named} --source 0,2 --target 🧀")).fails(3, "in:1:2: unknown cell '🐭'");
+    for gap in ["", " ", ","] {
+        let row = |cells: &str| Vec::from_iter(cells.chars().map(|cell| format!("{cell}\u{fe0f}"))).join(gap) + "\n";
+        for style in ["", "\u{fe0f}"] {
+            let options = format!("--wall ⬛{style} --open ⬜{style} --source ❤{style} --target 0,2");
+            assert_rows(row("❤⬛⬜") + &row("⬜⬜⬜"), &options, "4");
+        }
+    }
+}

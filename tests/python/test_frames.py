@@ -43,3 +43,20 @@ def test_a_file_is_solved_in_its_own_units(yaml: Path) -> None:
 
 def test_a_cell_may_be_several_characters() -> None:
     assert mazemill.solve("SS##TT\n......", cell=(1, 2)) == 4
+
+
+def test_a_cell_may_be_a_block_of_an_array() -> None:
+    blocks = np.kron([[1, 0, 1], [1, 1, 1]], np.ones((3, 3), int))
+    assert mazemill.solve(blocks, (0, 0), (0, 2), cell=3) == 4
+    assert mazemill.fields(blocks, (0, 2), cell="auto").tolist() == [[4, -1, 0], [3, 2, 1]]
+    for several in [np.stack([blocks, blocks]), [blocks, blocks[None]]]:
+        assert mazemill.solve(several, (0, 0), (0, 2), cell=3).tolist() == [4, 4]
+
+
+def test_a_named_value_is_rounded_as_its_array_is() -> None:
+    def distance(cost: float, dtype: str, wall: float) -> float:
+        return mazemill.solve(np.array([[1, cost, 1]], dtype), (0, 0), (0, 1), costs="enter", wall=wall)
+
+    assert distance(10**9, "int32", 999_999_999) == 10**9
+    assert distance(999_999_999, "float32", 999_999_999) == distance(0.1, "float16", 0.1) == -1
+    assert distance(2**63 - 1, "int64", 2**63 - 1) == -1

@@ -244,8 +244,9 @@ def test_a_table_of_prompts_is_scored_under_its_rules(size, answer):
     data = mazemill.generate(count=9, seed=1, kind="noise", size=size, moves=8, layout="prompts", answer=answer)
     for table in [data, pd.DataFrame(data)]:
         assert mazemill.verify(table, texts=data["answer"], moves=8)["optimal"].tolist() == [True] * 9
-        with pytest.raises(ValueError, match=r"moves=8.*give the same moves"):
-            mazemill.verify(table, texts=data["answer"])
+        assert mazemill.verify(table, texts=data["answer"])["optimal"].tolist() == [True] * 9
+        with pytest.raises(ValueError, match=r"moves=8.*leave out moves"):
+            mazemill.verify(table, texts=data["answer"], moves=4)
 
 
 def test_a_table_of_several_sizes_is_read_back():

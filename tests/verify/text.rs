@@ -210,6 +210,33 @@ fn samples_in_any_order_give_pass_at_k() {
 }
 
 #[test]
+fn prompts_are_scored_under_their_own_moves() {
+    let prompt = |moves: &str| format!(r#"{{"maze":"S.#\n..T","rules":"moves={moves} answer=words"}}"#) + "\n";
+    let (reply, columns) = ("text\ndown-right right\n", "--columns valid,length,distance");
+    let run = verify(&prompt("8"), reply, columns);
+    assert!(run.err.contains("1 maze with 8 moves") && run.ok().ends_with("\n1,2,2\n"));
+    assert!(verify(&prompt("octile"), "directions\nCR\n", columns).ok().ends_with("\n1,2.414214,2.414214\n"));
+    assert!(verify(&prompt("8"), reply, &format!("{columns} --moves 4")).ok().ends_with("\n1,3,3\n"));
+    verify(&["8", "4"].map(prompt).concat(), "text\nup\nup\n", "").fails(1, "this prompt has 4 moves");
+    assert!(verify("maze,rules\nS.#/..T,be quick\n", reply, columns).ok().ends_with("\n1,3,3\n"));
+}
+
+#[test]
+fn a_reply_may_have_any_escape_of_json() {
+    let reason = |reply: &str| verify(MAZE, format!(r#"{{"completion":{reply}}}"#), "--columns optimal");
+    let text = r#""\ud83d\ude00 \"hm\" \/\b\f\r\n\\boxed{\u0064own\t\u2192 right right}""#;
+    let chat =
+        |content: &str| format!(r#"[{{"role":"assistant","content":{content}}},{{"role":"user","content":"up"}}]"#);
+    let parts = r#"[{"text":"down "},{"type":"image"},{"text":"right\nright"}]"#;
+    for reply in [text.into(), chat(text), chat(parts)] {
+        assert_eq!(reason(&reply).ok(), "optimal\n1\n", "{reply}");
+    }
+    for wrong in [r#""\ud83d up""#, r#""\u12""#, r#""\q""#] {
+        reason(wrong).fails(1, "a wrong escape");
+    }
+}
+
+#[test]
 fn text_in_a_file_is_scored_under_its_rules() {
     let maze = |answer: &str| format!(r#"{{"maze":"S.#\n..T","rules":"moves=4 answer={answer}"}}"#) + "\n";
     let (mazes, three) = (["distance", "words"].map(maze).concat(), "text\n3\n3\n");

@@ -51,6 +51,7 @@ impl<'py> FromPyObject<'_, 'py> for Given<'py> {
 ///         cells, (2, H, W) scores for a mask, or HRM's (H*W,) tokens or their scores. None, or an empty one, claims
 ///         that there is no path. In one (N, L, 2) array, (-1, -1) pads the ends. One that cannot be read has the
 ///         reason "malformed".
+///     moves: By default those that a table of prompts states, or else 4.
 ///     texts: A language model's strings or chat messages. Only the final answer counts.
 ///     actions: (N, L) integers, ended by any value that is no move, or (N, L, A) scores.
 ///     policies: (N, H, W) actions or (N, A, H, W) scores, which are followed from the source.
@@ -71,11 +72,11 @@ impl<'py> FromPyObject<'_, 'py> for Given<'py> {
 #[pyfunction]
 #[pyo3(
     signature = (
-        grids, sources=None, targets=None, predictions=Given::default(), moves=MovesArg::default(), *,
+        grids, sources=None, targets=None, predictions=Given::default(), moves=None, *,
         texts=None, actions=None, policies=None, ids=None, base=None, order=None, answer=None, layout=None,
         columns=None, corners=None, prefer=None, threads=None, progress=None, **reading,
     ),
-    text_signature = "(grids, sources=None, targets=None, predictions=..., moves=4, *, \
+    text_signature = "(grids, sources=None, targets=None, predictions=..., moves=None, *, \
                       texts=None, actions=None, policies=None, ids=None, base=None, order=None, answer=None, \
                       layout=None, columns=None, corners=None, prefer=None, threads=None, progress=None, \
                       open=None, wall=None, costs=None, input_format=None, delimiter=None, header=None, snap=None, \
@@ -86,7 +87,7 @@ pub(crate) fn verify<'py>(
     sources: Option<&Object<'py>>,
     targets: Option<&Object<'py>>,
     predictions: Given<'py>,
-    moves: MovesArg,
+    moves: Option<MovesArg>,
     texts: Option<&Object<'py>>,
     actions: Option<&Object<'py>>,
     policies: Option<&Object<'py>>,
@@ -102,14 +103,18 @@ pub(crate) fn verify<'py>(
     progress: Option<&Object<'py>>,
     reading: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, borrows, rules) = (grids.py(), &Borrows::default(), moves.rules(corners, prefer)?);
+    let (py, borrows, prompted) = (grids.py(), &Borrows::default(), training::prompt_rules(grids)?);
+    let rules = moves.or(prompted.map(|rules| MovesArg(rules.moves))).unwrap_or_default().rules(corners, prefer)?;
+    if let Some(prompted) = prompted.filter(|prompted| prompted.moves != rules.moves) {
+        return Err(wrong(format!("the prompts have the rules \"{prompted}\"; leave out moves and corners")));
+    }
     let (form, given) = only_form([predictions.0.as_ref(), texts, actions, policies])?;
     let (columns, mut meaning) = (columns_of(columns, ids.is_some())?, Meaning::default());
     (meaning.base, meaning.order) = (base, word("order", order)?);
     (meaning.answer, meaning.layout) = (word("answer", answer)?, word("layout", layout)?);
     let are_actions = matches!(form, Form::Actions | Form::Policies);
     meaning.check(form == Form::Paths, form == Form::Texts, are_actions).map_err(exception)?;
-    meaning.answer = meaning.answer.or(training::answer_asked_for(grids, rules.moves)?);
+    meaning.answer = meaning.answer.or(prompted.map(|rules| rules.answer));
 
     let (sources, targets) = (Ends::new("sources", sources, borrows)?, Ends::new("targets", targets, borrows)?);
     let questions = Broadcast::new(grids, Some(sources), targets, Reading::new("verify", reading)?, borrows)?;

@@ -7,7 +7,7 @@ use mazemill::dataset::{AnswerForm, PromptRules};
 use mazemill::pipeline::{self, Meaning};
 use mazemill::read::{Delimiter, Input, InputFormat, ReadOptions};
 use mazemill::score::{Prediction, Samples, Scorer, without_echo};
-use mazemill::{Error, Moves, Solver};
+use mazemill::{Error, Solver};
 use pyo3::prelude::*;
 
 use super::texts::Texts;
@@ -110,19 +110,19 @@ impl Batch {
     }
 }
 
-/// The form of answer that `grids` asks for, if it is a table of prompts. Its rules must be those of the call.
-pub(super) fn answer_asked_for(grids: &Object<'_>, moves: Moves) -> PyResult<Option<AnswerForm>> {
+/// The rules of `grids`, if it is a table of prompts. All its rows must be scored alike.
+pub(super) fn prompt_rules(grids: &Object<'_>) -> PyResult<Option<PromptRules>> {
     let mut texts = text_column(grids, "rules")?.unwrap_or_default();
     texts.dedup();
     // Any other column of that name is the user's own.
     let all = Vec::from_iter(texts.iter().filter_map(|text| text.parse::<PromptRules>().ok()));
     let asks_distance = |rules: &PromptRules| rules.answer == AnswerForm::Distance;
-    if let Some(rules) = all.iter().find(|rules| rules.moves != moves) {
-        Err(wrong(format!("the prompts have the rules \"{rules}\"; give the same moves and corners")))
+    if all.iter().any(|rules| rules.moves != all[0].moves) {
+        Err(wrong("the prompts differ in their moves; score each kind apart"))
     } else if all.iter().any(asks_distance) && !all.iter().all(asks_distance) {
         Err(wrong("some prompts ask for a distance and others for a path; score the two apart"))
     } else {
-        Ok(all.first().map(|rules| rules.answer))
+        Ok(all.first().copied())
     }
 }
 

@@ -3,6 +3,7 @@
 mod options;
 mod overlap;
 mod predictions;
+mod prompts;
 mod scores;
 mod scoring;
 

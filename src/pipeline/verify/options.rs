@@ -15,6 +15,8 @@ use crate::write::dataset::Layout;
 pub struct VerifyOptions {
     /// The moves, and the order that settles ties.
     pub rules: Rules,
+    /// Whether those moves count even for prompts, which otherwise are scored under the moves that they state.
+    pub overrides_moves: bool,
     /// How to read the mazes.
     pub read: ReadOptions,
     /// How to read the predictions. A column to [keep](ReadOptions::keep) that they lack is taken from the mazes.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use arrow_array::new_empty_array;
 
+use super::prompts::first_rules;
 use super::scoring::{Batch, Scoring};
 use super::{Meaning, Scores, VerifyOptions};
 use crate::error::{Error, message};
@@ -13,7 +14,7 @@ use crate::pipeline::progress::InputProgress;
 use crate::pipeline::run_type::run_type;
 use crate::pipeline::{Shard, ordered};
 use crate::read::predictions::{self, Contents};
-use crate::read::{Input, InputFormat, Portion, ReadOptions, Units};
+use crate::read::{Input, InputFormat, ReadOptions, Units};
 use crate::stream::is_stream;
 use crate::table::{RecordBatch, VerdictColumn, check_names};
 use crate::write::dataset::Layout;
@@ -65,7 +66,7 @@ fn run(
 ) -> Result<Scores, Error> {
     let read = ReadOptions { grids_only: false, ..options.read.clone() };
     let keeping = |options: &ReadOptions, keep: &[String]| ReadOptions { keep: keep.into(), ..options.clone() };
-    let open = |keep: &[String]| Input::of(&[mazes], &keeping(&read, keep), Portion::ALL);
+    let open = |keep: &[String]| Input::of_prompts(mazes, &keeping(&read, keep));
     let is_only_in_mazes = |name: &String| {
         let name = std::slice::from_ref(name);
         // A stream can be opened only once.
@@ -76,8 +77,7 @@ fn run(
     };
     let (of_mazes, of_predictions): (Vec<_>, Vec<_>) =
         options.predictions.keep.iter().cloned().partition(is_only_in_mazes);
-    let of_mazes = [read.keep.clone(), of_mazes].concat();
-    let mut input = open(&of_mazes)?;
+    let mut input = open(&[read.keep.clone(), of_mazes].concat())?;
     let store = predictions::read(predictions, &keeping(&options.predictions, &of_predictions), &options.context)?;
     let Contents { has_cells, has_text, has_actions, has_repeats, has_unused_text, .. } = store.contents;
     options.meaning.check(has_cells, has_text, has_actions)?;
@@ -91,21 +91,13 @@ fn run(
     let columns = if options.columns.is_empty() { &defaults } else { &options.columns };
     check_names(columns.iter().map(ToString::to_string).chain(kept_names))?;
 
-    // A file of prompts says what each asked for.
-    let needs_rules = has_text && options.meaning.answer.is_none();
-    let mut rules_column = of_mazes.iter().position(|name| name == "rules").filter(|_| needs_rules);
-    if needs_rules
-        && rules_column.is_none()
-        && !is_stream(mazes)
-        && let Ok(with_rules) = open(&[&of_mazes[..], &["rules".into()]].concat())
-    {
-        (input, rules_column) = (with_rules, Some(of_mazes.len()));
-    }
     if has_repeats {
         input.limit_jobs(JOB_BYTES / store.samples_per_maze());
     }
 
-    let (mut first_job, moves) = (input.next_job()?, options.rules.moves);
+    let mut first_job = input.next_job()?;
+    let prompted = first_job.as_ref().filter(|_| !options.overrides_moves).and_then(first_rules);
+    let moves = prompted.map_or(options.rules.moves, |rules| rules.moves);
     let distances = match run_type(&[mazes], &read, moves, true) {
         DistanceType::Int64 if let Some(job) = &first_job => DistanceType::of(moves, job.cost_kind()),
         known => known,
@@ -113,8 +105,8 @@ fn run(
     let none_kept = Vec::from_iter(kept.iter().map(|field| new_empty_array(field.data_type())));
     let layout = options.meaning.layout.or_else(|| are_tokens(mazes, &read).then_some(Layout::Tokens));
     let conventions = Meaning { layout, ..options.meaning }.conventions();
-    let work = Scoring { rules: options.rules, conventions, columns, distances, kept, rules_column, format, store };
-    let (mut scores, mut empty) = (Scores { has_unused_text, ..Scores::default() }, Batch::default());
+    let work = Scoring { options, moves, conventions, columns, distances, kept, format, store };
+    let (mut scores, mut empty) = (Scores { moves, has_unused_text, ..Scores::default() }, Batch::default());
     work.tabulate(&mut empty, &none_kept)?;
     let mut emit = |batch: &mut Batch, scores: &Scores| {
         emit(&batch.table.take().expect("a batch is encoded before it is emitted"), &batch.encoded, scores)

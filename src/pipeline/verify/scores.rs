@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::grid::Moves;
 use crate::pipeline::Summary;
 use crate::score::{Samples, Verdict};
 
@@ -11,6 +12,8 @@ use crate::score::{Samples, Verdict};
 pub struct Scores {
     /// What the mazes came to, as if they had been solved.
     pub mazes: Summary,
+    /// The moves that the predictions were scored under.
+    pub moves: Moves,
     /// The rows of the results: one for each prediction, and one for each maze that has none.
     pub rows: u64,
     /// The valid predictions, optimal ones included.

@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, UInt64Array};
-use arrow_schema::{DataType, FieldRef};
+use arrow_schema::FieldRef;
 use arrow_select::take::take;
 
-use super::Scores;
+use super::prompts::RulesReader;
+use super::{Scores, VerifyOptions};
 use crate::dataset::{AnswerForm, PromptRules};
 use crate::error::{Error, message};
-use crate::grid::{Answer, DistanceType};
+use crate::grid::{Answer, DistanceType, Moves};
 use crate::pipeline::ordered::Work;
-use crate::read::predictions::{Entry, Lookup, Store};
+use crate::read::predictions::{Lookup, Store};
 use crate::read::{Cause, Fault, Job};
-use crate::score::{Conventions, Prediction, Reason, Scorer, Tensor};
+use crate::score::{Conventions, Prediction, Reason, Scorer};
 use crate::search::{Rules, Solver};
 use crate::table::{NamedArray, RecordBatch, Scored, VerdictColumn, table_of, verdict_arrays};
 use crate::write::{Encoded, OutputFormat};
@@ -22,14 +22,15 @@ use crate::write::{Encoded, OutputFormat};
 /// A prediction is found by its maze's id, which is known only once every earlier job has been counted. So the first
 /// parallel step only counts the mazes, and the second reads them again and scores them.
 pub(super) struct Scoring<'a> {
-    pub rules: Rules,
+    pub options: &'a VerifyOptions,
+    /// Those of the options, or of the first prompt.
+    pub moves: Moves,
     pub conventions: Conventions,
     pub columns: &'a [VerdictColumn],
     pub distances: DistanceType,
-    /// The columns of the mazes that follow the scores. A job may keep one more.
+    /// The columns of the mazes that follow the scores.
     pub kept: Vec<FieldRef>,
-    /// Which of the columns that a job keeps has the rules of its prompts.
-    pub rules_column: Option<usize>,
+
     pub format: Option<OutputFormat>,
     pub store: Store,
 }
@@ -66,7 +67,7 @@ impl Work for Scoring<'_> {
     fn encode(&self, batch: &mut Batch) -> Result<(), Error> {
         let job = batch.job.take().expect("a batch has its job until it is emitted");
         let kept = job.kept()?;
-        self.score(&job, &kept, batch)?;
+        self.score(&job, batch)?;
         job.check_intact()?;
         batch.job = Some(job);
         self.tabulate(batch, &kept)
@@ -79,27 +80,28 @@ impl Work for Scoring<'_> {
 }
 
 impl Scoring<'_> {
-    fn score(&self, job: &Job, kept: &[ArrayRef], batch: &mut Batch) -> Result<(), Error> {
+    fn score(&self, job: &Job, batch: &mut Batch) -> Result<(), Error> {
         let Batch { ids, rows, places, invalid, mismatches, scorer, lookup, .. } = batch;
-        let (conventions, mut records) = (self.conventions, job.records());
-        let asks_distance = self.rules_column.map(|column| ask_distances(&kept[column])).unwrap_or_default();
-        let scorer = scorer.get_or_insert_with(|| Scorer::new(Solver::new(self.rules)));
+        let (mut records, mut prompts) = (job.records(), RulesReader::default());
+        let scorer =
+            scorer.get_or_insert_with(|| Scorer::new(Solver::new(Rules { moves: self.moves, ..self.options.rules })));
         scorer.find_remaining(self.columns.contains(&VerdictColumn::Remaining));
         rows.clear();
         places.clear();
-        for (index, id) in ids.clone().enumerate() {
-            let Some(record) = records.read() else { break };
-            if record.as_ref().is_ok_and(|record| !record.maze.grid.suits(self.rules.moves)) {
+        for id in ids.clone() {
+            let Some(read) = records.read().map(|record| record.map(drop)) else { break };
+            let record = read.map(|()| records.last());
+            if record.as_ref().is_ok_and(|record| !record.maze.grid.suits(self.moves)) {
                 return Err(Error::unusable(job.input_name(), Cause::DiagonalInDrawing));
             }
-            let asks_distance = asks_distance.get(index).copied().unwrap_or(conventions.asks_distance);
-            scorer.set_conventions(Conventions { asks_distance, ..conventions });
+            let conventions = self.conventions_under(prompts.of(&records).filter(|_| record.is_ok()));
+            scorer.set_conventions(conventions.map_err(|cause| job.problem_at(records.offset(), cause))?);
             let (found, maze) = (lookup.find(&self.store, id)?, record.as_ref().ok().map(|record| &record.maze));
             let frame = record.as_ref().ok().and_then(|record| record.frame.as_ref());
             for index in found.clone() {
-                let (item, entry) = lookup.get(index, frame);
+                let (item, prediction) = lookup.get(index, frame);
                 let score = if index == found.start { Scorer::score } else { Scorer::score_another };
-                let verdict = maze.map(|maze| score(scorer, maze, prediction_in(entry)).in_frame(frame));
+                let verdict = maze.map(|maze| score(scorer, maze, prediction).in_frame(frame));
                 rows.push(Scored { id, sample: item.sample, verdict });
                 places.push(Some(item.row));
             }
@@ -119,6 +121,20 @@ impl Scoring<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The conventions for a maze whose prompt, if it has one, states these rules.
+    #[inline]
+    fn conventions_under(&self, prompt: Option<PromptRules>) -> Result<Conventions, Cause> {
+        let Some(PromptRules { moves, answer }) = prompt else { return Ok(self.conventions) };
+        if moves != self.moves && !self.options.overrides_moves {
+            let first = self.moves;
+            return Err(Cause::other(message!(
+                "this prompt has {moves}, but the first maze has {first}; score the two kinds apart"
+            )));
+        }
+        let asks_distance = self.options.meaning.answer.unwrap_or(answer) == AnswerForm::Distance;
+        Ok(Conventions { asks_distance, ..self.conventions })
     }
 
     /// Makes the table of a batch, beside the `kept` columns of its mazes. If it is going to be written, it is encoded.
@@ -158,32 +174,5 @@ impl Batch {
             let is_missing = first.is_none_or(|verdict| verdict.reason == Some(Reason::Missing));
             scores.samples.add(if is_missing { 0 } else { rows.len() as u64 }, scores.optimal - before);
         }
-    }
-}
-
-/// Whether each of a column of [`PromptRules`] asks for a distance. Any other column of that name asks for none.
-fn ask_distances(rules: &ArrayRef) -> Vec<bool> {
-    let Ok(rules) = arrow_cast::cast(rules, &DataType::Utf8) else { return Vec::new() };
-    let mut last = ("", false);
-    let asks = |text| {
-        if text != last.0 {
-            last = (text, str::parse(text).is_ok_and(|rules: PromptRules| rules.answer == AnswerForm::Distance));
-        }
-        last.1
-    };
-    rules.as_string::<i32>().iter().map(Option::unwrap_or_default).map(asks).collect()
-}
-
-#[inline]
-fn prediction_in(entry: Entry) -> Prediction {
-    match entry {
-        Entry::Directions(letters) => Prediction::Directions(letters),
-        Entry::Path(cells) => Prediction::Path(cells),
-        Entry::Mask(mask) => Prediction::Mask(mask),
-        Entry::Text(text) => Prediction::Text(text),
-        Entry::Actions(shape, values) => Prediction::Actions(Tensor::new(shape, values)),
-        Entry::Policy(shape, values) => Prediction::Policy(Tensor::new(shape, values)),
-        Entry::Classes(shape, values) => Prediction::Classes(Tensor::new(shape, values)),
-        Entry::Malformed(advice) => Prediction::Failed(Reason::Malformed(advice)),
     }
 }

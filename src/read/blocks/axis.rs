@@ -24,9 +24,20 @@ pub(super) struct Lines {
     medium: Medium,
 }
 
-/// The places that have more than `noise` of `edges`, and both ends.
-pub(super) fn places(edges: &[u64], noise: u64) -> Vec<u32> {
-    (0..edges.len()).filter(|&at| edges[at] > noise || at == 0 || at == edges.len() - 1).map(|at| at as u32).collect()
+/// The places that have `edges`, and both ends, down and across. JPEG, letters and round marks make weak edges
+/// everywhere, so each item ignores those below another share of the strongest.
+pub(super) fn places(edges: &[Vec<u64>; 2], medium: Medium) -> impl Iterator<Item = [Vec<u32>; 2]> {
+    let shares: &[f64] = match medium {
+        Medium::Characters => &[0.0],
+        Medium::Pixels => &[0.0, 0.0625, 0.25, 0.5],
+        // JPEG's noise follows its own blocks, and may pass for smaller cells.
+        Medium::LossyPixels => &[0.125, 0.25, 0.5, 0.0],
+    };
+    let above = |edges: &[u64], share: f64| {
+        let (noise, last) = ((edges.iter().copied().max().unwrap_or(0) as f64 * share) as u64, edges.len() - 1);
+        (0..=last).filter(|&at| edges[at] > noise || at == 0 || at == last).map(|at| at as u32).collect()
+    };
+    shares.iter().map(move |&share| edges.each_ref().map(|edges| above(edges, share)))
 }
 
 impl Lines {

@@ -5,12 +5,14 @@
 
 mod axis;
 mod block;
+mod lattice;
 mod search;
 mod size;
 mod tiling;
 
 use std::collections::HashSet;
 
+use self::block::Block;
 pub use self::size::CellSize;
 pub(super) use self::tiling::{Medium, Tiling};
 use super::format::Format;
@@ -64,7 +66,7 @@ pub(super) fn refuse_doubled(format: &dyn Format, head: &[u8]) -> Result<(), Mes
         if at == head.len() || format.read(head, &mut at, &mut draft).is_err() {
             break;
         }
-        width = repeated_width(&draft.record.maze.grid);
+        width = repeated_width(&draft);
         if width.is_none() {
             break;
         }
@@ -77,10 +79,12 @@ pub(super) fn refuse_doubled(format: &dyn Format, head: &[u8]) -> Result<(), Mes
     })
 }
 
-/// How many times every cell is repeated in its row, if the walls are too varied for that to be chance or a pattern.
-fn repeated_width(grid: &Grid) -> Option<usize> {
+/// How many times every cell is repeated in its row, unless that may be chance or a pattern. It is neither if the
+/// walls are varied, if a wall goes all round, or if the source is repeated too.
+fn repeated_width(draft: &Draft) -> Option<usize> {
     const LEAST_EDGES: usize = 6;
     const LEAST_ROWS: usize = 3;
+    let grid = &draft.record.maze.grid;
     let is_edge = |at: &Point| at.col > 0 && grid.is_open(*at) != grid.is_open(Point::new(at.row, at.col - 1));
     let (mut width, mut edges, mut cols) = (grid.cols() as usize, 0, HashSet::new());
     for edge in grid.points().filter(is_edge) {
@@ -91,7 +95,9 @@ fn repeated_width(grid: &Grid) -> Option<usize> {
         cols.insert(edge.col);
     }
     let rows = HashSet::<_>::from_iter((0..grid.rows()).map(|row| grid.row(row)));
-    (edges >= LEAST_EDGES && rows.len().min(cols.len()) >= LEAST_ROWS).then_some(width)
+    let is_varied = edges >= LEAST_EDGES && rows.len().min(cols.len()) >= LEAST_ROWS;
+    let is_walled = rows.len() > 1 && search::has_border(grid, &Block::whole(grid));
+    (edges > 0 && (is_varied || is_walled || draft.sources.len() == width)).then_some(width)
 }
 
 pub(super) fn greatest_common_divisor(one: usize, other: usize) -> usize {

@@ -4,22 +4,13 @@ use std::ops::Range;
 
 use super::axis::{self, Lines};
 use super::block::Block;
+use super::lattice;
 use super::tiling::{Medium, Tiling};
 use crate::grid::{Grid, Point};
 
-/// JPEG, letters and round marks make weak edges everywhere. These shares of the strongest are ignored in turn.
-fn noise_shares(medium: Medium) -> &'static [f64] {
-    match medium {
-        Medium::Characters => &[0.0],
-        Medium::Pixels => &[0.0, 0.0625, 0.25, 0.5],
-        // JPEG's noise follows its own blocks, and may pass for smaller cells.
-        Medium::LossyPixels => &[0.125, 0.25, 0.5, 0.0],
-    }
-}
-
 pub(super) struct Found {
     pub tiling: Tiling,
-    /// Whether thin walls are cells of their own.
+    /// Whether the walls between rooms are cells of their own, and of another size.
     pub has_thin_walls: bool,
     /// Whether lines between the tiles were left out.
     pub is_ruled: bool,
@@ -28,6 +19,12 @@ pub(super) struct Found {
 /// The blocks of `grid`, inside its margin. In a picture, they have at least two pixels each way.
 pub(super) fn search(grid: &Grid, medium: Medium) -> Option<Found> {
     let (whole, (inside, is_walled)) = (Block::whole(grid), inside_margin(grid));
+    if is_walled
+        && medium != Medium::Characters
+        && let Some(tiling) = lattice::with_thick_walls(grid, &inside, medium)
+    {
+        return Some(Found { tiling, has_thin_walls: true, is_ruled: false });
+    }
     if inside != whole
         && let Some((found, spans)) = search_in(grid, &inside, medium)
         && found.tiling.size().iter().all(|&cells| cells >= if is_walled { 3 } else { 5 })
@@ -64,22 +61,25 @@ pub(super) fn inside_margin(grid: &Grid) -> (Block, bool) {
             ..counts.iter().rposition(|&count| count as f64 > least).map_or(counts.len(), |last| last + 1) as u32
     };
     let walled = Block { rows: span(&rows, 0.6), cols: span(&cols, 0.6) };
+    let is_walled =
+        has_border(grid, &walled) && 8 * (whole.walls(grid) - walled.walls(grid)) <= whole.area() - walled.area();
+    (if is_walled { walled } else { Block { rows: span(&rows, 0.0), cols: span(&cols, 0.0) } }, is_walled)
+}
+
+/// Whether each side of `part` is mostly wall.
+pub(super) fn has_border(grid: &Grid, part: &Block) -> bool {
     let ends = |side: &Range<u32>| [side.start..side.start + 1, side.end - 1..side.end];
     let sides = [
-        ends(&walled.rows).map(|rows| Block { rows, ..walled.clone() }),
-        ends(&walled.cols).map(|cols| Block { cols, ..walled.clone() }),
+        ends(&part.rows).map(|rows| Block { rows, ..part.clone() }),
+        ends(&part.cols).map(|cols| Block { cols, ..part.clone() }),
     ];
-    let is_walled = sides.as_flattened().iter().all(|side| 2 * side.walls(grid) > side.area())
-        && 8 * (whole.walls(grid) - walled.walls(grid)) <= whole.area() - walled.area();
-    (if is_walled { walled } else { Block { rows: span(&rows, 0.0), cols: span(&cols, 0.0) } }, is_walled)
+    sides.as_flattened().iter().all(|side| 2 * side.walls(grid) > side.area())
 }
 
 /// The blocks of one part, with the lines and the pitch of its rows and of its columns.
 fn search_in(grid: &Grid, part: &Block, medium: Medium) -> Option<(Found, [(Lines, f64); 2])> {
     let (edges, is_picture) = (part.edges(grid), medium != Medium::Characters);
-    for share in noise_shares(medium) {
-        let noise = |edges: &[u64]| (edges.iter().copied().max().unwrap_or(0) as f64 * share) as u64;
-        let places = edges.each_ref().map(|edges| axis::places(edges, noise(edges)));
+    for places in axis::places(&edges, medium) {
         let mut gaps =
             Vec::from_iter(places.iter().flat_map(|places| places.array_windows().map(|[at, next]| next - at)));
         gaps.push(0);

@@ -1,10 +1,10 @@
-//! Walking through one JSON value. serde_json reads the strings; grids are left to faster code.
+//! Walking through one JSON value where it lies, with no tree built.
 
 use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::scan::value_end;
+use super::scan::{broken, value_end};
 use crate::error::Cause;
 use crate::read::fault::Fault;
 use crate::simd::InstructionSet;
@@ -84,7 +84,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn each_member(&mut self, mut visit: impl FnMut(&[u8], &mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
         self.expect(b'{')?;
-        let (mut has_more, mut spare) = (!self.accept(b'}'), String::new());
+        let (mut has_more, mut spare) = (!self.accept(b'}'), Vec::new());
         while has_more {
             let key = self.string(&mut spare)?;
             self.expect(b':')?;
@@ -94,32 +94,82 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// The next string, which is unescaped into `spare` if it must be.
+    /// The next string. If it has escapes, what it stands for is appended to `spare`.
     #[inline]
-    pub fn string<'s>(&mut self, spare: &'s mut String) -> Result<&'s [u8], Fault>
+    pub fn string<'s>(&mut self, spare: &'s mut Vec<u8>) -> Result<&'s [u8], Fault>
     where
         'a: 's,
     {
-        // Most strings are keys, which are too short to be worth a search.
-        if self.peek() == Some(b'"') {
-            let inside = &self.rest()[1..];
-            let end = inside.iter().take(16).position(|byte| matches!(byte, b'"' | b'\\'));
-            if let Some(length) = end.filter(|&end| inside[end] == b'"') {
+        self.peek();
+        let inside = self.rest().strip_prefix(b"\"").unwrap_or_default();
+        match plain_len(inside) {
+            Some(length) if inside[length] == b'"' => {
                 self.at += length + 2;
-                return Ok(&inside[..length]);
+                Ok(&inside[..length])
             }
+            _ => self.unescape(spare),
         }
-        let length = self.peek().filter(|&first| first == b'"').and_then(|_| string_len(self.rest()));
-        let (start, quoted) =
-            (self.at, &self.rest()[..length.ok_or_else(|| self.expected("a string in double quotes"))?]);
-        self.at += quoted.len();
-        if !quoted.contains(&b'\\') {
-            return Ok(&quoted[1..quoted.len() - 1]);
-        }
-        *spare =
-            serde_json::from_slice(quoted).map_err(|_| Cause::Json("a string has a wrong escape".into()).at(start))?;
-        Ok(spare.as_bytes())
     }
+
+    /// Appends what the next string stands for to `out`, and returns that.
+    pub fn unescape<'s>(&mut self, out: &'s mut Vec<u8>) -> Result<&'s [u8], Fault> {
+        let mut rest = self.rest().strip_prefix(b"\"").unwrap_or_default();
+        let (start, unclosed) = (out.len(), || self.expected("a string in double quotes"));
+        loop {
+            let (plain, special) = rest.split_at(plain_len(rest).ok_or_else(unclosed)?);
+            out.extend_from_slice(plain);
+            rest = match special {
+                [b'"', after @ ..] => {
+                    self.at = self.bytes.len() - after.len();
+                    return Ok(&out[start..]);
+                }
+                [_, b'n', after @ ..] => {
+                    out.push(b'\n');
+                    after
+                }
+                [_] => return Err(unclosed()),
+                _ => {
+                    let (symbol, after) =
+                        escaped(special).ok_or_else(|| broken("a string has a wrong escape", self.at))?;
+                    out.extend_from_slice(symbol.encode_utf8(&mut [0; 4]).as_bytes());
+                    after
+                }
+            };
+        }
+    }
+}
+
+/// The value of the first member of `object` that has this name.
+pub(in crate::read) fn member<'a>(object: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    let mut found = None;
+    let walked = Cursor::new(object, 0).each_member(|key, json| {
+        let value = json.value()?;
+        found = found.or((key == name.as_bytes()).then(|| &object[value]));
+        Ok(())
+    });
+    walked.ok().and(found)
+}
+
+/// How far the first quote or backslash is.
+#[inline(always)]
+fn plain_len(text: &[u8]) -> Option<usize> {
+    // Keys and the rows of small grids are too short to be worth a call to a search.
+    let near = text.iter().take(16).position(|byte| matches!(byte, b'"' | b'\\'));
+    near.or_else(|| memchr2(b'"', b'\\', text))
+}
+
+/// The character of the escape that opens `text`, and what follows it. serde_json would allocate for each string.
+fn escaped(text: &[u8]) -> Option<(char, &[u8])> {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+    };
+    if let Some(first) = unit(0) {
+        let symbol = char::decode_utf16([first].into_iter().chain(unit(6))).next()?.ok()?;
+        return Some((symbol, &text[6 * symbol.len_utf16()..]));
+    }
+    let place = b"\"\\/bfnrt".iter().position(|letter| text.get(1) == Some(letter))?;
+    Some((b"\"\\/\x08\x0c\n\r\t"[place].into(), &text[2..]))
 }
 
 /// The length of the string that opens `text`, with its quotes.

@@ -1,8 +1,9 @@
 //! How the records of a JSON input lie, and the one walk that tells them apart.
 
-use super::cursor::{Cursor, string_len};
+use super::cursor::Cursor;
 use super::scan::{broken, value_end};
 use crate::read::fault::Fault;
+use crate::read::legend::symbols;
 use crate::simd::InstructionSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,8 +79,8 @@ impl Layout {
 
 /// Whether `text` opens with a string of several cells, as the first row of a grid in an array of grids does.
 fn holds_row(text: &[u8]) -> bool {
-    let row = text.starts_with(b"\"").then(|| serde_json::from_slice::<String>(&text[..string_len(text)?]).ok());
-    row.flatten().is_some_and(|row| row.chars().count() > 1)
+    text.starts_with(b"\"")
+        && Cursor::new(text, 0).string(&mut Vec::new()).is_ok_and(|row| symbols(row).nth(1).is_some())
 }
 
 /// Whether lines are records. They are not if a sound record shares a line or spans several. At a broken record, they

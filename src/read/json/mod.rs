@@ -4,5 +4,5 @@ mod cursor;
 mod layout;
 mod scan;
 
-pub(super) use self::cursor::{Cursor, string_len};
+pub(super) use self::cursor::{Cursor, member, string_len};
 pub(super) use self::layout::Layout;

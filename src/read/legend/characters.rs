@@ -1,6 +1,7 @@
 //! The characters that are cells without being named, and those that the user names.
 
 use crate::read::options::ReadOptions;
+use crate::read::symbols::EMOJI_STYLE;
 
 /// The walls that need no naming. `*` joins them beside a floor of `.` or space.
 pub(in crate::read) const WALLS: [char; 3] = ['#', '%', '█'];
@@ -53,4 +54,5 @@ pub(super) fn is_part_of_number(symbol: char) -> bool {
 /// The characters of `text`, each as its bytes. A byte that is not UTF-8 comes with those that follow on from it.
 pub(in crate::read) fn symbols(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.chunk_by(|before, byte| !before.is_ascii() && (0x80..0xc0).contains(byte))
+        .filter(|&symbol| symbol != EMOJI_STYLE.as_bytes())
 }

@@ -5,6 +5,7 @@ use super::characters::{BLOCK, BYTE_ORDER_MARK, symbols};
 use super::counts::Counts;
 use super::values::Values;
 use crate::error::Cause;
+use crate::read::symbols::EMOJI_STYLE;
 use crate::read::values::{parse_cost, parse_number};
 
 /// The meaning of each character of a grid.
@@ -117,7 +118,10 @@ impl Legend {
             ));
         }
         let text = String::from_utf8_lossy(word);
-        let symbol = text.parse::<char>().map_err(|_| Cause::UnknownWord(text.chars().take(20).collect()))?;
+        let symbol = text
+            .trim_end_matches(EMOJI_STYLE)
+            .parse::<char>()
+            .map_err(|_| Cause::UnknownWord(text.chars().take(20).collect()))?;
         match (self.beyond_ascii.iter().find(|(known, _)| *known == symbol), &self.values) {
             (Some(&(_, cell)), _) => Ok(cell),
             (None, Some(values)) if !values.is_stated && symbol.is_alphabetic() => Err(Cause::WhichIsOpen),

@@ -53,6 +53,18 @@ impl Values {
         find_in(&self.cells[..self.named], value)
     }
 
+    /// The same for an integer, which a float may round.
+    #[inline]
+    pub fn find_named_integer(&self, value: u64) -> Option<Cell> {
+        self.cells[..self.named].iter().find(|(span, _)| span.contains_integer(value)).map(|&(_, cell)| cell)
+    }
+
+    /// The same for an array that holds only the `nearest` value to each that was named.
+    pub fn rounded(mut self, nearest: impl Fn(f64) -> f64) -> Self {
+        self.cells.iter_mut().for_each(|(span, _)| *span = span.rounded(&nearest));
+        self
+    }
+
     pub fn has_named(&self) -> bool {
         self.named > 0
     }

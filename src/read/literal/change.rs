@@ -19,6 +19,8 @@ pub(super) fn operation(text: &[u8], nodes: &[Node]) -> Option<usize> {
     let is_operator = |word: &[u8]| match word {
         // A comment, or an arrow.
         [b'-', b'-' | b'>', ..] => false,
+        // MATLAB's transpose.
+        b"'" => true,
         [first, ..] if b"+-*~^".contains(first) => true,
         _ => {
             word.starts_with(b"==")

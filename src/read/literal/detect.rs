@@ -81,7 +81,7 @@ fn shows_grid(head: &[u8], options: &ReadOptions) -> bool {
     let found = tree::parse(head).map(|top| find(head, &top)).unwrap_or_default();
     // One list on a line may be part of a title.
     let grids = Vec::from_iter(found.iter().filter(|found| {
-        let is_nested = || head[found.start..found.end].iter().skip(1).any(|byte| b"\n[{(".contains(byte));
+        let is_nested = || head[found.start..found.end].iter().skip(1).any(|byte| b"\n;[{(".contains(byte));
         let has_rows = matches!(&found.what, Found::Grid(_, Ok(rows)) if rows.len() > 1);
         found.what.rank().is_some_and(|rank| rank == Rank::Named || has_rows || is_nested())
     }));

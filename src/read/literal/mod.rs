@@ -195,6 +195,10 @@ impl Format for Literal {
                     .at(at)
             };
             if let Some(assigned) = assigned(&maze.ends, end).map_err(unknown)? {
+                if maze.rows.iter().flatten().take(1).any(|row| row.counts_from_one(bytes)) {
+                    let doubt = message! { "MATLAB and R count cells from 1; give " (setting) ", counted from 0" };
+                    return Err(Cause::other(doubt).at(maze.ends[0].start));
+                }
                 *points = assigned;
             }
         }

@@ -20,6 +20,13 @@ pub(super) enum Row {
     Characters(Span),
 }
 
+impl Row {
+    /// Whether it is written as in MATLAB, with no brackets of its own, or as in R. Both count cells from 1.
+    pub fn counts_from_one(&self, text: &[u8]) -> bool {
+        matches!(*self, Self::Cells { start, .. } if !b"[{(".contains(&text[start]) || text[..=start].ends_with(b"rbind(c("))
+    }
+}
+
 /// The rows of a grid, or what is wrong with them.
 pub(super) type Rows = Result<Vec<Row>, Fault>;
 
@@ -34,15 +41,28 @@ pub(super) fn is_number(word: &[u8]) -> bool {
 impl Source<'_> {
     /// The rows of `group`, if it is a grid.
     pub fn grid(self, group: &Group) -> Option<Rows> {
-        let has_semicolons = group.nodes.iter().any(|node| matches!(node, Node::Break(b';')));
-        let rows = if has_semicolons { Ok(self.matrix(group)?) } else { self.nested_rows(group)? };
+        let has_break = |sign: u8| group.nodes.iter().any(|node| matches!(node, Node::Break(found) if *found == sign));
+        let rows = match self.matrix(group) {
+            matrix if has_break(b';') => Ok(matrix?),
+            Some(rows) if rows.len() > 1 && !has_break(b',') => Ok(rows),
+            _ => self.nested_rows(group)?,
+        };
         Some(if group.is_closed { rows } else { Err(Cause::other(UNCLOSED).at(group.start)) })
     }
 
-    /// The rows of `[1 0; 1 1]`, as MATLAB writes them. Anywhere else a semicolon ends a statement, or gives a length.
+    /// The rows of `[1 0; 1 1]`, as MATLAB writes them, or of the same on lines of their own. Anywhere else a semicolon ends a statement, or gives a length.
     fn matrix(self, group: &Group) -> Option<Vec<Row>> {
         let row = |nodes: &[Node]| Some(Row::Cells { start: nodes[0].start(), cells: self.cells(nodes)? });
-        let lines = group.nodes.split(|node| matches!(node, Node::Break(b';' | b'\n'))).filter(|row| !row.is_empty());
+        let is_comment = |node: &Node| matches!(node, Node::Word(word) if word.of(self.0).starts_with(b"%"));
+        let lines = group.nodes.split(|node| matches!(node, Node::Break(b'\n')));
+        let lines = lines.filter_map(|line| line.split(is_comment).next());
+        // After a semicolon, `...` only says that the statement goes on.
+        let lines = lines.map(|line| match line {
+            [rows @ .., Node::Break(b';'), dots] if self.is_ellipsis(dots) => rows,
+            _ => line,
+        });
+        let lines =
+            lines.flat_map(|line| line.split(|node| matches!(node, Node::Break(b';')))).filter(|row| !row.is_empty());
         let rows = lines.map(row).collect::<Option<Vec<_>>>()?;
         let is_wide = matches!(rows.first()?, Row::Cells { cells, .. } if cells.len() > 1);
         (group.opener == b'[' && is_wide && self.is_plain(&rows[0])).then_some(rows)

@@ -1,6 +1,6 @@
 //! Source code of any language, as words and strings within brackets.
 //!
-//! Comments, subscripts such as those of `int[3][3]`, and empty brackets are left out. Whatever stands before a `=` or a
+//! Comments, subscripts such as those of `int[3][3]`, and empty brackets are left out. Whatever stands before a `=`, a `<-` or a
 //! `:` becomes one [`Node::Name`].
 
 use memchr::{memchr, memmem};
@@ -181,6 +181,10 @@ impl Parser<'_> {
                 [b')' | b']' | b'}', ..] => {
                     is_closed = matches!(&[opener, byte], b"()" | b"[]" | b"{}");
                     break;
+                }
+                [b'<', b'-', b' ', ..] => {
+                    self.at += 1;
+                    self.name(&mut nodes, b'=', depth);
                 }
                 [b'=' | b':', ..] if !is_operator(rest) => self.name(&mut nodes, byte, depth),
                 [b'"' | b'\'', ..]

@@ -21,13 +21,14 @@ pub(in crate::read) struct Cells {
 
 impl Cells {
     pub fn new(element: Element, options: &ReadOptions) -> Self {
-        let values = Values::new(&ReadOptions { costs: None, ..options.clone() });
+        let values_under = |options: &ReadOptions| Values::new(options).rounded(|value| element.nearest(value));
+        let values = values_under(&ReadOptions { costs: None, ..options.clone() });
         let wall_and_floor = [Cell::Wall, Cell::Floor].map(|cell| values.first_byte(cell, element.largest_byte()));
         Self {
             element,
             wall_and_floor: wall_and_floor[0].zip(wall_and_floor[1]).map(Into::into),
             values,
-            costs: (options.costs.is_some() && element.class != Class::Bool).then(|| Values::new(options)),
+            costs: (options.costs.is_some() && element.class != Class::Bool).then(|| values_under(options)),
             set: options.instruction_set,
         }
     }

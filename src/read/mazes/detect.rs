@@ -8,8 +8,8 @@ use memchr::{memchr_iter, memrchr};
 
 use super::counted::Counted;
 use super::grids::GridDecoder;
-use super::table::MAZES;
-use crate::error::message;
+
+use crate::error::{Error, message};
 use crate::read::blocks;
 use crate::read::esri::{self, EsriGrid};
 use crate::read::fault::{refusal, unusable};
@@ -21,7 +21,7 @@ use crate::read::literal::{self, Literal};
 use crate::read::options::{ReadOptions, Units};
 use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Opener, Piece, RowEnds, Source, TextSource};
 use crate::read::syntax::InputFormat;
-use crate::read::table::{Request, Table, TableContent, TableOpener, refuse_text_options};
+use crate::read::table::{RecordKind, Request, Table, TableContent, TableOpener, refuse_text_options};
 use crate::read::text;
 
 /// More than [`HEAD_BYTES`] of a text is looked at, if that has fewer lines than this.
@@ -38,8 +38,8 @@ pub(super) enum Content {
 pub(super) struct MazeOpener(pub TableOpener<GridDecoder>);
 
 impl MazeOpener {
-    pub fn new(options: &ReadOptions) -> Self {
-        Self(TableOpener::new(Request { kind: &MAZES, options }, GridDecoder::new))
+    pub fn new(kind: &'static RecordKind, options: &ReadOptions) -> Result<Self, Error> {
+        Ok(Self(TableOpener::new(Request { kind, options: &options.for_cells()? }, GridDecoder::new)))
     }
 }
 
@@ -120,15 +120,21 @@ fn open_single(
 
 fn open_literal(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
     refuse_text_options(InputFormat::Literal, request).and(refuse_to_keep(request))?;
+    refuse_printout(chunks.head(HEAD_BYTES)?)?;
     let content = Arc::new(Literal::open(&mut chunks, request.options)?);
     Ok(pieces(chunks, content))
 }
 
 fn open_grids(mut chunks: Chunks, request: Request) -> io::Result<Box<dyn Source<Content>>> {
     refuse_to_keep(request)?;
-    refuse_flags(chunks.head(HEAD_BYTES)?, request.options)?;
+    let head = chunks.head(HEAD_BYTES)?;
+    refuse_printout(head).and(refuse_flags(head, request.options))?;
     let content = text_format(&mut chunks, request.options)?;
     Ok(pieces(chunks, content))
+}
+
+fn refuse_printout(head: &[u8]) -> io::Result<()> {
+    hints::printout_in(head).map_or(Ok(()), |cause| Err(refusal(cause.into())))
 }
 
 /// Refuses a table that has a row for each cell, and a column for each of its sides.

@@ -9,7 +9,7 @@ use super::packed::Packed;
 use crate::error::Cause;
 use crate::grid::Grid;
 use crate::read::fault::{Fault, unusable};
-use crate::read::legend::Counts;
+use crate::read::legend::{Counts, symbols};
 use crate::read::options::{Endpoint, ReadOptions};
 use crate::read::pack::Draft;
 use crate::read::source::HEAD_BYTES;
@@ -131,7 +131,7 @@ impl GridDecoder {
         let text = if strings.legend.get(b' ').is_none() { text.trim_ascii() } else { text };
         match size {
             Some((2.., _)) if memchr::memchr2(b'/', b'\n', text).is_none() => {
-                let count = if text.is_ascii() { text.len() } else { String::from_utf8_lossy(text).chars().count() };
+                let count = if text.is_ascii() { text.len() } else { symbols(text).count() };
                 strings.read_flat(text, shape(size, count)?.1 as usize, draft)
             }
             _ => strings.read(text, draft),

@@ -8,7 +8,7 @@ use arrow_array::ArrayRef;
 use arrow_schema::FieldRef;
 
 use super::detect::{Content, MazeOpener};
-use super::table::TableMazes;
+use super::table::{MAZES, PROMPTS, TableMazes};
 use crate::error::{Cause, Error, Problem};
 use crate::grid::{CostKind, CostRule, Point, Record};
 use crate::read::ends;
@@ -17,6 +17,7 @@ use crate::read::format::Format;
 use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
 use crate::read::source::{self, JobSize, Jobs, Portion};
+use crate::read::table::{Key, RecordKind, Value};
 
 /// A file, a folder of parts or a stream of mazes.
 ///
@@ -43,21 +44,32 @@ pub struct Input {
 impl Input {
     /// Opens a file or a folder of parts, and tells the format from the content. `-` is standard input.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
-        let jobs = Jobs::of(&[path], Portion::ALL, MazeOpener::new(&options.for_cells()?), options.job_bytes)?;
+        let jobs = Jobs::of(&[path], Portion::ALL, MazeOpener::new(&MAZES, options)?, options.job_bytes)?;
         Ok(Self::new(jobs.open_first()?, options))
     }
 
     /// Reads a stream, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self::new(
-            Jobs::of_reader(name, reader, MazeOpener::new(&options.for_cells()?), options.job_bytes)?,
-            options,
-        ))
+        Ok(Self::new(Jobs::of_reader(name, reader, MazeOpener::new(&MAZES, options)?, options.job_bytes)?, options))
     }
 
     /// A portion of the mazes in `paths`, which are files or folders.
     pub(crate) fn of(paths: &[impl AsRef<Path>], options: &ReadOptions, portion: Portion) -> Result<Self, Error> {
-        let jobs = Jobs::of(paths, portion, MazeOpener::new(&options.for_cells()?), options.job_bytes)?;
+        Self::of_kind(&MAZES, paths, options, portion)
+    }
+
+    /// The mazes at `path`, whose records also have the [rules](Records::prompt_rules) of their prompts.
+    pub(crate) fn of_prompts(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+        Self::of_kind(&PROMPTS, &[path], options, Portion::ALL)
+    }
+
+    fn of_kind(
+        kind: &'static RecordKind,
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+        portion: Portion,
+    ) -> Result<Self, Error> {
+        let jobs = Jobs::of(paths, portion, MazeOpener::new(kind, options)?, options.job_bytes)?;
         Ok(Self::new(if options.keep.is_empty() { jobs } else { jobs.open_first()? }, options))
     }
 
@@ -214,13 +226,17 @@ impl Job {
         Records { reader, options: &self.options, costs, draft: Draft::default() }
     }
 
-    /// The number of records, invalid ones included. Unless the table is binary, they are read to be counted.
+    /// The number of records, invalid ones included. Grids of text are read to be counted.
     pub(crate) fn count(&self) -> u64 {
-        if let Some(rows) = &self.job.piece.rows {
-            return rows.end - rows.start;
+        let piece = &self.job.piece;
+        match (&piece.rows, &piece.content) {
+            (Some(rows), _) => rows.end - rows.start,
+            (None, Content::Table(table)) => table.rows.reader(piece).count(),
+            (None, Content::Grids(_)) => {
+                let mut records = self.records();
+                std::iter::from_fn(|| records.read().map(drop)).count() as u64
+            }
         }
-        let mut records = self.records();
-        std::iter::from_fn(|| records.read().map(drop)).count() as u64
     }
 
     /// The kept columns, with a row for each record.
@@ -311,6 +327,19 @@ impl Records<'_> {
             _ => cause,
         }
         .at(self.offset())
+    }
+
+    /// The last record, which must have been valid.
+    #[inline]
+    pub(crate) fn last(&self) -> &Record {
+        &self.draft.record
+    }
+
+    /// The text in the column `rules` of the last record, if the input is [of prompts](Input::of_prompts).
+    #[inline]
+    pub(crate) fn prompt_rules(&self) -> &[u8] {
+        let Reader::Table(mazes) = &self.reader else { return &[] };
+        if let Ok(Value::Text(rules)) = mazes.rows.last_row().get(Key::Rules) { rules } else { &[] }
     }
 
     /// Where in the job the last record began.

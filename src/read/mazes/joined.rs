@@ -44,9 +44,15 @@ impl Joined {
         let mut grid = GridBuilder::new(draft, self.set);
         while !text.is_empty() {
             let end = memchr::memchr2(b'/', b'\n', text).unwrap_or(text.len());
-            self.push_row(&mut grid, text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]))?;
-            text = text.get(end + 1..).unwrap_or_default();
-            text = &text[grid.pack(&self.packer, &self.legend, text, |rest| rest.starts_with(b"/").then_some(1))..];
+            if grid.rows == 0 {
+                grid.cols = end;
+            }
+            let mut length = grid.pack(&self.packer, &self.legend, text, row_break);
+            if length == 0 {
+                self.push_row(&mut grid, text[..end].strip_suffix(b"\r").unwrap_or(&text[..end]))?;
+                length = text.len().min(end + 1);
+            }
+            text = &text[length..];
         }
         grid.finish()
     }
@@ -87,6 +93,12 @@ impl Joined {
         rows.try_for_each(|row| self.push_row(&mut grid, row))?;
         grid.finish()
     }
+}
+
+/// The length of the `/` or the line feed that opens `text`. The last row needs none.
+#[inline(always)]
+fn row_break(text: &[u8]) -> Option<usize> {
+    matches!(text, [] | [b'/' | b'\n', ..]).then_some(text.len().min(1))
 }
 
 /// The steps of the path that an answer of HRM's draws with `o`. With no `o`, the ends may touch or have no path.

@@ -62,7 +62,7 @@ impl Matrix {
     }
 
     pub fn read(&self, json: &mut Cursor, draft: &mut Draft) -> Result<(), Fault> {
-        let (first, start, mut spare) = (json.peek(), json.at, String::new());
+        let (first, start, mut spare) = (json.peek(), json.at, Vec::new());
         if first == Some(b'"') {
             return self.strings.read(json.string(&mut spare)?, draft).map_err(|cause| cause.at(start));
         }
@@ -115,7 +115,7 @@ impl Matrix {
         json: &mut Cursor,
         grid: &mut GridBuilder,
         mix: &mut Mix,
-        spare: &mut String,
+        spare: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let row = json.at;
         json.expect(b'[')?;
@@ -180,8 +180,7 @@ pub(super) fn count_strings(mut head: &[u8], counts: &mut Option<Counts>) {
                 key => key == Some(Key::Question) && is_square(rest),
             };
         } else if in_grid {
-            let text = quoted.contains(&b'\\').then(|| serde_json::from_slice::<String>(quoted).ok()).flatten();
-            counts.get_or_insert_default().add(text.as_ref().map_or(quoted, String::as_bytes));
+            counts.get_or_insert_default().add(Cursor::new(quoted, 0).string(&mut Vec::new()).unwrap_or(quoted));
         }
         head = rest;
     }

@@ -25,6 +25,9 @@ pub(super) const MAZES: RecordKind = {
     }
 };
 
+/// Mazes, and the rules of the prompts that they were written in.
+pub(super) const PROMPTS: RecordKind = RecordKind { keys: MAZES.keys.union(Keys::of(&[Key::Rules])), ..MAZES };
+
 /// Reads the mazes of one job.
 pub(super) struct TableMazes<'a> {
     pub rows: RowReader<'a>,

@@ -2,7 +2,7 @@
 
 use super::grids::GridDecoder;
 use crate::error::Cause;
-use crate::read::json::Cursor;
+use crate::read::json::{Cursor, member};
 use crate::read::pack::Draft;
 use crate::read::table::Value;
 
@@ -37,14 +37,4 @@ fn read_layers(decoder: &GridDecoder, map: &[u8], layers: &[u8], draft: &mut Dra
             "this Tiled layer is no plain list of tiles; save the map as finite, with no groups and the tile layer format CSV",
         )),
     }
-}
-
-fn member<'a>(object: &'a [u8], name: &str) -> Option<&'a [u8]> {
-    let mut found = None;
-    let walked = Cursor::new(object, 0).each_member(|key, json| {
-        let value = json.value()?;
-        found = found.or((key == name.as_bytes()).then(|| &object[value]));
-        Ok(())
-    });
-    walked.ok().and(found)
 }

@@ -51,7 +51,7 @@ impl CostBuilder {
     #[inline]
     pub fn push_value(&mut self, values: &Values, at: Point, value: f64, exact: Option<u64>) -> Result<(), Cause> {
         self.is_turned = values.is_turned;
-        if let Some(cell) = values.find_named(value) {
+        if let Some(cell) = exact.map_or_else(|| values.find_named(value), |exact| values.find_named_integer(exact)) {
             self.push_cell(cell);
             return Ok(());
         }

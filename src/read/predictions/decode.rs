@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use serde_json::Value as Json;
-
 use super::entry::Form;
 use super::store::Writer;
 use crate::error::{Cause, Error};
 use crate::read::fault::Fault;
+use crate::read::json::{Cursor, member};
 use crate::read::mazes::GridDecoder;
 use crate::read::options::{ReadOptions, Units};
 use crate::read::pack::Draft;
@@ -115,7 +114,10 @@ fn read_output(row: Row, content: &mut Vec<u8>) -> Result<Form, Fault> {
     // Silence is no claim, so empty text is never taken for an empty path.
     if keys.has(Key::Text) && !keys.has_any(PATHS) {
         let text = row.get(Key::Text)?.text();
-        content.extend(last_message(&text).as_ref().map_or(&*text, String::as_bytes));
+        if push_last_message(&text, content).is_none() {
+            content.clear();
+            content.extend(&*text);
+        }
         return Ok(Form::Text);
     }
     for (key, form) in ARRAYS {
@@ -131,23 +133,34 @@ fn read_output(row: Row, content: &mut Vec<u8>) -> Result<Form, Fault> {
     })
 }
 
-/// What the assistant says last, if `text` is a JSON list of chat messages.
-fn last_message(text: &[u8]) -> Option<String> {
+/// Appends what the assistant says last, if `text` is a JSON list of chat messages.
+fn push_last_message(text: &[u8], out: &mut Vec<u8>) -> Option<()> {
     text.strip_prefix(b"[")?.trim_ascii_start().strip_prefix(b"{")?;
-    let messages: Vec<Json> = serde_json::from_slice(text).ok()?;
-    messages[0].get("role")?;
-    let is_assistant = |role: &str| role.trim().eq_ignore_ascii_case("assistant");
-    Some(
-        match messages
-            .iter()
-            .rfind(|message| message["role"].as_str().is_some_and(is_assistant))
-            .map(|last| &last["content"])
-        {
-            Some(Json::String(text)) => text.clone(),
-            Some(Json::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-            _ => String::new(),
-        },
-    )
+    let (mut json, mut is_chat, mut last) = (Cursor::new(text, 0), None, None);
+    let listed = json.each_item(|json| {
+        let message = &text[json.value()?];
+        let role = member(message, "role");
+        is_chat.get_or_insert(role.is_some());
+        if matches!(role, Some([b'"', role @ .., b'"']) if role.trim_ascii().eq_ignore_ascii_case(b"assistant")) {
+            last = member(message, "content");
+        }
+        Ok(())
+    });
+    listed.ok().filter(|()| is_chat == Some(true) && json.peek().is_none())?;
+    match last {
+        // The content of a message may be a list of parts.
+        Some(parts @ [b'[', ..]) => {
+            let push_part = |json: &mut Cursor| push_string(member(&parts[json.value()?], "text"), out);
+            Cursor::new(parts, 0).each_item(push_part).ok()
+        }
+        content => push_string(content, out).ok(),
+    }
+}
+
+/// Appends what a value of JSON stands for, if it is a string.
+fn push_string(value: Option<&[u8]>, out: &mut Vec<u8>) -> Result<(), Fault> {
+    let Some(string @ [b'"', ..]) = value else { return Ok(()) };
+    Cursor::new(string, 0).unescape(out).map(drop)
 }
 
 fn id_of(row: Row) -> Result<Option<u64>, Fault> {

@@ -3,6 +3,7 @@
 use super::path::parse_path;
 use crate::grid::{Grid, MapFrame};
 use crate::read::table::{Element, List, Value, number};
+use crate::score::{Prediction, Reason, Tensor};
 
 /// The most axes of the array for one maze.
 const MAX_AXES: usize = 4;
@@ -17,20 +18,6 @@ pub(super) enum Form {
     Policy,
     Classes,
     Malformed,
-}
-
-/// A prediction, as its file gives it.
-pub(crate) enum Entry<'a> {
-    Directions(&'a [u8]),
-    Path(&'a [[i64; 2]]),
-    Mask(&'a Grid),
-    Text(&'a [u8]),
-    /// Each of these three is a shape and its values.
-    Actions(&'a [usize], &'a [f64]),
-    Policy(&'a [usize], &'a [f64]),
-    Classes(&'a [usize], &'a [f64]),
-    /// A value that is no prediction, with what one would be.
-    Malformed(&'static str),
 }
 
 impl Form {
@@ -72,7 +59,7 @@ fn push_numbers(mut list: List, content: &mut Vec<u8>) -> Option<()> {
     Some(())
 }
 
-/// The buffers that entries are read into.
+/// The buffers that predictions are read into.
 #[derive(Default)]
 pub(super) struct Unpacker {
     cells: Vec<[i64; 2]>,
@@ -83,24 +70,25 @@ pub(super) struct Unpacker {
 
 impl Unpacker {
     #[inline]
-    pub fn unpack<'a>(&'a mut self, form: Form, content: &'a [u8], frame: Option<&MapFrame>) -> Entry<'a> {
+    pub fn unpack<'a>(&'a mut self, form: Form, content: &'a [u8], frame: Option<&MapFrame>) -> Prediction<'a> {
+        let malformed = |advice| Prediction::Failed(Reason::Malformed(advice));
         match form {
-            Form::Directions => Entry::Directions(content),
-            Form::Text => Entry::Text(content),
-            Form::Path if parse_path(content, frame, &mut self.cells).is_some() => Entry::Path(&self.cells),
-            Form::Path if frame.is_some() => Entry::Malformed("in a map's units, a path is a list of [x,y]"),
-            Form::Path => Entry::Malformed("a path is a list of [row,col]"),
-            Form::Malformed => Entry::Malformed("a path is a list of [row,col], and a mask is rows of 0 and 1"),
+            Form::Directions => Prediction::Directions(content),
+            Form::Text => Prediction::Text(content),
+            Form::Path if parse_path(content, frame, &mut self.cells).is_some() => Prediction::Path(&self.cells),
+            Form::Path if frame.is_some() => malformed("in a map's units, a path is a list of [x,y]"),
+            Form::Path => malformed("a path is a list of [row,col]"),
+            Form::Malformed => malformed("a path is a list of [row,col], and a mask is rows of 0 and 1"),
             Form::Mask => {
                 let (size, words) = content.split_at(size_of::<[u32; 2]>());
                 let [rows, cols] = bytemuck::pod_read_unaligned::<[u32; 2]>(size).map(u64::from);
                 bytemuck::cast_slice_mut(self.mask.reshape(rows, cols).expect("it was a grid")).copy_from_slice(words);
-                Entry::Mask(&self.mask)
+                Prediction::Mask(&self.mask)
             }
-            _ if self.read_array(content).is_none() => Entry::Malformed("an array is lists of numbers, of one length"),
-            Form::Actions => Entry::Actions(&self.shape, &self.values),
-            Form::Policy => Entry::Policy(&self.shape, &self.values),
-            Form::Classes => Entry::Classes(&self.shape, &self.values),
+            _ if self.read_array(content).is_none() => malformed("an array is lists of numbers, of one length"),
+            Form::Actions => Prediction::Actions(Tensor::new(&self.shape, &self.values)),
+            Form::Policy => Prediction::Policy(Tensor::new(&self.shape, &self.values)),
+            Form::Classes => Prediction::Classes(Tensor::new(&self.shape, &self.values)),
         }
     }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::entry::{Entry, Unpacker};
+use super::entry::Unpacker;
 use super::store::{Item, Store};
 use crate::error::Error;
 use crate::grid::MapFrame;
+use crate::score::Prediction;
 
 #[derive(Default)]
 pub(crate) struct Lookup {
@@ -28,7 +29,7 @@ impl Lookup {
 
     /// With a `frame`, a path is positions in it.
     #[inline]
-    pub fn get(&mut self, index: usize, frame: Option<&MapFrame>) -> (&Item, Entry<'_>) {
+    pub fn get(&mut self, index: usize, frame: Option<&MapFrame>) -> (&Item, Prediction<'_>) {
         let item = &self.items[index];
         (item, self.unpacker.unpack(item.form, &self.bytes[item.content.clone()], frame))
     }

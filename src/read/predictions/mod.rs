@@ -12,7 +12,7 @@ mod store;
 use std::path::Path;
 
 use self::decode::{PREDICTIONS, PredictionDecoder};
-pub(crate) use self::entry::Entry;
+
 pub(crate) use self::lookup::Lookup;
 use self::store::Writer;
 pub(crate) use self::store::{Contents, Store};

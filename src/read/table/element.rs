@@ -89,6 +89,15 @@ impl Element {
         }
     }
 
+    /// The nearest value that a float of this type can hold. Other types round nothing.
+    pub fn nearest(self, value: f64) -> f64 {
+        match (self.class, self.bytes) {
+            (Class::Float, 2) => f16::from_f64(value).into(),
+            (Class::Float, 4) => (value as f32).into(),
+            _ => value,
+        }
+    }
+
     /// The number as an integer, if it is of such a type and is not negative.
     #[inline(always)]
     pub fn exact(self, item: &[u8]) -> Option<u64> {

@@ -59,6 +59,15 @@ impl Json {
         at + text[at..].iter().take_while(is_gap).count()
     }
 
+    /// Where the record at `start` ends, however wrong it is.
+    #[inline]
+    pub(super) fn record_end(&self, text: &[u8], start: usize) -> usize {
+        match self.layout {
+            Layout::Lines => memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length + 1),
+            _ => Cursor { bytes: text, at: start, set: self.set }.value().map_or(text.len(), |value| value.end),
+        }
+    }
+
     /// Splits the record at `at`, and moves past it even if it is wrong. Each value is first offered to `in_place`,
     /// which returns whether it has read it. That spares a large value from being scanned twice.
     #[inline]
@@ -69,20 +78,17 @@ impl Json {
         fields: &mut Fields,
         in_place: impl FnMut(Key, &mut Cursor) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
-        let (start, is_line) = (*at, self.layout == Layout::Lines);
-        let end = memchr(b'\n', &text[start..][..if is_line { text.len() - start } else { 0 }]);
-        let end = end.map_or(text.len(), |length| start + length + 1);
-        let mut json =
-            Cursor { bytes: if is_line { text[..end].trim_ascii_end() } else { text }, at: start, set: self.set };
-        let read = self.read_record(&mut json, fields, in_place);
-        if is_line {
-            *at = end;
-            return read.and_then(|()| {
-                json.peek().map_or(Ok(()), |_| Err(json.expected("the end of the line after a record")))
-            });
+        let start = *at;
+        if self.layout == Layout::Lines {
+            *at = self.record_end(text, start);
+            let mut json = Cursor { bytes: text[..*at].trim_ascii_end(), at: start, set: self.set };
+            self.read_record(&mut json, fields, in_place)?;
+            return json.peek().map_or(Ok(()), |_| Err(json.expected("the end of the line after a record")));
         }
+        let mut json = Cursor { bytes: text, at: start, set: self.set };
+        let read = self.read_record(&mut json, fields, in_place);
         // The walk has found this value sound, so a reader that gets through it stops just where the walk did.
-        *at = if read.is_ok() { json.at } else { Cursor { at: start, ..json }.value().map_or(end, |value| value.end) };
+        *at = if read.is_ok() { json.at } else { self.record_end(text, start) };
         read
     }
 
@@ -122,16 +128,15 @@ impl Json {
 /// The next value as a CSV field would hold it: a string's content, nothing for null, and anything else as it stands.
 #[inline]
 fn field(json: &mut Cursor, fields: &mut Fields) -> Result<Span, Fault> {
-    let (first, offset, mut unescaped) = (json.peek(), json.at, String::new());
+    let (first, offset, start) = (json.peek(), json.at, fields.unescaped.len());
     if first != Some(b'"') {
         let value = json.value()?;
         return Ok(Span::of_text(if json.bytes[value.clone()] == *b"null" { 0..0 } else { value }, offset));
     }
-    json.string(&mut unescaped)?;
-    if unescaped.is_empty() {
+    json.string(&mut fields.unescaped)?;
+    if fields.unescaped.len() == start {
         return Ok(Span::of_text(offset + 1..json.at - 1, offset));
     }
-    let start = fields.unescaped.len();
-    fields.unescaped.extend(unescaped.bytes());
+
     Ok(Span::of_unescaped(start..fields.unescaped.len(), offset))
 }

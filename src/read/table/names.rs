@@ -25,6 +25,8 @@ pub(in crate::read) enum Key {
     Col,
     Name,
     Distance,
+    /// The moves and the form of answer that a prompt asks for.
+    Rules,
     Id,
     Sample,
     Directions,
@@ -74,6 +76,7 @@ impl Key {
             b"col" | b"column" | b"c" | b"x" => Self::Col,
             b"name" => Self::Name,
             b"distance" => Self::Distance,
+            b"rules" => Self::Rules,
             b"id" => Self::Id,
             b"directions" => Self::Directions,
             b"path" => Self::Path,

@@ -1,7 +1,7 @@
 //! Reading the rows of one job, in any format.
 
-use std::io;
 use std::sync::{Arc, LazyLock};
+use std::{io, iter};
 
 use arrow_array::ArrayRef;
 
@@ -111,6 +111,13 @@ impl<'a> RowReader<'a> {
             }
         };
         Some(read.map(|()| self.last_row()))
+    }
+
+    /// The number of rows that are left. Those of JSON are not taken apart.
+    pub fn count(mut self) -> u64 {
+        let Syntax::Json(json) = self.syntax else { return iter::from_fn(|| self.read().map(drop)).count() as u64 };
+        let start_from = |at| Some(json.skip_gap(self.text, at)).filter(|&start| start < self.end);
+        iter::successors(start_from(self.at), |&start| start_from(json.record_end(self.text, start))).count() as u64
     }
 
     /// Moves past the next row of a binary table, and returns its index in the job.

@@ -46,11 +46,11 @@ impl TextGrids {
             && dialect.legend.has_vectors
             && dialect.headers.is_none_or(|first| first.lookalike_width == 0 && first.numbers >= SIZE_NUMBERS)
             && !dialect.opens_with_size;
-        // A closing `0 0`, a row of quoted empty fields, R's column names and a footer of numpy's all lie between records.
+        // A closing `0 0`, a row of quoted empty fields, R's column names and a footer all lie between records.
         let may_open_gap = |byte: u8| {
             lines::is_separator(byte)
                 || dialect.is_gap(byte)
-                || b"0\"".contains(&byte)
+                || b"0\">".contains(&byte)
                 || byte == b'#' && dialect.is_numeric() && !(is_plain && dialect.legend.costs.is_some())
         };
         let starts_record = std::array::from_fn(|byte| !may_open_gap(byte as u8));
@@ -184,12 +184,12 @@ impl TextGrids {
         at
     }
 
-    /// Whether all that is left are comments, as `numpy.savetxt` writes under a matrix. Only the last job can end so.
+    /// Whether all that is left are comments, as `numpy.savetxt` writes under a matrix, or MATLAB's prompt. Only the last job can end so.
     fn is_footer(&self, rest: &[u8]) -> bool {
         self.dialect.is_numeric()
             && lines::each(rest).all(|line| match self.dialect.kind_at(line, 0) {
                 LineKind::Blank => true,
-                LineKind::Title => line.starts_with(b"#"),
+                LineKind::Title => line.starts_with(b"#") || line.starts_with(b">>"),
                 LineKind::Header | LineKind::Row => false,
             })
     }

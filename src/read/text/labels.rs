@@ -11,6 +11,7 @@ use super::title::reads_as_title;
 use crate::error::{Message, message};
 use crate::read::legend::{Values, is_named};
 use crate::read::options::ReadOptions;
+use crate::read::values::parse_cost;
 
 /// What a column that numbers the rows is called, in any letter case.
 const INDEX_NAMES: [&str; 6] = ["id", "idx", "index", "row", "y", "unnamed: 0"];
@@ -36,8 +37,13 @@ enum Names {
 impl Labels {
     /// The labels of a file in which `rows` follow the line `first`, if it has any.
     pub fn find(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
-        match Style::of(first).filter(|style| style.prefix != b"A" || !is_named('C', options)) {
+        let are_letters_cells =
+            |style: &Style| matches!(style.prefix[..], [a @ (b'A' | b'a')] if is_named((a + 2).into(), options));
+        match Style::of(first).filter(|style| !are_letters_cells(style)) {
             _ if rows.is_empty() => Ok(None),
+            None if may_letter_two_columns(first, rows[0], options) => Err(message! {
+            "the first line may name the columns or may be a row of marks; give " [Header = "yes"] " or " [Header = "no"]
+            }),
             Some(style) => Self::counted(style, first, rows, options),
             None => Self::with_named_index(first, rows, options),
         }
@@ -119,6 +125,15 @@ pub(super) fn is_counted(line: &[u8]) -> bool {
     Style::of(line).is_some()
 }
 
+/// Whether the line `A,B` may name the columns of a `row` of numbers, and nobody has said what it is.
+fn may_letter_two_columns(first: &[u8], row: &[u8], options: &ReadOptions) -> bool {
+    let is_said = options.header.is_some() || "ABab".chars().any(|letter| is_named(letter, options));
+    names(first).map(column_of_letters).eq([Some(1), Some(2)])
+        && words(row).nth(1).is_some()
+        && words(row).all(|word| parse_cost(word).is_some())
+        && !is_said
+}
+
 /// Whether `0,1,2` can be a row. It can if each of its numbers is a cell, and it must if it alone holds some mark.
 fn is_row_of_numbers(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<bool, Message> {
     let (values, count) = (Values::new(options), names(first).count());
@@ -157,7 +172,7 @@ fn delimiter_of(line: &[u8]) -> Option<u8> {
 struct Style {
     /// Whether an empty field comes first, above the names of the rows.
     has_corner: bool,
-    /// The letters before each number, or `A` if columns are lettered.
+    /// The letters before each number, or the first name if columns are lettered.
     prefix: Vec<u8>,
     first_number: u64,
 }
@@ -165,7 +180,7 @@ struct Style {
 impl Style {
     fn of(line: &[u8]) -> Option<Self> {
         let (first, has_corner) = (names(line).next()?, opens_with_empty_field(line));
-        // `A,B` alone is a row that holds a source and a target.
+        // `A,B` alone may be a row that holds a source and a target.
         if names(line).count() > 2 && names(line).zip(1..).all(|(name, place)| column_of_letters(name) == Some(place)) {
             return Some(Self { has_corner, prefix: first.to_vec(), first_number: 1 });
         }
@@ -181,10 +196,11 @@ impl Style {
     }
 }
 
-/// A spreadsheet's number for the column `A`, `Z` or `AA`: 1, 26 or 27.
+/// A spreadsheet's number for the column `A`, `Z` or `AA`, in either case: 1, 26 or 27.
 fn column_of_letters(name: &[u8]) -> Option<u64> {
     let add = |column: u64, letter: &u8| {
-        letter.is_ascii_uppercase().then(|| column.saturating_mul(26).saturating_add((letter - b'A' + 1).into()))
+        let place = || letter.to_ascii_uppercase() - b'A' + 1;
+        letter.is_ascii_alphabetic().then(|| column.saturating_mul(26).saturating_add(place().into()))
     };
     name.iter().try_fold(0, add)
 }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::lines::{self, is_separator, words};
-use crate::read::legend::{BLOCK, BYTE_ORDER_MARK, WALLS, is_mark, symbols};
+use crate::read::legend::{BLOCK, BYTE_ORDER_MARK, WALLS, is_default_cell, is_mark, symbols};
 use crate::read::values::parse_number;
 
 /// The shortest run of small letters that makes a word, and the fewest different letters in a line with one.
@@ -25,7 +25,7 @@ const CELL_WORDS: usize = 2;
 pub(super) fn reads_as_title(line: &[u8]) -> bool {
     let line = lines::trim(line, is_separator);
     // Excel's note of the delimiter has lost the delimiter by now.
-    line == b"sep=" || is_numbered(line) || is_prose(line) && !is_row_after_all(line)
+    line == b"sep=" || is_numbered(line) || is_echo(line) || is_prose(line) && !is_row_after_all(line)
 }
 
 /// As above, where every digit is as likely a cell as 1 is if the file `has_costs`.
@@ -37,7 +37,26 @@ pub(super) fn reads_as_title_among(line: &[u8], has_costs: bool) -> bool {
 fn is_row_after_all(line: &[u8]) -> bool {
     let is_walled_word =
         matches!(*line, [first, .., last] if is_drawn_cell(first) && is_drawn_cell(last) && !line.contains(&b' '));
-    is_walled_word || is_split_row(line) || is_marked_digits(line) || line.starts_with(BYTE_ORDER_MARK)
+    is_walled_word
+        || is_split_row(line)
+        || is_marked_digits(line)
+        || is_emoji(line)
+        || line.starts_with(BYTE_ORDER_MARK)
+}
+
+/// Whether a line has emoji or shapes, and nothing else but cells. Their bytes are as varied as those of words.
+fn is_emoji(line: &[u8]) -> bool {
+    let is_picture = |symbol: char| matches!(symbol, '\u{25a0}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}');
+    let is_filler = |symbol: char| is_default_cell(symbol) || ",;\t\u{fe0f}\u{200d}".contains(symbol);
+    !line.is_ascii()
+        && str::from_utf8(line).is_ok_and(|line| {
+            line.contains(is_picture) && line.chars().all(|symbol| is_picture(symbol) || is_filler(symbol))
+        })
+}
+
+/// Whether a line is MATLAB's prompt, or the `A =` that it prints above a matrix.
+fn is_echo(line: &[u8]) -> bool {
+    matches!(line, [b'A'..=b'Z' | b'a'..=b'z', b' ', b'='] | [b'>', b'>'] | [b'>', b'>', b' ', b'A'..=b'Z' | b'a'..=b'z', ..])
 }
 
 /// Whether a line is like `#3`, or is a comment that opens with a size, like `# 3 3` or `# (10, 10)`.

@@ -12,7 +12,7 @@ use crate::error::Cause;
 use crate::read::fault::Fault;
 
 /// A row may end before the last columns, if they are ones that it can do without.
-const OPTIONAL: Keys = Keys::of(&[Key::Name, Key::Distance]);
+const OPTIONAL: Keys = Keys::of(&[Key::Name, Key::Distance, Key::Rules]);
 
 /// How the rows of one file are written.
 pub(in crate::read) struct Delimited {

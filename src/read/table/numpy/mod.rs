@@ -53,7 +53,9 @@ fn keys_of(names: &[String], Request { kind, .. }: Request) -> Option<Vec<(Key, 
     let mut keys: Vec<_> = names.iter().zip(0..).filter_map(|(name, index)| Some((key(name)?, index))).collect();
     if kind.unnamed == Key::Grid {
         let has_grid = keys.iter().any(|&(key, _)| key == Key::Grid);
-        keys.retain(|&(key, _)| !matches!(key, Key::Question | Key::Answer) && (key != Key::Maze || !has_grid));
+        keys.retain(|&(key, _)| {
+            !matches!(key, Key::Question | Key::Answer | Key::Rules) && (key != Key::Maze || !has_grid)
+        });
         keys.iter_mut().filter(|(key, _)| *key == Key::Maze).for_each(|(key, _)| *key = Key::Grid);
     }
     if !(kind.is_enough)(keys.iter().map(|&(key, _)| key).collect()) {
