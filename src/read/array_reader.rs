@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::ReadOptions;
-use super::mazes::Cells;
+use super::mazes::NumberGrids;
 use super::pack::Draft;
 use super::side_bits::SideBits;
 use super::table::Element;
@@ -25,7 +25,7 @@ use crate::simd::InstructionSet;
 /// # Ok::<(), mazemill::Error>(())
 /// ```
 pub struct ArrayReader {
-    cells: Cells,
+    cells: NumberGrids,
     item_bytes: usize,
     costs: Option<CostKind>,
     side_bits: Option<SideBits>,
@@ -40,7 +40,7 @@ impl ArrayReader {
         let element =
             element.ok_or_else(|| Error::usage(format!("{dtype} is not a type of bool, integer or float")))?;
         let options = &options.for_cells()?;
-        let cells = Cells::new(element, options);
+        let cells = NumberGrids::new(element, options);
         let costs = options.costs.map(|rule| CostKind { rule, is_whole: element.is_whole() });
         Ok(Self {
             cells,

@@ -1,6 +1,6 @@
 //! Esri ASCII grids: a header of keys and values, then a number for each cell from the top left, in lines of any length.
 
-use super::fault::Fault;
+use super::fault::{Fault, offset_in};
 use super::format::Format;
 use super::legend::{Cell, Values};
 use super::options::{ReadOptions, Units};
@@ -153,7 +153,7 @@ fn exact(word: &[u8], value: f64) -> Option<u64> {
 /// Each word from `start` on, and its offset. DOS ends a file with the byte 26.
 fn words(file: &[u8], start: usize) -> impl Iterator<Item = (usize, &[u8])> {
     let words = file[start..].split(|&byte| byte.is_ascii_whitespace() || byte == 26).filter(|word| !word.is_empty());
-    words.map(move |word| (word.as_ptr().addr() - file.as_ptr().addr(), word))
+    words.map(move |word| (offset_in(file, word), word))
 }
 
 /// A number, or NaN as GRASS, R and Microsoft's C library write it.

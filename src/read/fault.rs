@@ -20,6 +20,12 @@ impl Cause {
     }
 }
 
+/// Where `part`, which is a slice of `whole`, starts in it.
+#[inline]
+pub(super) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
 /// A fault that fails a whole input, with its place there.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]

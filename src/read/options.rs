@@ -1,11 +1,10 @@
-use std::str::FromStr;
-
 use super::blocks::CellSize;
+use super::endpoint::Endpoint;
 use super::side_bits::SideBits;
-use super::symbols::{EMOJI_STYLE, Symbols};
+use super::symbols::Symbols;
 use super::syntax::{Delimiter, InputFormat};
 use crate::error::{Cause, Error, message};
-use crate::grid::{CostRule, Grid, Point, Position};
+use crate::grid::CostRule;
 use crate::keyword::keywords;
 use crate::simd::InstructionSet;
 
@@ -92,7 +91,7 @@ impl ReadOptions {
 
     /// Whether the user has said what 0 or 1 is, which settles the other too.
     pub(super) fn names_zero_or_one(&self) -> bool {
-        self.open.spans().chain(self.wall.spans()).any(|span| span.contains(0.0) || span.contains(1.0))
+        self.open.ranges().chain(self.wall.ranges()).any(|range| range.contains(0.0) || range.contains(1.0))
     }
 
     /// The characters that the user gave for the source and for the target.
@@ -109,70 +108,5 @@ keywords! {
         Cells = "cells" as default,
         /// Endpoints are x,y on a robot map or an Esri grid, and distances are in its units, such as metres
         Map = "map",
-    }
-}
-
-/// A way to name a source or a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Endpoint {
-    /// `ROW,COL`, or `X,Y` in [the map's units](Units::Map).
-    At(Point),
-    /// A corner of the grid, whatever its size.
-    Corner {
-        /// In the last row, or else the first.
-        bottom: bool,
-        /// In the last column, or else the first.
-        right: bool,
-    },
-    /// The cell that holds this character.
-    Mark(char),
-    /// `X,Y` in [the map's units](Units::Map).
-    Position(Position),
-}
-
-impl Endpoint {
-    /// The cell, unless only the text or the frame of the maze can tell.
-    #[inline]
-    pub fn place(self, grid: &Grid) -> Option<Point> {
-        let last_if = |far: bool, cells: u32| if far { cells.saturating_sub(1) } else { 0 };
-        match self {
-            Self::At(point) => Some(point),
-            Self::Corner { bottom, right } => {
-                Some(Point::new(last_if(bottom, grid.rows()), last_if(right, grid.cols())))
-            }
-            Self::Mark(_) | Self::Position(_) => None,
-        }
-    }
-
-    /// The two numbers as x and y, if it has them.
-    pub fn position(self) -> Option<Position> {
-        match self {
-            Self::At(Point { row, col }) => Some(Position { x: row.into(), y: col.into() }),
-            Self::Position(position) => Some(position),
-            Self::Corner { .. } | Self::Mark(_) => None,
-        }
-    }
-}
-
-impl FromStr for Endpoint {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if let Ok(mark) = text.trim_end_matches(EMOJI_STYLE).parse() {
-            return Ok(Self::Mark(mark));
-        }
-        let point = || {
-            let (row, col) = text.trim_matches(['[', ']', '(', ')', ' ']).split_once(',')?;
-            let cell = || Some(Self::At(Point::new(row.trim().parse().ok()?, col.trim().parse().ok()?)));
-            let finite = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
-            cell().or_else(|| Some(Self::Position(Position { x: finite(row)?, y: finite(col)? })))
-        };
-        match text.to_ascii_lowercase().as_str() {
-            "top-left" => Ok(Self::Corner { bottom: false, right: false }),
-            "top-right" => Ok(Self::Corner { bottom: false, right: true }),
-            "bottom-left" => Ok(Self::Corner { bottom: true, right: false }),
-            "bottom-right" => Ok(Self::Corner { bottom: true, right: true }),
-            _ => point().ok_or("give ROW,COL counted from 0, a corner such as top-left, or one character"),
-        }
     }
 }

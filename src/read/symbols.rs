@@ -20,10 +20,10 @@ impl Symbols {
 
     /// The characters of a drawn grid. Commas divide the items of a list, and are characters anywhere else.
     pub(super) fn chars(&self) -> impl Iterator<Item = char> {
-        let is_list = self.items().all(|item| Span::parse(item).is_some() || colour(item).is_some());
+        let is_list = self.items().all(|item| ValueRange::parse(item).is_some() || colour(item).is_some());
         let numbers = self.items().filter(move |item| is_list && item.parse::<f64>().is_ok());
-        let spans = self.items().filter_map(Span::parse).filter(move |_| is_list);
-        let digits = spans.flat_map(|span| (0..10).filter(move |&digit| span.contains(digit.into())));
+        let ranges = self.items().filter_map(ValueRange::parse).filter(move |_| is_list);
+        let digits = ranges.flat_map(|range| (0..10).filter(move |&digit| range.contains(digit.into())));
         // What only styles or joins emoji is never a cell of its own.
         let all =
             self.0.chars().filter(move |&symbol| !is_list && !EMOJI_STYLE.contains(symbol) && symbol != '\u{200d}');
@@ -31,16 +31,17 @@ impl Symbols {
     }
 
     /// Each number and range. In any other item but a colour, such as `1C` or `02`, each digit is a value.
-    pub(super) fn spans(&self) -> impl Iterator<Item = Span> {
+    pub(super) fn ranges(&self) -> impl Iterator<Item = ValueRange> {
         self.items().filter(|item| colour(item).is_none()).flat_map(|item| {
-            let span = Span::parse(item).filter(|_| !matches!(item.as_bytes(), [b'0', b'0'..=b'9', ..]));
-            let digits = item.chars().filter_map(|symbol| symbol.to_digit(10)).map(|digit| Span::of(digit.into()));
-            span.into_iter().chain(digits.filter(move |_| span.is_none()))
+            let range = ValueRange::parse(item).filter(|_| !matches!(item.as_bytes(), [b'0', b'0'..=b'9', ..]));
+            let digits =
+                item.chars().filter_map(|symbol| symbol.to_digit(10)).map(|digit| ValueRange::of(digit.into()));
+            range.into_iter().chain(digits.filter(move |_| range.is_none()))
         })
     }
 
     pub(super) fn has_value(&self, value: f64) -> bool {
-        self.spans().any(|span| span.contains(value))
+        self.ranges().any(|range| range.contains(value))
     }
 
     /// Each `#rrggbb`.
@@ -69,7 +70,7 @@ fn colour(item: &str) -> Option<[u8; 3]> {
 
 /// One value, or a range with both its ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(super) struct ValueRange {
     pub low: f64,
     high: f64,
     /// The ends as they are in a text or an array that was made from numbers of single precision.
@@ -78,7 +79,7 @@ pub(super) struct Span {
     integers: Option<[i128; 2]>,
 }
 
-impl Span {
+impl ValueRange {
     pub fn of(value: f64) -> Self {
         Self::between(value, value)
     }
@@ -103,8 +104,8 @@ impl Span {
             let integers = integers.map(|(one, other)| [one.min(other), one.max(other)]);
             Some(Self { integers, ..Self::between(one.parse().ok()?, other.parse().ok()?) })
         };
-        let range = |(dash, _)| between(item[..dash].trim(), item[dash + 1..].trim());
-        between(item, item).or_else(|| item.match_indices('-').find_map(range))
+        let at_dash = |(dash, _)| between(item[..dash].trim(), item[dash + 1..].trim());
+        between(item, item).or_else(|| item.match_indices('-').find_map(at_dash))
     }
 
     /// The same for an array of short floats, which holds only the `nearest` value to the one that was named.

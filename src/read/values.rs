@@ -26,6 +26,13 @@ pub(super) fn parse_cost(word: &[u8]) -> Option<(f64, Option<u64>)> {
     }
 }
 
+/// `number` as an integer, if it is whole and not negative, and fits.
+#[inline]
+pub(super) fn whole<T: TryFrom<u64>>(number: f64) -> Option<T> {
+    let whole = Some(number as i64).filter(|&whole| whole as f64 == number)?;
+    u64::try_from(whole).ok()?.try_into().ok()
+}
+
 /// A whole number as code writes it in base 16 or 2: `0x0C` or `0b1100`.
 pub(super) fn parse_prefixed(word: &[u8]) -> Option<u32> {
     let (digits, base) = match word {

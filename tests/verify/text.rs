@@ -228,7 +228,7 @@ fn a_reply_may_have_any_escape_of_json() {
     let chat =
         |content: &str| format!(r#"[{{"role":"assistant","content":{content}}},{{"role":"user","content":"up"}}]"#);
     let parts = r#"[{"text":"down "},{"type":"image"},{"text":"right\nright"}]"#;
-    for reply in [text.into(), chat(text), chat(parts)] {
+    for reply in [text.into(), chat(text), chat(parts), format!(r#"[{{"content":{text}}}]"#)] {
         assert_eq!(reason(&reply).ok(), "optimal\n1\n", "{reply}");
     }
     for wrong in [r#""\ud83d up""#, r#""\u12""#, r#""\q""#] {

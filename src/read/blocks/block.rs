@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::grid::{Grid, Point};
+use crate::grid::{Grid, Point, columns_before};
 
 #[derive(Clone, PartialEq)]
 pub(in crate::read) struct Block {
@@ -39,7 +39,7 @@ impl Block {
     pub fn count(&self, grid: &Grid) -> u64 {
         let mut count = 0;
         for index in self.cols.start / 64..self.cols.end.div_ceil(64) {
-            let before = |col: u32| !u64::MAX.unbounded_shl(col.saturating_sub(64 * index));
+            let before = |col: u32| columns_before(col as usize, index as usize);
             let mask = before(self.cols.end) & !before(self.cols.start);
             count += self
                 .rows

@@ -8,7 +8,7 @@ use super::lattice;
 use super::tiling::{Medium, Tiling};
 use crate::grid::{Grid, Point};
 
-pub(super) struct Found {
+pub(super) struct Blocks {
     pub tiling: Tiling,
     /// Whether the walls between rooms are cells of their own, and of another size.
     pub has_thin_walls: bool,
@@ -17,13 +17,13 @@ pub(super) struct Found {
 }
 
 /// The blocks of `grid`, inside its margin. In a picture, they have at least two pixels each way.
-pub(super) fn search(grid: &Grid, medium: Medium) -> Option<Found> {
+pub(super) fn search(grid: &Grid, medium: Medium) -> Option<Blocks> {
     let (whole, (inside, is_walled)) = (Block::whole(grid), inside_margin(grid));
     if is_walled
         && medium != Medium::Characters
         && let Some(tiling) = lattice::with_thick_walls(grid, &inside, medium)
     {
-        return Some(Found { tiling, has_thin_walls: true, is_ruled: false });
+        return Some(Blocks { tiling, has_thin_walls: true, is_ruled: false });
     }
     if inside != whole
         && let Some((found, spans)) = search_in(grid, &inside, medium)
@@ -77,7 +77,7 @@ pub(super) fn has_border(grid: &Grid, part: &Block) -> bool {
 }
 
 /// The blocks of one part, with the lines and the pitch of its rows and of its columns.
-fn search_in(grid: &Grid, part: &Block, medium: Medium) -> Option<(Found, [(Lines, f64); 2])> {
+fn search_in(grid: &Grid, part: &Block, medium: Medium) -> Option<(Blocks, [(Lines, f64); 2])> {
     let (edges, is_picture) = (part.edges(grid), medium != Medium::Characters);
     for places in axis::places(&edges, medium) {
         let mut gaps =
@@ -122,10 +122,10 @@ fn pitches(lines: &[Lines; 2], gaps: [u32; 2]) -> Option<[f64; 2]> {
 }
 
 /// Cuts along `lines`. They are cells too if they say something that the tiles on both sides of them do not.
-fn cut(grid: &Grid, lines: [Vec<Range<u32>>; 2], medium: Medium) -> Found {
+fn cut(grid: &Grid, lines: [Vec<Range<u32>>; 2], medium: Medium) -> Blocks {
     let tiles = Tiling::new(lines.each_ref().map(|lines| axis::tiles(lines)), medium);
     if lines.iter().flatten().all(Range::is_empty) {
-        return Found { tiling: tiles, has_thin_walls: false, is_ruled: false };
+        return Blocks { tiling: tiles, has_thin_walls: false, is_ruled: false };
     }
     // Whether some piece of line is wall or open, and whether one is so between two tiles that are not.
     let (mut has, mut has_alone, mut is_thick) = ([false; 2], [false; 2], false);
@@ -151,5 +151,5 @@ fn cut(grid: &Grid, lines: [Vec<Range<u32>>; 2], medium: Medium) -> Found {
     let has_thin_walls = are_cells || has == [true; 2] && has_alone != [false; 2];
     let tiling =
         if has_thin_walls { Tiling::new(lines.map(|lines| axis::tiles_and_lines(&lines)), medium) } else { tiles };
-    Found { tiling, has_thin_walls, is_ruled: !has_thin_walls && has_alone != [false; 2] }
+    Blocks { tiling, has_thin_walls, is_ruled: !has_thin_walls && has_alone != [false; 2] }
 }

@@ -70,6 +70,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Walks through an array. `visit` must move past each item.
+    #[inline(always)]
     pub fn each_item(&mut self, mut visit: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
         self.expect(b'[')?;
         let mut has_more = !self.accept(b']');

@@ -7,7 +7,7 @@ use crate::read::legend::symbols;
 use crate::simd::InstructionSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::read) enum Layout {
+pub(in crate::read) enum RecordLayout {
     /// Each line is a record, so even one whose brackets do not match can be skipped.
     Lines,
     /// The records are the items of an array.
@@ -24,7 +24,7 @@ const AFTER_ARRAY: &str = "text follows the `]` that closes the array; remove a 
                            as separate inputs";
 const BETWEEN_RECORDS: &str = "expected `{` or `[` to start a record; remove this, or mend the brackets before it";
 
-impl Layout {
+impl RecordLayout {
     /// The layout of the input that starts with `head`, if it is JSON. `takes_grids` makes an array of rows one record.
     pub fn of(set: InstructionSet, head: &[u8], takes_grids: bool) -> Option<Self> {
         let head = head.trim_ascii_start();

@@ -5,4 +5,4 @@ mod layout;
 mod scan;
 
 pub(super) use self::cursor::{Cursor, member, string_len};
-pub(super) use self::layout::Layout;
+pub(super) use self::layout::RecordLayout;

@@ -17,7 +17,7 @@ pub(crate) fn typed_row(text: &str, cols: usize, options: &ReadOptions) -> Vec<R
     let mut counts = Counts::default();
     counts.add(b"S.#T");
     let drawn = Legend::drawn(&counts, options);
-    let has_values = options.open.spans().chain(options.wall.spans()).next().is_some();
+    let has_values = options.open.ranges().chain(options.wall.ranges()).next().is_some();
     let numbers = Legend::of_numbers(&counts, options, !is_split);
     let cell = |word: &str| {
         let legend = if has_values && word.parse::<f64>().is_ok() { &numbers } else { &drawn };

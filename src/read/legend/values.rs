@@ -3,13 +3,13 @@
 use super::cell::Cell;
 use crate::error::Cause;
 use crate::read::options::ReadOptions;
-use crate::read::symbols::Span;
+use crate::read::symbols::ValueRange;
 
 /// The meaning of each value of a numeric grid.
 #[derive(Clone)]
 pub(in crate::read) struct Values {
     /// The first entry for a value counts.
-    cells: Vec<(Span, Cell)>,
+    cells: Vec<(ValueRange, Cell)>,
     /// Whether the user has said which value is open, as a grid with marks needs.
     pub is_stated: bool,
     /// Whether they have made 0 open or 1 wall, which in a grid of 0 and 1 settles the other too.
@@ -27,18 +27,20 @@ impl Values {
         let is_turned = values.find(0.0) == Some(Cell::Floor) || values.find(1.0) == Some(Cell::Wall);
         let [open, wall] = if is_turned { [0.0, 1.0] } else { [1.0, 0.0] };
         let marks = options.marks().into_iter().zip([Cell::Source, Cell::Target]);
-        values.cells.splice(..0, marks.filter_map(|(mark, end)| Some((Span::of(mark?.to_digit(10)?.into()), end))));
+        values
+            .cells
+            .splice(..0, marks.filter_map(|(mark, end)| Some((ValueRange::of(mark?.to_digit(10)?.into()), end))));
         let (named, has_costs) = (values.cells.len(), options.costs.is_some());
-        values.cells.extend([(Span::of(open), Cell::Floor), (Span::of(wall), Cell::Wall)]);
+        values.cells.extend([(ValueRange::of(open), Cell::Floor), (ValueRange::of(wall), Cell::Wall)]);
         Self { is_stated: values.is_stated || has_costs, is_turned, named, has_costs, ..values }
     }
 
     /// Only the values that the user calls floor or wall. Of two ranges that hold a value, the narrower counts.
     pub fn named(options: &ReadOptions) -> Self {
-        let walls = options.wall.spans().map(|span| (span, Cell::Wall));
-        let mut cells: Vec<_> = walls.chain(options.open.spans().map(|span| (span, Cell::Floor))).collect();
+        let walls = options.wall.ranges().map(|range| (range, Cell::Wall));
+        let mut cells: Vec<_> = walls.chain(options.open.ranges().map(|range| (range, Cell::Floor))).collect();
         cells.sort_by(|(one, _), (other, _)| one.width().total_cmp(&other.width()));
-        let is_stated = options.names_zero_or_one() || options.open.spans().next().is_some();
+        let is_stated = options.names_zero_or_one() || options.open.ranges().next().is_some();
         Self { named: cells.len(), cells, is_stated, is_turned: false, has_costs: false }
     }
 
@@ -56,12 +58,12 @@ impl Values {
     /// The same for an integer, which a float may round.
     #[inline]
     pub fn find_named_integer(&self, value: u64) -> Option<Cell> {
-        self.cells[..self.named].iter().find(|(span, _)| span.contains_integer(value)).map(|&(_, cell)| cell)
+        self.cells[..self.named].iter().find(|(range, _)| range.contains_integer(value)).map(|&(_, cell)| cell)
     }
 
     /// The same for an array that holds only the `nearest` value to each that was named.
     pub fn rounded(mut self, nearest: impl Fn(f64) -> f64) -> Self {
-        self.cells.iter_mut().for_each(|(span, _)| *span = span.rounded(&nearest));
+        self.cells.iter_mut().for_each(|(range, _)| *range = range.rounded(&nearest));
         self
     }
 
@@ -79,12 +81,12 @@ impl Values {
 
     /// The first value that means `cell`, if it is a whole number up to `largest`.
     pub fn first_byte(&self, cell: Cell, largest: u8) -> Option<u8> {
-        let mut bytes = self.cells.iter().map(|(span, _)| (span.low as u8).min(largest));
+        let mut bytes = self.cells.iter().map(|(range, _)| (range.low as u8).min(largest));
         bytes.find(|&byte| self.get(byte.into()) == Ok(cell))
     }
 }
 
 #[inline]
-fn find_in(cells: &[(Span, Cell)], value: f64) -> Option<Cell> {
-    cells.iter().find(|(span, _)| span.contains(value)).map(|&(_, cell)| cell)
+fn find_in(cells: &[(ValueRange, Cell)], value: f64) -> Option<Cell> {
+    cells.iter().find(|(range, _)| range.contains(value)).map(|&(_, cell)| cell)
 }

@@ -4,7 +4,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::find::{Found, Rank, find};
-use super::tree;
+use super::parser;
 use crate::read::legend::{is_default_cell, is_named, symbols};
 use crate::read::options::ReadOptions;
 use crate::read::syntax::InputFormat;
@@ -78,7 +78,7 @@ fn is_table(head: &[u8]) -> bool {
 
 /// Whether brackets hold a grid, and there is no other written in plain rows.
 fn shows_grid(head: &[u8], options: &ReadOptions) -> bool {
-    let found = tree::parse(head).map(|top| find(head, &top)).unwrap_or_default();
+    let found = parser::parse(head).map(|top| find(head, &top)).unwrap_or_default();
     // One list on a line may be part of a title.
     let grids = Vec::from_iter(found.iter().filter(|found| {
         let is_nested = || head[found.start..found.end].iter().skip(1).any(|byte| b"\n;[{(".contains(byte));

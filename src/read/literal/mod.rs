@@ -1,11 +1,12 @@
 //! Mazes that are pasted from source code or a console, in any language.
 //!
-//! `tree` takes the text apart, `shape` tells what each value there is, and `find` looks for the grids and the ends.
-//! `change` spots code that alters a grid, and `detect` tells such a text from all others.
+//! `parser` makes a `tree` of the text, `shape` tells what each value there is, and `find` looks for the grids and the
+//! ends. `change` spots code that alters a grid, and `detect` tells such a text from all others.
 
 mod change;
 mod detect;
 mod find;
+mod parser;
 mod shape;
 mod tree;
 
@@ -56,8 +57,8 @@ impl Literal {
         if text.len() > MAX_BYTES {
             return Err(unusable("a literal is at most 8 MiB; save the grid as JSON, CSV or .npy"));
         }
-        let too_deep = || unusable(format_args!("brackets are nested more than {} deep", tree::MAX_DEPTH));
-        let found = find::find(text, &tree::parse(text).ok_or_else(too_deep)?);
+        let too_deep = || unusable(format_args!("brackets are nested more than {} deep", parser::MAX_DEPTH));
+        let found = find::find(text, &parser::parse(text).ok_or_else(too_deep)?);
         let rank = found.iter().filter_map(|found| found.what.rank()).max();
         if let Some(cause) = (rank == Some(Rank::Pairs)).then(|| hints::wall_list_in(text)).flatten() {
             return Err(unusable(cause));

@@ -5,7 +5,7 @@
 use super::tree::{Group, Node, Span};
 use crate::error::Cause;
 use crate::grid::Point;
-use crate::read::fault::Fault;
+use crate::read::fault::{Fault, offset_in};
 use crate::read::legend::symbols;
 use crate::read::table::{Key, whole};
 use crate::read::values::{parse_cost, parse_number, parse_prefixed};
@@ -211,7 +211,7 @@ impl Source<'_> {
         while lines.pop_if(|line| is_blank(line)).is_some() {}
         let indent = lines.iter().map(|line| line.len() - line.trim_ascii_start().len()).min().unwrap_or(0);
         let row = |line: &[u8]| {
-            let start = line.as_ptr().addr() - self.0.as_ptr().addr();
+            let start = offset_in(self.0, line);
             let end = start + line.strip_suffix(b"\r").unwrap_or(line).len();
             Row::Characters(Span::new(end.min(start + indent), end))
         };

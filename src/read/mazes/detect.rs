@@ -19,15 +19,15 @@ use crate::read::image::{self, PictureMaze};
 use crate::read::legend::is_named;
 use crate::read::literal::{self, Literal};
 use crate::read::options::{ReadOptions, Units};
-use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Opener, Piece, RowEnds, Source, TextSource};
+use crate::read::source::{
+    self, Chunk, Chunks, HEAD_BYTES, MAX_HEAD_BYTES, Opener, Piece, RowEnds, Source, TextSource,
+};
 use crate::read::syntax::InputFormat;
 use crate::read::table::{RecordKind, Request, Table, TableContent, TableOpener, refuse_text_options};
 use crate::read::text;
 
 /// More than [`HEAD_BYTES`] of a text is looked at, if that has fewer lines than this.
 const HEAD_LINES: usize = 8;
-/// The widest row fits in this, even as `numpy.savetxt` writes it.
-const MAX_HEAD_BYTES: usize = 32 << 20;
 
 /// How the mazes of a job are written.
 pub(super) enum Content {

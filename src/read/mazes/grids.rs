@@ -2,15 +2,16 @@
 
 use std::io;
 
-use super::cells::Cells;
-use super::joined::Joined;
-use super::matrix::{Matrix, count_strings};
-use super::packed::Packed;
+use super::json::{JsonGrids, count_strings};
+use super::numbers::NumberGrids;
+use super::packed::PackedGrids;
+use super::strings::StringGrids;
 use crate::error::Cause;
 use crate::grid::Grid;
+use crate::read::endpoint::Endpoint;
 use crate::read::fault::{Fault, unusable};
 use crate::read::legend::{Counts, symbols};
-use crate::read::options::{Endpoint, ReadOptions};
+use crate::read::options::ReadOptions;
 use crate::read::pack::Draft;
 use crate::read::source::HEAD_BYTES;
 use crate::read::table::{Element, Key, List, Row, Rows, Style, Table, Value};
@@ -21,10 +22,10 @@ pub(super) const GRID_KEYS: [Key; 4] = [Key::Grid, Key::Maze, Key::Question, Key
 
 /// How the grids of one file are written.
 pub(in crate::read) struct GridDecoder {
-    pub(super) matrix: Matrix,
+    pub(super) json: JsonGrids,
     /// For the numbers of a binary table.
-    pub(super) cells: Option<Cells>,
-    pub(super) packed: Option<Packed>,
+    pub(super) cells: Option<NumberGrids>,
+    pub(super) packed: Option<PackedGrids>,
     /// Whether strings hold a number in each byte, and not characters.
     has_byte_strings: bool,
     /// Whether a smaller grid lies in the top left of its matrix.
@@ -62,7 +63,7 @@ impl GridDecoder {
         let is_numeric = has_byte_strings || counts.as_ref().is_none_or(|counts| counts.are_digits(options));
         let (options, packed) = match &table.style {
             Style::Tokens => (&token_options(options), None),
-            Style::Records(dtype) => (options, Some(Packed::new(dtype, options)?)),
+            Style::Records(dtype) => (options, Some(PackedGrids::new(dtype, options)?)),
             _ => (options, None),
         };
         let packed_costs = packed.as_ref().and_then(|packed| packed.costs.as_ref());
@@ -71,8 +72,10 @@ impl GridDecoder {
             return Err(unusable("grids of bytes need the columns rows and cols"));
         }
         Ok(Self {
-            matrix: Matrix::new(&counts.unwrap_or_default(), options),
-            cells: element.or(has_byte_strings.then_some(Element::BYTE)).map(|element| Cells::new(element, options)),
+            json: JsonGrids::new(&counts.unwrap_or_default(), options),
+            cells: element
+                .or(has_byte_strings.then_some(Element::BYTE))
+                .map(|element| NumberGrids::new(element, options)),
             has_byte_strings,
             has_whole_costs,
             is_padded: matches!(table.style, Style::Arrays | Style::Tokens),
@@ -87,7 +90,7 @@ impl GridDecoder {
         let ((key, grid), size) = (grid_of(row)?, stated_size(row)?);
         let read = match grid {
             Value::Missing => Err(Cause::other("no grid; give one under the key `grid`")),
-            Value::Text(text) if key == Key::Question => self.matrix.strings.read_square(text, draft),
+            Value::Text(text) if key == Key::Question => self.json.strings.read_square(text, draft),
             Value::Text(bytes) if let Some(cells) = self.cells.as_ref().filter(|_| self.has_byte_strings) => {
                 shape(size, bytes.len()).and_then(|size| cells.read(bytes, size, size.1 as usize, draft))
             }
@@ -106,7 +109,7 @@ impl GridDecoder {
     fn read_list(&self, list: List, size: Option<(u64, u64)>, draft: &mut Draft) -> Option<Result<(), Cause>> {
         if let Some(Value::Text(_)) = list.iter().next() {
             let rows = list.iter().map(|row| if let Value::Text(row) = row { row } else { &[] });
-            return Some(self.matrix.strings.read_rows(rows, draft));
+            return Some(self.json.strings.read_rows(rows, draft));
         }
         let (items, cols) = list.flattened().map_or((list, None), |(items, cols)| (items, Some(cols)));
         let (cells, (element, bytes)) = self.cells.as_ref().zip(items.numbers())?;
@@ -127,7 +130,7 @@ impl GridDecoder {
     }
 
     fn read_string(&self, text: &[u8], size: Option<(u64, u64)>, draft: &mut Draft) -> Result<(), Cause> {
-        let strings: &Joined = &self.matrix.strings;
+        let strings: &StringGrids = &self.json.strings;
         let text = if strings.legend.get(b' ').is_none() { text.trim_ascii() } else { text };
         match size {
             Some((2.., _)) if memchr::memchr2(b'/', b'\n', text).is_none() => {
@@ -145,9 +148,9 @@ impl GridDecoder {
             }
             Some(items @ [first, ..]) if !b"[]\"{".contains(first) => {
                 let words = items.trim_ascii_end().strip_suffix(b"]").unwrap_or(items).split(|&byte| byte == b',');
-                self.matrix.read_flat(words.clone(), shape(size, words.count())?.1 as usize, draft)
+                self.json.read_flat(words.clone(), shape(size, words.count())?.1 as usize, draft)
             }
-            _ => self.matrix.read_whole(json, draft),
+            _ => self.json.read_whole(json, draft),
         }
     }
 }

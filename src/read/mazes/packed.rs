@@ -4,7 +4,7 @@ use std::io;
 
 use npyz::DType;
 
-use super::cells::Cells;
+use super::numbers::NumberGrids;
 use crate::error::{Cause, message};
 use crate::grid::{Grid, Point};
 use crate::read::NO_SOURCE;
@@ -18,17 +18,17 @@ use crate::simd::{InstructionSet, prefetch, with_simd};
 /// `rows`, `cols`, `source` and `target` come before the cells.
 const FIELD_BYTES: usize = 24;
 
-pub(super) struct Packed {
+pub(super) struct PackedGrids {
     /// The rows that a record has room for, and the columns and the bytes of each.
     rows: usize,
     cols: usize,
     row_bytes: usize,
     /// Reads the cells, if they are costs and not bits.
-    pub costs: Option<Cells>,
+    pub costs: Option<NumberGrids>,
     set: InstructionSet,
 }
 
-impl Packed {
+impl PackedGrids {
     const DTYPE: &str =
         "[('rows','<u4'),('cols','<u4'),('source','<i4',(2,)),('target','<i4',(2,)),('cells','|u1',(H,B))]";
 
@@ -63,7 +63,7 @@ impl Packed {
         let DType::Plain(item) = &**item else { return None };
         let (cols, costs) = match (last.name.as_str(), Element::of(item)?) {
             ("cells", Element::BYTE) => (items.saturating_mul(8), None),
-            ("costs", element) => (*items, Some(Cells::new(element, options))),
+            ("costs", element) => (*items, Some(NumberGrids::new(element, options))),
             _ => return None,
         };
         let (rows, cols, set) = (*rows as usize, cols as usize, options.instruction_set);

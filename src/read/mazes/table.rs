@@ -1,7 +1,7 @@
 //! A maze as one row of a table.
 
 use super::grids::{GridDecoder, check_size, grid_of, stated_size};
-use super::joined::drawn_distance;
+use super::strings::drawn_distance;
 use super::tiled;
 use crate::error::Cause;
 use crate::grid::Point;
@@ -86,7 +86,7 @@ impl<'a> TableMazes<'a> {
             if is_grid && std::mem::replace(&mut has_grid, true) {
                 return Err(Cause::Json("a second grid in one record; keep one".into()).at(json.at));
             }
-            if is_grid { decoder.matrix.read(json, draft).map(|()| true) } else { Ok(false) }
+            if is_grid { decoder.json.read(json, draft).map(|()| true) } else { Ok(false) }
         })?;
         Some(row.and_then(|row| {
             if has_grid {

@@ -133,16 +133,18 @@ fn read_output(row: Row, content: &mut Vec<u8>) -> Result<Form, Fault> {
     })
 }
 
-/// Appends what the assistant says last, if `text` is a JSON list of chat messages.
+/// Appends what the assistant says last, if `text` is a JSON list of chat messages. One with no role is its own.
 fn push_last_message(text: &[u8], out: &mut Vec<u8>) -> Option<()> {
     text.strip_prefix(b"[")?.trim_ascii_start().strip_prefix(b"{")?;
+    let is_assistant =
+        |role: &[u8]| matches!(role, [b'"', name @ .., b'"'] if name.trim_ascii().eq_ignore_ascii_case(b"assistant"));
     let (mut json, mut is_chat, mut last) = (Cursor::new(text, 0), None, None);
     let listed = json.each_item(|json| {
         let message = &text[json.value()?];
-        let role = member(message, "role");
-        is_chat.get_or_insert(role.is_some());
-        if matches!(role, Some([b'"', role @ .., b'"']) if role.trim_ascii().eq_ignore_ascii_case(b"assistant")) {
-            last = member(message, "content");
+        let (role, content) = (member(message, "role"), member(message, "content"));
+        is_chat.get_or_insert(role.or(content).is_some());
+        if role.is_none_or(is_assistant) {
+            last = content.or(last.filter(|_| role.is_none()));
         }
         Ok(())
     });

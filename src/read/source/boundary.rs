@@ -6,12 +6,11 @@ use memchr::{memchr_iter, memrchr};
 
 use super::chunks::{Chunk, Chunks};
 use super::piece::{JobSize, Piece, Source};
+use super::signature::MAX_HEAD_BYTES;
 use crate::error::Cause;
 use crate::grid::Grid;
 use crate::read::fault::{FatalFault, Fault};
 
-/// The widest row fits in this, even as `numpy.savetxt` writes it.
-const MAX_ROW_BYTES: usize = 32 << 20;
 /// The most that is held of one record of a stream: four bytes for each cell of the largest grid.
 const MAX_RECORD_BYTES: u64 = 4 * Grid::MAX_CELLS;
 
@@ -33,7 +32,7 @@ impl RowEnds {
     fn excess(self, text: &[u8]) -> Option<&'static str> {
         let in_rows = self.bytes.iter().filter_map(|&end| memrchr(end, text)).max().unwrap_or(0);
         // A path may be one long string, but it is never longer than the grid before it.
-        let longest_row = MAX_ROW_BYTES + in_rows;
+        let longest_row = MAX_HEAD_BYTES + in_rows;
         if self.bytes.iter().any(|&end| memchr_iter(end, text).count() > self.most) {
             Some("this record is too large: a grid has at most 2^20 rows; is there nothing between the mazes?")
         } else if text.len() - in_rows > longest_row {

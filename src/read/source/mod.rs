@@ -25,4 +25,4 @@ pub(crate) use self::piece::QUERY_BYTES;
 pub(super) use self::piece::{JobSize, Piece, Source, map, single};
 pub(crate) use self::shard::Portion;
 pub use self::shard::Shard;
-pub(super) use self::signature::{HEAD_BYTES, binary_format, expect_text};
+pub(super) use self::signature::{HEAD_BYTES, MAX_HEAD_BYTES, binary_format, expect_text};

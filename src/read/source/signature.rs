@@ -10,6 +10,9 @@ use crate::read::syntax::InputFormat;
 /// How much of a text is looked at to tell how it is written.
 pub(in crate::read) const HEAD_BYTES: usize = 64 << 10;
 
+/// The most of it that is looked at. The widest row fits in this, even as `numpy.savetxt` writes it.
+pub(in crate::read) const MAX_HEAD_BYTES: usize = 32 << 20;
+
 /// The binary format of the input that starts with `head`, if it has one.
 pub(in crate::read) fn binary_format(head: &[u8], stated: Option<InputFormat>) -> io::Result<Option<InputFormat>> {
     use InputFormat::{Arrow, Bmp, Jpeg, Npy, Npz, Parquet, Pgm, Png};

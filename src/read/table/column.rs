@@ -105,13 +105,17 @@ impl Column {
         Ok(Shape::Lists(lengths, Self::of(&items.slice(first, last - first))?.into()))
     }
 
+    /// The same items, as an array with these `axes` in each row.
+    pub fn nested(self, axes: &[usize]) -> Self {
+        axes.iter().rev().fold(self, |items, &length| Shape::Lists(Lengths::Equal(length), items.into()).into())
+    }
+
     /// Divides each list into rows of `width` items, if all are equally long and that fits.
     pub fn in_rows_of(self, width: usize) -> Self {
         let shape = match self.shape {
-            Shape::Lists(Lengths::Equal(length), items) if length.checked_rem(width) == Some(0) => Shape::Lists(
-                Lengths::Equal(length / width),
-                Self::from(Shape::Lists(Lengths::Equal(width), items)).into(),
-            ),
+            Shape::Lists(Lengths::Equal(length), items) if length.checked_rem(width) == Some(0) => {
+                items.nested(&[length / width, width]).shape
+            }
             other => other,
         };
         Self { shape, ..self }

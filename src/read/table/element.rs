@@ -5,6 +5,8 @@ use std::io::Write;
 use npyz::half::f16;
 use npyz::{Endianness, TypeChar, TypeStr};
 
+use crate::read::values::whole;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::read) enum Class {
     Bool,
@@ -116,10 +118,7 @@ impl Element {
         match (self.class, self.bytes, self.is_big_endian) {
             (Class::Signed, 4, false) => narrow(items, |item| i32::from_le_bytes(item).into()),
             (Class::Signed, 8, false) => narrow(items, i64::from_le_bytes),
-            _ => {
-                let numbers = items.chunks_exact(self.bytes).map(|item| self.value(item));
-                numbers.map(|number| Some(number as u32).filter(|&whole| f64::from(whole) == number)).collect()
-            }
+            _ => items.chunks_exact(self.bytes).map(|item| whole(self.value(item))).collect(),
         }
     }
 

@@ -5,16 +5,16 @@ use std::io;
 use memchr::memchr;
 
 use super::names::{Key, RecordKind};
-use super::row::{Fields, Span};
+use super::row::{FieldSpan, Fields};
 use crate::read::fault::{Fault, unusable};
-use crate::read::json::{Cursor, Layout};
+use crate::read::json::{Cursor, RecordLayout};
 use crate::read::options::ReadOptions;
 use crate::read::syntax::InputFormat;
 use crate::simd::InstructionSet;
 
 /// How the records of one file are written.
 pub(in crate::read) struct Json {
-    layout: Layout,
+    layout: RecordLayout,
     kind: &'static RecordKind,
     /// The keys that are kept.
     pub(super) kept: Vec<String>,
@@ -27,8 +27,8 @@ impl Json {
         let is_remark = |line: &&[u8]| line.starts_with(b"//") || line.starts_with(b"```");
         let remarks: usize = head.split_inclusive(|&byte| byte == b'\n').take_while(is_remark).map(<[u8]>::len).sum();
         let set = options.instruction_set;
-        let layout = match (options.format, Layout::of(set, &head[remarks..], kind.unnamed == Key::Grid)) {
-            (Some(InputFormat::Jsonl), _) => Layout::Lines,
+        let layout = match (options.format, RecordLayout::of(set, &head[remarks..], kind.unnamed == Key::Grid)) {
+            (Some(InputFormat::Jsonl), _) => RecordLayout::Lines,
             (None | Some(InputFormat::Json), Some(_)) if remarks > 0 => {
                 return Err(unusable("the JSON is under a comment or a code fence; remove those lines"));
             }
@@ -41,12 +41,12 @@ impl Json {
 
     /// How many bytes at the start of the input come before any record.
     pub(super) fn prologue(&self, head: &[u8]) -> usize {
-        memchr(b'[', head).filter(|_| self.layout == Layout::Array).map_or(0, |bracket| bracket + 1)
+        memchr(b'[', head).filter(|_| self.layout == RecordLayout::Array).map_or(0, |bracket| bracket + 1)
     }
 
     pub(super) fn job_end(&self, text: &[u8], from: usize, is_all: bool) -> Result<Option<usize>, Fault> {
         match self.layout {
-            Layout::Lines => Ok(text.get(from..).and_then(|rest| memchr(b'\n', rest)).map(|end| from + end + 1)),
+            RecordLayout::Lines => Ok(text.get(from..).and_then(|rest| memchr(b'\n', rest)).map(|end| from + end + 1)),
             layout => layout.walk(self.set, text, from, is_all),
         }
     }
@@ -54,8 +54,9 @@ impl Json {
     /// Where the next record starts, past whatever lies between records at `at`.
     #[inline]
     pub(super) fn skip_gap(&self, text: &[u8], at: usize) -> usize {
-        let is_gap =
-            |byte: &&u8| byte.is_ascii_whitespace() || (self.layout == Layout::Array && matches!(byte, b',' | b']'));
+        let is_gap = |byte: &&u8| {
+            byte.is_ascii_whitespace() || (self.layout == RecordLayout::Array && matches!(byte, b',' | b']'))
+        };
         at + text[at..].iter().take_while(is_gap).count()
     }
 
@@ -63,7 +64,7 @@ impl Json {
     #[inline]
     pub(super) fn record_end(&self, text: &[u8], start: usize) -> usize {
         match self.layout {
-            Layout::Lines => memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length + 1),
+            RecordLayout::Lines => memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length + 1),
             _ => Cursor { bytes: text, at: start, set: self.set }.value().map_or(text.len(), |value| value.end),
         }
     }
@@ -79,7 +80,7 @@ impl Json {
         in_place: impl FnMut(Key, &mut Cursor) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
         let start = *at;
-        if self.layout == Layout::Lines {
+        if self.layout == RecordLayout::Lines {
             *at = self.record_end(text, start);
             let mut json = Cursor { bytes: text[..*at].trim_ascii_end(), at: start, set: self.set };
             self.read_record(&mut json, fields, in_place)?;
@@ -100,7 +101,7 @@ impl Json {
         mut in_place: impl FnMut(Key, &mut Cursor) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
         fields.clear();
-        fields.spans.resize(self.kept.len(), Span::default());
+        fields.spans.resize(self.kept.len(), FieldSpan::default());
         let mut read_value = |key: Option<Key>, kept: Option<usize>, json: &mut Cursor| {
             if key.is_none() && kept.is_none() {
                 return json.value().map(drop);
@@ -127,16 +128,16 @@ impl Json {
 
 /// The next value as a CSV field would hold it: a string's content, nothing for null, and anything else as it stands.
 #[inline]
-fn field(json: &mut Cursor, fields: &mut Fields) -> Result<Span, Fault> {
+fn field(json: &mut Cursor, fields: &mut Fields) -> Result<FieldSpan, Fault> {
     let (first, offset, start) = (json.peek(), json.at, fields.unescaped.len());
     if first != Some(b'"') {
         let value = json.value()?;
-        return Ok(Span::of_text(if json.bytes[value.clone()] == *b"null" { 0..0 } else { value }, offset));
+        return Ok(FieldSpan::of_text(if json.bytes[value.clone()] == *b"null" { 0..0 } else { value }, offset));
     }
     json.string(&mut fields.unescaped)?;
     if fields.unescaped.len() == start {
-        return Ok(Span::of_text(offset + 1..json.at - 1, offset));
+        return Ok(FieldSpan::of_text(offset + 1..json.at - 1, offset));
     }
 
-    Ok(Span::of_unescaped(start..fields.unescaped.len(), offset))
+    Ok(FieldSpan::of_unescaped(start..fields.unescaped.len(), offset))
 }

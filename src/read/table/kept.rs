@@ -37,7 +37,7 @@ pub(super) fn field(name: &str, data_type: &DataType) -> FieldRef {
 /// The type of each of `count` kept keys of JSON, from the first records. Nothing for a key that has no value there.
 pub(super) fn json_types(mut head: RowReader, count: usize) -> Vec<Option<DataType>> {
     let mut types = vec![None::<DataType>; count];
-    while head.read().is_some() {
+    while count > 0 && head.read().is_some() {
         for (column, seen) in types.iter_mut().enumerate() {
             let Some((text, first)) = head.kept_text(column) else { continue };
             let text = str::from_utf8(text).unwrap_or_default();

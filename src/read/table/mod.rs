@@ -33,4 +33,5 @@ pub(super) use self::open::refuse_text_options;
 pub(super) use self::request::{Request, Style, Table};
 pub(super) use self::row::{Columns, Row};
 pub(super) use self::rows::{RowReader, Rows};
-pub(super) use self::value::{number, whole};
+pub(super) use self::value::number;
+pub(super) use super::values::whole;

@@ -14,11 +14,8 @@ use super::value::number;
 use super::{ipc, kept, numpy, parquet};
 use crate::error::message;
 use crate::read::fault::{Fault, refusal};
-use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, Piece, RowEnds, TextSource};
+use crate::read::source::{self, Chunk, Chunks, HEAD_BYTES, MAX_HEAD_BYTES, Piece, RowEnds, TextSource};
 use crate::read::syntax::InputFormat;
-
-/// The most of a text that is searched for the keys to keep, or for a decimal point.
-const MAX_HEAD_BYTES: usize = 32 << 20;
 
 impl Table {
     /// Opens a file that can only be a table.
@@ -102,11 +99,7 @@ impl Table {
         let content = Arc::new(json);
         let (head, types) = loop {
             let head = head_of(&mut chunks, size, Rows::Json(Arc::clone(&content)))?;
-            let types = if request.options.keep.is_empty() {
-                Vec::new()
-            } else {
-                kept::json_types(head.content.reader(&head), request.options.keep.len())
-            };
+            let types = kept::json_types(head.content.reader(&head), request.options.keep.len());
             match types.iter().position(Option::is_none).map(|column| &request.options.keep[column]) {
                 None => break (head, types),
                 Some(_) if head.text.bytes().len() == size && size < MAX_HEAD_BYTES => size *= 8,
@@ -122,13 +115,8 @@ impl Table {
                 keys = row.map_or(keys, |row| keys.union(row.keys()));
             }
         }
-        let kept = request
-            .options
-            .keep
-            .iter()
-            .zip(types.iter().flatten())
-            .map(|(name, found)| kept::field(name, found))
-            .collect();
+        let names = request.options.keep.iter();
+        let kept = names.zip(types.iter().flatten()).map(|(name, found)| kept::field(name, found)).collect();
         let text = TextSource {
             chunks,
             content,

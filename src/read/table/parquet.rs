@@ -47,7 +47,7 @@ pub(super) fn open(bytes: Chunk, request: Request) -> io::Result<Table> {
     let groups = groups(declared.metadata().row_groups(), &selection)?;
     let file = Arc::new(File { bytes, declared, viewed, selection });
     let wanted = 0..groups.last().map_or(0, |group| group.rows.end);
-    let jobs = |wanted| Jobs { file: Arc::clone(&file), groups: groups.clone(), wanted, ready: VecDeque::new() };
+    let jobs = |wanted| GroupJobs { file: Arc::clone(&file), groups: groups.clone(), wanted, ready: VecDeque::new() };
     let size = JobSize::Bytes(HEAD_BYTES);
     let head_rows = groups.first().map_or(0, |group| size.rows(group.row_bytes).min(group.rows.end));
     let no_rows = || Piece::of_rows(Rows::binary(|| Ok(Decoded::default())), 0..0, 0);
@@ -101,7 +101,7 @@ fn decoded_bytes(leaf: &ColumnChunkMetaData) -> u64 {
     }
 }
 
-struct Jobs {
+struct GroupJobs {
     file: Arc<File>,
     groups: Vec<RowGroup>,
     /// The rows that are in no job yet.
@@ -109,7 +109,7 @@ struct Jobs {
     ready: VecDeque<Piece<Rows>>,
 }
 
-impl Jobs {
+impl GroupJobs {
     /// Makes the jobs of the next row group.
     fn prepare(&mut self, size: JobSize) {
         let group = &self.groups[self.groups.partition_point(|group| group.rows.end <= self.wanted.start)];
@@ -136,7 +136,7 @@ impl Jobs {
     }
 }
 
-impl Source<Rows> for Jobs {
+impl Source<Rows> for GroupJobs {
     fn next(&mut self, size: JobSize) -> io::Result<Option<Piece<Rows>>> {
         if self.ready.is_empty() && !self.wanted.is_empty() {
             self.prepare(size);

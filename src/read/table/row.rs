@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::column::{Column, Value};
 use super::names::{Key, Keys};
-use super::value::whole;
+
 use crate::error::Cause;
 use crate::grid::Point;
 use crate::read::fault::Fault;
+use crate::read::values::whole;
 
 /// The columns of some rows of a binary table. Two may have one key, if each row uses only one of them.
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl Columns {
 
 /// Where a field of a text is.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Span {
+pub(super) struct FieldSpan {
     /// In the job's text, or in [`Fields::unescaped`].
     start: usize,
     end: usize,
@@ -57,7 +58,7 @@ pub(super) struct Span {
     offset: usize,
 }
 
-impl Span {
+impl FieldSpan {
     #[inline]
     pub fn of_text(range: Range<usize>, offset: usize) -> Self {
         Self { start: range.start, end: range.end, is_unescaped: false, offset }
@@ -85,9 +86,9 @@ impl Span {
 #[derive(Default)]
 pub(in crate::read) struct Fields {
     /// In CSV every field, and in JSON those that are kept.
-    pub(super) spans: Vec<Span>,
+    pub(super) spans: Vec<FieldSpan>,
     pub(super) unescaped: Vec<u8>,
-    by_key: [Span; Key::COUNT],
+    by_key: [FieldSpan; Key::COUNT],
     keys: Keys,
     /// The keys that the row gives twice, with different values.
     conflicts: Keys,
@@ -102,12 +103,12 @@ impl Fields {
     }
 
     #[inline]
-    pub(super) fn get<'a>(&'a self, text: &'a [u8], span: Span) -> &'a [u8] {
+    pub(super) fn get<'a>(&'a self, text: &'a [u8], span: FieldSpan) -> &'a [u8] {
         &(if span.is_unescaped { &self.unescaped } else { text })[span.start..span.end]
     }
 
     #[inline]
-    pub(super) fn set(&mut self, text: &[u8], key: Key, span: Span) {
+    pub(super) fn set(&mut self, text: &[u8], key: Key, span: FieldSpan) {
         let earlier = self.by_key[key as usize];
         if self.keys.has(key) && !earlier.is_empty() {
             if span.is_empty() || self.get(text, earlier) == self.get(text, span) {

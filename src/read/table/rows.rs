@@ -18,11 +18,11 @@ use crate::read::source::Piece;
 pub(in crate::read) enum Rows {
     Delimited(Arc<Delimited>),
     Json(Arc<Json>),
-    Binary(Block),
+    Binary(LazyRows),
 }
 
 /// Rows of a binary table. They are decoded by the thread that first reads them, and not at all if none does.
-pub(in crate::read) struct Block(Box<LazyLock<Result<Decoded, String>, Decode>>);
+pub(in crate::read) struct LazyRows(Box<LazyLock<Result<Decoded, String>, Decode>>);
 
 type Decode = Box<dyn FnOnce() -> Result<Decoded, String> + Send>;
 
@@ -34,13 +34,13 @@ pub(super) struct Decoded {
 
 impl Rows {
     pub(super) fn binary(decode: impl FnOnce() -> Result<Decoded, String> + Send + 'static) -> Self {
-        Self::Binary(Block(Box::new(LazyLock::new(Box::new(decode)))))
+        Self::Binary(LazyRows(Box::new(LazyLock::new(Box::new(decode)))))
     }
 
     /// Fails if the rows have been read, and could not be decoded.
     pub fn check_decoded(&self) -> io::Result<()> {
         match self {
-            Self::Binary(Block(block)) if let Some(Err(cause)) = LazyLock::get(block) => Err(unusable(cause)),
+            Self::Binary(LazyRows(block)) if let Some(Err(cause)) = LazyLock::get(block) => Err(unusable(cause)),
             _ => Ok(()),
         }
     }
@@ -54,7 +54,7 @@ impl Rows {
                 (Syntax::Delimited(delimited, Splitter::new(delimited.delimiter)), text.len())
             }
             Self::Json(json) => (Syntax::Json(json), text.len()),
-            Self::Binary(Block(block)) => (Syntax::Binary(LazyLock::force(block).as_ref()), count),
+            Self::Binary(LazyRows(block)) => (Syntax::Binary(LazyLock::force(block).as_ref()), count),
         };
         RowReader { syntax, text, fields: Fields::default(), start: 0, at: 0, end }
     }

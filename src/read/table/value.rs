@@ -8,7 +8,7 @@ use super::names::Key;
 use crate::error::Cause;
 use crate::grid::Expected;
 use crate::read::json::Cursor;
-use crate::read::values::{may_be_thousands, parse_number};
+use crate::read::values::{may_be_thousands, parse_number, whole};
 
 /// How spreadsheets, R, numpy and Python write a value that is not there.
 const MISSING_WORDS: [&str; 7] = ["", "null", "none", "nan", "na", "n/a", "#n/a"];
@@ -149,13 +149,6 @@ pub(in crate::read) fn number(text: &[u8]) -> Option<f64> {
     }
     let is_word = text.last().is_some_and(u8::is_ascii_alphabetic);
     parse_number(text).filter(|_| !is_word && !may_be_thousands(text))
-}
-
-#[inline]
-pub(in crate::read) fn whole<T: TryFrom<u64>>(number: f64) -> Option<T> {
-    Some(number as i64)
-        .filter(|&whole| whole as f64 == number)
-        .and_then(|whole| u64::try_from(whole).ok()?.try_into().ok())
 }
 
 /// The numbers of `[12,7]` or `[12, 7]`, which is how nearly every point is written.

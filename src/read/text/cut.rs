@@ -4,7 +4,7 @@ use memchr::memchr;
 
 use super::dialect::Dialect;
 use super::kind::LineKind;
-use super::lines::line_at;
+use super::lines::{self, line_at};
 use super::openings::OPENING_BYTES;
 
 impl Dialect {
@@ -43,9 +43,7 @@ impl Dialect {
     fn cut_before_preamble(&self, bytes: &[u8], mut at: usize) -> Option<usize> {
         loop {
             at = self.cut_after_rows(bytes, at)?;
-            while at < bytes.len() && self.kind_at(bytes, at) == LineKind::Blank {
-                at += line_at(bytes, at).len();
-            }
+            at = lines::past(bytes, at, |line| self.kind_at(line, 0) == LineKind::Blank);
             memchr(b'\n', &bytes[at..])?;
             if self.kind_at(bytes, at) != LineKind::Row {
                 return Some(at);

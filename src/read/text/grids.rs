@@ -7,7 +7,7 @@ use super::preamble::{self, Preamble};
 use super::trimmed::Extent;
 use super::{count, survey};
 use crate::error::{Cause, Message, message};
-use crate::read::fault::Fault;
+use crate::read::fault::{Fault, offset_in};
 use crate::read::format::Format;
 use crate::read::legend::{Cell, Legend};
 use crate::read::options::ReadOptions;
@@ -75,10 +75,8 @@ impl TextGrids {
         }
         let extent = self.dialect.is_trimmed().then(|| Extent::measure(&self.dialect, bytes, *at, &preamble));
         self.read_rows(bytes, at, &preamble, extent, draft).inspect_err(|_| {
-            *at = extent.map_or(*at, |extent| extent.end);
-            while extent.is_none() && self.dialect.kind_at(bytes, *at) == LineKind::Row {
-                *at += line_at(bytes, *at).len();
-            }
+            let is_row = |line: &[u8]| self.dialect.kind_at(line, 0) == LineKind::Row;
+            *at = extent.map_or_else(|| lines::past(bytes, *at, is_row), |extent| extent.end);
         })?;
         if extent.is_some_and(|extent| extent.is_doubtful) {
             let doubt = message! {
@@ -151,7 +149,7 @@ impl TextGrids {
         if grid.push_tidied(&self.tidy_legend, least_cols, |row| self.dialect.tidy(line, row)) {
             return Ok(());
         }
-        let place = |cell: &[u8]| at + (cell.as_ptr().addr() - line.as_ptr().addr());
+        let place = |cell: &[u8]| at + offset_in(line, cell);
         self.dialect.each_cell(line, |cell| {
             grid.push_word(&self.dialect.legend, cell).map_err(|cause| cause.at(place(cell)))
         })?;

@@ -11,7 +11,7 @@ use super::title::reads_as_title;
 use crate::error::{Message, message};
 use crate::read::legend::{Values, is_named};
 use crate::read::options::ReadOptions;
-use crate::read::values::parse_cost;
+use crate::read::values::{self, parse_cost};
 
 /// What a column that numbers the rows is called, in any letter case.
 const INDEX_NAMES: [&str; 6] = ["id", "idx", "index", "row", "y", "unnamed: 0"];
@@ -27,7 +27,7 @@ pub(super) struct Labels {
 
 /// How to know a line of column names, which may come above each grid of a file.
 enum Names {
-    Counted(Style),
+    Counted(Numbering),
     /// It opens with this name.
     Corner(Vec<u8>),
     /// It looks like a row, so only the first line of the file can be one.
@@ -37,14 +37,13 @@ enum Names {
 impl Labels {
     /// The labels of a file in which `rows` follow the line `first`, if it has any.
     pub fn find(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
-        let are_letters_cells =
-            |style: &Style| matches!(style.prefix[..], [a @ (b'A' | b'a')] if is_named((a + 2).into(), options));
-        match Style::of(first).filter(|style| !are_letters_cells(style)) {
+        let are_letters_cells = |numbering: &Numbering| matches!(numbering.prefix[..], [a @ (b'A' | b'a')] if is_named((a + 2).into(), options));
+        match Numbering::of(first).filter(|numbering| !are_letters_cells(numbering)) {
             _ if rows.is_empty() => Ok(None),
             None if may_letter_two_columns(first, rows[0], options) => Err(message! {
             "the first line may name the columns or may be a row of marks; give " [Header = "yes"] " or " [Header = "no"]
             }),
-            Some(style) => Self::counted(style, first, rows, options),
+            Some(numbering) => Self::counted(numbering, first, rows, options),
             None => Self::with_named_index(first, rows, options),
         }
     }
@@ -57,16 +56,21 @@ impl Labels {
     }
 
     /// For names that count off the columns.
-    fn counted(style: Style, first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
-        let (delimiter, is_named) = (delimiter_of(first), !style.prefix.is_empty());
-        let has_row_names = if style.has_corner {
+    fn counted(
+        numbering: Numbering,
+        first: &[u8],
+        rows: &[&[u8]],
+        options: &ReadOptions,
+    ) -> Result<Option<Self>, Message> {
+        let (delimiter, is_named) = (delimiter_of(first), !numbering.prefix.is_empty());
+        let has_row_names = if numbering.has_corner {
             !opens_with_empty_field(rows[0])
         } else {
             is_named && words(rows[0]).count() == names(first).count() + 1
         };
-        let is_numbered = delimiter.is_some() && style.first_number == 0 && names(first).count() > 2;
+        let is_numbered = delimiter.is_some() && numbering.first_number == 0 && names(first).count() > 2;
         let is_labels = has_row_names || is_named || is_numbered && !is_row_of_numbers(first, rows, options)?;
-        Ok(is_labels.then_some(Self { names: Names::Counted(style), delimiter, has_row_names }))
+        Ok(is_labels.then_some(Self { names: Names::Counted(numbering), delimiter, has_row_names }))
     }
 
     /// For a name above each column, when the first column numbers the rows.
@@ -77,7 +81,7 @@ impl Labels {
         let Some(end) = first.iter().position(is_divider).filter(|_| fields(first) == fields(rows[0])) else {
             return Ok(None);
         };
-        let (corner, others) = (lines::unquoted(&first[..end]), Style::of(&first[end + 1..]));
+        let (corner, others) = (lines::unquoted(&first[..end]), Numbering::of(&first[end + 1..]));
         let is_index_name = INDEX_NAMES.iter().any(|name| corner.eq_ignore_ascii_case(name.as_bytes()));
         let is_text =
             reads_as_title(first) || is_index_name && !(corner.len() == 1 && is_named(corner[0].into(), options));
@@ -100,14 +104,16 @@ impl Labels {
     pub fn is_column_names(&self, line: &[u8]) -> bool {
         match &self.names {
             // Two bare numbers with no corner are the row `0,1`.
-            Names::Counted(style) if style.prefix.is_empty() && !self.has_row_names && names(line).count() <= 2 => {
+            Names::Counted(numbering)
+                if numbering.prefix.is_empty() && !self.has_row_names && names(line).count() <= 2 =>
+            {
                 false
             }
             // No row lacks its name.
-            Names::Counted(style) if style.has_corner && self.has_row_names && names(line).count() == 1 => {
+            Names::Counted(numbering) if numbering.has_corner && self.has_row_names && names(line).count() == 1 => {
                 opens_with_empty_field(line)
             }
-            Names::Counted(style) => Style::of(line).is_some_and(|other| other == *style),
+            Names::Counted(numbering) => Numbering::of(line).is_some_and(|other| other == *numbering),
             Names::Corner(corner) => line.starts_with(corner),
             Names::FirstLine => false,
         }
@@ -122,7 +128,7 @@ impl Labels {
 
 /// Whether a line counts off columns, as `0,1,2` or `A,B,C` does.
 pub(super) fn is_counted(line: &[u8]) -> bool {
-    Style::of(line).is_some()
+    Numbering::of(line).is_some()
 }
 
 /// Whether the line `A,B` may name the columns of a `row` of numbers, and nobody has said what it is.
@@ -159,8 +165,7 @@ fn numbered_rows(rows: &[&[u8]]) -> usize {
 
 /// A whole number, which may be written as a float.
 fn whole(word: &[u8]) -> Option<u64> {
-    let number = str::from_utf8(word).ok()?.parse::<f64>().ok()?;
-    (number as u64 as f64 == number).then_some(number as u64)
+    values::whole(str::from_utf8(word).ok()?.parse().ok()?)
 }
 
 fn delimiter_of(line: &[u8]) -> Option<u8> {
@@ -169,7 +174,7 @@ fn delimiter_of(line: &[u8]) -> Option<u8> {
 
 /// How a line counts off its columns.
 #[derive(PartialEq, Eq)]
-struct Style {
+struct Numbering {
     /// Whether an empty field comes first, above the names of the rows.
     has_corner: bool,
     /// The letters before each number, or the first name if columns are lettered.
@@ -177,7 +182,7 @@ struct Style {
     first_number: u64,
 }
 
-impl Style {
+impl Numbering {
     fn of(line: &[u8]) -> Option<Self> {
         let (first, has_corner) = (names(line).next()?, opens_with_empty_field(line));
         // `A,B` alone may be a row that holds a source and a target.

@@ -22,6 +22,12 @@ pub(super) fn each(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || bytes.split_off(..line_at(bytes, 0).len()).filter(|line| !line.is_empty()))
 }
 
+/// Where the first line from `at` on starts that is not to be passed, or else the end.
+#[inline]
+pub(super) fn past(bytes: &[u8], at: usize, is_passed: impl Fn(&[u8]) -> bool) -> usize {
+    at + each(&bytes[at..]).take_while(|line| is_passed(line)).map(<[u8]>::len).sum::<usize>()
+}
+
 pub(super) fn without_ending(line: &[u8]) -> &[u8] {
     trim_end(line, |byte| matches!(byte, b'\n' | b'\r'))
 }

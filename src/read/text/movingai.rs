@@ -53,7 +53,7 @@ impl MovingAiMap {
 /// The stated height and width, and where the rows start.
 fn header(bytes: &[u8]) -> Option<((u64, u64), usize)> {
     let (mut height, mut width, mut at) = (None, None, 0);
-    for line in bytes.split_inclusive(|&byte| byte == b'\n').take(8) {
+    for line in lines::each(bytes).take(8) {
         at += line.len();
         let mut words = str::from_utf8(line).ok()?.split_ascii_whitespace();
         match words.next() {
@@ -67,10 +67,6 @@ fn header(bytes: &[u8]) -> Option<((u64, u64), usize)> {
 }
 
 impl Format for MovingAiMap {
-    fn cut(&self, _: &[u8], _: usize) -> Option<usize> {
-        None
-    }
-
     fn skip_gap(&self, bytes: &[u8], at: usize) -> usize {
         self.rows.skip_gap(bytes, at)
     }

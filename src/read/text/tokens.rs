@@ -6,8 +6,8 @@ use memchr::{memchr, memmem};
 
 use super::lines::line_at;
 use crate::error::Cause;
-use crate::grid::{Expected, Point};
-use crate::read::fault::Fault;
+use crate::grid::{Expected, ODD_COLUMNS, Point};
+use crate::read::fault::{Fault, offset_in};
 use crate::read::format::Format;
 use crate::read::pack::Draft;
 
@@ -77,7 +77,7 @@ fn read_line(line: &[u8], draft: &mut Draft) -> Result<(), Cause> {
         return Err(Cause::other("a line of tokens opens with <ADJLIST_START>"));
     }
     let mut joins = section(line, "<ADJLIST_START>", "<ADJLIST_END>")?;
-    let line = &line[joins.as_ptr_range().end.addr() - line.as_ptr().addr()..];
+    let line = &line[offset_in(line, joins) + joins.len()..];
     if memmem::find(line, b"<ADJLIST_START>").is_some() {
         return Err(Cause::other("a second maze follows on this line; give each a line of its own"));
     }
@@ -99,7 +99,6 @@ fn read_line(line: &[u8], draft: &mut Draft) -> Result<(), Cause> {
     let stride = (last.col as usize + 2).div_ceil(64);
     let words = maze.grid.reshape(u64::from(last.row) + 2, u64::from(last.col) + 2)?;
     for (row, words) in words.chunks_exact_mut(stride).enumerate() {
-        const ODD_COLUMNS: u64 = 0xaaaa_aaaa_aaaa_aaaa;
         words.fill(if row % 2 == 1 { ODD_COLUMNS } else { 0 });
         words[stride - 1] &= !(!0 << ((last.col + 2) % 64));
     }

@@ -7,7 +7,7 @@ pub(in crate::read) use self::header::is_scenario;
 pub(super) use self::header::{Header, Strictness};
 pub(super) use self::split::Splitter;
 use super::names::{Key, Keys};
-use super::row::{Fields, Span};
+use super::row::{FieldSpan, Fields};
 use crate::error::Cause;
 use crate::read::fault::Fault;
 
@@ -68,7 +68,7 @@ impl Delimited {
     ) -> Option<Result<(), Fault>> {
         let start = *at;
         *at = splitter.split(text, start, self.has_text, fields);
-        let is_blank = |span: &Span| fields.get(text, *span).trim_ascii().is_empty();
+        let is_blank = |span: &FieldSpan| fields.get(text, *span).trim_ascii().is_empty();
         let filled = fields.spans.iter().rposition(|span| !is_blank(span)).map_or(0, |last| last + 1);
         let is_gap = filled == 0 && (!self.has_empty_records || text[start..*at].trim_ascii().is_empty());
         if is_gap || text[start..].starts_with(b"```") {
@@ -76,7 +76,7 @@ impl Delimited {
         }
         for (column, key) in self.keys.iter().enumerate() {
             if let Some(key) = *key {
-                let span = fields.spans.get(column).copied().unwrap_or(Span::of_text(0..0, start));
+                let span = fields.spans.get(column).copied().unwrap_or(FieldSpan::of_text(0..0, start));
                 fields.set(
                     text,
                     key,

@@ -4,8 +4,8 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use memchr::{memchr, memchr2, memchr3};
 
 use crate::error::Cause;
-use crate::read::fault::Fault;
-use crate::read::table::row::{Fields, Span};
+use crate::read::fault::{Fault, offset_in};
+use crate::read::table::row::{FieldSpan, Fields};
 
 /// The delimiter of rows that have one field. No row holds it.
 pub(super) const NO_DELIMITER: u8 = b'\n';
@@ -101,7 +101,7 @@ impl Splitter {
                 at += length.unwrap_or(rest.len());
                 offset..at
             };
-            fields.spans.push(Span::of_text(field, offset));
+            fields.spans.push(FieldSpan::of_text(field, offset));
             match text.get(at) {
                 None | Some(b'\n' | b'\r') => return Some(at),
                 Some(&next) if next == self.delimiter => at += 1,
@@ -124,7 +124,7 @@ impl Splitter {
             (read, written) = (read + more_read, written + more_written);
             match result {
                 ReadFieldResult::Field { .. } => {
-                    fields.spans.push(Span::of_unescaped(field.1..written, start + field.0))
+                    fields.spans.push(FieldSpan::of_unescaped(field.1..written, start + field.0))
                 }
                 ReadFieldResult::InputEmpty => continue,
                 ReadFieldResult::End | ReadFieldResult::OutputFull => return,
@@ -135,11 +135,11 @@ impl Splitter {
 }
 
 /// A name without the quote that kept a spreadsheet from running it as a formula, or any padding.
-pub(super) fn without_guard(text: &[u8], fields: &Fields, span: Span, is_padded: bool) -> Span {
+pub(super) fn without_guard(text: &[u8], fields: &Fields, span: FieldSpan, is_padded: bool) -> FieldSpan {
     let field = fields.get(text, span);
     let name = match if is_padded { field.trim_ascii() } else { field } {
         [b'\'', name @ ..] if matches!(name, [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..]) => name,
         name => name,
     };
-    span.part(name.as_ptr().addr() - field.as_ptr().addr(), name.len())
+    span.part(offset_in(field, name), name.len())
 }

@@ -10,7 +10,7 @@ use super::array::{Array, Item};
 use crate::grid::Grid;
 use crate::read::fault::unusable;
 use crate::read::source::{Chunk, JobSize, Piece, Source};
-use crate::read::table::column::{Column, Lengths, Shape};
+use crate::read::table::column::{Column, Shape};
 use crate::read::table::element::{Class, Element};
 use crate::read::table::names::{Key, Keys};
 use crate::read::table::request::{Style, Table};
@@ -23,7 +23,7 @@ type Decode = fn(&Planes, [usize; 2], &mut Vec<u8>) -> Result<[[i32; 2]; 2], &'s
 
 const NO_END: [i32; 2] = [-1; 2];
 
-pub(super) struct Layout {
+pub(super) struct LayoutArrays {
     /// The arrays of each split, which follow one another.
     splits: Vec<Vec<(Element, Array)>>,
     size: [usize; 2],
@@ -31,7 +31,7 @@ pub(super) struct Layout {
     wanted: Range<u64>,
 }
 
-impl Layout {
+impl LayoutArrays {
     /// Takes `inputs` if they are easy-to-hard's `(N,3,P,P)`: a cell is 2×2 pixels, and one more pixel goes all round.
     pub fn of_pictures(inputs: Array) -> Result<Self, Box<Array>> {
         match (inputs.item(), &inputs.shape[..]) {
@@ -111,7 +111,7 @@ impl Layout {
     }
 }
 
-impl Source<Rows> for Layout {
+impl Source<Rows> for LayoutArrays {
     fn next(&mut self, size: JobSize) -> io::Result<Option<Piece<Rows>>> {
         let (wanted, most) = (self.wanted.clone(), size.rows(self.row_bytes()));
         let Some((arrays, span)) = self.spans().find(|(_, span)| !wanted.is_empty() && span.contains(&wanted.start))
@@ -142,8 +142,7 @@ impl Source<Rows> for Layout {
 }
 
 fn column(element: Element, numbers: Buffer, axes: &[usize]) -> Column {
-    let lists = |items: Column, length: &usize| Shape::Lists(Lengths::Equal(*length), items.into()).into();
-    axes.iter().rev().fold(Shape::Numbers(element, numbers).into(), lists)
+    Column::from(Shape::Numbers(element, numbers)).nested(axes)
 }
 
 /// Whether the number at `index` of a plane of 0 and 1 is 1.

@@ -13,7 +13,7 @@ use bytes::Bytes;
 use super::array::{Array, Item};
 use crate::read::fault::unusable;
 use crate::read::source::Chunk;
-use crate::read::table::column::{Column, Lengths, Shape};
+use crate::read::table::column::{Column, Shape};
 use crate::read::table::element::{Class, Element};
 
 /// The most that one value may take if it is repeated for every row.
@@ -75,13 +75,13 @@ pub(super) struct Items {
 impl Items {
     pub fn into_column(self) -> Column {
         let numbers = |element, bytes| Column::from(Shape::Numbers(element, Bytes::from_owner(bytes).into()));
-        let lists = |items: Column, length: &usize| Shape::Lists(Lengths::Equal(*length), items.into()).into();
+
         let items = match self.item {
             Item::Number(element) => numbers(element, self.bytes),
-            Item::Record { bytes } => lists(numbers(Element::BYTE, self.bytes), &bytes),
+            Item::Record { bytes } => numbers(Element::BYTE, self.bytes).nested(&[bytes]),
             Item::Text { .. } => Shape::Texts(BinaryViewArray::from_iter_values(self.texts())).into(),
         };
-        self.axes.iter().rev().fold(items, lists)
+        items.nested(&self.axes)
     }
 
     pub fn to_arrow(&self, rows: usize) -> io::Result<ArrayRef> {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use self::archive::Archive;
 use self::array::Array;
-use self::layouts::Layout;
+use self::layouts::LayoutArrays;
 use self::member::Member;
 use super::kept;
 use super::names::{Key, Keys};
@@ -23,7 +23,7 @@ use crate::read::source::{Chunk, Chunks, JobSize, Piece, Source};
 pub(super) fn open_npy(chunks: Chunks, request: Request) -> io::Result<Table> {
     kept::find(&request.options.keep, &[])?;
     let (key, array) = (request.kind.unnamed, Array::open(chunks)?);
-    match if key == Key::Grid { Layout::of_pictures(array) } else { Err(array.into()) } {
+    match if key == Key::Grid { LayoutArrays::of_pictures(array) } else { Err(array.into()) } {
         Ok(layout) => layout.open(),
         Err(array) => open(vec![(key, Member::new("the array", *array))], Vec::new()),
     }
@@ -33,7 +33,7 @@ pub(super) fn open_npz(file: Chunk, request: Request) -> io::Result<Table> {
     let file = Arc::new(file);
     let mut archive = Archive::open(&file)?;
     if request.kind.unnamed == Key::Grid
-        && let Some(layout) = Layout::of_goals(&mut archive)?
+        && let Some(layout) = LayoutArrays::of_goals(&mut archive)?
     {
         return kept::find(&request.options.keep, &[]).and_then(|_| layout.open());
     }

@@ -2,11 +2,11 @@
 
 use crate::error::Cause;
 use crate::grid::{Grid, Point};
-use crate::read::fault::Fault;
+use crate::read::fault::{Fault, offset_in};
 use crate::read::pack::Draft;
 use crate::read::side_bits::SideBits;
 use crate::read::text::lines;
-use crate::read::values::{parse_number, parse_prefixed};
+use crate::read::values::{parse_number, parse_prefixed, whole};
 
 /// Reads the rows of `text`, which starts at `start`.
 pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
@@ -19,7 +19,7 @@ pub(super) fn read(bits: SideBits, text: &[u8], start: usize, draft: &mut Draft)
         let words = line.chunk_by(move |one, next| is_split && !is_gap(one) && !is_gap(next));
         words.filter(move |word| !is_gap(&word[0]))
     };
-    let place = |word: &[u8]| start + (word.as_ptr().addr() - text.as_ptr().addr());
+    let place = |word: &[u8]| start + offset_in(text, word);
     let (values, cols, mut rows) = (&mut draft.scratch, rows_of(text).next().map_or(0, |line| words(line).count()), 0);
     values.clear();
     for line in rows_of(text) {
@@ -51,7 +51,7 @@ fn value_of(word: &[u8]) -> Option<u8> {
         // `numpy.savetxt` writes whole numbers as floats.
         _ => {
             let value = parse_prefixed(word).map(f64::from).or_else(|| parse_number(word))?;
-            (f64::from(value as u8 % 16) == value).then_some(value as u8)
+            whole(value).filter(|&value| value < 16)
         }
     }
 }

@@ -63,11 +63,10 @@ pub(super) struct Divider<'a> {
 impl Divider<'_> {
     /// The bounds of the drawing whose titles, if it has any, are at `at`.
     pub(super) fn bounds(&self, bytes: &[u8], at: usize) -> Bounds {
-        let titles = lines::each(&bytes[at..]).take_while(|line| is_blank(line) || is_title(line));
-        let start = at + titles.map(<[u8]>::len).sum::<usize>();
-        let (mut above, mut doubt) = (self.part(bytes, start), None);
+        let start = lines::past(bytes, at, |line| is_blank(line) || is_title(line));
+        let (mut above, mut doubt) = (self.section(bytes, start), None);
         while let Some((blank, next)) = past_blank(bytes, &above) {
-            let below = self.part(bytes, next);
+            let below = self.section(bytes, next);
             let verdict = match past_blank(bytes, &below) {
                 Some((_, after)) if !below.has_cells => judge_lone_posts(&above, &below, line_at(bytes, after)),
                 _ => self.judge(&above, blank, &below),
@@ -83,7 +82,7 @@ impl Divider<'_> {
     }
 
     /// The lines from `start` to the first row of posts that no visible row of cells follows.
-    fn part<'a>(&self, bytes: &'a [u8], start: usize) -> Section<'a> {
+    fn section<'a>(&self, bytes: &'a [u8], start: usize) -> Section<'a> {
         let top = line_at(bytes, start);
         let mut part = Section { top, bottom: top, end: start, has_cells: false, has_source: false, side_gaps: 0 };
         let sides = [indent(top), top.trim_ascii_end().len().saturating_sub(1)];

@@ -14,7 +14,7 @@ use std::ops::Range;
 use crate::error::{Cause, message};
 use crate::grid::{Grid, Point};
 use crate::read::blocks::greatest_common_divisor;
-use crate::read::fault::Fault;
+use crate::read::fault::{Fault, offset_in};
 use crate::read::legend::Legend;
 use crate::read::pack::Draft;
 
@@ -121,7 +121,7 @@ fn crowded() -> Cause {
 pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft) -> Result<(), Fault> {
     let text = str::from_utf8(text).map_err(|error| misplaced().at(start + error.valid_up_to()))?;
     let line = |line: &str| {
-        let first = start + (line.as_ptr().addr() - text.as_ptr().addr());
+        let first = start + offset_in(text.as_bytes(), line.as_bytes());
         Vec::from_iter(line.trim_end().char_indices().map(|(offset, symbol)| (first + offset, symbol)))
     };
     let sketch = Sketch(text.lines().map(line).collect());

@@ -90,17 +90,14 @@ impl Drawing {
 
     /// The bounds of the maze whose titles, if it has any, are at `at`.
     fn bounds(&self, bytes: &[u8], at: usize) -> Bounds {
-        let past = |at: usize, is_passed: &dyn Fn(&[u8]) -> bool| {
-            at + lines::each(&bytes[at..]).take_while(|line| is_passed(line)).map(<[u8]>::len).sum::<usize>()
-        };
         let start = match self.style {
             Style::Posts => {
                 return Divider { legend: &self.legend, are_ends_given: self.are_ends_given }.bounds(bytes, at);
             }
-            Style::Boxes => past(at, &|line| is_blank(line) || line.is_ascii() && is_title(line)),
-            Style::Bits(_) => past(at, &is_blank),
+            Style::Boxes => lines::past(bytes, at, |line| is_blank(line) || line.is_ascii() && is_title(line)),
+            Style::Bits(_) => lines::past(bytes, at, is_blank),
         };
-        Bounds { start, end: past(start, &|line| !is_blank(line)), doubt: None }
+        Bounds { start, end: lines::past(bytes, start, |line| !is_blank(line)), doubt: None }
     }
 }
 
@@ -120,11 +117,8 @@ impl Format for Drawing {
         }
     }
 
-    fn skip_gap(&self, bytes: &[u8], mut at: usize) -> usize {
-        while at < bytes.len() && is_blank(line_at(bytes, at)) {
-            at += line_at(bytes, at).len();
-        }
-        at
+    fn skip_gap(&self, bytes: &[u8], at: usize) -> usize {
+        lines::past(bytes, at, is_blank)
     }
 
     fn read(&self, bytes: &[u8], at: &mut usize, draft: &mut Draft) -> Result<(), Fault> {

@@ -24,7 +24,7 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
     else {
         return Err(Cause::other("a drawing starts with a row of posts and walls, such as +--+--+").at(start));
     };
-    let (pitch, rows) = (pitch + 1, text.split_inclusive(|&byte| byte == b'\n').count());
+    let (pitch, rows) = (pitch + 1, lines::each(text).count());
     if pitch < 2 || !(first.len() - indent - 1).is_multiple_of(pitch) || rows < 3 || rows.is_multiple_of(2) {
         return Err(Cause::other("a drawing needs evenly spaced posts, above and below every row of cells").at(start));
     }
@@ -32,7 +32,7 @@ pub(super) fn read(legend: &Legend, text: &[u8], start: usize, draft: &mut Draft
     let cols = 2 * ((first.len() - indent) / pitch) + 1;
     maze.grid.reshape(rows as u64, cols as u64).map_err(|size| Cause::from(size).at(start))?.fill(0);
     let mut at = start;
-    for (row, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+    for (row, line) in lines::each(text).enumerate() {
         let drawn = line.trim_ascii_end();
         if drawn.len() > first.len()
             || !is_blank(&drawn[..indent.min(drawn.len())])

@@ -9,7 +9,7 @@ use crate::read::table::{Class, Element};
 use crate::simd::{InstructionSet, with_simd};
 
 #[derive(Clone)]
-pub(in crate::read) struct Cells {
+pub(in crate::read) struct NumberGrids {
     pub element: Element,
     /// What the values mean in a grid without costs.
     values: Values,
@@ -19,7 +19,7 @@ pub(in crate::read) struct Cells {
     set: InstructionSet,
 }
 
-impl Cells {
+impl NumberGrids {
     pub fn new(element: Element, options: &ReadOptions) -> Self {
         let values_under = |options: &ReadOptions| Values::new(options).rounded(|value| element.nearest(value));
         let values = values_under(&ReadOptions { costs: None, ..options.clone() });

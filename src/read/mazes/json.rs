@@ -1,6 +1,6 @@
 //! A grid in JSON: rows of numbers, rows of strings, or one string.
 
-use super::joined::Joined;
+use super::strings::StringGrids;
 use crate::error::Cause;
 use crate::read::fault::Fault;
 use crate::read::hints;
@@ -11,29 +11,29 @@ use crate::read::pack::{Draft, GridBuilder, StridedPacker};
 use crate::read::table::Key;
 use crate::simd::InstructionSet;
 
-pub(super) struct Matrix {
+pub(super) struct JsonGrids {
     set: InstructionSet,
     numbers: Legend,
-    pub strings: Joined,
+    pub strings: StringGrids,
     /// For `1,0` and for `1, 0`.
     packers: [StridedPacker; 2],
 }
 
 /// The kinds of cell in a grid's arrays. Strings among numbers are marks.
 #[derive(Default)]
-struct Mix {
+struct CellKinds {
     has_numbers: bool,
     has_strings: bool,
 }
 
-impl Matrix {
+impl JsonGrids {
     pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
         Self {
             set: options.instruction_set,
             numbers: Legend::of_numbers(&Counts::default(), options, false),
             packers: [&b","[..], b", "]
                 .map(|comma| StridedPacker::new(b"", comma).expect("a short cell fits in a vector")),
-            strings: Joined::new(counts, options),
+            strings: StringGrids::new(counts, options),
         }
     }
 
@@ -78,7 +78,7 @@ impl Matrix {
             return drawing.read_value(&rows, draft).map_err(|cause| cause.at(start));
         }
         let mut grid = GridBuilder::new(draft, self.set);
-        let (mut has_more, mut mix) = (!json.accept(b']'), Mix::default());
+        let (mut has_more, mut kinds) = (!json.accept(b']'), CellKinds::default());
         while has_more {
             let (first, row) = (json.peek(), json.at);
             match first {
@@ -86,14 +86,17 @@ impl Matrix {
                 Some(b'"') => {
                     self.strings.push_row(&mut grid, json.string(&mut spare)?).map_err(|cause| cause.at(row))?
                 }
-                Some(b'[') if self.pack_numbers(json, &mut grid) => mix.has_numbers = true,
-                Some(b'[') => self.read_row(json, &mut grid, &mut mix, &mut spare)?,
+                Some(b'[') if self.pack_numbers(json, &mut grid) => kinds.has_numbers = true,
+                Some(b'[') => self.read_row(json, &mut grid, &mut kinds, &mut spare)?,
                 Some(b'{') if let Some(flags) = flags_at(json) => return Err(flags),
                 _ => return Err(json.expected("a row, such as [1,0] or \"S.#\"")),
             }
             has_more = json.has_more(b']')?;
         }
-        if mix.has_numbers && mix.has_strings && !self.numbers.values.as_ref().is_some_and(|values| values.is_stated) {
+        if kinds.has_numbers
+            && kinds.has_strings
+            && !self.numbers.values.as_ref().is_some_and(|values| values.is_stated)
+        {
             return Err(Cause::WhichIsOpen.at(start));
         }
         grid.finish().map_err(|cause| cause.at(start))
@@ -105,7 +108,7 @@ impl Matrix {
     }
 
     fn pack_strings(&self, json: &mut Cursor, grid: &mut GridBuilder) -> bool {
-        let Joined { legend, packer, .. } = &self.strings;
+        let StringGrids { legend, packer, .. } = &self.strings;
         // Cells that JSON escapes must be unescaped first.
         legend.get(b'"').or(legend.get(b'\\')).is_none() && pack_rows(json, grid, packer, legend, *b"\"\"")
     }
@@ -114,13 +117,11 @@ impl Matrix {
         &self,
         json: &mut Cursor,
         grid: &mut GridBuilder,
-        mix: &mut Mix,
+        kinds: &mut CellKinds,
         spare: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let row = json.at;
-        json.expect(b'[')?;
-        let mut has_more = !json.accept(b']');
-        while has_more {
+        json.each_item(|json| {
             let (first, cell) = (json.peek(), json.at);
             let pushed = match first {
                 Some(b'"') => grid.push_word(&self.strings.legend, json.string(spare)?),
@@ -129,9 +130,9 @@ impl Matrix {
                 _ => grid.push_word(&self.numbers, &json.bytes[json.value()?]),
             };
             pushed.map_err(|cause| cause.at(cell))?;
-            *(if first == Some(b'"') { &mut mix.has_strings } else { &mut mix.has_numbers }) = true;
-            has_more = json.has_more(b']')?;
-        }
+            *(if first == Some(b'"') { &mut kinds.has_strings } else { &mut kinds.has_numbers }) = true;
+            Ok(())
+        })?;
         grid.end_row().map_err(|cause| cause.at(row))
     }
 }

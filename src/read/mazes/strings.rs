@@ -8,14 +8,14 @@ use crate::read::pack::{Draft, GridBuilder, StridedPacker};
 use crate::read::text::Drawing;
 use crate::simd::InstructionSet;
 
-pub(super) struct Joined {
+pub(super) struct StringGrids {
     pub legend: Legend,
     pub packer: StridedPacker,
     drawing: Option<Drawing>,
     set: InstructionSet,
 }
 
-impl Joined {
+impl StringGrids {
     pub fn new(counts: &Counts, options: &ReadOptions) -> Self {
         let drawing = Drawing::is_allowed(options).then(|| Drawing::for_values(counts, options));
         Self {
