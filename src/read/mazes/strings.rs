@@ -2,6 +2,7 @@
 
 use crate::error::Cause;
 use crate::grid::Expected;
+use crate::read::fault::offset_in;
 use crate::read::legend::{Counts, Legend, symbols};
 use crate::read::options::ReadOptions;
 use crate::read::pack::{Draft, GridBuilder, StridedPacker};
@@ -76,7 +77,7 @@ impl StringGrids {
         }
         let mut grid = GridBuilder::new(draft, self.set);
         while !text.is_empty() {
-            let (row, rest) = text.split_at(symbols(text).take(cols).map(<[u8]>::len).sum());
+            let (row, rest) = text.split_at(symbols(text).nth(cols).map_or(text.len(), |next| offset_in(text, next)));
             self.push_row(&mut grid, row)?;
             text = &rest[grid.pack(&self.packer, &self.legend, rest, |_| Some(0))..];
         }

@@ -37,7 +37,12 @@ enum Names {
 impl Labels {
     /// The labels of a file in which `rows` follow the line `first`, if it has any.
     pub fn find(first: &[u8], rows: &[&[u8]], options: &ReadOptions) -> Result<Option<Self>, Message> {
-        let are_letters_cells = |numbering: &Numbering| matches!(numbering.prefix[..], [a @ (b'A' | b'a')] if is_named((a + 2).into(), options));
+        // With a named `C`, the line `A,B,C` is a row.
+        let are_letters_cells = |numbering: &Numbering| match numbering.prefix[..] {
+            [b'A'] => is_named('C', options),
+            [b'a'] => is_named('c', options),
+            _ => false,
+        };
         match Numbering::of(first).filter(|numbering| !are_letters_cells(numbering)) {
             _ if rows.is_empty() => Ok(None),
             None if may_letter_two_columns(first, rows[0], options) => Err(message! {
