@@ -105,12 +105,12 @@ def test_parts_are_in_natural_order_wherever_they_are(client, tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for part in folder.iterdir():
             archive.write(part, f"parts/{part.name}")
-    remote = [f"zip://{inner}::file://{tmp_path}/all.zip" for inner in ("parts", "parts/*.parquet")]
+    remote = [f"zip://{inner}::file://{tmp_path.as_posix()}/all.zip" for inner in ("parts", "parts/*.parquet")]
     for inputs in [folder, folder / "*.parquet", folder.as_uri(), *remote]:
         results = mazemill.dask.solve(inputs, keep=["rows"]).compute()
         assert results["distance"].to_dict() == frame["distance"].compute().to_dict()
         assert results["rows"].tolist() == [11] * 120
-        assert results["file"][119] in (str(folder / "part.11.parquet"), "zip://parts/part.11.parquet")
+        assert results["file"][119] in ((folder / "part.11.parquet").as_posix(), "zip://parts/part.11.parquet")
 
 
 def test_compressed_files_are_not_split(client, files, tmp_path):
