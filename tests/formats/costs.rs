@@ -205,6 +205,8 @@ fn lettered_columns_are_not_taken_for_marks() {
     }
     super::assert_rows("a,b\n1,2\n3,4\n", &format!("{options} --header no"), "7");
     super::assert_rows("a,b,c\n1,2,3\n3,4,5\n", &options, "10");
+    super::assert_rows("A;B;C\n1,5;2;3\n3;4;5\n", &options, "10.000000");
+    super::solve("A,B,C\nabout 1,2,3\n3,4,5\n", &options).fails(3, "about 1");
 }
 
 #[test]

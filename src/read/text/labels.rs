@@ -71,7 +71,10 @@ impl Labels {
         let has_row_names = if numbering.has_corner {
             !opens_with_empty_field(rows[0])
         } else {
-            is_named && words(rows[0]).count() == names(first).count() + 1
+            // A space or a decimal comma within a field adds no column.
+            let is_divider = |byte: &u8| delimiter.map_or(is_separator(*byte), |delimiter| *byte == delimiter);
+            let fields = rows[0].split(is_divider).filter(|field| !field.trim_ascii().is_empty());
+            is_named && fields.count() == names(first).count() + 1
         };
         let is_numbered = delimiter.is_some() && numbering.first_number == 0 && names(first).count() > 2;
         let is_labels = has_row_names || is_named || is_numbered && !is_row_of_numbers(first, rows, options)?;
