@@ -21,6 +21,7 @@ use pyo3::types::{PyBool, PyBytes, PyCapsule, PyDict, PyFloat, PyInt, PyString};
 use crate::Object;
 use crate::array::{NumpyArray, is_list};
 use crate::columns::{DTYPES, arrow_exception};
+use crate::options::wrong;
 
 const CAPSULE_NAME: &CStr = c"arrow_array_stream";
 
@@ -54,7 +55,7 @@ impl Stream {
     /// A copy of a dict of arrays. The first axis of each counts rows.
     #[new]
     fn new(columns: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let column = |(name, array): (Object, Object)| Ok((name.to_string(), from_numpy(&array)?, true));
+        let column = |(name, array): (Object, Object)| Ok((name.to_string(), from_numpy(&array, 0)?, true));
         let columns = columns.iter().map(column).collect::<PyResult<Vec<_>>>()?;
         Ok(Self(vec![RecordBatch::try_from_iter_with_nullable(columns).map_err(arrow_exception)?]))
     }
@@ -72,13 +73,13 @@ impl Stream {
     }
 }
 
-fn from_numpy(object: &Object<'_>) -> PyResult<ArrayRef> {
+fn from_numpy(object: &Object<'_>, depth: usize) -> PyResult<ArrayRef> {
     let array =
         object.py().import("numpy")?.call_method1("ascontiguousarray", (object,))?.cast_into::<PyUntypedArray>()?;
     let (flat, dtype) = (array.call_method1("reshape", (-1,))?.cast_into::<PyUntypedArray>()?, array.dtype());
     let values = match dtype.kind() {
         b'U' => from_fixed_width_text(&flat)?,
-        b'O' | b'S' | b'T' => from_objects(&flat.call_method0("tolist")?.extract::<Vec<_>>()?)?,
+        b'O' | b'S' | b'T' => from_objects(&flat.call_method0("tolist")?.extract::<Vec<_>>()?, depth)?,
         _ => from_numbers(&flat)?,
     };
     // Each length is given, since it does not follow from the items where a side is 0.
@@ -116,14 +117,19 @@ fn from_fixed_width_text(flat: &NumpyArray<'_>) -> PyResult<ArrayRef> {
     Ok(Arc::new(texts.finish()))
 }
 
-/// The first object that is not `None` decides the type.
-fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
+/// The first object that is not `None` decides the type. The objects lie within `depth` lists or dicts.
+fn from_objects(objects: &[Object<'_>], depth: usize) -> PyResult<ArrayRef> {
+    /// A list that holds itself would otherwise overflow the stack.
+    const MAX_DEPTH: usize = 16;
+    if depth > MAX_DEPTH {
+        return Err(wrong(format!("a column has lists or dicts nested more than {MAX_DEPTH} deep")));
+    }
     let given = || objects.iter().map(|object| Some(object).filter(|object| !object.is_none()));
     let present = || Some(NullBuffer::from_iter(given().map(|object| object.is_some())));
     match given().flatten().next() {
         Some(list) if list.is_instance_of::<PyUntypedArray>() || is_list(list) => {
             let lengths = given().map(|list| list.map_or(Ok(0), |list| list.len())).collect::<PyResult<Vec<_>>>()?;
-            let items = items_of(&Vec::from_iter(given().flatten()))?;
+            let items = items_of(&Vec::from_iter(given().flatten()), depth + 1)?;
             let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
             let lists = LargeListArray::try_new(item, OffsetBuffer::from_lengths(lengths), items, present());
             Ok(Arc::new(lists.map_err(arrow_exception)?))
@@ -135,7 +141,7 @@ fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
                 let values = objects
                     .iter()
                     .map(|dict| if dict.is_none() { Ok(dict.clone()) } else { dict.call_method1("get", (&key,)) });
-                let values = from_objects(&values.collect::<PyResult<Vec<_>>>()?)?;
+                let values = from_objects(&values.collect::<PyResult<Vec<_>>>()?, depth + 1)?;
                 Ok((Field::new(key.to_string(), values.data_type().clone(), true), values))
             };
             let (fields, members): (Vec<_>, _) = keys.keys().iter().map(member).collect::<PyResult<_>>()?;
@@ -167,12 +173,12 @@ fn from_objects(objects: &[Object<'_>]) -> PyResult<ArrayRef> {
 }
 
 /// The items of one or more lists or arrays, one after another.
-fn items_of(lists: &[&Object<'_>]) -> PyResult<ArrayRef> {
+fn items_of(lists: &[&Object<'_>], depth: usize) -> PyResult<ArrayRef> {
     if !is_list(lists[0]) {
-        return from_numpy(&lists[0].py().import("numpy")?.call_method1("concatenate", (lists,))?);
+        return from_numpy(&lists[0].py().import("numpy")?.call_method1("concatenate", (lists,))?, depth);
     }
     let lists = lists.iter().map(|list| list.extract::<Vec<Object>>());
-    from_objects(&lists.collect::<PyResult<Vec<_>>>()?.concat())
+    from_objects(&lists.collect::<PyResult<Vec<_>>>()?.concat(), depth)
 }
 
 fn extracted<'py, T, A>(objects: &[Object<'py>]) -> PyResult<ArrayRef>

@@ -19,6 +19,7 @@ mod map;
 mod options;
 mod results;
 mod solve;
+mod steps;
 mod verify;
 mod watch;
 
@@ -44,7 +45,9 @@ mod native {
     #[pymodule_export]
     use super::map::Map;
     #[pymodule_export]
-    use super::solve::{fields, follow, masks, paths, solve};
+    use super::solve::{fields, paths, solve};
+    #[pymodule_export]
+    use super::steps::{follow, masks};
     #[pymodule_export]
     use super::verify::{pass_at_k, rewards, verify};
 

@@ -80,8 +80,6 @@ macro_rules! cell_costs {
                 Cost::$cost(self.into())
             }
 
-
-
             #[inline(always)]
             fn clean(cells: &mut [Self]) -> Result<[f64; 2], usize> {
                 let is_negative = |cost: &Self| (*cost < Self::default()) & (*cost >= Self::MIN);

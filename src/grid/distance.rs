@@ -45,6 +45,9 @@ impl Distance {
     /// denominator lies between the two, and a path has too few steps to reach that denominator.
     pub(crate) const RANK_COSTS: [u64; 2] = [3_166_815_962, 4_478_554_083];
 
+    /// A smaller convergent, for sums in 32 bits.
+    pub(crate) const COSTS_IN_32_BITS: [u64; 2] = [33_461, 47_321];
+
     /// An integer that orders lengths exactly.
     #[inline]
     pub(crate) const fn rank(self) -> u64 {

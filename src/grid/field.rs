@@ -112,15 +112,11 @@ impl Field {
         grid: &Grid,
         moves: Moves,
         preference: Preference,
-        mut from: Point,
+        from: Point,
     ) -> impl Iterator<Item = Direction> {
-        std::iter::from_fn(move || {
-            let direction = match self.sums.is_empty() {
-                true => preference.order().into_iter().find(|&to| self.leads_closer(grid, moves, from, to))?,
-                false => preference.first_of(self.closer_steps(grid, moves, from))?,
-            };
-            from = from.step(direction);
-            Some(direction)
+        from.walk(move |at| match self.sums.is_empty() {
+            true => preference.order().into_iter().find(|&to| self.leads_closer(grid, moves, at, to)),
+            false => preference.first_of(self.closer_steps(grid, moves, at)),
         })
     }
 

@@ -34,6 +34,12 @@ impl Point {
         });
         std::iter::once(self).chain(later)
     }
+
+    /// The steps that `choose` takes from here, until it takes none.
+    #[inline]
+    pub(crate) fn walk(mut self, choose: impl Fn(Self) -> Option<Direction>) -> impl Iterator<Item = Direction> {
+        std::iter::from_fn(move || choose(self).inspect(|&step| self = self.step(step)))
+    }
 }
 
 impl fmt::Display for Point {

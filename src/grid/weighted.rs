@@ -12,6 +12,9 @@ use super::{
 };
 use crate::simd::{InstructionSet, with_simd};
 
+/// Costs are taken this many at a time, past the end of a row if need be.
+const RUN: usize = 16;
+
 impl Grid {
     /// A grid whose cells have these costs, in reading order. 0, NaN and infinity are walls.
     ///
@@ -157,26 +160,16 @@ impl Grid {
 
     /// Opens the cells that have a cost, makes the other costs 0, and returns the least and the greatest.
     fn open_cells_of<C: CellCost>(&mut self, set: InstructionSet, cells: &mut Vec<C>) -> Result<[f64; 2], BadCosts> {
-        /// Cells are taken this many at a time, past the end of a row if need be.
-        const RUN: usize = 16;
-        let (area, rows, cols, stride) = (cells.len(), self.rows() as usize, self.cols() as usize, self.stride());
-        cells.extend([C::default(); 2 * RUN]);
-        let padded = area.next_multiple_of(RUN);
+        let (area, cols, stride) = (cells.len(), self.cols() as usize, self.stride());
+        cells.extend([C::default(); 64]);
         let words = self.words_mut();
         let range = with_simd!(set, simd => {
-            let range = C::clean(&mut cells[..padded]);
-            for row in 0..rows {
-                let words = &mut words[row * stride..][..stride];
-                for (first, word) in (0..).step_by(64).zip(&mut *words) {
-                    let runs = cells[row * cols + first..].as_chunks::<RUN>().0;
-                    let mut bits = 0;
-                    for (index, run) in runs.iter().take((cols - first).min(64).div_ceil(RUN)).enumerate() {
-                        let mut is_open = [0; RUN];
-                        is_open.iter_mut().zip(run).for_each(|(is_open, &cost)| *is_open = u8::from(cost != C::default()));
-                        bits |= u8x16::load_array(simd, is_open).simd_ne(0).to_bitmask() << (RUN * index);
-                    }
-                    *word = bits & u64::MAX >> (64 - (cols - first).min(64));
-                }
+            let range = C::clean(&mut cells[..area.next_multiple_of(RUN)]);
+            match cols {
+                0 => {}
+                1..=RUN => pack_open::<_, _, 1>(simd, cells, cols, words, 1),
+                17..=32 => pack_open::<_, _, 2>(simd, cells, cols, words, 1),
+                _ => pack_open::<_, _, 4>(simd, cells, cols, words, stride),
             }
             range
         });
@@ -197,6 +190,30 @@ impl Grid {
 
     fn point_at(&self, index: usize) -> Point {
         Point::new((index / self.cols() as usize) as u32, (index % self.cols() as usize) as u32)
+    }
+}
+
+/// Sets the bit of each cell that has a cost. So many `RUNS` cover a word of a row.
+#[inline(always)]
+fn pack_open<S: Simd, C: CellCost, const RUNS: usize>(
+    simd: S,
+    cells: &[C],
+    cols: usize,
+    words: &mut [u64],
+    stride: usize,
+) {
+    let last_cells = u64::MAX >> (cols.wrapping_neg() % 64);
+    for (row, words) in words.chunks_exact_mut(stride).enumerate() {
+        for (index, word) in words.iter_mut().enumerate() {
+            let mut bits = 0;
+            for (number, run) in cells[row * cols + 64 * index..][..RUNS * RUN].as_chunks::<RUN>().0.iter().enumerate()
+            {
+                let mut is_open = [0; RUN];
+                is_open.iter_mut().zip(run).for_each(|(is_open, &cost)| *is_open = u8::from(cost != C::default()));
+                bits |= u8x16::load_array(simd, is_open).simd_ne(0).to_bitmask() << (RUN * number);
+            }
+            *word = bits & if index + 1 == stride { last_cells } else { !0 };
+        }
     }
 }
 

@@ -57,6 +57,15 @@ def test_messages_and_lists_of_no_items_keep_their_form_in_a_stream(options):
     assert streamed(table).to_pydict() == {name: array.tolist() for name, array in table.items()}
 
 
+def test_a_list_that_holds_itself_is_refused():
+    table, loop = mazemill.generate(count=1, size=5, seed=1), []
+    loop.append(loop)
+    table["loop"] = np.empty(1, object)
+    table["loop"][0] = loop
+    with pytest.raises(ValueError, match="nested"):
+        table.__arrow_c_stream__()
+
+
 def test_status_is_text_that_numpy_holds_itself(tmp_path):
     (tmp_path / "mazes").write_text("S.T\n\nS#T\n")
     results = mazemill.solve_file(tmp_path / "mazes")

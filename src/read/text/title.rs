@@ -84,6 +84,10 @@ fn is_marked_digits(line: &[u8]) -> bool {
 }
 
 fn is_prose(line: &[u8]) -> bool {
+    // Most lines are rows with no letter, which a vector can tell.
+    if line.iter().fold(0, |greatest, &byte| byte.max(greatest)) <= b'1' {
+        return false;
+    }
     let tally = Tally::of(line);
     let has_word =
         tally.distinct >= WORD_LETTERS && line.windows(WORD_LETTERS).any(|run| run.iter().all(u8::is_ascii_lowercase));

@@ -24,7 +24,7 @@ impl Solver {
         if !(grid.is_open(source) && targets.iter().any(|&target| grid.is_open(target))) {
             return Answer::Blocked;
         }
-        let (moves, mut at) = (self.moves, source);
+        let moves = self.moves;
         let spread = Spread { grid, moves, seeds: targets, is_outward: false, goal: Some(source) };
         let weights = self.search_tiles(&spread, false);
         if weights.is_none() {
@@ -36,10 +36,7 @@ impl Solver {
         };
         if let Some(path) = path {
             let closer = |at| closer_steps(moves, at, move |step| grid.step_cost(moves, at, step), cost);
-            while let Some(step) = self.preference.first_of(closer(at)) {
-                path.push(step);
-                at = at.step(step);
-            }
+            path.extend(source.walk(|at| self.preference.first_of(closer(at))));
         }
         cost(source).into()
     }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16, f64x2, f64x8, u16x8, u16x16, u32x4, u32x16, u64x2, u64x8};
 
-use crate::grid::CostNumber;
+use crate::grid::{CostNumber, Distance};
 
 /// A type of number to add costs up in. Narrower integers come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,15 +77,12 @@ macro_rules! sums {
             const IS_FLOAT: bool = $is_float;
             const OCTILE: [u64; 2] = $octile;
             const RAISE: Self = $raise;
-
-
-
         }
     )+};
 }
 sums! {
     u16: [16] u16x16 u16x8, u16::MAX / 2, false, [169, 239], 1;
-    u32: [16] u32x16 u32x4, u32::MAX / 2, false, [33_461, 47_321], 1;
+    u32: [16] u32x16 u32x4, u32::MAX / 2, false, Distance::COSTS_IN_32_BITS, 1;
     u64: [8] u64x8 u64x2, u64::MAX / 2, false, [1_136_689, 1_607_521], 1;
     f32: [16] f32x16 f32x4, f32::INFINITY, true, [1, 1], 1.0 + f32::EPSILON;
     f64: [8] f64x8 f64x2, f64::INFINITY, true, [1, 1], 1.0 + f64::EPSILON;

@@ -27,6 +27,7 @@ const ASLEEP: f64 = f64::INFINITY;
 
 #[derive(Clone, Default)]
 pub struct Tiles {
+    set: InstructionSet,
     table: Table,
     /// The sums and then the costs of each tile that was made, in the order of their slots.
     records: Vec<Line>,
@@ -67,7 +68,8 @@ impl Tiles {
         weights: &Weights,
         budget: usize,
     ) -> Result<(), Loss> {
-        with_sum!(weights.sum_type, L => self.search_in::<L>(set, spread, weights, budget))
+        self.set = set;
+        with_sum!(weights.sum_type, L => self.search_in::<L>(spread, weights, budget))
     }
 
     /// The cost between `point` and the seeds, if the latest search reached it. It is exact unless the search stopped
@@ -125,19 +127,13 @@ impl Tiles {
         }
     }
 
-    fn search_in<L: Sum>(
-        &mut self,
-        set: InstructionSet,
-        spread: &Spread,
-        weights: &Weights,
-        budget: usize,
-    ) -> Result<(), Loss> {
+    fn search_in<L: Sum>(&mut self, spread: &Spread, weights: &Weights, budget: usize) -> Result<(), Loss> {
         /// Moving the tiles of a round into the lanes and out again takes as long as lowering this many rows.
         const ROUND_WORK: usize = 48;
         /// The first rounds leave most lanes empty, whatever the grid.
         const FREE_TILES: usize = 32;
         self.start::<L>(spread, weights);
-        let (mut starts, mut best, mut work) = ([0; MAX_LANES], f64::INFINITY, 0);
+        let (set, mut starts, mut best, mut work) = (self.set, [0; MAX_LANES], f64::INFINITY, 0);
         while let starts @ [_, ..] = self.take_round(&mut starts[..L::LANES], best) {
             let records: &mut [L] = cast_slice_mut(&mut self.records);
             with_simd!(set, simd => {
@@ -289,8 +285,10 @@ impl Tiles {
             self.records.resize(lines, Line::zeroed());
         }
         let (sums, costs) = cast_slice_mut::<_, L>(&mut self.records)[start..][..2 * CELLS].split_at_mut(CELLS);
-        sums.fill(L::FAR);
-        weights.copy(grid, corner, SIDE, costs);
+        with_simd!(self.set, _simd => {
+            sums[..CELLS].fill(L::FAR);
+            weights.copy(grid, corner, SIDE, costs);
+        });
         let steps = goal.map_or(0.0, |goal| {
             let nearest = |goal: u32, first: u32| goal.clamp(first, first + PITCH);
             let nearest = Point::new(nearest(goal.row, corner.row), nearest(goal.col, corner.col));

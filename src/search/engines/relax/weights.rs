@@ -187,10 +187,14 @@ impl Weights {
                 copy_costs(cells, scale, out);
             } else {
                 for (row, out) in out.chunks_exact_mut(pitch).enumerate().take(rows) {
-                    // A tile's whole row has a length that the compiler knows.
-                    match cols == pitch {
-                        true => copy_costs(&cells[row * width..][..pitch], scale, out),
-                        false => copy_costs(&cells[row * width..][..cols], scale, out),
+                    match (cells[row * width..][..cols].as_array::<16>(), out.as_mut_array()) {
+                        // Loading a tile's whole row before any of it is stored is what turns into vector operations.
+                        (Some(&whole), Some(out)) => {
+                            let mut row = [L::FAR; 16];
+                            copy_costs(&whole, scale, &mut row);
+                            *out = row;
+                        }
+                        _ => copy_costs(&cells[row * width..][..cols], scale, out),
                     }
                 }
             }
