@@ -43,7 +43,7 @@ impl Engine {
     /// Whether a small grid is a corridor maze, whose rooms are flooded sooner than it is searched in a batch.
     #[inline]
     pub(super) fn prefers_rooms(grid: &Grid) -> bool {
-        Self::for_grid(grid).shrinks() && Lattice::find(grid).is_some()
+        Self::for_grid(grid).takes_rooms() && Lattice::find(grid).is_some()
     }
 
     /// A flood costs by the level, and a field of a corridor maze has many, each of a few cells.
@@ -79,8 +79,9 @@ impl Engine {
         grid.rows().max(grid.cols()) > if diagonals { 48 } else { 64 }
     }
 
+    /// Whether to look for rooms: those of a lattice, or the cells of thin corridors.
     #[inline]
-    pub(super) fn shrinks(self) -> bool {
+    pub(super) fn takes_rooms(self) -> bool {
         matches!(self, Self::RoomFlood | Self::RoomSweep | Self::Corridors)
     }
 

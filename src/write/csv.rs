@@ -24,7 +24,7 @@ pub(super) fn header(table: &RecordBatch) -> Vec<u8> {
 }
 
 pub(super) fn push_rows(table: &RecordBatch, out: &mut Vec<u8>) -> Result<(), Error> {
-    if push_short_rows(table, out).is_some() {
+    if push_plain_results(table, out).is_some() {
         return Ok(());
     }
     let mut columns = Vec::new();
@@ -48,7 +48,7 @@ type Ending = ([u8; 16], usize);
 
 /// Writes a whole number, a distance, and maybe a short word or a text that needs no quotes, as the usual results are,
 /// with no loop over the columns. For any other table it does nothing, and returns nothing.
-fn push_short_rows(table: &RecordBatch, out: &mut Vec<u8>) -> Option<()> {
+fn push_plain_results(table: &RecordBatch, out: &mut Vec<u8>) -> Option<()> {
     let [ids, distances, rest @ ..] = table.columns() else { return None };
     if table.columns().iter().any(|array| array.null_count() > 0) {
         return None;

@@ -143,8 +143,8 @@ fn the_corridor_engine_answers_every_maze_without_loops() {
             _ => &[Kind::Tree, Kind::Branches(false), Kind::Serpentine(3)],
         };
         for &kind in kinds.iter().cycle().take(40) {
-            // Where rows fill their words, the end of one may seem to touch the start of the next.
-            let grid = mazes::grid(kind, rng.u32(5..90), rng.u32(3..140) | 1, rng);
+            let cols = if rng.bool() { rng.u32(3..140) } else { 64 * rng.u32(1..3) };
+            let grid = mazes::grid(kind, rng.u32(5..90), cols, rng);
             let ends = rng.choose_multiple(grid.points().filter(|&cell| grid.is_open(cell)), 2);
             let (maze, mut path) = (Maze::new(grid, ends[0], ends[1]), Vec::new());
             assert_eq!((solver.path(&maze, &mut path), path), oracle::solve(&maze, moves, Preference::default()));

@@ -155,6 +155,6 @@ fn seen_wall(counts: &Counts, options: &ReadOptions) -> Option<char> {
     counts.most(WALLS.into_iter().filter(|&wall| !is_named(wall, options))).or(is_starred.then_some('*'))
 }
 
-fn is_pacman(counts: &Counts, options: &ReadOptions) -> bool {
+pub(in crate::read) fn is_pacman(counts: &Counts, options: &ReadOptions) -> bool {
     counts.has('%') && counts.has('P') && !counts.has('S') && !is_named_terrain('P', options)
 }

@@ -17,6 +17,7 @@ impl Patch {
     const CENTRE: Self = Self(0o020);
     const ALL: Self = Self(0o777);
 
+    /// Each of three rows is rotated until its three cells lie in their own three bits.
     #[inline(always)]
     fn around<S: Simd, V: Lanes<S>, const N: usize>(lines: &[Line; N], row: u32, col: u32) -> Self {
         let mut bits = 0;
@@ -106,7 +107,7 @@ impl LevelStack {
             self.grow(N);
         }
         self.height += N;
-        let lines = self.levels[..self.height].last_chunk_mut().expect("there is room");
+        let lines = self.levels[..self.height].last_chunk_mut().expect("the stack has grown");
         *lines = level.store();
         lines
     }

@@ -1,6 +1,7 @@
 //! A maze as rooms, and the ways between them. The rooms are those of a lattice, or simply the cells.
 
-use crate::grid::Grid;
+use super::task::Task;
+use crate::grid::{Grid, Point};
 
 #[derive(Clone, Default)]
 pub struct Ways {
@@ -14,6 +15,12 @@ impl Ways {
     pub fn reshape(&mut self, rows: u32, cols: u32) -> [&mut [u64]; 2] {
         let [east, south] = &mut self.planes;
         [east, south].map(|plane| plane.reshape(rows.into(), cols.into()).expect("no larger than the maze"))
+    }
+
+    /// The search between these rooms.
+    #[inline]
+    pub fn task(&self, sources: [Point; 2], targets: [Point; 2]) -> Task<'_> {
+        Task { terrain: self.planes.each_ref(), sources, targets }
     }
 
     /// Makes a room of each cell.

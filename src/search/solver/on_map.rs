@@ -1,14 +1,9 @@
 //! What a solver does for a [`Map`](crate::Map), which asks many questions about one grid.
 
 use super::Solver;
-use super::steps::rooms_work;
+use super::steps::WINDOW_WORK;
 use crate::grid::{Direction, Distance, Field, Grid, Moves, Point, Query};
 use crate::search::engines::jump::{JumpMap, Wanted};
-use crate::search::engines::rule::with_rule;
-use crate::search::engines::task::Task;
-
-/// The work of one round of a sweep in one window.
-const WINDOW_WORK: u64 = 50;
 
 impl Solver {
     /// Promises that searches from now on are of the grid that goes by this `id`, which lets its layout be kept. The
@@ -33,26 +28,15 @@ impl Solver {
         self.jumps.search(map, self.preference, query, wanted)
     }
 
-    /// A search between open cells of a lattice maze. Shrinking it takes a pass over the whole grid, so ends that may be
-    /// near each other first get a sweep of the cells, which gives up after as much work.
+    /// A search between open cells of a lattice maze. It stays short if they are near each other.
     pub(crate) fn search_nearby_first(
         &mut self,
         grid: &Grid,
         Query { source, target }: Query,
         mut path: Option<&mut Vec<Direction>>,
     ) -> Option<Distance> {
-        let (windows, task) = (rooms_work(grid) / WINDOW_WORK, Task::between(grid, source, target));
-        let apart = u64::from(self.moves.distance_without_walls(source, target).steps());
-        let bits = &mut self.bits;
-        if source != target && apart * apart < windows {
-            let found = with_rule!(self.moves.corners(), R => {
-                bits.sweep.within::<R>(bits.set, &task, windows, &mut bits.stack, path.as_deref_mut())
-            });
-            if let Some(steps) = found {
-                return Some(Distance::from_steps(steps));
-            }
-        }
-        self.search(grid, source, &[target], path).distance()
+        let near = self.sweep_if_near(grid, source, target, path.as_deref_mut()).map(Distance::from_steps);
+        near.or_else(|| self.search(grid, source, &[target], path).distance())
     }
 
     /// As [`Self::field`] for one target, to keep.

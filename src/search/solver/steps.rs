@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::Solver;
 use crate::grid::{Direction, Grid, Point};
 use crate::search::choice::Engine;
-use crate::search::engines::corridors::{Corridors, corners_to_cut, cut_corners, has_diagonal_gap, has_open_square};
+use crate::search::engines::corridors::{Corridors, corners_to_cut, cut_corners, has_diagonal_gap, is_thin_tree};
 use crate::search::engines::flood;
 use crate::search::engines::lattice::{Ends, Lattice};
 use crate::search::engines::levels::LevelStack;
@@ -15,8 +15,11 @@ use crate::search::engines::task::{Route, Task};
 use crate::search::engines::ways::Ways;
 use crate::simd::InstructionSet;
 
+/// The work of one round of a sweep in one window.
+pub(super) const WINDOW_WORK: u64 = 50;
+
 /// The work of shrinking a lattice maze and closing its dead ends, however near the ends are.
-pub(super) fn rooms_work(grid: &Grid) -> u64 {
+fn rooms_work(grid: &Grid) -> u64 {
     grid.area() as u64 / 6
 }
 
@@ -31,7 +34,7 @@ impl Solver {
         target: Point,
         mut path: Option<&mut Vec<Direction>>,
     ) -> Option<u32> {
-        if engine.shrinks() {
+        if engine.takes_rooms() {
             let ends = [source, target];
             let outcome = match Lattice::find(grid) {
                 Some(lattice) => self.search_rooms(engine, lattice, ends, path.as_deref_mut()),
@@ -94,20 +97,42 @@ impl Solver {
         &mut self,
         grid: &Grid,
         [source, target]: [Point; 2],
-        path: Option<&mut Vec<Direction>>,
+        mut path: Option<&mut Vec<Direction>>,
     ) -> ControlFlow<Option<u32>> {
         // A map keeps its layout for the sweep, so that a short search stays short. This reads the whole grid.
-        let pays = || !flood::fits(grid) && self.bits.sweep.map.is_none() && !has_open_square(self.bits.set, grid);
+        let pays = || !flood::fits(grid) && self.bits.sweep.map.is_none() && is_thin_tree(self.bits.set, grid);
         if !self.tries_corridors(grid.cols(), path.is_some(), pays) {
             return Continue(());
+        }
+        if self.forced.is_none()
+            && let Some(steps) = self.sweep_if_near(grid, source, target, path.as_deref_mut())
+        {
+            return Break(Some(steps));
         }
         self.ways.load_cells(grid);
         self.run_corridors(
             grid,
-            |ways| Task { terrain: ways.planes.each_ref(), sources: [source; 2], targets: [target; 2] },
+            |ways| ways.task([source; 2], [target; 2]),
             path,
             |corridors, task, path| corridors.route::<1>(task, path).map(|route| route.steps),
         )
+    }
+
+    /// Finding the ways between rooms takes a pass over the whole grid. So distinct ends that may be near each other first
+    /// get a sweep of the cells, which gives up after as much work.
+    pub(super) fn sweep_if_near(
+        &mut self,
+        grid: &Grid,
+        source: Point,
+        target: Point,
+        path: Option<&mut Vec<Direction>>,
+    ) -> Option<u32> {
+        let (windows, task, bits) =
+            (rooms_work(grid) / WINDOW_WORK, Task::between(grid, source, target), &mut self.bits);
+        let apart = u64::from(self.moves.distance_without_walls(source, target).steps());
+        (apart > 0 && apart * apart < windows).then_some(())?;
+        bits.last_engine = Some(Engine::Sweep);
+        with_rule!(self.moves.corners(), R => bits.sweep.within::<R>(bits.set, &task, windows, &mut bits.stack, path))
     }
 
     #[inline(always)]

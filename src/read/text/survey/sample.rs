@@ -14,6 +14,9 @@ use crate::read::values::{parse_cost, parse_number, parse_truth};
 
 /// Once this many lines have been seen, and both `S` and `T`, nothing more is to be learnt.
 const ENOUGH_LINES: usize = 128;
+/// A character is rare if it comes fewer times than this in the first [`COUNTED_BYTES`] of those lines.
+const RARE: usize = 128;
+const COUNTED_BYTES: usize = 128;
 /// This much of a line shows how it is written. The rest is only searched for walls, floors and marks.
 const ENOUGH_BYTES: usize = 2048;
 /// The most numbers on a line of a header: a size and two endpoints.
@@ -89,7 +92,7 @@ impl<'a> FirstLines<'a> {
         let is_numeric =
             !is_drawn && (drawn.is_empty() || counts.are_digits(options) || are_named_numbers(&drawn, options));
         let starts = |lines: &[&'a [u8]]| lines.iter().map(|line| start_of(line)).collect();
-        // Later lines do not follow each other, so they would not fit their headers.
+        // The lines after these were picked singly, so they would not fit their headers.
         let unbroken = &whole_lines[..whole_lines.len().min(ENOUGH_LINES)];
         Self {
             lines: starts(unbroken),
@@ -161,14 +164,17 @@ fn enough<'a>(
     let mut taken = Vec::from_iter(lines.by_ref().filter_map(&cells).take(ENOUGH_LINES));
     let mut missing = Vec::from_iter(b"ST".iter().filter(|&&mark| taken.iter().all(|row| memchr(mark, row).is_none())));
     let mut counts = Counts::default();
-    taken.iter().for_each(|row| counts.add(&row[..row.len().min(ENOUGH_LINES)]));
-    let is_rare: [bool; 256] = std::array::from_fn(|byte| counts.of_byte(byte as u8) < ENOUGH_LINES);
+    taken.iter().for_each(|row| counts.add(&row[..row.len().min(COUNTED_BYTES)]));
+    let is_rare: [bool; 256] = std::array::from_fn(|byte| counts.of_byte(byte as u8) < RARE);
+    let mut last = taken.last().copied().unwrap_or_default();
     for line in lines {
-        if missing.is_empty() || matches!(taken[..], [.., [b'0' | b'1', ..]]) {
+        if missing.is_empty() || matches!(last, [b'0' | b'1', ..]) {
             break;
         }
         let has_rare = line.iter().fold(false, |any, &byte| any | is_rare[usize::from(byte)]);
-        if let Some(row) = has_rare.then(|| cells(line)).flatten() {
+        let row = has_rare.then(|| cells(line)).flatten();
+        last = if has_rare { row.unwrap_or_default() } else { line };
+        if let Some(row) = row {
             missing.retain(|mark| !row.contains(mark));
             taken.push(row);
         }

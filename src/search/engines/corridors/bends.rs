@@ -6,7 +6,7 @@ use fearless_simd::{mask8x64, u8x16, u8x64};
 use super::dead_ends::DeadEnds;
 use crate::grid::{Direction, Grid, Point};
 
-/// A room where a run stops holds this, these flags, and a bit for each of its ways in the order `UDLR`.
+/// The entry of a room where a run stops is the sum of `STOP`, its flags, and a bit for each of its ways in the order `UDLR`.
 pub const STOP: i16 = i16::MIN;
 pub const VISITED: i16 = 1 << 4;
 pub const TARGET: i16 = 1 << 5;
@@ -19,7 +19,7 @@ pub struct Bends {
     pub rooms: Vec<i16>,
     /// It is 2 more than a multiple of 8, so that the lowest bits of an offset tell its direction.
     width: usize,
-    /// The low byte and the high byte of a room, for each set of ways.
+    /// The low byte and the high byte of a room's entry, for each set of ways.
     bytes: [[u8; 16]; 2],
 }
 
@@ -28,11 +28,16 @@ impl Bends {
     pub const MAX_COLS: u32 = 32_000;
 
     #[inline(always)]
-    pub fn is_stop(room: i16) -> bool {
-        room <= STOP | VISITED | TARGET | WAYS
+    pub fn is_stop(entry: i16) -> bool {
+        entry <= STOP | VISITED | TARGET | WAYS
     }
 
     /// The direction of the step whose offset has this low byte.
+    ///
+    /// ```text
+    ///   offset      1    width   -width   -1
+    ///   modulo 8    1      2       6       7
+    /// ```
     #[inline(always)]
     pub fn direction(offset: u8) -> Direction {
         use Direction::*;
@@ -65,7 +70,7 @@ impl Bends {
         }
         // A row's last store runs on into the next row, which is written after it.
         self.rooms.resize(rows * width + 64 + 1, 0);
-        *self.rooms.last_mut().expect("there is room") = 0;
+        *self.rooms.last_mut().expect("the table is not empty") = 0;
         let low = u8x64::block_splat(u8x16::load_array(simd, self.bytes[0]));
         let high = u8x64::block_splat(u8x16::load_array(simd, self.bytes[1]));
         let (none, mut above) = (u8x64::splat(simd, 0), None);
@@ -97,8 +102,8 @@ impl Bends {
         for ways in 0..16_usize {
             let offsets = self.offsets().into_iter().enumerate().filter(|(way, _)| ways >> way & 1 == 1);
             let bend = offsets.map(|(_, offset)| offset).sum::<isize>() as i16;
-            let room = if ways.count_ones() == 2 { bend } else { STOP | ways as i16 };
-            [self.bytes[0][ways], self.bytes[1][ways]] = room.to_ne_bytes();
+            let entry = if ways.count_ones() == 2 { bend } else { STOP | ways as i16 };
+            [self.bytes[0][ways], self.bytes[1][ways]] = entry.to_ne_bytes();
         }
     }
 }

@@ -2,43 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::grid::{Direction, Grid};
-use crate::simd::{InstructionSet, with_simd};
-
-/// Whether any two by two cells are all open, which is the least loop there is.
-#[inline]
-pub fn has_open_square(set: InstructionSet, grid: &Grid) -> bool {
-    any_square(set, grid, |[a, b], [c, d]| a & b & c & d)
-}
-
-/// Whether two open cells touch only at a corner. A diagonal step could pass there, and no corridor does.
-#[inline]
-pub fn has_diagonal_gap(set: InstructionSet, grid: &Grid) -> bool {
-    any_square(set, grid, |[a, b], [c, d]| (a ^ b) & (a ^ c) & (b ^ d))
-}
-
-/// `test` takes the upper and the lower pair of 64 squares. The end of a row counts as touching the start of the next,
-/// which at worst finds a square that is not there.
-#[inline(always)]
-fn any_square(set: InstructionSet, grid: &Grid, test: impl Fn([u64; 2], [u64; 2]) -> u64) -> bool {
-    const WORDS_PER_TEST: usize = 16;
-    let pair = |word: u64, next: u64| [word, word >> 1 | next << 63];
-    let (words, stride) = (grid.words(), grid.stride());
-    let Some(last) = words.len().checked_sub(stride + 1) else { return false };
-    with_simd!(set, _simd => {
-        for start in (0..last).step_by(WORDS_PER_TEST) {
-            let (count, mut found) = (WORDS_PER_TEST.min(last - start), 0);
-            let (upper, lower) = (&words[start..][..=count], &words[start + stride..][..=count]);
-            for i in 0..count {
-                found |= test(pair(upper[i], upper[i + 1]), pair(lower[i], lower[i + 1]));
-            }
-            if found != 0 {
-                return true;
-            }
-        }
-        test(pair(words[last], words[last + 1]), pair(words[last + stride], 0)) != 0
-    })
-}
+use crate::grid::Direction;
 
 /// Each pair of steps from the last to the first, and whether they are joined into a diagonal.
 #[inline(always)]

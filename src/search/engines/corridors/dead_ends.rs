@@ -13,7 +13,7 @@ const BANDS: usize = 8;
 /// A row of 64 rooms from each band.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Slice {
+struct BandRows {
     east: [u64; BANDS],
     south: [u64; BANDS],
     /// The sources and targets, which are never closed.
@@ -25,13 +25,14 @@ struct Slice {
 #[derive(Clone, Default)]
 pub struct DeadEnds {
     /// Down the first 64 columns, then down the next.
-    slices: Vec<Slice>,
+    slices: Vec<BandRows>,
     /// The rows in a band.
     height: usize,
 }
 
+/// Where a row of the maze is kept.
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct RowPlace {
     slice: usize,
     band: usize,
 }
@@ -43,7 +44,7 @@ impl DeadEnds {
         let (stride, height) = (east.stride(), (east.rows() as usize).div_ceil(BANDS));
         let (east, south) = (east.words(), &south.words()[..east.words().len()]);
         self.height = height;
-        self.slices.resize(height * stride, Slice::zeroed());
+        self.slices.resize(height * stride, BandRows::zeroed());
         for (word, column) in self.slices.chunks_exact_mut(height).enumerate() {
             for (row, slice) in column.iter_mut().enumerate() {
                 slice.ends = [0; BANDS];
@@ -87,16 +88,20 @@ impl DeadEnds {
 
     /// Where each row is, from the top. There may be more of them than the maze has.
     #[inline(always)]
-    pub fn rows(&self) -> impl Iterator<Item = Row> + use<> {
+    pub fn rows(&self) -> impl Iterator<Item = RowPlace> + use<> {
         let height = self.height;
-        std::iter::successors(Some(Row { slice: 0, band: 0 }), move |&Row { slice, band }| {
-            Some(if slice + 1 < height { Row { slice: slice + 1, band } } else { Row { slice: 0, band: band + 1 } })
+        std::iter::successors(Some(RowPlace { slice: 0, band: 0 }), move |&RowPlace { slice, band }| {
+            Some(if slice + 1 < height {
+                RowPlace { slice: slice + 1, band }
+            } else {
+                RowPlace { slice: 0, band: band + 1 }
+            })
         })
     }
 
     /// The ways east and south of the rooms in one word of a row.
     #[inline(always)]
-    pub fn ways(&self, row: Row, word: usize) -> [u64; 2] {
+    pub fn ways(&self, row: RowPlace, word: usize) -> [u64; 2] {
         let slice = &self.slices[word * self.height + row.slice];
         [slice.east[row.band % BANDS], slice.south[row.band % BANDS]]
     }
@@ -122,7 +127,7 @@ impl DeadEnds {
 
 /// Walls up each room that has a single way. `before` holds the ways in from the west.
 #[inline(always)]
-fn shorten_in_column<S: Simd>(simd: S, column: &mut [Slice], mut before: Option<&mut [Slice]>) -> u64x8<S> {
+fn shorten_in_column<S: Simd>(simd: S, column: &mut [BandRows], mut before: Option<&mut [BandRows]>) -> u64x8<S> {
     const LAST_ROOM: u64 = 1 << 63;
     let (last, mut words) = (column.len() - 1, u64x8::splat(simd, 0));
     let mut north = u64x8::load_array_ref(simd, &column[last].south).lane_down();
@@ -133,6 +138,7 @@ fn shorten_in_column<S: Simd>(simd: S, column: &mut [Slice], mut before: Option<
         if let Some(before) = &before {
             west |= u64x8::load_array_ref(simd, &before[row].east) >> 63;
         }
+        // A room is kept if it is an end, or has two ways or more.
         let across = east | west;
         let kept =
             u64x8::load_array_ref(simd, &column[row].ends) | east & west | across & south | (across | south) & north;

@@ -8,8 +8,10 @@
 mod bends;
 mod corners;
 mod dead_ends;
+mod shape;
 
-pub use corners::{corners_to_cut, cut_corners, has_diagonal_gap, has_open_square};
+pub use corners::{corners_to_cut, cut_corners};
+pub use shape::{has_diagonal_gap, is_thin_tree};
 
 use self::bends::{Bends, TARGET, VISITED, WAYS};
 use self::dead_ends::DeadEnds;
@@ -39,7 +41,7 @@ struct Corridor {
     first_tick: u32,
 }
 
-/// Someone on the way along a corridor.
+/// A position and a heading in a corridor.
 #[derive(Clone, Copy)]
 struct Runner {
     /// The room that is being entered.
@@ -61,7 +63,7 @@ impl Runner {
     }
 }
 
-/// A runner's coming to a stop.
+/// The stop where a corridor ends, and the steps to it from the source.
 #[derive(Clone, Copy)]
 struct Arrival {
     room: usize,
@@ -73,7 +75,7 @@ struct Arrival {
 pub struct Corridors {
     dead_ends: DeadEnds,
     bends: Bends,
-    /// Every corridor that has been come to, in the order in which they are run.
+    /// Every corridor that leaves a visited stop, in the order in which they are run.
     corridors: Vec<Corridor>,
     /// At each tick, the low byte of the offset by which each runner left its room.
     log: Vec<[u8; RUNNERS]>,

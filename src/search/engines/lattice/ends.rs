@@ -31,7 +31,7 @@ impl Ends {
     #[inline]
     pub fn task(self, ways: &Ways) -> Task<'_> {
         let [source, target] = self.0;
-        Task { terrain: ways.planes.each_ref(), sources: source.rooms, targets: target.rooms }
+        ways.task(source.rooms, target.rooms)
     }
 
     /// Runs a `search` of the [task](Self::task), and adds the steps out of and into doors.

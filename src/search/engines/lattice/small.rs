@@ -126,15 +126,16 @@ impl Lattice<'_> {
         path.resize(start + length, Up);
         let rooms = path[start + doors[0]..][..2 * steps as usize].as_chunks_mut().0;
         let (before, after) = rooms.split_at_mut(steps.div_ceil(2) as usize);
-        let (mut near, mut far) = (middle, middle + 1);
+        let (mut to_source, mut to_target) = (middle, middle + 1);
         if let Some(last) = before.last_mut() {
-            *last = [[Up, Down, Left, Right][way(offsets[near])]; 2];
-            near = near.wrapping_add_signed(isize::from(offsets[near]) * (steps as isize % 2));
+            *last = [[Up, Down, Left, Right][way(offsets[to_source])]; 2];
+            to_source = to_source.wrapping_add_signed(isize::from(offsets[to_source]) * (steps as isize % 2));
         }
         for (back, forth) in before[..after.len()].iter_mut().rev().zip(after) {
-            let [one, other] = [offsets[near], offsets[far]];
+            let [one, other] = [offsets[to_source], offsets[to_target]];
             (*back, *forth) = ([[Up, Down, Left, Right][way(one)]; 2], [[Down, Up, Right, Left][way(other)]; 2]);
-            (near, far) = (near.wrapping_add_signed(one.into()), far.wrapping_add_signed(other.into()));
+            (to_source, to_target) =
+                (to_source.wrapping_add_signed(one.into()), to_target.wrapping_add_signed(other.into()));
         }
         let cell = |room: usize| {
             let (row, col) = (room >> pitch.trailing_zeros(), room & (pitch - 2));
@@ -143,9 +144,10 @@ impl Lattice<'_> {
         let step = |from: Point, to: Point| {
             Direction::ALL[2 * usize::from(from.row == to.row) + usize::from(to.row + to.col > from.row + from.col)]
         };
-        for (place, is_door, step) in
-            [(start, doors[0], step(source, cell(near))), (start + length - 1, doors[1], step(cell(far), target))]
-        {
+        for (place, is_door, step) in [
+            (start, doors[0], step(source, cell(to_source))),
+            (start + length - 1, doors[1], step(cell(to_target), target)),
+        ] {
             path[place] = select_unpredictable(is_door == 1, step, path[place]);
         }
         length as u32
@@ -195,6 +197,12 @@ impl<S: Simd, V: Lanes<S>, const N: usize> Meeting<Bitboard<S, V, N>> {
     }
 
     /// Of some `ways` to rooms with these levels, those that lead to a lower level and those that lead to a higher.
+    ///
+    /// ```text
+    ///   level                    0  1  2  3  4
+    ///   even levels that hold it 3  2  2  1  1
+    ///   odd levels that hold it  2  2  1  1  0
+    /// ```
     #[inline(always)]
     fn downhill(
         &self,

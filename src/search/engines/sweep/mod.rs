@@ -91,7 +91,7 @@ impl Sweep {
     /// If `for_path`, the waves are left covering every shortest path between them. The search gives up once
     /// the count of windows passes `limit`.
     fn search<R: MoveRule>(&mut self, set: InstructionSet, task: &Task, for_path: bool, limit: u64) -> Option<u32> {
-        // The rooms of a lattice lose their dead ends for each search, so they are never kept.
+        // The id stands for a grid's cells, so the rooms of a lattice are never kept under it.
         let map = self.map.filter(|_| !R::TWO_PLANES);
         if std::mem::replace(&mut self.loaded, map) != map || map.is_none() {
             self.load(set, &task.terrain[..if R::TWO_PLANES { 2 } else { 1 }]);
