@@ -62,6 +62,13 @@ fn a_mark_far_into_the_file_is_still_found() {
 }
 
 #[test]
+fn a_p_makes_no_pacman_without_his_walls() {
+    let (late, early) = ("4 5\n0 0 0 0 0\n# 0 0 0 0\n# # # 0 0\n# 0 P 0 G\n", "2 4\nP 0 0 #\n0 0 0 G\n");
+    assert_rows([early, late].concat(), "--source P --target G", "4;2");
+    assert_rows(late.repeat(40) + early, "--source P --target G", &("2;".repeat(40) + "4"));
+}
+
+#[test]
 fn two_gaps_are_the_ends() {
     assert_rows("# ###\n#   #\n### #\n", "--columns source_col,distance", "1,4");
     assert_rows("# ###\n#   #\n### #\n", "--source 2,3 --columns source_col,distance", "3,4");

@@ -10,6 +10,7 @@ mod values;
 
 pub(crate) use self::cell::Cell;
 pub(super) use self::characters::{BLOCK, BYTE_ORDER_MARK, WALLS, is_default_cell, is_mark, is_named, symbols};
+pub(super) use self::choose::is_pacman;
 pub(super) use self::counts::Counts;
 pub(super) use self::lookup::Legend;
 pub(crate) use self::typed::typed_row;

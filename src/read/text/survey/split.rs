@@ -2,7 +2,7 @@
 
 use super::sample::FirstLines;
 use crate::error::{Message, message};
-use crate::read::legend::{Counts, Values, WALLS, is_mark, is_named, symbols};
+use crate::read::legend::{Counts, Values, WALLS, is_mark, is_named, is_pacman, symbols};
 use crate::read::options::ReadOptions;
 use crate::read::pack::StridedPacker;
 use crate::read::syntax::Delimiter;
@@ -107,7 +107,7 @@ fn is_run(row: &[u8]) -> bool {
 /// Spaces are cells if other characters touch, as in `##  #`, and divide cells if they never do.
 fn of_drawn(rows: &[&[u8]], counts: &Counts, options: &ReadOptions) -> Result<CellSplit, Message> {
     // Pac-Man's dots are food, and its floor is space.
-    let has_floor = counts.has_visible_floor() && !counts.has('P');
+    let has_floor = counts.has_visible_floor() && !is_pacman(counts, options);
     let has_named_floor = options.open.chars().any(|floor| counts.has(floor));
     let touches = |row: &[u8]| words(row).any(|word| symbols(word).count() > 1);
     if rows.iter().any(|row| touches(row)) {
