@@ -53,6 +53,19 @@ pub(super) fn is_part_of_number(symbol: char) -> bool {
 
 /// The characters of `text`, each as its bytes. A byte that is not UTF-8 comes with those that follow on from it.
 pub(in crate::read) fn symbols(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|before, byte| !before.is_ascii() && (0x80..0xc0).contains(byte))
-        .filter(|&symbol| symbol != EMOJI_STYLE.as_bytes())
+    text.chunk_by(follows_on).filter(|&symbol| symbol != EMOJI_STYLE.as_bytes())
+}
+
+/// How many [`symbols`] there are. Looking at each pair of bytes has no branch, and so turns into vector operations.
+pub(in crate::read) fn count_symbols(text: &[u8]) -> usize {
+    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
+    match memchr::memchr(EMOJI_STYLE.as_bytes()[0], text) {
+        None => text.len() - pairs.map(|(before, byte)| u32::from(follows_on(before, byte))).sum::<u32>() as usize,
+        Some(_) => symbols(text).count(),
+    }
+}
+
+#[inline(always)]
+fn follows_on(before: &u8, byte: &u8) -> bool {
+    !before.is_ascii() & (byte & 0xc0 == 0x80)
 }

@@ -9,7 +9,9 @@ mod typed;
 mod values;
 
 pub(crate) use self::cell::Cell;
-pub(super) use self::characters::{BLOCK, BYTE_ORDER_MARK, WALLS, is_default_cell, is_mark, is_named, symbols};
+pub(super) use self::characters::{
+    BLOCK, BYTE_ORDER_MARK, WALLS, count_symbols, is_default_cell, is_mark, is_named, symbols,
+};
 pub(super) use self::choose::is_pacman;
 pub(super) use self::counts::Counts;
 pub(super) use self::lookup::Legend;

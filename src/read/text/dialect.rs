@@ -6,7 +6,7 @@ use super::kind::LineKind;
 use super::labels::Labels;
 use super::lines::{self, SIZE_NUMBERS, is_separator};
 use super::openings::Openings;
-use crate::read::legend::{Cell, Legend, symbols};
+use crate::read::legend::{Cell, Legend, count_symbols, symbols};
 use crate::read::pack::StridedPacker;
 use crate::read::values::is_decimal;
 
@@ -161,7 +161,7 @@ impl Dialect {
     /// As [`Self::count_cells`], with the floor that an editor might trim.
     pub fn count_untrimmed_cells(&self, line: &[u8]) -> usize {
         let line = lines::without_ending(line);
-        let characters = || if line.is_ascii() { line.len() } else { symbols(line).count() };
+        let characters = || if line.is_ascii() { line.len() } else { count_symbols(line) };
         match self.split {
             CellSplit::Never => characters(),
             CellSplit::EverySecond(indent) => characters().saturating_sub(indent).div_ceil(2),
@@ -172,6 +172,8 @@ impl Dialect {
     pub fn count_cells(&self, line: &[u8]) -> usize {
         if self.split == CellSplit::Never && line.is_ascii() {
             return lines::trim_end(line, |byte| self.is_gap(byte)).len();
+        } else if self.split == CellSplit::Never && self.legend.get(b' ').is_none_or(|cell| cell == Cell::Floor) {
+            return count_symbols(lines::trim_end(lines::without_ending(line), |byte| self.is_gap(byte)));
         }
         let mut count = 0;
         let Ok(()) = self.each_cell(line, |_| {

@@ -25,15 +25,20 @@ impl Dialect {
 
 /// Keeps only the last byte of each `█`.
 fn narrow_blocks(row: &mut Vec<u8>) -> bool {
-    let (bytes, mut length, mut before, mut are_whole) = (&mut row[..], 0, 0, true);
+    let goes_on = |(&before, &byte): (&u8, &u8)| {
+        ((byte == BLOCK[1]) == (before == BLOCK[0])) & ((byte == BLOCK[2]) == (before == BLOCK[1]))
+    };
+    let (Some(first), Some(last)) = (row.first(), row.last()) else { return true };
+    let are_whole =
+        row.iter().zip(&row[1..]).fold(goes_on((&0, first)) & goes_on((last, &0)), |all, pair| all & goes_on(pair));
+    let (bytes, mut length) = (&mut row[..], 0);
     for at in 0..bytes.len() {
         let byte = bytes[at];
-        are_whole &= ((byte == BLOCK[1]) == (before == BLOCK[0])) & ((byte == BLOCK[2]) == (before == BLOCK[1]));
         bytes[length] = byte;
-        (length, before) = (length + usize::from((byte != BLOCK[0]) & (byte != BLOCK[1])), byte);
+        length += usize::from((byte != BLOCK[0]) & (byte != BLOCK[1]));
     }
     row.truncate(length);
-    are_whole && before != BLOCK[0] && before != BLOCK[1]
+    are_whole
 }
 
 /// For fields of one byte or none. An empty one becomes a space.

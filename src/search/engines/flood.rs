@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, mask16x32};
+use fearless_simd::{mask8x32, u8x32};
 
 use super::bitboard::{Bitboard, Lanes, with_bitboard};
 use super::levels::LevelStack;
@@ -177,39 +177,53 @@ impl<R: MoveRule, S: Simd, V: Lanes<S>, const N: usize> Flood<R, S, V, N> {
         for target in targets {
             reached = reached | Bitboard::from_point(self.simd, target);
         }
-        let (mut bits, mut level) = ([[Line::zeroed(); N]; MAX_BITS], 0_u32);
+        let (mut bits, mut lowest, mut level) = ([[Line::zeroed(); N]; MAX_BITS], Bitboard::empty(self.simd), 0_u32);
         loop {
-            level += 1;
+            // Every other level flips the lowest bit, which stays in registers.
+            (lowest, level) = (lowest ^ !reached, level + 2);
+            let between = R::spread(reached, self.terrain);
             let flipped = &mut bits[level.trailing_zeros() as usize];
-            *flipped = (Bitboard::load(self.simd, flipped) ^ !reached).store();
-            let next = R::spread(reached, self.terrain);
-            if level % LEVELS_PER_TEST as u32 == 0 && !(next ^ reached).any() {
+            *flipped = (Bitboard::load(self.simd, flipped) ^ !between).store();
+            reached = R::spread(between, self.terrain);
+            if level % LEVELS_PER_TEST as u32 == 0 && !(reached ^ between).any() {
                 break;
             }
-            reached = next;
         }
+        bits[0] = lowest.store();
         let (bits, missed) = (&mut bits[..=level.ilog2() as usize], (!reached).store());
         let mut binary = Bitboard::<S, V, N>::empty(self.simd);
         for bit in bits.iter_mut().rev() {
             binary = binary ^ Bitboard::load(self.simd, bit);
             *bit = binary.store();
         }
+        let (low_bits, high_bits) = bits.split_at(bits.len().min(8));
         for row in 0..grid.rows() {
             for col in (0..grid.cols()).step_by(32) {
-                let mut counts = i16x32::splat(self.simd, 0);
-                for bit in bits.iter().rev() {
-                    counts += counts;
-                    counts = self.lanes_of(bit, Point { row, col }).select(counts + 1, counts);
-                }
-                let counts = self.lanes_of(&missed, Point { row, col }).select(i16x32::splat(self.simd, -1), counts);
-                take(Point { row, col }, counts.to_array());
+                let (first, none) = (Point { row, col }, u8x32::splat(self.simd, u8::MAX));
+                let (low, high) = (self.byte_of(low_bits, first), self.byte_of(high_bits, first));
+                let is_missed = self.lanes_of(&missed, first);
+                let (low, high) = (is_missed.select(none, low), is_missed.select(none, high));
+                let (left, right) =
+                    if cfg!(target_endian = "little") { low.interleave(high) } else { high.interleave(low) };
+                take(first, bytemuck::cast([left.to_array(), right.to_array()]));
             }
         }
     }
 
+    /// The numbers that up to eight `bits` make, lowest bit first, in the 32 cells that start at `first`.
+    #[inline(always)]
+    fn byte_of(&self, bits: &[[Line; N]], first: Point) -> u8x32<S> {
+        let mut counts = u8x32::splat(self.simd, 0);
+        for bit in bits.iter().rev() {
+            counts += counts;
+            counts = self.lanes_of(bit, first).select(counts + 1, counts);
+        }
+        counts
+    }
+
     /// The 32 cells of a stored bitboard that start at `first`, one in each lane.
     #[inline(always)]
-    fn lanes_of(&self, lines: &[Line; N], first: Point) -> mask16x32<S> {
-        mask16x32::from_bitmask(self.simd, Bitboard::<S, V, N>::stored_row(lines, first.row) >> first.col)
+    fn lanes_of(&self, lines: &[Line; N], first: Point) -> mask8x32<S> {
+        mask8x32::from_bitmask(self.simd, Bitboard::<S, V, N>::stored_row(lines, first.row) >> first.col)
     }
 }
