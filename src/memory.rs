@@ -1,4 +1,4 @@
-//! How much memory this process may use.
+//! How much memory this process may use, and getting it quickly.
 
 use std::str::FromStr;
 use std::sync::OnceLock;
@@ -23,6 +23,38 @@ impl FromStr for MemorySize {
             (Ok(number @ 0.0..), Some(power)) => Ok(Self((number * 1024_f64.powi(power as i32)) as u64)),
             _ => Err("give a number of bytes, or a size such as 500M or 2G"),
         }
+    }
+}
+
+/// An empty vector with room for `count` items, all of which are about to be written.
+///
+/// Touching fresh memory a page at a time took 0.7 ms a megabyte. Linux takes half of that if it is asked for all the
+/// pages at once, and a seventh with huge pages.
+pub(crate) fn ready_vec<T>(count: usize) -> Vec<T> {
+    let items = Vec::<T>::with_capacity(count);
+    #[cfg(target_os = "linux")]
+    {
+        /// A multiple of every size of ordinary page.
+        const PAGES: usize = 64 << 10;
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, bytes) = (items.as_ptr().addr(), count * size_of::<T>());
+        for (advice, unit) in [(libc::MADV_HUGEPAGE, HUGE_PAGE), (libc::MADV_POPULATE_WRITE, PAGES)] {
+            let (first, end) = (start.next_multiple_of(unit), (start + bytes) / unit * unit);
+            if first < end {
+                // SAFETY: the range is inside the vector, and neither advice changes a byte. A refusal does no harm.
+                unsafe { libc::madvise(items.as_ptr().with_addr(first).cast_mut().cast(), end - first, advice) };
+            }
+        }
+    }
+    items
+}
+
+/// Empties `items`, and leaves it as [`ready_vec`] would.
+pub(crate) fn make_room<T>(items: &mut Vec<T>, count: usize) {
+    items.clear();
+    if items.capacity() < count {
+        items.shrink_to_fit();
+        *items = ready_vec(count);
     }
 }
 

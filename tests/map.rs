@@ -22,7 +22,7 @@ const METHODS: [Method; 7] = [
     Method::Sight,
     Method::SharedEnds,
     Method::Separators,
-    Method::Halves,
+    Method::Tiles,
     Method::Index,
     Method::Forest,
 ];
@@ -123,9 +123,9 @@ impl Case {
         }
         let [distances, _, entries] = self.check_forced(Method::Separators, set, context);
         assert!(distances.min(entries) >= open, "{distances} and {entries} of {open}");
-        let map = self.map(set).force(Method::Halves);
+        let map = self.map(set).force(Method::Tiles);
         assert_eq!(map.solve(&self.queries, context).unwrap(), self.answers, "{:?} {:?}", self.rules, self.grid);
-        assert!(map.answered_by(Method::Halves) >= open);
+        assert!(map.answered_by(Method::Tiles) >= open);
     }
 }
 
@@ -271,7 +271,7 @@ fn single_searches_of_a_large_map() {
 
 #[test]
 fn the_method_follows_the_work_and_the_bound_on_memory() {
-    use Method::{Halves, Separators, SharedEnds, Single};
+    use Method::{Tiles, Separators, SharedEnds, Single};
     let rng = &mut Rng::with_seed(3);
     let mut grid = mazes::grid(Kind::Noise(30), 200, 200, rng);
     (10..200).for_each(|col| grid.set_open(Point::new(100, col), false));
@@ -281,7 +281,7 @@ fn the_method_follows_the_work_and_the_bound_on_memory() {
     for (queries, bytes, expected) in [
         (&scattered[..20], u64::MAX, &[Single][..]),
         (&scattered[..], u64::MAX, &[Single, Separators]),
-        (&scattered[..], 3 << 20, &[Single, Halves]),
+        (&scattered[..], 3 << 20, &[Single, Tiles]),
         (&scattered[..], 500_000, &[Single]),
         (&from_one[..], 2 << 20, &[Single, SharedEnds]),
         (&from_one[..], 100_000, &[Single]),

@@ -3,8 +3,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::prepared::Prepared;
 use crate::grid::{Answer, Cost, Distance, DistanceType};
+use crate::memory::ready_vec;
 
-/// A cost is kept with its bits flipped, so that fresh memory holds this.
+/// A cost is kept with its bits flipped, so that it is none of these.
 const UNSET: u64 = 0;
 const UNREACHABLE: u64 = 1;
 const BLOCKED: u64 = 2;
@@ -16,7 +17,9 @@ pub(crate) struct Answers(Vec<AtomicU64>);
 
 impl Answers {
     pub fn new(count: usize) -> Self {
-        Self(vec![UNSET; count].into_iter().map(AtomicU64::new).collect())
+        let mut words = ready_vec(count);
+        words.resize_with(count, || AtomicU64::new(UNSET));
+        Self(words)
     }
 
     #[inline(always)]

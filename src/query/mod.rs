@@ -12,7 +12,7 @@ mod components;
 mod entries;
 mod fields;
 mod forest;
-mod halves;
+mod jobs;
 mod map;
 mod matrix;
 mod plan;

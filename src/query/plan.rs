@@ -8,17 +8,19 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::block::Block;
 use super::forest::Forest;
-use super::halves::Halving;
 use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
 use super::searcher::{COST_WORK_PER_CELL, LEAST_WORK, Searcher};
-use super::separator::{self, Division, Labels};
+use super::separator::{self, Division, Labels, Tiling};
 use super::shared::{SharedEnds, Sharing, SourceUse};
 use crate::error::Error;
 use crate::grid::{Cost, Moves, Point, Query};
 
 /// Work that is done on the calling thread, since starting others would take as long.
 pub(super) const LOCAL_WORK: u64 = 200_000;
+
+/// Where memory is short, a map is divided again for each share of a block.
+const MOST_SHARES: usize = 16;
 
 /// Some queries, and the work that they took.
 #[derive(Clone, Copy, Default)]
@@ -80,8 +82,8 @@ pub(super) enum Plan<'a> {
     Each { shared: SharedEnds, work: u64 },
     /// All at once.
     Divide(Division<'a>),
-    /// All at once, in less memory.
-    Halve(Halving<'a>),
+    /// All at once, by way of a smaller graph.
+    Tile(Box<Tiling<'a>>),
     /// The map has just made its index. Only a new sample can tell how much of the block that covers.
     Again,
 }
@@ -130,14 +132,16 @@ impl<'a> Planner<'a> {
         }
         let pairs = block.queries().map(|Query { source, target }| [source, target]);
         let needed = |hubs| separator::few_ends(pairs.clone(), hubs).map_or(hubs, |ends| ends.len());
-        let plan = match (work > self.division_work(0)).then(|| self.division_for(block)) {
-            Some(Some(division)) if self.is_sooner(work, |hubs| self.division_work(needed(hubs))) => {
-                self.count_division(block.len, work);
+        let division = (work > self.division_work(0)).then(|| self.division_for(block)).flatten();
+        let work_without_tiles = |hubs| division.map_or(work, |_| work.min(self.division_work(needed(hubs))));
+        let plan = match (self.tiling_for(block, work_without_tiles)?, division) {
+            (Some(tiling), _) => Some(Plan::Tile(tiling.into())),
+            (None, Some(division)) if self.is_sooner(work, |hubs| self.division_work(needed(hubs))) => {
                 Some(Plan::Divide(division))
             }
-            Some(None) => self.halving_within(block, work).map(Plan::Halve),
             _ => None,
         };
+        plan.iter().for_each(|_| self.count_division(block.len, work));
         Ok(plan.unwrap_or(Plan::Each { shared, work }))
     }
 
@@ -301,23 +305,23 @@ impl<'a> Planner<'a> {
     }
 
     fn division_for(&self, block: &Block) -> Option<Division<'a>> {
-        /// Where memory is short the map is divided again for each share of the block.
-        const MOST_SHARES: usize = 16;
-        let share = (block.len / MOST_SHARES).max(block.longest_list());
-        self.division(Division::QUERY_BYTES * share as u64).filter(|_| self.map.allows(Method::Separators))
+        let spare_bytes = Division::QUERY_BYTES * (block.len / MOST_SHARES).max(block.longest_list()) as u64;
+        self.division(spare_bytes).filter(|_| self.map.allows(Method::Separators))
     }
 
-    /// A way to halve the map that fits in memory and takes less than `work`.
-    fn halving_within(&self, block: &Block, work: u64) -> Option<Halving<'a>> {
-        /// Looking up both ends of a query in a field that is larger than the caches.
-        const WORK_PER_QUERY: u64 = 15;
-        let memory = self.memory().checked_sub(Halving::QUERY_BYTES * block.len as u64)?;
-        let threads = self.run.threads().min((memory / self.field_bytes().iter().sum::<u64>()) as usize);
-        let is_worth_a_look = threads > 0 && self.map.allows(Method::Halves) && work > 16 * self.field_work();
-        let halving = is_worth_a_look.then(|| Halving::new(&self.map.grid, self.kept.rules, threads))??;
-        // The two halves together take about as much work again as the line.
-        let line_work = (1 + halving.hubs.len() as u64) * (self.field_work() + WORK_PER_QUERY * block.len as u64);
-        (2 * line_work < work).then_some(halving)
+    /// A tiling that fits in memory, and is sooner than the `other_work` of a map with so many hubs.
+    fn tiling_for(&self, block: &Block, other_work: impl Fn(usize) -> u64) -> Result<Option<Tiling<'a>>, Error> {
+        let least_work = Tiling::least_work(self.kept.open_cells, block.len);
+        // Looking for one is itself some work, and is not repaid by a near thing.
+        if !self.map.allows(Method::Tiles) || other_work(self.hubs_at_most()) < 4 * least_work {
+            return Ok(None);
+        }
+        let room = (self.memory(), block.len / MOST_SHARES);
+        Ok(Tiling::fitting(&self.map.grid, self.kept.rules, room, self.run)?.filter(|tiling| {
+            let hubs = separator::hubs(self.kept.rules.moves, tiling.first_hubs());
+            eprintln!("tiles {} other {}", tiling.work(block.len) / 1000000, other_work(hubs) / 1000000);
+            std::env::var("TILE").map_or(tiling.work(block.len) < other_work(hubs), |s| s == "1")
+        }))
     }
 
     /// Counts a division towards an index, unless it answers so many queries that an index would be no sooner.

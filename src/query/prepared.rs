@@ -22,8 +22,8 @@ pub enum Method {
     SharedEnds,
     /// Dividing the map at separators, for the distances of a whole block at once.
     Separators,
-    /// Cutting the map in two by a straight line, where dividing it would take too much memory.
-    Halves,
+    /// The same on a graph of the cells between tiles, where the map is large or memory is short.
+    Tiles,
     /// The tables of the separators, kept from one call to the next.
     Index,
     /// Climbing from both ends, where the map has no loops.

@@ -1,7 +1,6 @@
 //! The recursion from a whole map down to regions whose queries are all answered.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -14,13 +13,17 @@ use super::parts::{MapGraph, Pair, Parts, Region, Sorted};
 use super::table::TableFiller;
 use crate::error::Error;
 use crate::grid::{Answer, Cost, Distance, Moves, Query};
+use crate::memory::ready_vec;
 use crate::query::answers::Answers;
 use crate::query::block::Block;
 use crate::query::run::Run;
 use crate::simd::InstructionSet;
 
-/// A region's pairs, in lists that threads can take one each.
-type Pairs<L> = Vec<Vec<Pair<L>>>;
+/// A region's pairs, in lists that threads can take one each. They are sorted in place, all the way down.
+type Pairs<'a, L> = Vec<&'a mut [Pair<L>]>;
+
+/// So many pairs and a copy of them stay in the second cache while they are sorted.
+const LIST_PAIRS: usize = 1 << 12;
 
 /// The distinct sources or the distinct targets, whichever are fewer, if there are at most `most`.
 pub fn few_ends<T: Copy + Ord + std::hash::Hash>(
@@ -97,8 +100,9 @@ struct Divider<'a, L, const K: usize> {
 impl<L: Lane, const K: usize> Divider<'_, L, K> {
     /// `starts` has the number of each list's first query.
     fn answer(&self, graph: &MapGraph<K>, lists: &[&[Query]], starts: &[usize]) -> Result<(), Error> {
-        let sorted = lists.par_iter().zip(starts).flat_map_iter(|(list, &start)| {
-            let pairs = (start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
+        let pairs_of = |(list, &start): (&&[Query], &usize)| {
+            let mut pairs = ready_vec(list.len());
+            pairs.extend((start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
                 let mut ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
                     self.answers.set(id as usize, Answer::<Distance>::Blocked);
@@ -107,50 +111,54 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
                     ends = [NOWHERE; 2];
                 }
                 Pair { ends, id, best: L::FAR }
-            });
-            graph.components.sort(pairs).1
-        });
-        let sorted: Sorted<L> = sorted.collect();
-        let queries: usize = lists.iter().map(|list| list.len()).sum();
-        self.run.advance(queries - sorted.iter().map(|list| list.1.len()).sum::<usize>())?;
-        self.descend(&graph.components, sorted)
+            }));
+            pairs
+        };
+        let mut pairs: Vec<_> = lists.par_iter().zip(starts).map(pairs_of).collect();
+        // A pair that no component holds has its answer already, or else has no path.
+        self.descend(&graph.components, pairs.iter_mut().flat_map(|list| list.chunks_mut(LIST_PAIRS)).collect(), |_| ())
     }
 
-    /// Goes on in each part that holds a pair.
-    fn descend(&self, parts: &Parts<K>, mut sorted: Sorted<L>) -> Result<(), Error> {
+    /// Gives `finish` the pairs that no part holds, and goes on in each part that holds any.
+    fn descend(&self, parts: &Parts<K>, pairs: Pairs<L>, finish: impl Fn(&[Pair<L>]) + Sync) -> Result<(), Error> {
+        let count: usize = pairs.iter().map(|list| list.len()).sum();
+        let sorted = pairs.into_par_iter().flat_map_iter(|list| {
+            let (rest, sorted) = parts.sort(list);
+            finish(rest);
+            sorted
+        });
+        let mut sorted: Sorted<L> = sorted.collect();
+        self.run.advance(count - sorted.iter().map(|list| list.1.len()).sum::<usize>())?;
         sorted.sort_by_key(|list| list.0);
         let by_part: Vec<_> = sorted.chunk_by_mut(|a, b| a.0 == b.0).collect();
         by_part.into_par_iter().with_max_len(1).try_for_each(|lists| {
-            self.divide(
-                parts.region(lists[0].0 as usize),
-                lists.iter_mut().map(|list| std::mem::take(&mut list.1)).collect(),
-            )
+            /// Shorter lists than this are joined.
+            const LEAST_MEAN: usize = 128;
+            let region = parts.region(lists[0].0 as usize);
+            let pairs = Vec::from_iter(lists.iter_mut().map(|list| &mut *list.1));
+            match pairs.len() > 1 && pairs.iter().map(|list| list.len()).sum::<usize>() < LEAST_MEAN * pairs.len() {
+                true => self.divide(region, pairs.concat().chunks_mut(LIST_PAIRS).collect()),
+                false => self.divide(region, pairs),
+            }
         })
     }
 
     fn divide(&self, region: Region<K>, mut pairs: Pairs<L>) -> Result<(), Error> {
         // Where the queries have few sources or few targets, those serve as hubs and nothing is left to divide.
-        let ends = |most: usize| few_ends(pairs.iter().flatten().map(|pair| pair.ends), most);
+        let ends = |most: usize| few_ends(pairs.iter().flat_map(|list| list.iter()).map(|pair| pair.ends), most);
         let (hubs, is_last) = ends(L::PER_VECTOR).map(|ends| (ends, true)).unwrap_or_else(|| {
             let separator = cut::separator(region, L::PER_VECTOR);
             ends(separator.len() + L::PER_VECTOR).map_or((separator, false), |ends| (ends, true))
         });
         if is_last {
             self.lower(region, &hubs, &mut pairs)?;
-            return self.run.advance(pairs.iter().map(|pairs| self.finish(pairs)).sum());
+            pairs.iter().for_each(|list| self.finish(list));
+            return self.run.advance(pairs.iter().map(|list| list.len()).sum());
         }
         let (lowered, parts) =
             rayon::join(|| self.lower(region, &hubs, &mut pairs), || Parts::new(region.links, region.points, &hubs));
         lowered?;
-        let finished = AtomicUsize::new(0);
-        let sorted = pairs.into_par_iter().flat_map_iter(|pairs| {
-            let (split_up, sorted) = parts.sort(pairs.into_iter());
-            finished.fetch_add(self.finish(&split_up), Relaxed);
-            sorted
-        });
-        let sorted = sorted.collect();
-        self.run.advance(finished.into_inner())?;
-        self.descend(&parts, sorted)
+        self.descend(&parts, pairs, |list| self.finish(list))
     }
 
     /// Fills a table on each thread, then lowers the pairs by those, until the hubs are used up.
@@ -164,8 +172,8 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
         Ok(())
     }
 
-    /// Gives the pairs their answers, and returns how many they are.
-    fn finish(&self, pairs: &[Pair<L>]) -> usize {
+    /// Gives the pairs their answers.
+    fn finish(&self, pairs: &[Pair<L>]) {
         for &Pair { id, best, .. } in pairs {
             let cost = match self.filler.cell_costs {
                 None => self.costs.distance(best).map(Cost::Steps),
@@ -173,6 +181,5 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
             };
             self.answers.set(id as usize, Answer::<Cost>::from(cost));
         }
-        pairs.len()
     }
 }

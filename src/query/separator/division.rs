@@ -30,7 +30,7 @@ pub fn work(moves: Moves, cells: u64, hubs: usize) -> u64 {
     cells * per_cell_and_table * (1 + hubs.div_ceil(lanes(moves))) as u64
 }
 
-fn lanes(moves: Moves) -> usize {
+pub(super) fn lanes(moves: Moves) -> usize {
     if moves.is_octile() { u32::PER_VECTOR } else { u16::PER_VECTOR }
 }
 

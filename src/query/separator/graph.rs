@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::grid::{Corners, Direction, Grid, Moves, Point};
+use crate::memory::{make_room, ready_vec};
 use crate::simd::prefetch;
 
 /// A cell's neighbours in the order `UDLRQEZC`. Cells count from 1, and [`NOWHERE`] stands in for an illegal step.
@@ -21,7 +22,7 @@ pub(super) struct Numbers {
 impl Numbers {
     /// Also returns the links and the point of each number.
     pub fn new<const K: usize>(grid: &Grid, moves: Moves) -> (Self, Vec<Links<K>>, Vec<Point>) {
-        let (width, mut points) = (grid.cols() as usize + 1, Vec::with_capacity(grid.open_cells() + 1));
+        let (width, mut points) = (grid.cols() as usize + 1, ready_vec(grid.open_cells() + 1));
         let place = |at: Point| (at.row as usize + 1) * width + at.col as usize + 1;
         let mut numbers = vec![NOWHERE; (grid.rows() as usize + 2) * width + 1];
         points.push(Point::default());
@@ -39,7 +40,8 @@ impl Numbers {
                 select_unpredictable(i < 4 || moves.corners().is_some_and(passes), number(down, right), NOWHERE)
             })
         };
-        let links = std::iter::once([NOWHERE; K]).chain(points[1..].iter().map(links_of)).collect();
+        let mut links = ready_vec(points.len());
+        links.extend(std::iter::once([NOWHERE; K]).chain(points[1..].iter().map(links_of)));
         (Self { numbers, size: Point::new(grid.rows(), grid.cols()) }, links, points)
     }
 
@@ -66,7 +68,7 @@ pub(super) struct Renumbering {
 
 impl Renumbering {
     pub fn start(&mut self, cells: usize) {
-        self.new.clear();
+        make_room(&mut self.new, cells);
         self.new.resize(cells, UNSEEN);
         self.new[NOWHERE as usize] = NOWHERE;
         self.old.resize(self.old.len().max(cells + 1), NOWHERE);

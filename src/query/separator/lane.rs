@@ -8,7 +8,7 @@ use crate::grid::Distance;
 use crate::simd::Line;
 
 /// An integer cost, and the vector of them that fills a cache line.
-pub(super) trait Lane: SimdElement + Pod + Ord + Send + Sync + Into<u64> + TryFrom<u64> {
+pub(super) trait Lane: SimdElement + Pod + Default + Ord + Send + Sync + Into<u64> + TryFrom<u64> {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
 
     const PER_VECTOR: usize = 64 / size_of::<Self>();

@@ -12,7 +12,8 @@
 //! 4. Remove the hubs, and go on in each part that still holds both ends of a query (`parts`).
 //!
 //! `divide` does this for one list and keeps nothing. `labels` keeps the distances of a matrix's points. `index` keeps
-//! those of every cell, and `walk` reads paths from them.
+//! those of every cell, and `walk` reads paths from them. `tiles` answers one list on a large map, with tables that
+//! leave out most of its cells.
 
 mod cell_costs;
 mod cut;
@@ -24,6 +25,7 @@ mod labels;
 mod lane;
 mod parts;
 mod table;
+mod tiles;
 mod walk;
 
 pub(super) use cell_costs::CellCosts;
@@ -31,3 +33,4 @@ pub(super) use divide::few_ends;
 pub(super) use division::{Division, first_hubs, hubs, work};
 pub(super) use index::Index;
 pub(super) use labels::Labels;
+pub(super) use tiles::Tiling;

@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 
 use super::graph::{Links, NOWHERE, Numbers, Renumbering, UNSEEN};
 use crate::grid::{Grid, Moves, Point};
+use crate::memory::ready_vec;
 
-/// A part is large if it has more than one cell in this many. So there are few enough to number in a byte.
-const MOST_LARGE: usize = 64;
+/// A part is large if it has more than one cell in this many.
+const MOST_LARGE: usize = 16;
 
 /// A query on its way down: its ends as the current region numbers them, and its best cost so far.
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ pub(super) struct Pair<L> {
 }
 
 /// Lists of pairs, each with the part that holds them.
-pub(super) type Sorted<L> = Vec<(u32, Vec<Pair<L>>)>;
+pub(super) type Sorted<'a, L> = Vec<(u32, &'a mut [Pair<L>])>;
 
 /// A connected graph, numbered in the order of a BFS from a cell on its rim.
 #[derive(Clone, Copy)]
@@ -53,25 +54,22 @@ pub(super) struct Parts<const K: usize> {
     starts: Vec<(usize, usize)>,
     /// Each old cell's part and its number there. Part 0 is for cells that are gone or alone.
     pub places: Vec<[u32; 2]>,
-    /// Part 0, and the few that are large enough to get a list of their own in every sort. There may be millions more.
+    /// The few parts that are large enough for a pass of their own in every sort. There may be millions more.
     large: Vec<u32>,
-    /// Each part's place among those, or a place past their end.
-    list_of_part: Vec<u8>,
 }
 
 impl<const K: usize> Parts<K> {
     /// What is left of a graph without the cells `removed`.
     pub fn new(links: &[Links<K>], points: &[Point], removed: &[u32]) -> Self {
         let (cells, mut numbers) = (links.len(), Renumbering::default());
-        let room = cells + cells / 8;
+        let room = cells + cells / 32;
         let mut parts = Self {
-            links: Vec::with_capacity(room),
-            points: Vec::with_capacity(room),
+            links: ready_vec(room),
+            points: ready_vec(room),
             level_ends: Vec::new(),
             starts: vec![(0, 0); 2],
             places: vec![[0, NOWHERE]; cells],
             large: Vec::new(),
-            list_of_part: Vec::new(),
         };
         numbers.start(cells);
         removed.iter().for_each(|&cell| numbers.new[cell as usize] = NOWHERE);
@@ -89,11 +87,7 @@ impl<const K: usize> Parts<K> {
             }));
             parts.starts.push((parts.links.len(), parts.level_ends.len()));
         }
-        parts.large = (0..parts.len() as u32)
-            .filter(|&part| part == 0 || MOST_LARGE * parts.cells_of(part as usize) > parts.links.len())
-            .collect();
-        parts.list_of_part = vec![u8::MAX; parts.len()];
-        (0..).zip(&parts.large).for_each(|(list, &part)| parts.list_of_part[part as usize] = list);
+        parts.large = (1..parts.len() as u32).filter(|&part| parts.is_large(part)).collect();
         parts
     }
 
@@ -111,35 +105,39 @@ impl<const K: usize> Parts<K> {
         }
     }
 
-    /// Sorts pairs by the part that holds both their ends, and renumbers them for it. Returns the rest first.
+    /// Sorts `pairs` by the part that holds both their ends, and renumbers them for it. Returns the rest first.
     #[inline]
-    pub fn sort<L: Copy>(&self, pairs: impl ExactSizeIterator<Item = Pair<L>>) -> (Vec<Pair<L>>, Sorted<L>) {
-        const SPARE_ROOM: f64 = 1.1;
-        // Random pairs fall in a part by the square of its share of the cells.
-        let share = |part: u32| (self.cells_of(part as usize) as f64 / self.places.len() as f64).powi(2);
-        let rest = 1.0 - self.large.iter().map(|&part| share(part)).sum::<f64>();
-        let room = |part: u32| (SPARE_ROOM * pairs.len() as f64 * if part == 0 { rest } else { share(part) }) as usize;
-        let mut lists: Sorted<L> = self.large.iter().map(|&part| (part, Vec::with_capacity(room(part)))).collect();
-        let mut in_small_parts = Vec::new();
-        for pair in pairs {
+    pub fn sort<'a, L: Copy>(&self, mut pairs: &'a mut [Pair<L>]) -> (&'a [Pair<L>], Sorted<'a, L>) {
+        let renumber = |pair: &mut Pair<L>| {
             let [[part, source], [other_part, target]] =
                 [self.places[pair.ends[0] as usize], self.places[pair.ends[1] as usize]];
-            let (part, pair) =
-                (select_unpredictable(part == other_part, part, 0), Pair { ends: [source, target], ..pair });
-            match lists.get_mut(usize::from(self.list_of_part[part as usize])) {
-                Some((_, list)) => list.push(pair),
-                None => in_small_parts.push((part, pair)),
+            pair.ends = [source, target];
+            select_unpredictable(part == other_part, part, 0)
+        };
+        let (parts, copy) = (Vec::from_iter(pairs.iter_mut().map(renumber)), pairs.to_vec());
+        // A pass with no branch for each large part took a third of the time of one pass that chose a list.
+        let mut take = |wanted: u32| {
+            let mut count = 0;
+            for (&part, &pair) in parts.iter().zip(&copy) {
+                let Some(place) = pairs.get_mut(count) else { break };
+                (*place, count) = (pair, count + usize::from(part == wanted));
             }
+            pairs.split_off_mut(..count).unwrap_or_default()
+        };
+        let (rest, mut sorted) = (take(0), Vec::from_iter(self.large.iter().map(|&part| (part, take(part)))));
+        sorted.retain(|(_, list)| !list.is_empty());
+        let is_small = |&(part, _): &(u32, _)| (part != 0) & !self.is_large(part);
+        let mut small = Vec::from_iter(parts.into_iter().zip(copy).filter(is_small).take(pairs.len()));
+        small.sort_by_key(|entry| entry.0);
+        for entries in small.chunk_by(|a, b| a.0 == b.0) {
+            let list = pairs.split_off_mut(..entries.len()).unwrap_or_default();
+            list.iter_mut().zip(entries).for_each(|(pair, entry)| *pair = entry.1);
+            sorted.push((entries[0].0, list));
         }
-        in_small_parts.sort_by_key(|entry| entry.0);
-        let small = in_small_parts.chunk_by(|a, b| a.0 == b.0);
-        lists.extend(small.map(|entries| (entries[0].0, entries.iter().map(|entry| entry.1).collect())));
-        let (_, rest) = lists.swap_remove(0);
-        lists.retain(|(_, list)| !list.is_empty());
-        (rest, lists)
+        (rest, sorted)
     }
 
-    fn cells_of(&self, part: usize) -> usize {
-        self.starts[part + 1].0 - self.starts[part].0
+    fn is_large(&self, part: u32) -> bool {
+        MOST_LARGE * (self.starts[part as usize + 1].0 - self.starts[part as usize].0) > self.links.len()
     }
 }

@@ -12,6 +12,7 @@ use super::graph::{Links, Renumbering};
 use super::lane::{Lane, StepCosts};
 use super::parts::{Pair, Region};
 use crate::error::Error;
+use crate::memory::make_room;
 use crate::query::run::Run;
 use crate::search::Rules;
 use crate::simd::{InstructionSet, Line, with_simd};
@@ -86,13 +87,14 @@ impl<const K: usize> HubTable<K> {
         cell_costs: Option<CellCosts>,
     ) {
         self.numbers.start(links.len());
-        self.links.clear();
+        make_room(&mut self.links, links.len());
         self.numbers.search(links, &[hubs[hubs.len() / 2]], &mut self.links, drop);
         let lanes = L::row_lanes(hubs.len());
         self.is_short = lanes < L::PER_VECTOR;
-        self.costs.resize(self.costs.len().max((links.len() * lanes).div_ceil(L::PER_VECTOR)), Line::zeroed());
-        let table: &mut [L] = &mut cast_slice_mut(&mut self.costs)[..links.len() * lanes];
-        table.fill(L::FAR);
+        let lines = (links.len() * lanes).div_ceil(L::PER_VECTOR);
+        make_room(&mut self.costs, lines);
+        self.costs.resize(lines, L::far_line());
+        let table: &mut [L] = cast_slice_mut(&mut self.costs);
         self.entering.clear();
         if let Some(cell_costs) = cell_costs {
             let cells = self.numbers.old[..links.len()].iter().map(|&old| points[old as usize]);
@@ -113,6 +115,12 @@ impl<const K: usize> HubTable<K> {
                 with_simd!(set, simd => settle::<_, L, L::Vector<_>, K>(simd, &self.links, table, &mut self.stale, costs, &self.entering))
             }
         }
+    }
+
+    /// The costs from one cell to the hubs, and [`Lane::FAR`] in any lanes after those.
+    #[inline(always)]
+    pub fn row<L: Lane>(&self, cell: u32) -> &[L] {
+        row_of(&self.costs, self.is_short, self.numbers.new[cell as usize])
     }
 
     /// A copy of the rows of these cells, in this order.
@@ -177,8 +185,7 @@ macro_rules! with_rows {
 impl<L: Lane> HubRows<L> {
     #[inline]
     pub fn get(&self, cell: u32) -> &[L] {
-        let lanes = if self.is_short { L::PER_VECTOR / 4 } else { L::PER_VECTOR };
-        &cast_slice(&self.lines)[cell as usize * lanes..][..lanes]
+        row_of(&self.lines, self.is_short, cell)
     }
 
     /// The least cost between two cells by way of a hub.
@@ -198,6 +205,12 @@ impl<L: Lane> HubRows<L> {
     pub fn hubs_nearer_by<S: Simd>(&self, simd: S, cell: u32, next: u32, cost: L) -> u32 {
         with_rows!(self, simd, [cell, next], [here, there] => (there + cost).simd_eq(here).to_bitmask() as u32)
     }
+}
+
+#[inline(always)]
+fn row_of<L: Lane>(lines: &[Line], is_short: bool, cell: u32) -> &[L] {
+    let lanes = if is_short { L::PER_VECTOR / 4 } else { L::PER_VECTOR };
+    &cast_slice(lines)[cell as usize * lanes..][..lanes]
 }
 
 #[inline(always)]

@@ -6,6 +6,7 @@ use super::plain::PlainLayout;
 use super::rows::{MapChoice, QueryRows};
 use crate::error::Cause;
 use crate::grid::{Expected, Point, Position, Query};
+use crate::memory::ready_vec;
 use crate::read::fault::Fault;
 use crate::read::options::{ReadOptions, Units};
 use crate::read::points::position;
@@ -64,7 +65,7 @@ impl QueryDecoder {
             rows.queries = queries;
         } else {
             let lines = || memchr::memchr_iter(b'\n', reader.text).count() + 1;
-            rows.queries.reserve(if reader.text.is_empty() { reader.end } else { lines() });
+            rows.queries = ready_vec(if reader.text.is_empty() { reader.end } else { lines() });
             let mut name = String::new();
             loop {
                 if let Some(plain) = &self.plain {

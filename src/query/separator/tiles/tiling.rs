@@ -1,0 +1,223 @@
+//! What answering a block by tiles costs in work and in memory, and the steps that it takes.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::regions::{Regions, Route};
+use super::seams::Seams;
+use super::skeleton::{Edge, NodeTable, Nodes, join_edges};
+use super::tile::{Summariser, Summary};
+use crate::error::Error;
+use crate::grid::{Answer, Distance, Grid, Moves, Query};
+use crate::memory::ready_vec;
+use crate::query::answers::Answers;
+use crate::query::block::{Block, scatter};
+use crate::query::components::Components;
+use crate::query::run::Run;
+use crate::query::separator::division::lanes;
+use crate::query::separator::lane::{Lane, StepCosts};
+use crate::query::separator::table::TableFiller;
+use crate::search::Rules;
+
+/// The memory of a query, apart from its edges: its number and its copy, its two ends twice over, and its route.
+const QUERY_BYTES: u64 = 20 + 2 * (8 + 12) + 64;
+
+/// A way to cut a map into tiles that fits in memory.
+pub struct Tiling<'a> {
+    grid: &'a Grid,
+    rules: Rules,
+    seams: Seams,
+    nodes: Nodes,
+    /// Means over a sample of the tiles: the nodes around one, and the edges that it gives each.
+    rim: u64,
+    degree: u64,
+    threads: usize,
+    /// The memory that is left for the queries.
+    spare_bytes: u64,
+}
+
+impl<'a> Tiling<'a> {
+    /// Less than [`Self::work`] ever is.
+    pub fn least_work(cells: u64, queries: usize) -> u64 {
+        150 * cells + 700 * queries as u64
+    }
+
+    /// The quickest tiling that `memory` has room for beside `least_queries` at a time. Larger tiles take less.
+    pub(in crate::query) fn fitting(
+        grid: &'a Grid,
+        rules: Rules,
+        (memory, least_queries): (u64, usize),
+        run: &Run,
+    ) -> Result<Option<Self>, Error> {
+        let quickest = std::env::var("SIDE").map_or(grid.area().isqrt().isqrt(), |s| s.parse().unwrap());
+        // The seams and the components take about a byte a cell, before any more is known.
+        let sides = Seams::SIDES.into_iter().filter(|_| (1..memory).contains(&(grid.area() as u64)));
+        for side in sides.filter(|&side| 3 * side as usize > 2 * quickest).take(3) {
+            let mut tiling = run.context.install(|| Self::sampled(grid, rules, side, run))?;
+            for threads in (1..=run.threads()).rev() {
+                (tiling.threads, tiling.spare_bytes) = (threads, memory.saturating_sub(tiling.bytes(threads)));
+                if tiling.queries_per_share() >= least_queries.max(1) {
+                    return Ok(Some(tiling));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn sampled(grid: &'a Grid, rules: Rules, side: u32, run: &Run) -> Result<Self, Error> {
+        const SAMPLE: usize = 24;
+        let seams = Seams::new(grid, rules.moves, side);
+        let nodes = Nodes::new(grid, &seams);
+        let tiling = Self { grid, rules, seams, nodes, rim: 0, degree: 0, threads: 1, spare_bytes: 0 };
+        let tiles = (0..SAMPLE.min(tiling.seams.tiles())).map(|turn| scatter(turn, tiling.seams.tiles()));
+        let (mut nodes, mut squares, mut edges) = (1, 0, 0);
+        let summariser = tiling.summariser::<u32, 8>(run);
+        for tile in tiles {
+            let Summary { rim, from_nodes, .. } = summariser.summary(tiling.seams.tile(tile), &[], [].into_iter())?;
+            (nodes, squares, edges) = (nodes + rim.len(), squares + rim.len().pow(2), edges + from_nodes.edges());
+        }
+        // Each tile counts by its nodes, since those that are all wall hold no queries either.
+        Ok(Self { rim: squares.div_ceil(nodes) as u64, degree: edges.div_ceil(nodes) as u64, ..tiling })
+    }
+
+    /// The open cells of the seam that first halves the map.
+    pub fn first_hubs(&self) -> usize {
+        let axis = usize::from(self.seams.bands(1) > self.seams.bands(0));
+        let seam = Some(self.seams.bands(axis) / 2).filter(|&seam| seam > 0);
+        seam.map_or(0, |seam| self.seams.cells(axis, seam).filter(|&cell| self.grid.is_open(cell)).count())
+    }
+
+    /// The work of so many queries, from runs on caves, rooms and scattered walls.
+    pub fn work(&self, queries: usize) -> u64 {
+        let (lanes, cells) = (lanes(self.rules.moves) as u64, self.grid.open_cells() as u64);
+        let (tables, edges) = (4 + 3 * self.first_hubs() as u64 / lanes, 2 * self.degree * self.nodes.cells.len() as u64);
+        let per_share = cells * (100 + 50 * self.rim.div_ceil(lanes)) + 8 * tables * edges;
+        let per_query = 700 + 2 * self.rim.pow(2) / lanes + tables * self.degree;
+        per_share * queries.div_ceil(self.queries_per_share()) as u64 + per_query * queries as u64
+    }
+
+    /// The memory apart from the queries'.
+    fn bytes(&self, threads: usize) -> u64 {
+        /// For each cell of a tile: the graphs of the tile and of the rectangle around it, and each table.
+        const TILE_BYTES: [u64; 2] = [300, 120];
+        let (nodes, side) = (self.nodes.cells.len() as u64, u64::from(self.seams.side));
+        // A node lies on two rims, and its edges are held twice while they are joined.
+        let graph = nodes * (16 + 2 * (40 + 2 * self.degree * size_of::<Edge<u32>>() as u64));
+        let tile = side * side * (TILE_BYTES[0] + TILE_BYTES[1] * self.rim.div_ceil(lanes(self.rules.moves) as u64));
+        let per_thread = tile + nodes * NodeTable::NODE_BYTES as u64;
+        self.seams.bytes() + self.grid.area() as u64 + graph + threads as u64 * per_thread
+    }
+
+    /// An end lies further from the rim than a node does, and has up to twice the edges.
+    fn queries_per_share(&self) -> usize {
+        (self.spare_bytes / (QUERY_BYTES + 4 * self.degree * size_of::<Edge<u32>>() as u64)) as usize
+    }
+
+    /// Fills `answers` for the queries of `block`.
+    pub(in crate::query) fn answer(&self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
+        let (components, mut ids) = (Components::new(self.grid, self.rules.moves.corners()), Vec::new());
+        for (id, Query { source, target }) in block.queries().enumerate() {
+            match self.grid.is_open(source) && self.grid.is_open(target) {
+                false => answers.set(id, Answer::<Distance>::Blocked),
+                true if source == target => answers.set(id, Answer::Found(Distance::default())),
+                true if !components.connects(source, target) => answers.set(id, Answer::<Distance>::Unreachable),
+                true => ids.push(id as u32),
+            }
+        }
+        drop(components);
+        run.advance(block.len - ids.len())?;
+        let share = Share { block, answers, run, is_first_try: true };
+        run.context.for_jobs(self.threads).install(|| match self.rules.moves {
+            Moves::Four => self.answer_narrow::<u16, 4>(share, ids),
+            Moves::Eight(_) => self.answer_narrow::<u16, 8>(share, ids),
+            Moves::Octile(_) => self.answer_narrow::<u32, 8>(share, ids),
+        })
+    }
+
+    /// All these queries have paths, so those that narrow lanes leave with none are too long for them.
+    fn answer_narrow<L: Lane, const K: usize>(&self, share: Share, mut ids: Vec<u32>) -> Result<(), Error> {
+        self.answer_in_shares::<L, K>(share, &ids)?;
+        ids.retain(|&id| !share.answers.is_set(id as usize));
+        self.answer_in_shares::<u64, 8>(Share { is_first_try: false, ..share }, &ids)
+    }
+
+    fn answer_in_shares<L: Lane, const K: usize>(&self, share: Share, mut ids: &[u32]) -> Result<(), Error> {
+        let mut most = self.queries_per_share();
+        while !ids.is_empty() {
+            let (some, rest) = ids.split_at(ids.len().div_ceil(ids.len().div_ceil(most)));
+            match self.answer_share::<L, K>(share, some)? {
+                true => ids = rest,
+                false => most = some.len() / 2,
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns false, and answers nothing, if the ends have more edges than memory has room for.
+    fn answer_share<L: Lane, const K: usize>(&self, share: Share, ids: &[u32]) -> Result<bool, Error> {
+        let (Share { block, answers, run, is_first_try }, seams) = (share, &self.seams);
+        let t = std::time::Instant::now();
+        let queries: Vec<_> = ids.par_iter().map(|&id| block.get(id as usize)).collect();
+        let Some(mut tiles) = self.summaries::<L, K>(&queries, run)? else { return Ok(false) };
+        let t1 = t.elapsed();
+        let (rims, from_nodes): (Vec<_>, Vec<_>) =
+            tiles.iter_mut().map(|tile| (std::mem::take(&mut tile.rim), std::mem::take(&mut tile.from_nodes))).unzip();
+        let edges = join_edges(self.nodes.cells.len(), from_nodes.iter().flat_map(|lists| lists.iter()).collect());
+        drop(from_nodes);
+        let mut routes = ready_vec(ids.len());
+        let route = |(&id, query)| Route { id, query, edges: [&[]; 2], best: AtomicU64::new(L::FAR.into()) };
+        routes.extend(ids.iter().zip(queries).map(route));
+        for tile in &tiles {
+            tile.from_ends.iter().for_each(|(end, edges)| routes[end as usize / 2].edges[end as usize % 2] = edges);
+            tile.within.iter().for_each(|pair| *routes[pair.id as usize].best.get_mut() = pair.best.into());
+        }
+        // Routes from one tile then read the same rows.
+        routes.par_sort_unstable_by_key(|route| route.edges[0].as_ptr().addr());
+        let t2 = t.elapsed();
+        let (rules, costs) = (self.rules, StepCosts::<L>::new(self.rules.moves.is_octile()));
+        let advance = &|routes: usize| run.advance(if is_first_try { routes } else { 0 });
+        let (nodes, spare_tables) = (&self.nodes, Mutex::default());
+        Regions { rules, costs, seams, nodes, rims: &rims, edges: &edges, spare_tables, advance }
+            .lower([0..seams.bands(0), 0..seams.bands(1)], &mut routes)?;
+        eprintln!("side {} nodes {} edges {} rim {} degree {} ends {} first {} work {}: {t1:?} {t2:?} {:?}", seams.side, nodes.cells.len(), edges.items.len(), self.rim, self.degree, tiles.iter().map(|t| t.from_ends.edges()).sum::<usize>() / ids.len(), self.first_hubs(), self.work(ids.len()) / 1000000, t.elapsed());
+        for Route { id, best, .. } in routes {
+            if let Some(distance) = costs.distance(L::of(best.into_inner())) {
+                answers.set(id as usize, Answer::Found(distance));
+            }
+        }
+        Ok(true)
+    }
+
+    /// The summary of each tile, unless the edges of several `queries` are more than memory has room for.
+    fn summaries<L: Lane, const K: usize>(&self, queries: &[Query], run: &Run) -> Result<Option<Vec<Summary<L>>>, Error> {
+        let ends = queries.iter().flat_map(|query| [query.source, query.target]);
+        let mut ends = Vec::from_iter(ends.map(|end| self.seams.index(self.seams.home(end)) as u32).zip(0_u32..));
+        ends.par_sort_unstable_by_key(|&(tile, end)| u64::from(tile) << u32::BITS | u64::from(end));
+        let (summariser, used) = (self.summariser::<L, K>(run), AtomicU64::new(QUERY_BYTES * queries.len() as u64));
+        let summary = |tile: usize| {
+            let own = ends[ends.partition_point(|end| end.0 < tile as u32)..].iter();
+            let own = own.take_while(|end| end.0 == tile as u32).map(|end| end.1);
+            let summary = summariser.summary(self.seams.tile(tile), queries, own)?;
+            let bytes = (summary.from_ends.edges() * size_of::<Edge<L>>()) as u64;
+            Ok((used.fetch_add(bytes, Relaxed) + bytes <= self.spare_bytes || queries.len() == 1).then_some(summary))
+        };
+        (0..self.seams.tiles()).into_par_iter().map(summary).collect()
+    }
+
+    fn summariser<'s, L: Lane, const K: usize>(&'s self, run: &'s Run) -> Summariser<'s, L, K> {
+        let filler = TableFiller::new(self.rules, StepCosts::new(self.rules.moves.is_octile()), run);
+        Summariser { grid: self.grid, rules: self.rules, seams: &self.seams, nodes: &self.nodes, filler }
+    }
+}
+
+/// Where the queries of a share come from, and where their answers go.
+#[derive(Clone, Copy)]
+struct Share<'a> {
+    block: &'a Block<'a>,
+    answers: &'a Answers,
+    run: &'a Run<'a>,
+    /// A query counts as progress only once.
+    is_first_try: bool,
+}
