@@ -179,6 +179,24 @@ proptest! {
         }
     }
 
+    /// Every cell is an end, so some lie where seams cross, and many share a tile with their other end.
+    #[test]
+    fn tiles_serve_ends_on_every_cell(kind in select(&KINDS[..]), size in [20..60_u32, 20..60_u32], moves in any_moves(), seed: u64) {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = mazes::grid(kind, size[0], size[1], rng);
+        let (mut queries, mut answers) = (Vec::new(), Vec::new());
+        for target in any_points(&grid, 4, rng).into_iter().filter(|&target| grid.is_open(target)) {
+            let field = oracle::Field::new(&grid, moves, &[target]);
+            grid.for_each_open(|source| {
+                queries.push(if rng.bool() { Query { source, target } } else { Query { source: target, target: source } });
+                answers.push(Answer::from(field.get(source).map(Cost::Steps)));
+            });
+        }
+        let map = Map::new(grid, moves).force(Method::Tiles);
+        prop_assert_eq!(map.solve(&queries, &threads(2)).unwrap(), answers);
+        prop_assert_eq!(map.answered_by(Method::Tiles), queries.len() as u64);
+    }
+
     /// An index that has room for only some regions, or for only some of the tables of paths, leaves the rest to searches.
     #[test]
     fn no_bound_changes_an_answer(kind in select(&KINDS[..]), moves in any_moves(), seed: u64) {
@@ -249,6 +267,22 @@ fn a_block_is_divided_in_shares_that_fit() {
     assert_eq!(methods_used(&map), [Method::Separators]);
 }
 
+/// The tiles that are sampled tell how many queries fit at a time. In the second list all the ends are in the one
+/// open corner, where they have many more edges than the sample shows.
+#[test]
+fn a_block_is_tiled_in_shares_that_fit() {
+    let (rng, moves) = (&mut Rng::with_seed(8), Moves::Octile(Corners::Avoid));
+    let rooms = mazes::grid(Kind::FewLoops, 81, 81, rng);
+    let grid = Grid::from_fn(81, 81, |at| at.row.max(at.col) < 24 || rooms.is_open(at)).unwrap();
+    let in_corner = (0..100).map(|_| Point::new(rng.u32(..24), rng.u32(..24))).collect();
+    for ends in [any_points(&grid, 100, rng), in_corner] {
+        let (queries, answers) = all_pairs(&grid, moves, &ends);
+        let map = Map::new(grid.clone(), moves).with_memory(Some(3 << 19)).force(Method::Tiles);
+        assert_eq!(map.solve(&queries, &threads(2)).unwrap(), answers);
+        assert_eq!(methods_used(&map), [Method::Tiles]);
+    }
+}
+
 /// One solver answers them all, and keeps the map's layout from one to the next. On a lattice, near ends are searched
 /// in another way than far ones.
 #[test]
@@ -271,7 +305,7 @@ fn single_searches_of_a_large_map() {
 
 #[test]
 fn the_method_follows_the_work_and_the_bound_on_memory() {
-    use Method::{Tiles, Separators, SharedEnds, Single};
+    use Method::{Separators, SharedEnds, Single, Tiles};
     let rng = &mut Rng::with_seed(3);
     let mut grid = mazes::grid(Kind::Noise(30), 200, 200, rng);
     (10..200).for_each(|col| grid.set_open(Point::new(100, col), false));

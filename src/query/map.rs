@@ -284,7 +284,6 @@ impl Map {
             Planner::new(&self.prepared, &self.run(&context, None)).keep_what_is_due(wants_paths).ok();
         }
     }
-
 }
 
 impl fmt::Debug for Map {

@@ -313,14 +313,13 @@ impl<'a> Planner<'a> {
     fn tiling_for(&self, block: &Block, other_work: impl Fn(usize) -> u64) -> Result<Option<Tiling<'a>>, Error> {
         let least_work = Tiling::least_work(self.kept.open_cells, block.len);
         // Looking for one is itself some work, and is not repaid by a near thing.
-        if !self.map.allows(Method::Tiles) || other_work(self.hubs_at_most()) < 4 * least_work {
+        if !self.map.allows(Method::Tiles) || other_work(self.hubs_at_most()) < 2 * least_work {
             return Ok(None);
         }
         let room = (self.memory(), block.len / MOST_SHARES);
         Ok(Tiling::fitting(&self.map.grid, self.kept.rules, room, self.run)?.filter(|tiling| {
             let hubs = separator::hubs(self.kept.rules.moves, tiling.first_hubs());
-            eprintln!("tiles {} other {}", tiling.work(block.len) / 1000000, other_work(hubs) / 1000000);
-            std::env::var("TILE").map_or(tiling.work(block.len) < other_work(hubs), |s| s == "1")
+            tiling.work(block.len) < other_work(hubs)
         }))
     }
 

@@ -50,7 +50,8 @@ impl<L: Lane> Regions<'_, L> {
         let seam = region[axis].start.midpoint(region[axis].end);
         let (mut before, mut after) = (region.clone(), region.clone());
         (before[axis].end, after[axis].start) = (seam, seam);
-        let sides = |route: &Route<L>| [route.query.source, route.query.target].map(|end| self.seams.is_past(axis, seam, end));
+        let sides =
+            |route: &Route<L>| [route.query.source, route.query.target].map(|end| self.seams.is_past(axis, seam, end));
         let (in_before, rest) = partition(routes, |route| sides(route) == [false; 2]);
         let (in_after, across) = partition(rest, |route| sides(route) == [true; 2]);
         // The halves go first, since most of their routes are then too short for any way by this seam.
@@ -74,15 +75,16 @@ impl<L: Lane> Regions<'_, L> {
     }
 
     fn rims_of(&self, [down, across]: &Region) -> impl Iterator<Item = &Vec<u32>> {
-        down.clone().flat_map(move |down| across.clone().map(move |across| &self.rims[self.seams.index([down, across])]))
+        down.clone()
+            .flat_map(move |down| across.clone().map(move |across| &self.rims[self.seams.index([down, across])]))
     }
 
     /// Lowers `routes` to their best ways through a vector's worth of `hubs`.
     fn lower_through(&self, region: &Region, hubs: &[u32], routes: &[Route<L>]) {
         /// Routes are picked out so many at a time, and their edges are fetched before any is used.
         const BATCH: usize = 128;
-        /// In steps. A quarter or four times as much was slower.
-        const STRIDE: u64 = 8;
+        /// In steps. From 2 to 4 was quickest, and 32 took half as long again.
+        const STRIDE: u64 = 3;
         let cells = || hubs.iter().map(|&hub| self.nodes.cells[hub as usize]);
         let bounds = [u32::min, u32::max].map(|pick| {
             cells().reduce(|a, b| Point::new(pick(a.row, b.row), pick(a.col, b.col))).expect("a group has a hub")
@@ -96,8 +98,7 @@ impl<L: Lane> Regions<'_, L> {
         let (mut table, mut picked) = (table.unwrap_or_else(|| NodeTable::new(self.nodes.cells.len())), Vec::new());
         self.rims_of(region).for_each(|rim| table.set(rim, L::far_line()));
         with_simd!(self.rules.instruction_set, simd => {
-            let stride = std::env::var("STRIDE").map_or(STRIDE, |s| s.parse().unwrap());
-            table.settle(simd, self.edges, hubs, stride * self.costs.straight.into());
+            table.settle(simd, self.edges, hubs, STRIDE * self.costs.straight.into());
             for batch in routes.chunks(BATCH) {
                 picked.extend(batch.iter().filter(may_gain));
                 picked.iter().flat_map(|route| route.edges).for_each(|edges| prefetch(edges, 0));

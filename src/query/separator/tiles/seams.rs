@@ -61,6 +61,7 @@ impl Seams {
         self.spans.iter().flatten().map(|spans| size_of_val(&spans[..]) as u64).sum()
     }
 
+    #[inline]
     pub fn bands(&self, axis: Axis) -> u32 {
         self.spans[axis].len() as u32 + 1
     }
@@ -74,17 +75,19 @@ impl Seams {
         [index as u32 / self.bands(1), index as u32 % self.bands(1)]
     }
 
+    #[inline]
     pub fn index(&self, [down, across]: Tile) -> usize {
         (down * self.bands(1) + across) as usize
     }
 
-    /// The first of the tiles that hold `cell`.
+    /// The index of the first tile that holds `cell`.
     #[inline]
-    pub fn home(&self, cell: Point) -> Tile {
-        [0, 1].map(|axis| {
+    pub fn home(&self, cell: Point) -> u32 {
+        let band = |axis| {
             let seam = self.nearest(axis, cell);
             seam - u32::from(!self.is_past(axis, seam, cell))
-        })
+        };
+        self.index([band(0), band(1)]) as u32
     }
 
     #[inline]
@@ -116,7 +119,8 @@ impl Seams {
         let [rows, cols] = [0, 1].map(|axis| {
             let (band, other) = (tile[1 - axis], 1 - axis);
             let start = if band == 0 { 0 } else { Self::leeway(self.side, band).start };
-            let end = if band + 1 == self.bands(other) { self.size[other] } else { Self::leeway(self.side, band + 1).end };
+            let end =
+                if band + 1 == self.bands(other) { self.size[other] } else { Self::leeway(self.side, band + 1).end };
             (start..end).fold([u32::MAX, 0], |[first, last], along| {
                 [first.min(self.first(axis, tile[axis], along)), last.max(self.last(axis, tile[axis], along))]
             })
@@ -154,7 +158,12 @@ impl Seams {
 
 /// The spans of the seam within `leeway` that has the fewest open cells. Each overlaps the one before it. If the seam
 /// `may_slant`, which lets diagonal steps through, they need only touch at a corner.
-fn cheapest_seam(is_open: impl Fn(u32, u32) -> bool, leeway: Range<u32>, length: u32, may_slant: bool) -> Vec<[u32; 2]> {
+fn cheapest_seam(
+    is_open: impl Fn(u32, u32) -> bool,
+    leeway: Range<u32>,
+    length: u32,
+    may_slant: bool,
+) -> Vec<[u32; 2]> {
     /// A cost is kept above a byte, which tells where the span before ended.
     const WALL: u64 = 1 << u8::BITS;
     /// Walls cost a little too, which keeps seams short.

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::seams::{Seams, Tile};
 use super::skeleton::{Edge, Nodes};
 use crate::error::Error;
-use crate::grid::{Grid, Point, Query};
+use crate::grid::{Grid, Point};
 use crate::query::separator::graph::Numbers;
 use crate::query::separator::lane::Lane;
 use crate::query::separator::parts::{Pair, Parts, Region};
@@ -48,7 +48,14 @@ pub(super) struct Summary<L> {
     pub within: Vec<Pair<L>>,
 }
 
-/// Makes summaries. The source of query `n` is end `2n`, and its target is end `2n + 1`.
+/// The source of query `n` has the number `2n`, and its target `2n + 1`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct End {
+    pub cell: Point,
+    pub number: u32,
+}
+
+/// Makes the summaries of one map's tiles.
 pub(super) struct Summariser<'a, L, const K: usize> {
     pub grid: &'a Grid,
     pub rules: Rules,
@@ -66,8 +73,8 @@ struct Member {
 }
 
 impl<L: Lane, const K: usize> Summariser<'_, L, K> {
-    /// For the `ends` of `queries` whose home is `tile`, in order.
-    pub fn summary(&self, tile: Tile, queries: &[Query], ends: impl Iterator<Item = u32>) -> Result<Summary<L>, Error> {
+    /// For the `ends` whose home is `tile`, in order.
+    pub fn summary(&self, tile: Tile, ends: &[End]) -> Result<Summary<L>, Error> {
         let [first, last] = self.seams.bounds(tile);
         let around = self.grid.crop(first, last.row - first.row + 1, last.col - first.col + 1);
         let (numbers, links, points) = Numbers::new::<K>(&around, self.rules.moves);
@@ -85,26 +92,29 @@ impl<L: Lane, const K: usize> Summariser<'_, L, K> {
             let [part, cell] = parts.places[numbers.get(Point::new(at.row - first.row, at.col - first.col)) as usize];
             Member { part, cell, owner }
         };
-        let point = |end: u32| [queries[end as usize / 2].source, queries[end as usize / 2].target][end as usize % 2];
         let mut summary = Summary { rim: rim.iter().map(|node| node.0).collect(), ..Summary::default() };
+        summary.from_ends.owners.reserve_exact(ends.len());
         let mut rim = Vec::from_iter(rim.into_iter().map(member));
-        let mut ends = Vec::from_iter(ends.map(|end| member((end, point(end)))));
-        rim.sort_unstable();
-        ends.sort_by_key(|end| end.part);
-        for part in 0..parts.len() as u32 {
-            let [rim, ends] = [&rim, &ends].map(|all| {
-                &all[all.partition_point(|member| member.part < part)..all.partition_point(|member| member.part <= part)]
-            });
-            if part > 0 {
-                self.link(parts.region(part as usize), rim, ends, &mut summary)?;
-                self.answer_within(parts.region(part as usize), ends, &mut summary.within)?;
+        let mut members = Vec::with_capacity(ends.len());
+        for end in ends {
+            let member = member((end.number, end.cell));
+            if member.part > 0 {
+                members.push(member);
                 continue;
             }
             // An end that has no step within the tile, and yet leads somewhere, is a node.
-            for end in ends {
-                summary.from_ends.edges.push(Edge { node: self.nodes.number(point(end.owner)), cost: L::of(0) });
-                summary.from_ends.close(end.owner);
-            }
+            summary.from_ends.edges.push(Edge { node: self.nodes.number(end.cell), cost: L::of(0) });
+            summary.from_ends.close(end.number);
+        }
+        rim.sort_unstable();
+        members.sort_by_key(|end| end.part);
+        for part in 1..parts.len() as u32 {
+            let [rim, ends] = [&rim, &members].map(|all| {
+                &all[all.partition_point(|member| member.part < part)
+                    ..all.partition_point(|member| member.part <= part)]
+            });
+            self.link(parts.region(part as usize), rim, ends, &mut summary)?;
+            self.answer_within(parts.region(part as usize), ends, &mut summary.within)?;
         }
         summary.from_nodes.edges.shrink_to_fit();
         summary.from_ends.edges.shrink_to_fit();
@@ -116,13 +126,18 @@ impl<L: Lane, const K: usize> Summariser<'_, L, K> {
         if rim.is_empty() {
             return Ok(());
         }
-        let (hubs, width) = (Vec::from_iter(rim.iter().map(|node| node.cell)), rim.len().next_multiple_of(L::PER_VECTOR));
+        let (hubs, width) =
+            (Vec::from_iter(rim.iter().map(|node| node.cell)), rim.len().next_multiple_of(L::PER_VECTOR));
         let tables = hubs.chunks(L::PER_VECTOR).map(|hubs| self.filler.fill(part, hubs));
         let tables: Vec<HubTable<K>> = tables.collect::<Result<_, _>>()?;
         let read = |cell: u32, costs: &mut [L]| {
             for (costs, table) in costs.chunks_mut(L::PER_VECTOR).zip(&tables) {
                 let row = table.row(cell);
-                costs[..row.len()].copy_from_slice(row);
+                // A copy of a known length needs no call.
+                match row.len() == L::PER_VECTOR {
+                    true => costs[..L::PER_VECTOR].copy_from_slice(row),
+                    false => costs[..L::PER_VECTOR / 4].copy_from_slice(row),
+                }
             }
         };
         let (mut between, mut costs) = (vec![L::FAR; rim.len() * width], vec![L::FAR; width]);
@@ -149,17 +164,19 @@ impl<L: Lane, const K: usize> Summariser<'_, L, K> {
     fn answer_within(&self, part: Region<K>, ends: &[Member], within: &mut Vec<Pair<L>>) -> Result<(), Error> {
         let start = within.len();
         let both = ends.array_windows().filter(|[source, target]| source.owner / 2 == target.owner / 2);
-        within.extend(
-            both.map(|[source, target]| Pair { ends: [source.cell, target.cell], id: source.owner / 2, best: L::FAR }),
-        );
+        within.extend(both.map(|[source, target]| Pair {
+            ends: [source.cell, target.cell],
+            id: source.owner / 2,
+            best: L::FAR,
+        }));
         let mut pairs = &mut within[start..];
         pairs.sort_unstable_by_key(|pair| pair.ends[0]);
         let mut sources = Vec::from_iter(pairs.iter().map(|pair| pair.ends[0]));
         sources.dedup();
         for hubs in sources.chunks(L::PER_VECTOR) {
-            let (table, served);
+            let served;
             (served, pairs) = pairs.split_at_mut(pairs.partition_point(|pair| pair.ends[0] <= hubs[hubs.len() - 1]));
-            table = self.filler.fill(part, hubs)?;
+            let table = self.filler.fill(part, hubs)?;
             table.lower(self.rules.instruction_set, served);
             self.filler.give_back(table);
         }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::regions::{Regions, Route};
 use super::seams::Seams;
 use super::skeleton::{Edge, NodeTable, Nodes, join_edges};
-use super::tile::{Summariser, Summary};
+use super::tile::{End, Summariser, Summary};
 use crate::error::Error;
 use crate::grid::{Answer, Distance, Grid, Moves, Query};
 use crate::memory::ready_vec;
@@ -21,8 +21,8 @@ use crate::query::separator::lane::{Lane, StepCosts};
 use crate::query::separator::table::TableFiller;
 use crate::search::Rules;
 
-/// The memory of a query, apart from its edges: its number and its copy, its two ends twice over, and its route.
-const QUERY_BYTES: u64 = 20 + 2 * (8 + 12) + 64;
+/// The memory of a query, apart from its edges: its number, its route, and each end in three lists.
+const QUERY_BYTES: u64 = 8 + 64 + 2 * (4 + 12 + 12);
 
 /// A way to cut a map into tiles that fits in memory.
 pub struct Tiling<'a> {
@@ -41,7 +41,7 @@ pub struct Tiling<'a> {
 impl<'a> Tiling<'a> {
     /// Less than [`Self::work`] ever is.
     pub fn least_work(cells: u64, queries: usize) -> u64 {
-        150 * cells + 700 * queries as u64
+        150 * cells + 300 * queries as u64
     }
 
     /// The quickest tiling that `memory` has room for beside `least_queries` at a time. Larger tiles take less.
@@ -51,9 +51,9 @@ impl<'a> Tiling<'a> {
         (memory, least_queries): (u64, usize),
         run: &Run,
     ) -> Result<Option<Self>, Error> {
-        let quickest = std::env::var("SIDE").map_or(grid.area().isqrt().isqrt(), |s| s.parse().unwrap());
-        // The seams and the components take about a byte a cell, before any more is known.
-        let sides = Seams::SIDES.into_iter().filter(|_| (1..memory).contains(&(grid.area() as u64)));
+        let quickest = grid.area().isqrt().isqrt();
+        // The seams and the components take up to two bytes a cell, before any more is known.
+        let sides = Seams::SIDES.into_iter().filter(|_| (1..memory / 2).contains(&(grid.area() as u64)));
         for side in sides.filter(|&side| 3 * side as usize > 2 * quickest).take(3) {
             let mut tiling = run.context.install(|| Self::sampled(grid, rules, side, run))?;
             for threads in (1..=run.threads()).rev() {
@@ -75,7 +75,7 @@ impl<'a> Tiling<'a> {
         let (mut nodes, mut squares, mut edges) = (1, 0, 0);
         let summariser = tiling.summariser::<u32, 8>(run);
         for tile in tiles {
-            let Summary { rim, from_nodes, .. } = summariser.summary(tiling.seams.tile(tile), &[], [].into_iter())?;
+            let Summary { rim, from_nodes, .. } = summariser.summary(tiling.seams.tile(tile), &[])?;
             (nodes, squares, edges) = (nodes + rim.len(), squares + rim.len().pow(2), edges + from_nodes.edges());
         }
         // Each tile counts by its nodes, since those that are all wall hold no queries either.
@@ -92,20 +92,21 @@ impl<'a> Tiling<'a> {
     /// The work of so many queries, from runs on caves, rooms and scattered walls.
     pub fn work(&self, queries: usize) -> u64 {
         let (lanes, cells) = (lanes(self.rules.moves) as u64, self.grid.open_cells() as u64);
-        let (tables, edges) = (4 + 3 * self.first_hubs() as u64 / lanes, 2 * self.degree * self.nodes.cells.len() as u64);
+        let (tables, edges) =
+            (4 + 3 * self.first_hubs() as u64 / lanes, 2 * self.degree * self.nodes.cells.len() as u64);
         let per_share = cells * (100 + 50 * self.rim.div_ceil(lanes)) + 8 * tables * edges;
-        let per_query = 700 + 2 * self.rim.pow(2) / lanes + tables * self.degree;
+        let per_query = 300 + 2 * self.rim.pow(2) / lanes + (20 + 3 * tables / 2) * self.degree;
         per_share * queries.div_ceil(self.queries_per_share()) as u64 + per_query * queries as u64
     }
 
-    /// The memory apart from the queries'.
+    /// The memory apart from the queries', with room for the widest lanes.
     fn bytes(&self, threads: usize) -> u64 {
         /// For each cell of a tile: the graphs of the tile and of the rectangle around it, and each table.
         const TILE_BYTES: [u64; 2] = [300, 120];
         let (nodes, side) = (self.nodes.cells.len() as u64, u64::from(self.seams.side));
         // A node lies on two rims, and its edges are held twice while they are joined.
-        let graph = nodes * (16 + 2 * (40 + 2 * self.degree * size_of::<Edge<u32>>() as u64));
-        let tile = side * side * (TILE_BYTES[0] + TILE_BYTES[1] * self.rim.div_ceil(lanes(self.rules.moves) as u64));
+        let graph = nodes * (16 + 2 * (40 + 2 * self.degree * size_of::<Edge<u64>>() as u64));
+        let tile = side * side * (TILE_BYTES[0] + TILE_BYTES[1] * self.rim.div_ceil(u64::PER_VECTOR as u64));
         let per_thread = tile + nodes * NodeTable::NODE_BYTES as u64;
         self.seams.bytes() + self.grid.area() as u64 + graph + threads as u64 * per_thread
     }
@@ -117,16 +118,7 @@ impl<'a> Tiling<'a> {
 
     /// Fills `answers` for the queries of `block`.
     pub(in crate::query) fn answer(&self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
-        let (components, mut ids) = (Components::new(self.grid, self.rules.moves.corners()), Vec::new());
-        for (id, Query { source, target }) in block.queries().enumerate() {
-            match self.grid.is_open(source) && self.grid.is_open(target) {
-                false => answers.set(id, Answer::<Distance>::Blocked),
-                true if source == target => answers.set(id, Answer::Found(Distance::default())),
-                true if !components.connects(source, target) => answers.set(id, Answer::<Distance>::Unreachable),
-                true => ids.push(id as u32),
-            }
-        }
-        drop(components);
+        let ids = run.context.install(|| Ok(self.open_queries(block, answers)))?;
         run.advance(block.len - ids.len())?;
         let share = Share { block, answers, run, is_first_try: true };
         run.context.for_jobs(self.threads).install(|| match self.rules.moves {
@@ -134,6 +126,40 @@ impl<'a> Tiling<'a> {
             Moves::Eight(_) => self.answer_narrow::<u16, 8>(share, ids),
             Moves::Octile(_) => self.answer_narrow::<u32, 8>(share, ids),
         })
+    }
+
+    /// Answers the queries that need no search, and lists the rest by the tiles of their sources. Those of one tile then
+    /// read the same rows of each table.
+    fn open_queries(&self, block: &Block, answers: &Answers) -> Vec<u32> {
+        let components = Components::new(self.grid, self.rules.moves.corners());
+        let home = |(id, &Query { source, target }): (usize, &Query)| {
+            let answer = match self.grid.is_open(source) && self.grid.is_open(target) {
+                false => Answer::Blocked,
+                true if source == target => Answer::Found(Distance::default()),
+                true if !components.connects(source, target) => Answer::Unreachable,
+                true => return Some((self.seams.home(source), id as u32)),
+            };
+            answers.set(id, answer);
+            None
+        };
+        let of_list = |(list, &start): (&&[Query], &usize)| Vec::from_iter((start..).zip(*list).filter_map(home));
+        let homes: Vec<_> = block.lists.par_iter().zip(&block.starts).map(of_list).collect();
+        self.by_tile(homes.iter().flatten().copied()).0
+    }
+
+    /// Sorts items by the index of a tile. Also returns where those of each tile start, and where the last ones end.
+    fn by_tile<T: Copy + Default>(&self, items: impl Iterator<Item = (u32, T)> + Clone) -> (Vec<T>, Vec<usize>) {
+        let mut starts = vec![0; self.seams.tiles() + 2];
+        items.clone().for_each(|(tile, _)| starts[tile as usize + 2] += 1);
+        (1..starts.len()).for_each(|tile| starts[tile] += starts[tile - 1]);
+        let count = starts.pop().unwrap_or(0);
+        let mut sorted = ready_vec(count);
+        sorted.resize(count, T::default());
+        items.for_each(|(tile, item)| {
+            let next = &mut starts[tile as usize + 1];
+            (sorted[*next], *next) = (item, *next + 1);
+        });
+        (sorted, starts)
     }
 
     /// All these queries have paths, so those that narrow lanes leave with none are too long for them.
@@ -158,30 +184,24 @@ impl<'a> Tiling<'a> {
     /// Returns false, and answers nothing, if the ends have more edges than memory has room for.
     fn answer_share<L: Lane, const K: usize>(&self, share: Share, ids: &[u32]) -> Result<bool, Error> {
         let (Share { block, answers, run, is_first_try }, seams) = (share, &self.seams);
-        let t = std::time::Instant::now();
-        let queries: Vec<_> = ids.par_iter().map(|&id| block.get(id as usize)).collect();
-        let Some(mut tiles) = self.summaries::<L, K>(&queries, run)? else { return Ok(false) };
-        let t1 = t.elapsed();
+        let route =
+            |&id| Route { query: block.get(id as usize), edges: [&[]; 2], best: AtomicU64::new(L::FAR.into()), id };
+        let mut routes = ready_vec(ids.len());
+        routes.par_extend(ids.par_iter().map(route));
+        let Some(mut tiles) = self.summaries::<L, K>(&routes, run)? else { return Ok(false) };
         let (rims, from_nodes): (Vec<_>, Vec<_>) =
             tiles.iter_mut().map(|tile| (std::mem::take(&mut tile.rim), std::mem::take(&mut tile.from_nodes))).unzip();
         let edges = join_edges(self.nodes.cells.len(), from_nodes.iter().flat_map(|lists| lists.iter()).collect());
         drop(from_nodes);
-        let mut routes = ready_vec(ids.len());
-        let route = |(&id, query)| Route { id, query, edges: [&[]; 2], best: AtomicU64::new(L::FAR.into()) };
-        routes.extend(ids.iter().zip(queries).map(route));
         for tile in &tiles {
             tile.from_ends.iter().for_each(|(end, edges)| routes[end as usize / 2].edges[end as usize % 2] = edges);
             tile.within.iter().for_each(|pair| *routes[pair.id as usize].best.get_mut() = pair.best.into());
         }
-        // Routes from one tile then read the same rows.
-        routes.par_sort_unstable_by_key(|route| route.edges[0].as_ptr().addr());
-        let t2 = t.elapsed();
         let (rules, costs) = (self.rules, StepCosts::<L>::new(self.rules.moves.is_octile()));
         let advance = &|routes: usize| run.advance(if is_first_try { routes } else { 0 });
         let (nodes, spare_tables) = (&self.nodes, Mutex::default());
         Regions { rules, costs, seams, nodes, rims: &rims, edges: &edges, spare_tables, advance }
             .lower([0..seams.bands(0), 0..seams.bands(1)], &mut routes)?;
-        eprintln!("side {} nodes {} edges {} rim {} degree {} ends {} first {} work {}: {t1:?} {t2:?} {:?}", seams.side, nodes.cells.len(), edges.items.len(), self.rim, self.degree, tiles.iter().map(|t| t.from_ends.edges()).sum::<usize>() / ids.len(), self.first_hubs(), self.work(ids.len()) / 1000000, t.elapsed());
         for Route { id, best, .. } in routes {
             if let Some(distance) = costs.distance(L::of(best.into_inner())) {
                 answers.set(id as usize, Answer::Found(distance));
@@ -190,18 +210,22 @@ impl<'a> Tiling<'a> {
         Ok(true)
     }
 
-    /// The summary of each tile, unless the edges of several `queries` are more than memory has room for.
-    fn summaries<L: Lane, const K: usize>(&self, queries: &[Query], run: &Run) -> Result<Option<Vec<Summary<L>>>, Error> {
-        let ends = queries.iter().flat_map(|query| [query.source, query.target]);
-        let mut ends = Vec::from_iter(ends.map(|end| self.seams.index(self.seams.home(end)) as u32).zip(0_u32..));
-        ends.par_sort_unstable_by_key(|&(tile, end)| u64::from(tile) << u32::BITS | u64::from(end));
-        let (summariser, used) = (self.summariser::<L, K>(run), AtomicU64::new(QUERY_BYTES * queries.len() as u64));
+    /// The summary of each tile, unless the edges of several `routes` are more than memory has room for.
+    fn summaries<L: Lane, const K: usize>(
+        &self,
+        routes: &[Route<L>],
+        run: &Run,
+    ) -> Result<Option<Vec<Summary<L>>>, Error> {
+        let ends_of = |route: &Route<L>| [route.query.source, route.query.target];
+        let mut homes = ready_vec(routes.len());
+        homes.par_extend(routes.par_iter().map(|route| ends_of(route).map(|end| self.seams.home(end))));
+        let ends = routes.iter().flat_map(ends_of).zip(0..).map(|(cell, number)| End { cell, number });
+        let (ends, starts) = self.by_tile(homes.as_flattened().iter().copied().zip(ends));
+        let (summariser, used) = (self.summariser::<L, K>(run), AtomicU64::new(QUERY_BYTES * routes.len() as u64));
         let summary = |tile: usize| {
-            let own = ends[ends.partition_point(|end| end.0 < tile as u32)..].iter();
-            let own = own.take_while(|end| end.0 == tile as u32).map(|end| end.1);
-            let summary = summariser.summary(self.seams.tile(tile), queries, own)?;
+            let summary = summariser.summary(self.seams.tile(tile), &ends[starts[tile]..starts[tile + 1]])?;
             let bytes = (summary.from_ends.edges() * size_of::<Edge<L>>()) as u64;
-            Ok((used.fetch_add(bytes, Relaxed) + bytes <= self.spare_bytes || queries.len() == 1).then_some(summary))
+            Ok((used.fetch_add(bytes, Relaxed) + bytes <= self.spare_bytes || routes.len() == 1).then_some(summary))
         };
         (0..self.seams.tiles()).into_par_iter().map(summary).collect()
     }
