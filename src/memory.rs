@@ -28,22 +28,24 @@ impl FromStr for MemorySize {
 
 /// An empty vector with room for `count` items, all of which are about to be written.
 ///
-/// Touching fresh memory a page at a time took 0.7 ms a megabyte. Linux takes half of that if it is asked for all the
-/// pages at once, and a seventh with huge pages.
+/// Touching fresh memory a page at a time took 0.7 ms a megabyte. Linux takes a seventh of that with huge pages, and
+/// half if it is asked for all the small ones at once.
 pub(crate) fn ready_vec<T>(count: usize) -> Vec<T> {
     let items = Vec::<T>::with_capacity(count);
     #[cfg(target_os = "linux")]
     {
-        /// A multiple of every size of ordinary page.
+        /// A multiple of every size of small page.
         const PAGES: usize = 64 << 10;
         const HUGE_PAGE: usize = 2 << 20;
-        let (start, bytes) = (items.as_ptr().addr(), count * size_of::<T>());
-        for (advice, unit) in [(libc::MADV_HUGEPAGE, HUGE_PAGE), (libc::MADV_POPULATE_WRITE, PAGES)] {
-            let (first, end) = (start.next_multiple_of(unit), (start + bytes) / unit * unit);
-            if first < end {
-                // SAFETY: the range is inside the vector, and neither advice changes a byte. A refusal does no harm.
-                unsafe { libc::madvise(items.as_ptr().with_addr(first).cast_mut().cast(), end - first, advice) };
-            }
+        let (start, end) = (items.as_ptr().addr(), items.as_ptr().addr() + count * size_of::<T>());
+        let whole = |unit: usize| start.next_multiple_of(unit)..end / unit * unit;
+        let (small, huge) = (whole(PAGES), Some(whole(HUGE_PAGE)).filter(|huge| !huge.is_empty()));
+        let huge = huge.unwrap_or(small.start..small.start);
+        let populate = |range| (range, libc::MADV_POPULATE_WRITE);
+        let advice = [populate(small.start..huge.start), populate(huge.end..small.end), (huge, libc::MADV_HUGEPAGE)];
+        for (range, advice) in advice.into_iter().filter(|(range, _)| !range.is_empty()) {
+            // SAFETY: the range is inside the vector, and neither advice changes a byte. A refusal does no harm.
+            unsafe { libc::madvise(items.as_ptr().with_addr(range.start).cast_mut().cast(), range.len(), advice) };
         }
     }
     items

@@ -142,7 +142,7 @@ impl Forest {
     /// For open ends. Appends the path, if there is one.
     #[inline]
     pub fn answer(&self, query: Query, path: Option<&mut Vec<Direction>>) -> Option<Distance> {
-        let [source, target] = [query.source, query.target].map(|end| self.numbers[self.place(end)]);
+        let [source, target] = [self.numbers[self.place(query.source)], self.numbers[self.place(query.target)]];
         let steps = self.depths.steps_between(source.min(target) as usize, source.max(target) as usize)?;
         if let Some(path) = path {
             let start = path.len();

@@ -19,9 +19,6 @@ use crate::grid::{Cost, Moves, Point, Query};
 /// Work that is done on the calling thread, since starting others would take as long.
 pub(super) const LOCAL_WORK: u64 = 200_000;
 
-/// Where memory is short, a map is divided again for each share of a block.
-const MOST_SHARES: usize = 16;
-
 /// Some queries, and the work that they took.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sample {
@@ -133,13 +130,11 @@ impl<'a> Planner<'a> {
         let pairs = block.queries().map(|Query { source, target }| [source, target]);
         let needed = |hubs| separator::few_ends(pairs.clone(), hubs).map_or(hubs, |ends| ends.len());
         let division = (work > self.division_work(0)).then(|| self.division_for(block)).flatten();
-        let work_without_tiles = |hubs| division.map_or(work, |_| work.min(self.division_work(needed(hubs))));
-        let plan = match (self.tiling_for(block, work_without_tiles)?, division) {
-            (Some(tiling), _) => Some(Plan::Tile(tiling.into())),
-            (None, Some(division)) if self.is_sooner(work, |hubs| self.division_work(needed(hubs))) => {
-                Some(Plan::Divide(division))
-            }
-            _ => None,
+        let dividing =
+            |hubs| division.map_or(u64::MAX, |division| division.shares(block) * self.division_work(needed(hubs)));
+        let plan = match self.tiling_for(block, |hubs| work.min(dividing(hubs)))? {
+            Some(tiling) => Some(Plan::Tile(tiling.into())),
+            None => division.filter(|_| self.is_sooner(work, dividing)).map(Plan::Divide),
         };
         plan.iter().for_each(|_| self.count_division(block.len, work));
         Ok(plan.unwrap_or(Plan::Each { shared, work }))
@@ -305,8 +300,15 @@ impl<'a> Planner<'a> {
     }
 
     fn division_for(&self, block: &Block) -> Option<Division<'a>> {
-        let spare_bytes = Division::QUERY_BYTES * (block.len / MOST_SHARES).max(block.longest_list()) as u64;
-        self.division(spare_bytes).filter(|_| self.map.allows(Method::Separators))
+        /// Where memory is short the map is divided again for each share of the block.
+        const MOST_SHARES: usize = 16;
+        let in_shares = |shares: usize| {
+            self.division(Division::QUERY_BYTES * (block.len / shares).max(block.longest_list()) as u64)
+        };
+        // Memory may go to more threads or to longer shares.
+        let time = |division: &Division| division.shares(block) * self.run.threads() as u64 / division.threads as u64;
+        let ways = (0..=MOST_SHARES.ilog2()).filter_map(|halvings| in_shares(1 << halvings));
+        ways.min_by_key(time).filter(|_| self.map.allows(Method::Separators))
     }
 
     /// A tiling that fits in memory, and is sooner than the `other_work` of a map with so many hubs.
@@ -316,8 +318,8 @@ impl<'a> Planner<'a> {
         if !self.map.allows(Method::Tiles) || other_work(self.hubs_at_most()) < 2 * least_work {
             return Ok(None);
         }
-        let room = (self.memory(), block.len / MOST_SHARES);
-        Ok(Tiling::fitting(&self.map.grid, self.kept.rules, room, self.run)?.filter(|tiling| {
+        let tiling = Tiling::fitting(&self.map.grid, self.kept.rules, block.len, self.memory(), self.run)?;
+        Ok(tiling.filter(|tiling| {
             let hubs = separator::hubs(self.kept.rules.moves, tiling.first_hubs());
             tiling.work(block.len) < other_work(hubs)
         }))

@@ -134,6 +134,7 @@ impl Kept {
         self.octile.get_or_init(|| {
             let mut jumps = JumpMap::new(corners);
             jumps.load(grid);
+            jumps.prepare_for_many();
             (jumps, Components::new(grid, Some(corners)))
         })
     }

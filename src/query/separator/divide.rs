@@ -48,6 +48,15 @@ impl Division<'_> {
     /// The memory that a query takes on its way down.
     pub const QUERY_BYTES: u64 = 32;
 
+    /// How many times the map must be divided for `block`.
+    pub(in crate::query) fn shares(self, block: &Block) -> u64 {
+        block.lists.len().div_ceil(self.lists_per_share(block)) as u64
+    }
+
+    fn lists_per_share(self, block: &Block) -> usize {
+        (self.spare_bytes / (Self::QUERY_BYTES * block.longest_list().max(1) as u64)).max(1) as usize
+    }
+
     /// Fills `answers` for the queries of `block`, as many of its lists at a time as fit in memory.
     pub(in crate::query) fn answer(self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
         self.install(run, || match (CellCosts::of(self.grid, self.rules.moves), self.rules.moves) {
@@ -79,7 +88,7 @@ impl Division<'_> {
         answers: &Answers,
         run: &Run,
     ) -> Result<(), Error> {
-        let per_share = (self.spare_bytes / (Self::QUERY_BYTES * block.longest_list() as u64)).max(1) as usize;
+        let per_share = self.lists_per_share(block);
         let mut filler = TableFiller::new(self.rules, costs, run);
         filler.cell_costs = CellCosts::of(self.grid, self.rules.moves);
         let divider = Divider { set: self.rules.instruction_set, costs, filler, block, answers, run };
@@ -100,23 +109,25 @@ struct Divider<'a, L, const K: usize> {
 impl<L: Lane, const K: usize> Divider<'_, L, K> {
     /// `starts` has the number of each list's first query.
     fn answer(&self, graph: &MapGraph<K>, lists: &[&[Query]], starts: &[usize]) -> Result<(), Error> {
-        let pairs_of = |(list, &start): (&&[Query], &usize)| {
-            let mut pairs = ready_vec(list.len());
-            pairs.extend((start as u32..(start + list.len()) as u32).zip(*list).map(|(id, query)| {
-                let mut ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
+        let count = lists.iter().map(|list| list.len()).sum();
+        let mut pairs = ready_vec(count);
+        pairs.par_extend(rayon::iter::repeat_n(Pair { ends: [NOWHERE; 2], id: 0, best: L::FAR }, count));
+        let mut rest = &mut pairs[..];
+        let places = Vec::from_iter(lists.iter().filter_map(|list| rest.split_off_mut(..list.len())));
+        (places, lists, starts).into_par_iter().for_each(|(pairs, list, &start)| {
+            for ((pair, query), id) in pairs.iter_mut().zip(*list).zip(start..) {
+                let ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
-                    self.answers.set(id as usize, Answer::<Distance>::Blocked);
+                    self.answers.set(id, Answer::<Distance>::Blocked);
                 } else if ends[0] == ends[1] {
-                    self.answers.set(id as usize, Answer::Found(Distance::default()));
-                    ends = [NOWHERE; 2];
+                    self.answers.set(id, Answer::Found(Distance::default()));
+                } else {
+                    (pair.ends, pair.id) = (ends, id as u32);
                 }
-                Pair { ends, id, best: L::FAR }
-            }));
-            pairs
-        };
-        let mut pairs: Vec<_> = lists.par_iter().zip(starts).map(pairs_of).collect();
+            }
+        });
         // A pair that no component holds has its answer already, or else has no path.
-        self.descend(&graph.components, pairs.iter_mut().flat_map(|list| list.chunks_mut(LIST_PAIRS)).collect(), |_| ())
+        self.descend(&graph.components, pairs.chunks_mut(LIST_PAIRS).collect(), |_| ())
     }
 
     /// Gives `finish` the pairs that no part holds, and goes on in each part that holds any.

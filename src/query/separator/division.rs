@@ -39,7 +39,7 @@ pub(super) fn lanes(moves: Moves) -> usize {
 pub struct Division<'a> {
     pub(super) grid: &'a Grid,
     pub(super) rules: Rules,
-    threads: usize,
+    pub threads: usize,
     /// The memory that is left for the queries, or for what is kept.
     pub(super) spare_bytes: u64,
 }

@@ -34,11 +34,14 @@ impl Numbers {
             let number = |down: i32, right: i32| {
                 numbers[place(at).wrapping_add_signed(down as isize * width as isize + right as isize)]
             };
-            std::array::from_fn(|i| {
+            let mut links = [NOWHERE; K];
+            for (i, link) in links.iter_mut().enumerate() {
                 let (down, right) = Direction::ALL[i].offset();
                 let passes = |corners: Corners| corners.allow(number(down, 0) != NOWHERE, number(0, right) != NOWHERE);
-                select_unpredictable(i < 4 || moves.corners().is_some_and(passes), number(down, right), NOWHERE)
-            })
+                *link =
+                    select_unpredictable(i < 4 || moves.corners().is_some_and(passes), number(down, right), NOWHERE);
+            }
+            links
         };
         let mut links = ready_vec(points.len());
         links.extend(std::iter::once([NOWHERE; K]).chain(points[1..].iter().map(links_of)));

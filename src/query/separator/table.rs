@@ -215,7 +215,7 @@ fn row_of<L: Lane>(lines: &[Line], is_short: bool, cell: u32) -> &[L] {
 
 #[inline(always)]
 fn row<S: Simd, V: SimdBase<S>>(simd: S, table: &[V::Element], cell: u32) -> V {
-    V::from_slice(simd, &table[cell as usize * V::LEN..][..V::LEN])
+    V::from_slice(simd, &table[cell as usize * V::LEN..(cell as usize + 1) * V::LEN])
 }
 
 /// Sweeps forward and back, lowering each stale cell from its neighbours, until none is stale. The cells are in the

@@ -6,7 +6,7 @@
 //!   . . . # # o # # . . .
 //! ```
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
@@ -37,7 +37,8 @@ pub(super) struct Seams {
 }
 
 impl Seams {
-    pub const SIDES: [u32; 7] = [4, 8, 16, 32, 64, 128, 256];
+    /// A seam needs some room to bend, and its place there must fit a byte.
+    pub const SIDES: RangeInclusive<u32> = 4..=256;
 
     pub fn new(grid: &Grid, moves: Moves, side: u32) -> Self {
         let size = [grid.rows(), grid.cols()];

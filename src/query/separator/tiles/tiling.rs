@@ -44,26 +44,38 @@ impl<'a> Tiling<'a> {
         150 * cells + 300 * queries as u64
     }
 
-    /// The quickest tiling that `memory` has room for beside `least_queries` at a time. Larger tiles take less.
+    /// The quickest tiling for so many `queries` that `memory` has room for. Larger tiles make a smaller graph, and
+    /// give the ends more edges.
     pub(in crate::query) fn fitting(
         grid: &'a Grid,
         rules: Rules,
-        (memory, least_queries): (u64, usize),
+        queries: usize,
+        memory: u64,
         run: &Run,
     ) -> Result<Option<Self>, Error> {
-        let quickest = grid.area().isqrt().isqrt();
         // The seams and the components take up to two bytes a cell, before any more is known.
-        let sides = Seams::SIDES.into_iter().filter(|_| (1..memory / 2).contains(&(grid.area() as u64)));
-        for side in sides.filter(|&side| 3 * side as usize > 2 * quickest).take(3) {
-            let mut tiling = run.context.install(|| Self::sampled(grid, rules, side, run))?;
-            for threads in (1..=run.threads()).rev() {
-                (tiling.threads, tiling.spare_bytes) = (threads, memory.saturating_sub(tiling.bytes(threads)));
-                if tiling.queries_per_share() >= least_queries.max(1) {
-                    return Ok(Some(tiling));
-                }
-            }
+        if !(1..memory / 2).contains(&(grid.area() as u64)) {
+            return Ok(None);
         }
-        Ok(None)
+        // On caves of 1024² to 4096², the quickest side was near the root of the map's own.
+        let root = grid.area().isqrt().isqrt() as u32 * 4 / 3;
+        let usual = 1 << root.clamp(*Seams::SIDES.start(), *Seams::SIDES.end()).ilog2();
+        let sides = [usual, usual / 2, usual * 2, usual * 4].into_iter().filter(|side| Seams::SIDES.contains(side));
+        let mut quickest = None::<(u64, Self)>;
+        for side in sides {
+            let mut tiling = run.context.install(|| Self::sampled(grid, rules, side, run))?;
+            let mut time_with = |threads: usize| {
+                (tiling.threads, tiling.spare_bytes) = (threads, memory.saturating_sub(tiling.bytes(threads)));
+                (tiling.queries_per_share() > 0).then(|| (tiling.work(queries) / threads as u64, threads))
+            };
+            let best = (1..=run.threads()).filter_map(&mut time_with).min();
+            let Some((time, threads)) = best.and_then(|(_, threads)| time_with(threads)) else { continue };
+            if threads == run.threads() && tiling.queries_per_share() >= queries {
+                return Ok(Some(tiling));
+            }
+            quickest = quickest.filter(|quickest| quickest.0 <= time).or(Some((time, tiling)));
+        }
+        Ok(quickest.map(|(_, tiling)| tiling))
     }
 
     fn sampled(grid: &'a Grid, rules: Rules, side: u32, run: &Run) -> Result<Self, Error> {
@@ -96,7 +108,8 @@ impl<'a> Tiling<'a> {
             (4 + 3 * self.first_hubs() as u64 / lanes, 2 * self.degree * self.nodes.cells.len() as u64);
         let per_share = cells * (100 + 50 * self.rim.div_ceil(lanes)) + 8 * tables * edges;
         let per_query = 300 + 2 * self.rim.pow(2) / lanes + (20 + 3 * tables / 2) * self.degree;
-        per_share * queries.div_ceil(self.queries_per_share()) as u64 + per_query * queries as u64
+        let shares = queries.div_ceil(self.queries_per_share()) as u64;
+        per_share.saturating_mul(shares).saturating_add(per_query * queries as u64)
     }
 
     /// The memory apart from the queries', with room for the widest lanes.

@@ -9,6 +9,8 @@ pub struct Lines {
     open: Vec<u64>,
     /// Cells where a run must stop, going back and going forward: walls, and corners that open a new way.
     stops: [Vec<u64>; 2],
+    /// Cells whose run ends at a corner, going back and going forward. They are found only for a map that is kept.
+    leads: [Vec<u64>; 2],
 }
 
 #[derive(Clone)]
@@ -30,6 +32,12 @@ impl JumpMap {
         self.columns.load(&self.transposed, self.corners);
     }
 
+    /// Spares each later search most of its runs, for a pass over the map that one search would not repay.
+    pub fn prepare_for_many(&mut self) {
+        self.rows.find_leads();
+        self.columns.find_leads();
+    }
+
     /// For a cell of the grid, or one next to it.
     #[inline(always)]
     pub fn is_open(&self, at: Point) -> bool {
@@ -42,6 +50,7 @@ impl Lines {
     fn load(&mut self, grid: &Grid, corners: Corners) {
         let stride = grid.stride() + 1;
         self.stride = stride;
+        self.leads.iter_mut().for_each(Vec::clear);
         self.open.clear();
         self.open.resize((grid.rows() as usize + 2) * stride + 2, 0);
         for row in 0..grid.rows() {
@@ -66,6 +75,32 @@ impl Lines {
             }
             (self.stops[0][at], self.stops[1][at]) = (back, forward);
         }
+    }
+
+    /// In an addition, each corner starts a carry that goes on as far as the next stop.
+    ///
+    /// ```text
+    ///   cells     # . c . . # . c .
+    ///   carries   . . . 1 1 1 . . 1      the cells that come to a corner, going back
+    /// ```
+    fn find_leads(&mut self) {
+        let carries = |carry: &mut bool, (stops, open): (u64, u64)| {
+            let sum;
+            (sum, *carry) = (!stops | open).carrying_add(stops & open, *carry);
+            Some(sum ^ !stops)
+        };
+        let words = |way: usize| self.stops[way].iter().copied().zip(self.open.iter().copied());
+        let reversed = words(1).rev().map(|(stops, open)| (stops.reverse_bits(), open.reverse_bits()));
+        self.leads =
+            [words(0).scan(false, carries).collect(), reversed.scan(false, carries).map(u64::reverse_bits).collect()];
+        self.leads[1].reverse();
+    }
+
+    /// False if the run from `place` in `line` is known to end at a wall.
+    #[inline(always)]
+    pub fn may_lead_on(&self, line: u32, place: u32, forward: bool) -> bool {
+        let bit = self.bit(line, place);
+        self.leads[usize::from(forward)].get(bit / 64).is_none_or(|word| word >> (bit % 64) & 1 == 1)
     }
 
     #[inline(always)]

@@ -158,8 +158,12 @@ impl JumpSearch {
             {
                 return self.reach(at, cost, parent, (down, right));
             }
-            self.run_across(map, at, cost, parent, right);
-            self.run_along(map, at, cost, parent, down);
+            if map.rows.may_lead_on(at.row, at.col, right > 0) | (at.row == self.target.row) {
+                self.run_across(map, at, cost, parent, right);
+            }
+            if map.columns.may_lead_on(at.col, at.row, down > 0) | (at.col == self.target.col) {
+                self.run_along(map, at, cost, parent, down);
+            }
         }
     }
 
