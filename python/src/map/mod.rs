@@ -1,30 +1,27 @@
 //! `Map`.
 
+mod output;
+mod points;
+
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicUsize;
 
 use mazemill::query::{Entries, NoPath};
-use mazemill::read::{Endpoint, Input, ReadOptions};
-use mazemill::{
-    Answer, Cause, Context, Cost, CostCells, DistanceType, Error, Grid, Keyword, Length, MapFrame, Maze, Point,
-    Position, Query,
-};
-use numpy::{AllowTypeChange, Element, PyArray1, PyArrayDescr, PyArrayLikeDyn, PyArrayMethods, PyUntypedArrayMethods};
+use mazemill::read::{Input, ReadOptions};
+use mazemill::{Answer, Cause, Cost, CostCells, DistanceType, Error, Grid, Keyword, MapFrame, Maze, Position};
+use numpy::{PyArray1, PyArrayDescr, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString};
 
+use self::output::{Output, scale_all};
 use crate::Object;
 use crate::array::{Borrows, Packer};
-use crate::broadcast::SMALL_CALL_CELLS;
-use crate::ends::{self, Ends};
-use crate::errors::{Argument, exception, room_for, warn_of_ends_on_zero};
+use crate::ends::Ends;
+use crate::errors::{Argument, exception};
 use crate::grids::{GridReader, Item};
-use crate::options::{MemoryArg, MovesArg, Reading, parse, reach, wrong};
+use crate::options::{MemoryArg, MovesArg, Reading, reach, wrong};
 use crate::results::{self, Found};
-use crate::watch::{Limits, Watcher};
-
-const THE_MAP: Argument = Argument("the map", None);
+use crate::watch::Limits;
 
 /// One grid and its rules, for any number of questions.
 ///
@@ -346,7 +343,7 @@ impl Map {
     /// For pickle. What the map has prepared is left behind, since making it again takes no longer than copying it.
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((Object<'py>,), Bound<'py, PyDict>)> {
         let rules = self.map.rules();
-        let moves = rules.moves.corners().map_or("4", |_| if rules.moves.is_octile() { "octile" } else { "8" });
+        let moves = rules.moves.kind().word();
         let keywords = [("moves", moves), ("prefer", &rules.preference.to_string())].into_py_dict(py)?;
         keywords.set_item("corners", rules.moves.corners().map(Keyword::word))?;
         keywords.set_item("memory", self.limits.memory)?;
@@ -397,174 +394,9 @@ impl Map {
         [self.map.grid().rows() as usize, self.map.grid().cols() as usize]
     }
 
-    /// A radius or a limit, in cells.
-    fn limit(&self, name: &str, given: Option<f64>) -> PyResult<Option<f64>> {
-        Ok(reach(name, given)?.map(|length| self.map.in_cells(length)))
-    }
-
     fn scale(&self, answers: &mut [Answer<Cost>]) {
         if let Some(frame) = self.map.frame() {
             answers.iter_mut().for_each(|answer| *answer = answer.map(|cost| frame.scale(cost)));
         }
-    }
-
-    /// An argument as rows and columns, if it is positions in the map's frame.
-    fn in_cells<'py>(&self, name: &'static str, object: &Object<'py>) -> PyResult<Object<'py>> {
-        let Some(frame) = self.map.frame() else { return Ok(object.clone()) };
-        if let Ok(word) = object.cast::<PyString>() {
-            let Some(at) = parse::<Endpoint>(name, &word.to_cow()?)?.position() else { return Ok(object.clone()) };
-            return self.in_cells(name, (at.x, at.y).into_pyobject(object.py())?.as_any());
-        }
-        let array = object.extract::<PyArrayLikeDyn<f64, AllowTypeChange>>()?;
-        let count = match *array.shape() {
-            [2] => None,
-            [count, 2] | [count @ 0] => Some(count),
-            _ => return Err(Argument(name, None).exception("give (x, y), or an (N, 2) array")),
-        };
-        let numbers = Vec::from_iter(array.as_array().iter().copied());
-        let cell = |(index, &[x, y]): (usize, &[f64; 2])| {
-            frame.cell(Position { x, y }).map_err(|off| Argument(name, count.map(|_| index)).exception(off))
-        };
-        let cells = numbers.as_chunks().0.iter().enumerate().map(cell).collect::<PyResult<Vec<_>>>()?;
-        results::reshaped(&results::points(object.py(), cells.len(), cells.into_iter()), count.into_iter().chain([2]))
-    }
-
-    /// The cells that an argument names, and how many there are unless it is a single one.
-    fn points(
-        &self,
-        name: &'static str,
-        object: &Object<'_>,
-        snap: Option<f64>,
-    ) -> PyResult<(Option<usize>, Vec<Point>)> {
-        let (object, borrows) = (&self.in_cells(name, object)?, &Borrows::default());
-        let (ends, snap) = (Ends::new(name, Some(object), borrows)?, self.limit("snap", snap)?);
-        let total = ends.count().unwrap_or(1);
-        let mut points = room_for(total, "points")?;
-        for index in 0..total {
-            object.py().check_signals()?;
-            points.push(self.point(&ends, index, snap).map_err(exception)?);
-        }
-        Ok((ends.count(), points))
-    }
-
-    /// As [`Self::points`], where a wall makes no sense.
-    fn open_points(
-        &self,
-        name: &'static str,
-        object: &Object<'_>,
-        snap: Option<f64>,
-    ) -> PyResult<(Option<usize>, Vec<Point>)> {
-        let ((count, points), is_open) = (self.points(name, object, snap)?, |&point| self.map.grid().is_open(point));
-        let Some(index) = points.iter().position(|point| !is_open(point)) else { return Ok((count, points)) };
-        let advice = match self.assumes_one_is_open && !points.iter().any(is_open) {
-            true => "if 0 is open, make the map with Map(grid, open=0); or else give snap=",
-            false => "move it, or give snap= the distance that it may move",
-        };
-        let cell = points[index];
-        let [first, second] =
-            self.map.frame().map_or([cell.row, cell.col].map(f64::from), |frame| frame.position(cell).into());
-        Err(Argument(name, count.map(|_| index)).exception(format_args!("({first}, {second}) is on a wall; {advice}")))
-    }
-
-    #[inline]
-    fn point(&self, ends: &Ends, index: usize, snap: Option<f64>) -> Result<Point, Error> {
-        let point = ends.point(index, self.map.grid(), THE_MAP)?;
-        Ok(snap.and_then(|radius| self.map.snap(point, radius)).unwrap_or(point))
-    }
-
-    /// What `answer` finds for the queries that `sources` and `targets` make, and their count as for `points`.
-    fn ask<'py, T: Send>(
-        &self,
-        sources: &Object<'py>,
-        targets: &Object<'py>,
-        snap: Option<f64>,
-        progress: Option<&Object<'py>>,
-        answer: impl FnOnce(&mazemill::Map, &[Query], &Context) -> Result<T, Error> + Send,
-    ) -> PyResult<(Option<usize>, T)> {
-        /// A thread that watches for Ctrl-C costs about a twentieth of this.
-        const QUICK: Duration = Duration::from_millis(2);
-        /// The next queries may be much longer than the last.
-        const MOST_QUICK_QUERIES: usize = 1000;
-        let (sources, targets) = (&self.in_cells("sources", sources)?, &self.in_cells("targets", targets)?);
-        let (py, borrows, grid, snap) = (sources.py(), &Borrows::default(), self.map.grid(), self.limit("snap", snap)?);
-        let (sources, targets) =
-            (Ends::new("sources", Some(sources), borrows)?, Ends::new("targets", Some(targets), borrows)?);
-        let count = ends::broadcast([("sources", sources.count()), ("targets", targets.count())]).map_err(exception)?;
-        let total = count.unwrap_or(1);
-        let mut queries = room_for(total, "queries")?;
-        let work = |context: &Context| {
-            for index in 0..total {
-                context.check()?;
-                let (source, target) = (self.point(&sources, index, snap)?, self.point(&targets, index, snap)?);
-                queries.push(Query { source, target });
-            }
-            let start = (total > 1).then(Instant::now);
-            let found = answer(&self.map, &queries, context)?;
-            if let Some(start) = start {
-                let quick = total as f64 * QUICK.div_duration_f64(start.elapsed());
-                self.quick_queries.store(MOST_QUICK_QUERIES.min(quick as usize), Relaxed);
-            }
-            Ok((found, queries.iter().all(|query| !grid.is_open(query.source) && !grid.is_open(query.target))))
-        };
-        let is_quick =
-            total <= self.quick_queries.load(Relaxed).max(1) || total.saturating_mul(grid.area()) <= SMALL_CALL_CELLS;
-        let (found, are_on_walls) = Watcher::new(self.limits, progress)?.run(py, is_quick, total, work)?;
-        if are_on_walls && total > 0 && self.assumes_one_is_open {
-            warn_of_ends_on_zero(py, "the ends all lie", 1)?;
-        }
-        Ok((count, found))
-    }
-
-    /// A flat array that `write` fills without the GIL, in one pass that is too quick to need stopping.
-    fn filled<'py, T: Element>(
-        &self,
-        py: Python<'py>,
-        items: usize,
-        write: impl FnOnce(&mut [T]) + Send,
-    ) -> PyResult<Bound<'py, PyArray1<T>>> {
-        let array = results::empty(py, items)?;
-        let mut items = array.readwrite();
-        let items = items.as_slice_mut()?;
-        py.detach(|| write(items));
-        Ok(array)
-    }
-}
-
-fn scale_all<T: Length>(map: &mazemill::Map, distances: &mut [T]) {
-    map.frame().into_iter().for_each(|frame| frame.scale_all(distances));
-}
-
-/// An array of `items` numbers that takes a search of the map from each of some `points`.
-struct Output<'a, 'py> {
-    map: &'a Map,
-    progress: Option<&'a Object<'py>>,
-    points: usize,
-    items: usize,
-}
-
-impl<'py> Output<'_, 'py> {
-    /// The flat array, which `write` fills without the GIL.
-    fn fill<T: Element>(
-        &self,
-        py: Python<'py>,
-        write: impl FnOnce(&mut [T], &Context) -> Result<(), Error> + Send,
-    ) -> PyResult<Object<'py>> {
-        let array = results::empty(py, self.items)?;
-        let mut items = array.readwrite();
-        let items = items.as_slice_mut()?;
-        let is_quick = self.items.max(self.points * self.map.map.grid().area()) <= SMALL_CALL_CELLS;
-        Watcher::new(self.map.limits, self.progress)?
-            .run(py, is_quick, self.points, |context| write(items, context))?;
-        Ok(array.into_any())
-    }
-
-    fn fields<T: Element + Length>(
-        &self,
-        py: Python<'py>,
-        targets: &[Point],
-        within: Option<f64>,
-    ) -> PyResult<Object<'py>> {
-        let map = &self.map.map;
-        self.fill::<T>(py, |out, context| map.fields(targets, within, out, context).map(|()| scale_all(map, out)))
     }
 }
