@@ -38,7 +38,7 @@ pub(super) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moves")]
 pub(super) struct MoveArgs {
-    /// Which steps are legal [default: 4]
+    /// Which steps are legal [default: 4, or those that a scenario or a prompt implies]
     #[arg(long, value_parser = keyword::<MoveKind>())]
     moves: Option<MoveKind>,
     /// Which of the two cells beside a diagonal step must be open [default: cut for 8, avoid for octile]

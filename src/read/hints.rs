@@ -36,15 +36,17 @@ pub(super) fn wall_list_in(text: &[u8]) -> Option<Cause> {
 pub(super) fn printout_in(text: &[u8]) -> Option<Cause> {
     const FROM_R: &str = "save it with write.csv(m, \"maze.csv\")";
     const FROM_MATLAB: &str = "save it with writematrix(A, \"maze.csv\")";
-    let is_r_code =
-        ["matrix(c(", "cbind(c(", "t(rbind("].iter().any(|call| memmem::find(text, call.as_bytes()).is_some());
+    let opens_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+    let is_r_code = ["matrix(c(", "cbind(c(", "t(rbind("]
+        .iter()
+        .any(|call| memmem::find_iter(text, call.as_bytes()).any(opens_word));
     let printed = text.split(|&byte| byte == b'\n').take(PRINTOUT_LINES).find_map(|line| match line.trim_ascii() {
         line if line.starts_with(b"[,1]")
             || matches!(line, [b'[', b'1', b',', b']', b' ', .., last] if !b"],".contains(last)) =>
         {
             Some(("R's printout of a matrix is not read", FROM_R))
         }
-        line if line.starts_with(b"Columns 1 through") => {
+        line if [&b"Columns 1 through"[..], b"Columns 1 and 2"].iter().any(|start| line.starts_with(start)) => {
             Some(("MATLAB has printed this matrix in parts", FROM_MATLAB))
         }
         [b'1', b'.', b'0', b'e', .., b' ', b'*'] => {

@@ -110,7 +110,9 @@ impl ValueRange {
 
     /// The same for an array of short floats, which holds only the `nearest` value to the one that was named.
     pub fn rounded(self, nearest: impl Fn(f64) -> f64) -> Self {
-        Self { low: nearest(self.low), high: nearest(self.high), ..self }
+        // A tiny end would round to 0, and so take in the walls.
+        let end = |end: f64| Some(nearest(end)).filter(|near| near.is_normal()).unwrap_or(end);
+        Self { low: end(self.low), high: end(self.high), ..self }
     }
 
     pub fn width(self) -> f64 {

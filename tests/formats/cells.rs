@@ -203,12 +203,10 @@ fn text_with_wide_cells_must_say_so() {
 }
 
 #[test]
-fn small_doubled_text_is_known_by_its_border_or_its_source() {
-    let walled = ("########\n##    ##\n##  ####\n########\n", "--source 1,2 --target 2,1");
-    for ((text, ends), distance) in [(walled, "2"), (("SS..##\n##..TT\n", ""), "3")] {
-        solve(text, ends).fails(1, "--cell 1x2");
-        assert_rows(text, &format!("{ends} --cell 1x2"), distance);
-    }
+fn small_doubled_text_is_known_by_its_source() {
+    solve("SS..##\n##..TT\n", "").fails(1, "--cell 1x2");
+    assert_rows("SS..##\n##..TT\n", "--cell 1x2", "3");
+    assert_rows("######\n##S.##\n##..##\n##.T##\n######\n", "", "3");
     assert_rows("S.##..\n.....T\n", "", "6");
 }
 

@@ -12,7 +12,6 @@ mod tiling;
 
 use std::collections::HashSet;
 
-use self::block::Block;
 pub use self::size::CellSize;
 pub(super) use self::tiling::{Medium, Tiling};
 use super::format::Format;
@@ -80,7 +79,7 @@ pub(super) fn refuse_doubled(format: &dyn Format, head: &[u8]) -> Result<(), Mes
 }
 
 /// How many times every cell is repeated in its row, unless that may be chance or a pattern. It is neither if the
-/// walls are varied, if a wall goes all round, or if the source is repeated too.
+/// walls are varied, or if the source is repeated too.
 fn repeated_width(draft: &Draft) -> Option<usize> {
     const LEAST_EDGES: usize = 6;
     const LEAST_ROWS: usize = 3;
@@ -96,8 +95,7 @@ fn repeated_width(draft: &Draft) -> Option<usize> {
     }
     let rows = HashSet::<_>::from_iter((0..grid.rows()).map(|row| grid.row(row)));
     let is_varied = edges >= LEAST_EDGES && rows.len().min(cols.len()) >= LEAST_ROWS;
-    let is_walled = rows.len() > 1 && search::has_border(grid, &Block::whole(grid));
-    (edges > 0 && (is_varied || is_walled || draft.sources.len() == width)).then_some(width)
+    (edges > 0 && (is_varied || draft.sources.len() == width)).then_some(width)
 }
 
 pub(super) fn greatest_common_divisor(one: usize, other: usize) -> usize {

@@ -67,7 +67,7 @@ pub(super) fn inside_margin(grid: &Grid) -> (Block, bool) {
 }
 
 /// Whether each side of `part` is mostly wall.
-pub(super) fn has_border(grid: &Grid, part: &Block) -> bool {
+fn has_border(grid: &Grid, part: &Block) -> bool {
     let ends = |side: &Range<u32>| [side.start..side.start + 1, side.end - 1..side.end];
     let sides = [
         ends(&part.rows).map(|rows| Block { rows, ..part.clone() }),

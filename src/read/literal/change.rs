@@ -9,6 +9,9 @@ pub(super) const CHANGED: &str =
 const METHODS: [&str; 12] =
     ["append", "push", "push_back", "add", "insert", "extend", "pop", "splice", "reverse", "fill", "set", "swap"];
 
+/// The functions that turn a grid, or that take its lists for columns.
+const TURNS: [&[u8]; 7] = [b"t", b"cbind", b"frame", b"flip", b"flipud", b"fliplr", b"rot90"];
+
 /// The last part of a name such as `self.maze` or `*maze`.
 pub(super) fn variable(name: &[u8]) -> &[u8] {
     name.rsplit(|byte| b".*".contains(byte)).next().unwrap_or(name)
@@ -31,7 +34,10 @@ pub(super) fn operation(text: &[u8], nodes: &[Node]) -> Option<usize> {
     let is_operation = |&(index, node): &(usize, &Node)| match (node, &nodes[..index]) {
         // An item of a list in YAML.
         (Node::Word(word), []) if word.of(text) == b"-" => false,
-        (Node::Word(word), _) => is_operator(word.of(text)),
+        (Node::Word(word), _) => {
+            let is_called = text.get(word.end()) == Some(&b'(');
+            is_operator(word.of(text)) || is_called && TURNS.contains(&variable(word.of(text)))
+        }
         (Node::Group(slice), [.., Node::Group(list)]) => {
             slice.opener == b'[' && slice.start == list.end && slice.nodes.iter().all(|node| node.group().is_none())
         }
@@ -50,7 +56,7 @@ pub(super) fn changed_variable<'a>(text: &'a [u8], Entry { name, nodes }: Entry)
     };
     let assigned = name.map(|name| name.last).filter(|last| {
         let sign = text[last.end()..].trim_ascii_start();
-        matches!(sign, [b'[' | b'+' | b'-' | b'*' | b'^', ..]) || operation(text, nodes).is_some()
+        matches!(sign, [b'[' | b'(' | b'+' | b'-' | b'*' | b'^', ..]) || operation(text, nodes).is_some()
     });
     assigned.map(|last| (variable(last.of(text)), last.start())).or_else(called)
 }

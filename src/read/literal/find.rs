@@ -94,8 +94,10 @@ impl Finder<'_> {
                 None => outer,
             };
             // One list under a name is no grid, unless more rows follow it.
-            let may_be_row =
-                group.is_top() && (name.is_none() || next.and_then(|next| source.lone_row(next)).is_some());
+            let is_followed = || next.and_then(|next| source.lone_row(next)).is_some();
+            // Among other rows, one on several lines has been wrapped by numpy. Alone, it is MATLAB's matrix.
+            let is_row_alone = || name.is_none() && (is_further_row || !source.is_even_matrix(nodes));
+            let may_be_row = group.is_top() && (is_followed() || is_row_alone());
             let elided =
                 (is_further_row && source.is_ellipsis(first)).then(|| Err(Cause::other(ELIDED).at(first.start())));
             match elided.or_else(|| may_be_row.then(|| source.lone_row(nodes))?) {

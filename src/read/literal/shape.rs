@@ -23,7 +23,9 @@ pub(super) enum Row {
 impl Row {
     /// Whether it is written as in MATLAB, with no brackets of its own, or as in R. Both count cells from 1.
     pub fn counts_from_one(&self, text: &[u8]) -> bool {
-        matches!(*self, Self::Cells { start, .. } if !b"[{(".contains(&text[start]) || text[..=start].ends_with(b"rbind(c("))
+        let Self::Cells { start, .. } = *self else { return false };
+        let called = text[..start].rsplit(|byte| !byte.is_ascii_alphanumeric()).next();
+        !b"[{(".contains(&text[start]) || text[start] == b'(' && called == Some(b"c")
     }
 }
 
@@ -50,7 +52,16 @@ impl Source<'_> {
         Some(if group.is_closed { rows } else { Err(Cause::other(UNCLOSED).at(group.start)) })
     }
 
-    /// The rows of `[1 0; 1 1]`, as MATLAB writes them, or of the same on lines of their own. Anywhere else a semicolon ends a statement, or gives a length.
+    /// Whether a value is one pair of brackets around several rows of equally many cells.
+    pub fn is_even_matrix(self, nodes: &[Node]) -> bool {
+        let [Node::Group(group)] = nodes else { return false };
+        let width = |row: &Row| if let Row::Cells { cells, .. } = row { cells.len() } else { 0 };
+        let is_even = |rows: Vec<Row>| rows.len() > 1 && rows.iter().all(|row| width(row) == width(&rows[0]));
+        self.grid(group).is_some_and(|rows| rows.is_ok_and(is_even))
+    }
+
+    /// The rows of `[1 0; 1 1]`, as MATLAB writes them, or of the same on lines of their own. Anywhere else a semicolon
+    /// ends a statement, or gives a length.
     fn matrix(self, group: &Group) -> Option<Vec<Row>> {
         let row = |nodes: &[Node]| Some(Row::Cells { start: nodes[0].start(), cells: self.cells(nodes)? });
         let is_comment = |node: &Node| matches!(node, Node::Word(word) if word.of(self.0).starts_with(b"%"));

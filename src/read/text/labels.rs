@@ -40,7 +40,7 @@ impl Labels {
         // With a named `C`, the line `A,B,C` is a row.
         let are_letters_cells = |numbering: &Numbering| match numbering.prefix[..] {
             [b'A'] => is_named('C', options),
-            [b'a'] => is_named('c', options),
+            [b'a'] => "abc".chars().any(|letter| is_named(letter, options)),
             _ => false,
         };
         match Numbering::of(first).filter(|numbering| !are_letters_cells(numbering)) {
