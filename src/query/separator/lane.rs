@@ -52,8 +52,8 @@ impl Lane for u16 {
 impl Lane for u32 {
     type Vector<S: Simd> = u32x16<S>;
     const FAR: Self = Self::MAX / 2;
-    const OCTILE: Option<[u64; 2]> = Some([33_461, 47_321]);
-    const OCTILE_LIMIT: u64 = 33_461 * 47_320;
+    const OCTILE: Option<[u64; 2]> = Some(Distance::COSTS_IN_32_BITS);
+    const OCTILE_LIMIT: u64 = Distance::COSTS_IN_32_BITS[0] * (Distance::COSTS_IN_32_BITS[1] - 1);
 }
 
 impl Lane for u64 {
