@@ -8,6 +8,7 @@ use super::seams::{Seams, Tile};
 use super::skeleton::{Edge, Nodes};
 use crate::error::Error;
 use crate::grid::{Grid, Point};
+use crate::query::run::Run;
 use crate::query::separator::graph::Numbers;
 use crate::query::separator::lane::Lane;
 use crate::query::separator::parts::{Pair, Parts, Region};
@@ -62,6 +63,7 @@ pub(super) struct Summariser<'a, L, const K: usize> {
     pub seams: &'a Seams,
     pub nodes: &'a Nodes,
     pub filler: TableFiller<'a, L, K>,
+    pub run: &'a Run<'a>,
 }
 
 /// A cell of a tile: its connected part, its number there, and its number as a node or as an end.
@@ -151,11 +153,13 @@ impl<L: Lane, const K: usize> Summariser<'_, L, K> {
                 summary.from_nodes.close(node.owner);
             }
             for end in ends {
+                self.run.context.check()?;
                 read(end.cell, &mut costs);
                 push_direct_edges(simd, &costs, rim, &between, &mut summary.from_ends.edges);
                 summary.from_ends.close(end.owner);
             }
-        });
+            Ok::<_, Error>(())
+        })?;
         tables.into_iter().for_each(|table| self.filler.give_back(table));
         Ok(())
     }

@@ -33,6 +33,8 @@ pub struct Tiling<'a> {
     /// Means over a sample of the tiles: the nodes around one, and the edges that it gives each.
     rim: u64,
     degree: u64,
+    /// About the most nodes around any tile, which sizes the tables of a thread.
+    longest_rim: u64,
     threads: usize,
     /// The memory that is left for the queries.
     spare_bytes: u64,
@@ -63,7 +65,9 @@ impl<'a> Tiling<'a> {
         let sides = [usual, usual / 2, usual * 2, usual * 4].into_iter().filter(|side| Seams::SIDES.contains(side));
         let mut quickest = None::<(u64, Self)>;
         for side in sides {
-            let mut tiling = run.context.install(|| Self::sampled(grid, rules, side, run))?;
+            let Some(mut tiling) = run.context.install(|| Self::sampled(grid, rules, side, memory, run))? else {
+                continue;
+            };
             let mut time_with = |threads: usize| {
                 (tiling.threads, tiling.spare_bytes) = (threads, memory.saturating_sub(tiling.bytes(threads)));
                 (tiling.queries_per_share() > 0).then(|| (tiling.work(queries) / threads as u64, threads))
@@ -78,11 +82,19 @@ impl<'a> Tiling<'a> {
         Ok(quickest.map(|(_, tiling)| tiling))
     }
 
-    fn sampled(grid: &'a Grid, rules: Rules, side: u32, run: &Run) -> Result<Self, Error> {
+    /// Nothing, if `memory` has no room even to summarise the sample.
+    fn sampled(grid: &'a Grid, rules: Rules, side: u32, memory: u64, run: &Run) -> Result<Option<Self>, Error> {
         const SAMPLE: usize = 24;
         let seams = Seams::new(grid, rules.moves, side);
         let nodes = Nodes::new(grid, &seams);
-        let tiling = Self { grid, rules, seams, nodes, rim: 0, degree: 0, threads: 1, spare_bytes: 0 };
+        let mut at_home = vec![0; seams.tiles()];
+        nodes.cells.iter().for_each(|&cell| at_home[seams.home(cell) as usize] += 1);
+        // A tile is the home of about half of its rim.
+        let longest_rim = 2 * at_home.into_iter().max().unwrap_or(0);
+        let tiling = Self { grid, rules, seams, nodes, rim: 0, degree: 0, longest_rim, threads: 1, spare_bytes: 0 };
+        if tiling.bytes(1) > memory {
+            return Ok(None);
+        }
         let tiles = (0..SAMPLE.min(tiling.seams.tiles())).map(|turn| scatter(turn, tiling.seams.tiles()));
         let (mut nodes, mut squares, mut edges) = (1, 0, 0);
         let summariser = tiling.summariser::<u32, 8>(run);
@@ -91,7 +103,7 @@ impl<'a> Tiling<'a> {
             (nodes, squares, edges) = (nodes + rim.len(), squares + rim.len().pow(2), edges + from_nodes.edges());
         }
         // Each tile counts by its nodes, since those that are all wall hold no queries either.
-        Ok(Self { rim: squares.div_ceil(nodes) as u64, degree: edges.div_ceil(nodes) as u64, ..tiling })
+        Ok(Some(Self { rim: squares.div_ceil(nodes) as u64, degree: edges.div_ceil(nodes) as u64, ..tiling }))
     }
 
     /// The open cells of the seam that first halves the map.
@@ -119,7 +131,9 @@ impl<'a> Tiling<'a> {
         let (nodes, side) = (self.nodes.cells.len() as u64, u64::from(self.seams.side));
         // A node lies on two rims, and its edges are held twice while they are joined.
         let graph = nodes * (16 + 2 * (40 + 2 * self.degree * size_of::<Edge<u64>>() as u64));
-        let tile = side * side * (TILE_BYTES[0] + TILE_BYTES[1] * self.rim.div_ceil(u64::PER_VECTOR as u64));
+        let tile = side
+            * side
+            * (TILE_BYTES[0] + TILE_BYTES[1] * self.longest_rim.max(self.rim).div_ceil(u64::PER_VECTOR as u64));
         let per_thread = tile + nodes * NodeTable::NODE_BYTES as u64;
         self.seams.bytes() + self.grid.area() as u64 + graph + threads as u64 * per_thread
     }
@@ -245,7 +259,7 @@ impl<'a> Tiling<'a> {
 
     fn summariser<'s, L: Lane, const K: usize>(&'s self, run: &'s Run) -> Summariser<'s, L, K> {
         let filler = TableFiller::new(self.rules, StepCosts::new(self.rules.moves.is_octile()), run);
-        Summariser { grid: self.grid, rules: self.rules, seams: &self.seams, nodes: &self.nodes, filler }
+        Summariser { grid: self.grid, rules: self.rules, seams: &self.seams, nodes: &self.nodes, filler, run }
     }
 }
 
