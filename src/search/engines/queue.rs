@@ -6,8 +6,9 @@ use super::frame::Frame;
 use crate::grid::{Corners, Direction, Field, Grid, Point};
 use crate::simd::InstructionSet;
 
-const OPEN: u8 = 1;
-const UNSEEN: u8 = 2;
+const UNSEEN: u8 = 1;
+/// Kept only where a diagonal step must look at the cells beside it. Elsewhere a cell that was seen is as good as a wall.
+const OPEN: u8 = 2;
 
 #[derive(Clone, Default)]
 pub struct Queue {
@@ -44,7 +45,9 @@ impl Queue {
         limit: u32,
         visit: impl FnMut(usize, u32, u32),
     ) {
-        let seeds = self.start(set, grid, targets);
+        let minds_corners = corners.is_some_and(|corners| corners != Corners::Cut);
+        self.frame.load(set, grid, if minds_corners { OPEN | UNSEEN } else { UNSEEN });
+        let seeds = self.start(grid, targets);
         match corners {
             None => self.spread::<4>(seeds, Corners::Cut, limit, visit),
             Some(Corners::Cut) => self.spread::<8>(seeds, Corners::Cut, limit, visit),
@@ -53,16 +56,15 @@ impl Queue {
     }
 
     /// Returns the length of the queue.
-    fn start(&mut self, set: InstructionSet, grid: &Grid, targets: &[Point]) -> usize {
+    fn start(&mut self, grid: &Grid, targets: &[Point]) -> usize {
         /// The queue moves back to its start whenever it reaches its end, so it stays in the cache.
         const LEAST_ROOM: usize = 1 << 11;
-        self.frame.load(set, grid, OPEN | UNSEEN);
         self.queue.resize(self.queue.len().max(LEAST_ROOM + targets.len()), 0);
         let mut seeds = 0;
         for (number, &target) in (0_u64..).zip(targets).filter(|&(_, &target)| grid.is_open(target)) {
             let cell = self.frame.cell(target);
             self.queue[seeds] = number << 32 | cell as u64;
-            seeds += usize::from(std::mem::replace(&mut self.frame.cells[cell], OPEN) != OPEN);
+            seeds += usize::from(claim(&mut self.frame.cells[cell], true));
         }
         seeds
     }
@@ -98,14 +100,21 @@ impl Queue {
                 let is_open = |offset: isize| cells[here.wrapping_add_signed(offset)] != 0;
                 let is_legal = !direction.is_diagonal() || corners.allow(is_open(vertical), is_open(horizontal));
                 let next = &mut cells[here.wrapping_add_signed(vertical + horizontal)];
-                let claimed = *next & (u8::from(is_legal) * UNSEEN);
-                *next ^= claimed;
+                let claimed = if corners == Corners::Cut { std::mem::take(next) } else { claim(next, is_legal) };
                 room[added % MOVES] = entry.wrapping_add_signed((vertical + horizontal) as i64);
-                added += usize::from(claimed / UNSEEN);
+                added += usize::from(claimed);
             }
             (head, tail) = (head + 1, tail + added);
         }
     }
+}
+
+/// Marks an unseen cell as seen if the step to it `is_legal`. Returns 1 if it did, and otherwise 0.
+#[inline(always)]
+fn claim(cell: &mut u8, is_legal: bool) -> u8 {
+    let claimed = *cell & (u8::from(is_legal) * UNSEEN);
+    *cell ^= claimed;
+    claimed
 }
 
 /// Moves the entries from `head` to `tail` to the start, with room for several times as many after them.
