@@ -28,7 +28,7 @@ enum Reader<'a> {
 impl<'a> Records<'a> {
     pub(super) fn new(piece: &'a Piece<Content>, options: &'a ReadOptions, costs: Option<CostKind>) -> Self {
         let reader = match &piece.content {
-            Content::Grids(format) => Reader::Grids { format: &**format, bytes: piece.text.bytes(), start: 0, at: 0 },
+            Content::Grids(format) => Reader::Grids { format: &**format, bytes: piece.text.load(), start: 0, at: 0 },
             Content::Table(table) => Reader::Table(TableMazes::new(table.rows.reader(piece), &table.decoder).into()),
         };
         Self { reader, options, costs, draft: Draft::default() }

@@ -201,6 +201,17 @@ impl Chunk {
         }
     }
 
+    /// The same bytes, for the thread that is about to read them all.
+    pub fn load(&self) -> &[u8] {
+        // A longer piece is one large record, whose reader may never come to its end.
+        if let Self::Mapped { map, range } = self
+            && range.len() <= 2 * RELEASE_BYTES
+        {
+            map.touch(range.clone());
+        }
+        self.bytes()
+    }
+
     /// Bytes that were made, and have no place in an input.
     pub fn of(bytes: Vec<u8>) -> Self {
         Self::Buffer { bytes, before: Position::default() }
@@ -232,7 +243,7 @@ impl Chunk {
 
 impl AsRef<[u8]> for Chunk {
     fn as_ref(&self) -> &[u8] {
-        self.bytes()
+        self.load()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A mapped file, and noticing that it has changed.
 
 use std::fs::File;
+use std::hint::black_box;
 use std::io;
 use std::ops::{Deref, Range};
 use std::time::SystemTime;
@@ -43,6 +44,14 @@ impl Mapping {
             file,
             modified: metadata.modified().ok(),
         })
+    }
+
+    /// Maps the pages of `range` before they are read, since a CPU fetches nothing ahead from a page that is not mapped.
+    /// Asking the system to map them, or to copy them, was slower.
+    pub fn touch(&self, range: Range<usize>) {
+        /// What Linux maps at one fault.
+        const FAULT_BYTES: usize = 64 << 10;
+        self.map[range].iter().step_by(FAULT_BYTES).for_each(|&byte| _ = black_box(byte));
     }
 
     /// Releases the pages that were passed in reading `range`, so that resident memory does not grow with the input.

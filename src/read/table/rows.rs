@@ -47,8 +47,7 @@ impl Rows {
 
     /// A reader of the rows of `piece`, whose content these are.
     pub fn reader<'a, C>(&'a self, piece: &'a Piece<C>) -> RowReader<'a> {
-        let (text, count) =
-            (piece.text.bytes(), piece.rows.as_ref().map_or(0, |rows| (rows.end - rows.start) as usize));
+        let (text, count) = (piece.text.load(), piece.rows.as_ref().map_or(0, |rows| (rows.end - rows.start) as usize));
         let (syntax, end) = match self {
             Self::Delimited(delimited) => {
                 (Syntax::Delimited(delimited, Splitter::new(delimited.delimiter)), text.len())
