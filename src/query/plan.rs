@@ -321,7 +321,8 @@ impl<'a> Planner<'a> {
         let tiling = Tiling::fitting(&self.map.grid, self.kept.rules, block.len, self.memory(), self.run)?;
         Ok(tiling.filter(|tiling| {
             let hubs = separator::hubs(self.kept.rules.moves, tiling.first_hubs());
-            tiling.work(block.len) < other_work(hubs)
+            // Where the two estimates were near, tiles were mostly the slower.
+            tiling.work(block.len) < other_work(hubs) / 9 * 8
         }))
     }
 
