@@ -2,7 +2,7 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::sum::{Sum, SumType, with_sum};
+use super::sum::{Lanes, Sum, SumType, with_sum};
 use super::table::{CELLS_AT_ONCE, MAX_LANES, MAX_ROWS, Plane, Table};
 use super::walk::Walk;
 use super::weights::Weights;
@@ -85,7 +85,9 @@ impl CostBatch {
     /// Whether the mazes so far must be answered before one with these weights is added.
     #[inline]
     pub fn must_be_emptied_for(&self, weights: Weights) -> bool {
-        self.weights.is_some_and(|own| own != weights || self.lanes.len() == with_sum!(own.sum_type, L => L::LANES))
+        self.weights.is_some_and(|own| {
+            own != weights || self.lanes.len() == with_sum!(own.sum_type, L => <L as Sum>::BatchLanes::COUNT)
+        })
     }
 
     #[inline(always)]
@@ -168,17 +170,17 @@ impl CostBatch {
         let [rows, cols] = self.pad::<L>();
         let (count, records): (_, &[L]) = (self.lanes.len(), cast_slice(&self.records));
         let (mut starts, mut goals, mut seeded) = ([0; MAX_LANES], [0; MAX_LANES], 0);
-        self.table.reset::<L>(rows, cols);
+        self.table.reset::<L, L::BatchLanes>(rows, cols);
         for (index, lane) in self.lanes.iter().enumerate() {
             let target = self.table.place(lane.target);
             let seed = weights.own_part(records[lane.start + target]);
-            self.table.plane_mut::<L>(Plane::Sums)[target].as_mut()[index] = seed;
+            self.table.plane_mut::<L::BatchLanes>(Plane::Sums)[target].as_mut()[index] = seed;
             (starts[index], goals[index]) = (lane.start, self.table.place(lane.source));
             seeded |= 1 << lane.target.row;
         }
         // Spare lanes get the costs of the first maze, and have no seed.
-        with_simd!(set, simd => self.table.gather(simd, Plane::Costs, records, &starts[..L::LANES]));
-        self.table.settle::<L>(set, weights, seeded, &goals[..count]);
+        with_simd!(set, simd => self.table.gather::<_, L, L::BatchLanes>(simd, Plane::Costs, records, &starts[..L::BatchLanes::COUNT]));
+        self.table.settle::<L, L::BatchLanes>(set, weights, seeded, &goals[..count]);
     }
 
     #[inline(always)]
@@ -191,7 +193,7 @@ impl CostBatch {
     ) -> Outcome<'_> {
         let (lane, area) = (self.lanes[index], self.table.rows * self.table.cols);
         let (sums, costs) =
-            (self.table.plane::<L>(Plane::Sums), &cast_slice::<_, L>(&self.records)[lane.start..][..area]);
+            (self.table.plane::<L::BatchLanes>(Plane::Sums), &cast_slice::<_, L>(&self.records)[lane.start..][..area]);
         let source = self.table.place(lane.source);
         let sum = sums[source].as_ref()[index];
         let mut cost = weights.distance(sum, costs[source]);

@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, f64x2, f64x8, u16x8, u16x16, u32x4, u32x16, u64x2, u64x8};
+use fearless_simd::{f32x4, f32x16, f64x2, f64x8, u16x8, u16x16, u16x32, u32x4, u32x16, u64x2, u64x8};
 
 use crate::grid::{CostNumber, Distance};
 
@@ -38,14 +38,13 @@ pub(super) use with_sum;
 pub(super) trait Sum:
     CostNumber + Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
-    /// A sum for each lane. There are as many on every CPU, so floats are added in the same order on each.
-    type Vector<S: Simd>: SimdBase<S, Element = Self>;
-    /// The same at rest in memory.
-    type Lanes: Pod + AsRef<[Self]> + AsMut<[Self]>;
+    /// The lanes for a batch, which can fill any number.
+    type BatchLanes: Lanes<Self>;
+    /// The lanes for tiles. More would be left empty, or would be given tiles before their turn.
+    type TileLanes: Lanes<Self>;
     /// The 128 bits that every CPU shuffles well.
     type Block<S: Simd>: SimdBase<S, Element = Self>;
 
-    const LANES: usize = size_of::<Self::Lanes>() / size_of::<Self>();
     /// The cost of a wall, and the sum of a cell that is not reached. Two of them add up with no overflow.
     const FAR: Self;
     const IS_FLOAT: bool;
@@ -67,11 +66,28 @@ pub(super) trait Sum:
     }
 }
 
-macro_rules! sums {
-    ($($sum:ty: [$lanes:literal] $vector:ident $block:ident, $far:expr, $is_float:literal, $octile:expr, $raise:expr;)+) => {$(
-        impl Sum for $sum {
+/// A sum for each lane, at rest in memory. There are as many on every CPU, so floats are added in the same order on each.
+pub(super) trait Lanes<L: Sum>: Pod + AsRef<[L]> + AsMut<[L]> {
+    /// The same in registers.
+    type Vector<S: Simd>: SimdBase<S, Element = L>;
+
+    const COUNT: usize = size_of::<Self>() / size_of::<L>();
+}
+
+macro_rules! lanes {
+    ($([$sum:ty; $count:literal] $vector:ident),+) => {$(
+        impl Lanes<$sum> for [$sum; $count] {
             type Vector<S: Simd> = $vector<S>;
-            type Lanes = [Self; $lanes];
+        }
+    )+};
+}
+lanes!([u16; 16] u16x16, [u16; 32] u16x32, [u32; 16] u32x16, [u64; 8] u64x8, [f32; 16] f32x16, [f64; 8] f64x8);
+
+macro_rules! sums {
+    ($($sum:ty: [$batch:literal, $tiles:literal] $block:ident, $far:expr, $is_float:literal, $octile:expr, $raise:expr;)+) => {$(
+        impl Sum for $sum {
+            type BatchLanes = [Self; $batch];
+            type TileLanes = [Self; $tiles];
             type Block<S: Simd> = $block<S>;
             const FAR: Self = $far;
             const IS_FLOAT: bool = $is_float;
@@ -81,9 +97,9 @@ macro_rules! sums {
     )+};
 }
 sums! {
-    u16: [16] u16x16 u16x8, u16::MAX / 2, false, [169, 239], 1;
-    u32: [16] u32x16 u32x4, u32::MAX / 2, false, Distance::COSTS_IN_32_BITS, 1;
-    u64: [8] u64x8 u64x2, u64::MAX / 2, false, [1_136_689, 1_607_521], 1;
-    f32: [16] f32x16 f32x4, f32::INFINITY, true, [1, 1], 1.0 + f32::EPSILON;
-    f64: [8] f64x8 f64x2, f64::INFINITY, true, [1, 1], 1.0 + f64::EPSILON;
+    u16: [32, 16] u16x8, u16::MAX / 2, false, [169, 239], 1;
+    u32: [16, 16] u32x4, u32::MAX / 2, false, Distance::COSTS_IN_32_BITS, 1;
+    u64: [8, 8] u64x2, u64::MAX / 2, false, [1_136_689, 1_607_521], 1;
+    f32: [16, 16] f32x4, f32::INFINITY, true, [1, 1], 1.0 + f32::EPSILON;
+    f64: [8, 8] f64x2, f64::INFINITY, true, [1, 1], 1.0 + f64::EPSILON;
 }

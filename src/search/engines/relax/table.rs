@@ -10,16 +10,16 @@
 //!
 //! One sweep down the rows takes in every path that never turns back up, so most grids settle in a few.
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 
-use super::sum::Sum;
+use super::sum::{Lanes, Sum};
 use super::weights::Weights;
 use crate::grid::{Corners, Point};
 use crate::simd::{InstructionSet, Line, with_simd};
 
 /// The most lanes of any type of sum.
-pub(super) const MAX_LANES: usize = 16;
+pub(super) const MAX_LANES: usize = 32;
 /// A bit stands for each row.
 pub(super) const MAX_ROWS: usize = u64::BITS as usize;
 /// Records are moved in and out of the lanes this many cells at a time.
@@ -41,9 +41,9 @@ pub(super) struct Table {
 
 impl Table {
     /// Takes a new size, with no cell reached. Every lane must then be given costs, since stale bits may be NaN.
-    pub fn reset<L: Sum>(&mut self, rows: usize, cols: usize) {
+    pub fn reset<L: Sum, A: Lanes<L>>(&mut self, rows: usize, cols: usize) {
         (self.rows, self.cols) = (rows, cols);
-        let lines = (self.cells() * size_of::<L::Lanes>()).div_ceil(size_of::<Line>());
+        let lines = (self.cells() * size_of::<A>()).div_ceil(size_of::<Line>());
         for plane in &mut self.planes {
             plane.resize(plane.len().max(lines), Line::zeroed());
         }
@@ -62,20 +62,20 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn plane<L: Sum>(&self, plane: Plane) -> &[L::Lanes] {
+    pub fn plane<A: Pod>(&self, plane: Plane) -> &[A] {
         &cast_slice(&self.planes[plane as usize])[..self.cells()]
     }
 
     #[inline(always)]
-    pub fn plane_mut<L: Sum>(&mut self, plane: Plane) -> &mut [L::Lanes] {
+    pub fn plane_mut<A: Pod>(&mut self, plane: Plane) -> &mut [A] {
         let cells = self.cells();
         &mut cast_slice_mut(&mut self.planes[plane as usize])[..cells]
     }
 
     /// Fills the first lanes with the records at `starts`. The lanes just after them may get copies of the last.
     #[inline(always)]
-    pub fn gather<S: Simd, L: Sum>(&mut self, simd: S, plane: Plane, records: &[L], starts: &[usize]) {
-        let (side, cells) = (L::Block::<S>::LEN, self.plane_mut::<L>(plane));
+    pub fn gather<S: Simd, L: Sum, A: Lanes<L>>(&mut self, simd: S, plane: Plane, records: &[L], starts: &[usize]) {
+        let (side, cells) = (L::Block::<S>::LEN, self.plane_mut::<A>(plane));
         for (group, starts) in starts.chunks(side).enumerate() {
             let records: [_; 8] =
                 std::array::from_fn(|lane| &records[starts[lane.min(starts.len() - 1)]..][..cells.len()]);
@@ -85,7 +85,7 @@ impl Table {
                     *block = L::Block::from_slice(simd, &record[index * side..][..side]);
                 }
                 for (block, cell) in transpose(square).into_iter().zip(cells) {
-                    block.store_slice(&mut cell.as_mut()[group * side % L::LANES..][..side]);
+                    block.store_slice(&mut cell.as_mut()[group * side % A::COUNT..][..side]);
                 }
             }
         }
@@ -93,14 +93,14 @@ impl Table {
 
     /// Writes the sums of the first lanes to the records at `starts`.
     #[inline(always)]
-    pub fn scatter<S: Simd, L: Sum>(&self, simd: S, records: &mut [L], starts: &[usize]) {
-        let (side, cells) = (L::Block::<S>::LEN, self.plane::<L>(Plane::Sums));
+    pub fn scatter<S: Simd, L: Sum, A: Lanes<L>>(&self, simd: S, records: &mut [L], starts: &[usize]) {
+        let (side, cells) = (L::Block::<S>::LEN, self.plane::<A>(Plane::Sums));
         for (group, starts) in starts.chunks(side).enumerate() {
             let starts: [_; 8] = std::array::from_fn(|lane| starts[lane.min(starts.len() - 1)]);
             for (index, cells) in cells.chunks_exact(side).enumerate() {
                 let mut square = [L::Block::splat(simd, L::FAR); 8];
                 for (block, cell) in square.iter_mut().zip(cells) {
-                    *block = L::Block::from_slice(simd, &cell.as_ref()[group * side % L::LANES..][..side]);
+                    *block = L::Block::from_slice(simd, &cell.as_ref()[group * side % A::COUNT..][..side]);
                 }
                 for (block, start) in transpose(square).into_iter().zip(starts).take(side) {
                     block.store_slice(&mut records[start + index * side..][..side]);
@@ -115,13 +115,19 @@ impl Table {
     /// A lane that has a cell among `goals` gets the right sum there and in the cells with lower sums. Its other cells
     /// may be given the sum of the goal, so that they stop changing.
     #[inline(never)]
-    pub fn settle<L: Sum>(&mut self, set: InstructionSet, weights: &Weights, seeded: u64, goals: &[usize]) -> usize {
+    pub fn settle<L: Sum, A: Lanes<L>>(
+        &mut self,
+        set: InstructionSet,
+        weights: &Weights,
+        seeded: u64,
+        goals: &[usize],
+    ) -> usize {
         macro_rules! settle {
             ($sides:literal) => {
                 if const { L::IS_FLOAT } && weights.prices_steps {
-                    with_simd!(set, simd => self.settle_with::<_, L, $sides, true>(simd, weights, seeded, goals))
+                    with_simd!(set, simd => self.settle_with::<_, L, A, $sides, true>(simd, weights, seeded, goals))
                 } else {
-                    with_simd!(set, simd => self.settle_with::<_, L, $sides, false>(simd, weights, seeded, goals))
+                    with_simd!(set, simd => self.settle_with::<_, L, A, $sides, false>(simd, weights, seeded, goals))
                 }
             };
         }
@@ -135,7 +141,7 @@ impl Table {
 
     /// A diagonal step needs `SIDES` of the cells beside it to be open. More than 2 means that there are no diagonals.
     #[inline(always)]
-    fn settle_with<S: Simd, L: Sum, const SIDES: u8, const PRICES_STEPS: bool>(
+    fn settle_with<S: Simd, L: Sum, A: Lanes<L>, const SIDES: u8, const PRICES_STEPS: bool>(
         &mut self,
         simd: S,
         weights: &Weights,
@@ -143,9 +149,9 @@ impl Table {
         goals: &[usize],
     ) -> usize {
         let (rows, cols, [sums, costs]) = (self.rows, self.cols, &mut self.planes);
-        let (sums, costs): (&mut [L::Lanes], &[L::Lanes]) = (cast_slice_mut(sums), cast_slice(costs));
-        let (splat, caps) = (|number: L| L::Vector::splat(simd, number), weights.caps::<L>());
-        let mut step = Step::<S, L, PRICES_STEPS> {
+        let (sums, costs): (&mut [A], &[A]) = (cast_slice_mut(sums), cast_slice(costs));
+        let (splat, caps) = (|number: L| A::Vector::splat(simd, number), weights.caps::<L>());
+        let mut step = Step::<S, L, A, PRICES_STEPS> {
             simd,
             far: splat(L::FAR),
             diagonal: splat(weights.diagonal()),
@@ -170,7 +176,7 @@ impl Table {
                     lowered += 1;
                 }
                 (stale[upward], seeded) = (0, 0);
-                for (lane, &goal) in goals.iter().enumerate().take(L::LANES) {
+                for (lane, &goal) in goals.iter().enumerate().take(A::COUNT) {
                     step.bound[lane] = sums[goal].as_ref()[lane];
                 }
             }
@@ -180,26 +186,26 @@ impl Table {
 }
 
 /// What a step costs, in every lane.
-struct Step<S: Simd, L: Sum, const PRICES_STEPS: bool> {
+struct Step<S: Simd, L: Sum, A: Lanes<L>, const PRICES_STEPS: bool> {
     simd: S,
-    far: L::Vector<S>,
+    far: A::Vector<S>,
     /// As [`Weights::diagonal`] and [`Weights::caps`].
-    diagonal: L::Vector<S>,
-    caps: [L::Vector<S>; 2],
+    diagonal: A::Vector<S>,
+    caps: [A::Vector<S>; 2],
     /// Sums past this do not matter.
-    bound: L::Vector<S>,
+    bound: A::Vector<S>,
 }
 
 /// The sum and the cost of a cell.
-type Cell<S, L> = [<L as Sum>::Vector<S>; 2];
+type Cell<S, L, A> = [<A as Lanes<L>>::Vector<S>; 2];
 
-impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
+impl<S: Simd, L: Sum, A: Lanes<L>, const PRICES_STEPS: bool> Step<S, L, A, PRICES_STEPS> {
     /// Lowers the row of `cols` cells at `start` from the one at `other` and along itself. Returns whether it changed.
     #[inline(always)]
     fn lower_row<const SIDES: u8>(
         &self,
-        sums: &mut [L::Lanes],
-        costs: &[L::Lanes],
+        sums: &mut [A],
+        costs: &[A],
         [start, other]: [usize; 2],
         cols: usize,
         is_new: bool,
@@ -240,7 +246,7 @@ impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
 
     /// What a neighbour offers to a cell of this `cost`. Unless steps are priced, that cost is added on arrival.
     #[inline(always)]
-    fn through(&self, [sum, near_cost]: Cell<S, L>, cost: L::Vector<S>, is_diagonal: bool) -> L::Vector<S> {
+    fn through(&self, [sum, near_cost]: Cell<S, L, A>, cost: A::Vector<S>, is_diagonal: bool) -> A::Vector<S> {
         if !PRICES_STEPS {
             return sum;
         }
@@ -249,12 +255,12 @@ impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
     }
 
     #[inline(always)]
-    fn diagonally(&self, offer: L::Vector<S>) -> L::Vector<S> {
+    fn diagonally(&self, offer: A::Vector<S>) -> A::Vector<S> {
         if L::IS_FLOAT { offer } else { offer + self.diagonal }
     }
 
     #[inline(always)]
-    fn arrive(&self, offer: L::Vector<S>, cost: L::Vector<S>) -> L::Vector<S> {
+    fn arrive(&self, offer: A::Vector<S>, cost: A::Vector<S>) -> A::Vector<S> {
         match (PRICES_STEPS, L::IS_FLOAT) {
             (true, _) => offer,
             (false, true) => (offer + cost).max(offer * L::RAISE),
@@ -264,7 +270,7 @@ impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
 
     /// Withdraws a diagonal offer where too few of the cells beside it, which have these costs, are open.
     #[inline(always)]
-    fn corner<const SIDES: u8>(&self, offer: L::Vector<S>, [one, other]: [L::Vector<S>; 2]) -> L::Vector<S> {
+    fn corner<const SIDES: u8>(&self, offer: A::Vector<S>, [one, other]: [A::Vector<S>; 2]) -> A::Vector<S> {
         match SIDES {
             0 => offer,
             1 => one.min(other).simd_eq(self.far).select(self.far, offer),
@@ -274,18 +280,18 @@ impl<S: Simd, L: Sum, const PRICES_STEPS: bool> Step<S, L, PRICES_STEPS> {
 
     /// A cell of a row, or a wall past its end.
     #[inline(always)]
-    fn load(&self, (sums, costs): (&[std::cell::Cell<L::Lanes>], &[L::Lanes]), col: usize) -> Cell<S, L> {
+    fn load(&self, (sums, costs): (&[std::cell::Cell<A>], &[A]), col: usize) -> Cell<S, L, A> {
         match sums.get(col).zip(costs.get(col)) {
             Some((sum, cost)) => {
-                [L::Vector::from_slice(self.simd, sum.get().as_ref()), L::Vector::from_slice(self.simd, cost.as_ref())]
+                [A::Vector::from_slice(self.simd, sum.get().as_ref()), A::Vector::from_slice(self.simd, cost.as_ref())]
             }
             None => [self.far; 2],
         }
     }
 
     #[inline(always)]
-    fn store(sum: L::Vector<S>, place: &std::cell::Cell<L::Lanes>) {
-        let mut lanes = L::Lanes::zeroed();
+    fn store(sum: A::Vector<S>, place: &std::cell::Cell<A>) {
+        let mut lanes = A::zeroed();
         sum.store_slice(lanes.as_mut());
         place.set(lanes);
     }

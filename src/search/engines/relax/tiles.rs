@@ -9,10 +9,11 @@ use std::collections::BinaryHeap;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::sum::{Sum, with_sum};
+use super::sum::{Lanes, Sum, with_sum};
 use super::table::{MAX_LANES, Plane, Table};
 use super::weights::Weights;
 use crate::grid::{Cost, CostNumber, Field, Grid, Point};
+use crate::memory::ready_vec;
 use crate::search::engines::task::Spread;
 use crate::simd::{InstructionSet, Line, with_simd};
 
@@ -134,15 +135,15 @@ impl Tiles {
         const FREE_TILES: usize = 32;
         self.start::<L>(spread, weights);
         let (set, mut starts, mut best, mut work) = (self.set, [0; MAX_LANES], f64::INFINITY, 0);
-        while let starts @ [_, ..] = self.take_round(&mut starts[..L::LANES], best) {
+        while let starts @ [_, ..] = self.take_round(&mut starts[..L::TileLanes::COUNT], best) {
             let records: &mut [L] = cast_slice_mut(&mut self.records);
             with_simd!(set, simd => {
-                self.table.gather(simd, Plane::Sums, records, starts);
-                self.table.gather(simd, Plane::Costs, &records[CELLS..], starts);
+                self.table.gather::<_, L, L::TileLanes>(simd, Plane::Sums, records, starts);
+                self.table.gather::<_, L, L::TileLanes>(simd, Plane::Costs, &records[CELLS..], starts);
             });
-            work += ROUND_WORK + self.table.settle::<L>(set, weights, !(u64::MAX << SIDE), &[]);
+            work += ROUND_WORK + self.table.settle::<L, L::TileLanes>(set, weights, !(u64::MAX << SIDE), &[]);
             with_simd!(set, simd => {
-                self.table.scatter(simd, cast_slice_mut::<_, L>(&mut self.records), starts);
+                self.table.scatter::<_, L, L::TileLanes>(simd, cast_slice_mut(&mut self.records), starts);
                 for start in starts {
                     self.pass_on::<L>(spread, weights, start / (2 * CELLS));
                 }
@@ -171,8 +172,8 @@ impl Tiles {
         self.size = Point::new(tiles(spread.grid.rows()), tiles(spread.grid.cols()));
         self.slots.resize(self.slots.len().max((self.size.row * self.size.col) as usize), NO_SLOT);
         self.waiting.clear();
-        self.table.reset::<L>(SIDE, SIDE);
-        cast_slice_mut::<_, L>(self.table.plane_mut::<L>(Plane::Costs)).fill(L::FAR);
+        self.table.reset::<L, L::TileLanes>(SIDE, SIDE);
+        cast_slice_mut::<_, L>(self.table.plane_mut::<L::TileLanes>(Plane::Costs)).fill(L::FAR);
         for (number, &seed) in (0_u64..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {
             let slot = self.slot::<L>(spread, weights, self.owner(seed));
             let (place, records) =
@@ -281,6 +282,12 @@ impl Tiles {
     fn make<L: Sum>(&mut self, &Spread { grid, moves, goal, .. }: &Spread, weights: &Weights, at: Point) {
         let (corner, start) = (Point::new(at.row * PITCH, at.col * PITCH), self.made.len() * 2 * CELLS);
         let lines = (start + 2 * CELLS) * size_of::<L>() / size_of::<Line>();
+        if self.records.capacity() < lines {
+            // Records that are aligned cannot grow in place, so they are moved seldom.
+            let all = (self.size.row * self.size.col) as usize * lines / (self.made.len() + 1);
+            let old = std::mem::replace(&mut self.records, ready_vec(all.min(4 * lines)));
+            self.records.extend_from_slice(&old);
+        }
         if self.records.len() < lines {
             self.records.resize(lines, Line::zeroed());
         }

@@ -3,13 +3,13 @@
 use std::f64::consts::SQRT_2;
 use std::hint::select_unpredictable;
 
-use super::sum::Sum;
+use super::sum::{Lanes, Sum};
 use super::weights::Weights;
 use crate::grid::{Corners, CostRule, Direction, Point, Preference};
 
 pub(super) struct Walk<'a, L: Sum> {
     pub weights: &'a Weights,
-    pub sums: &'a [L::Lanes],
+    pub sums: &'a [L::BatchLanes],
     pub lane: usize,
     /// The lane's own record.
     pub costs: &'a [L],
@@ -66,7 +66,7 @@ impl<L: Sum> Walk<'_, L> {
                 let is_inside = fits[vertical] & fits[horizontal];
                 let offset = if way < 4 { moves[way] } else { moves[vertical].wrapping_add(moves[horizontal]) };
                 let there = here.wrapping_add(select_unpredictable(is_inside, offset, 0));
-                let (sum, cost) = (sums[there].as_ref()[self.lane % L::LANES], self.costs[there]);
+                let (sum, cost) = (sums[there].as_ref()[self.lane % L::BatchLanes::COUNT], self.costs[there]);
                 is_open[way] = is_inside & (cost < L::FAR);
                 let offer = if prices_steps {
                     let step = cost.least(caps[0]) + self.costs[here].least(caps[1]);
