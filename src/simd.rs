@@ -33,6 +33,15 @@ impl InstructionSet {
         wide.chain([Self { name: "baseline", level: Level::baseline() }])
     }
 
+    /// Whether one register holds a whole [`Line`].
+    #[inline]
+    pub(crate) fn has_line_vectors(self) -> bool {
+        cfg_select! {
+            target_arch = "x86_64" => matches!(self.level, Level::Avx512(_)),
+            _ => false,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn level(self) -> Level {
         self.level

@@ -3,6 +3,7 @@
 use super::engines::lattice::Lattice;
 use super::engines::relax::SumType;
 use crate::grid::Grid;
+use crate::simd::InstructionSet;
 
 /// Whether every other cell of every other row is a wall, as in a maze of corridors.
 pub fn is_lattice(grid: &Grid) -> bool {
@@ -73,10 +74,15 @@ impl Engine {
     }
 
     /// Whether a lattice maze with no loop is large enough to be run by its corridors. With diagonals, a flood must
-    /// spread its cells and not just its rooms.
+    /// spread its cells and not just its rooms. The widest vectors flood up to 64×64 rooms sooner, unless paths are long.
     #[inline]
-    pub(super) fn prefers_corridors(grid: &Grid, diagonals: bool) -> bool {
-        grid.rows().max(grid.cols()) > if diagonals { 48 } else { 64 }
+    pub(super) fn prefers_corridors(set: InstructionSet, lattice: Lattice, diagonals: bool) -> bool {
+        match lattice.grid.rows().max(lattice.grid.cols()) {
+            side if diagonals => side > 48,
+            ..=64 => false,
+            65..=128 => !(set.has_line_vectors() && lattice.is_bushy()),
+            _ => true,
+        }
     }
 
     /// Whether to look for rooms: those of a lattice, or the cells of thin corridors.

@@ -67,7 +67,7 @@ impl Solver {
                 return Break(steps);
             }
         }
-        let pays = || Engine::prefers_corridors(lattice.grid, diagonals) && lattice.is_tree_like(set);
+        let pays = || Engine::prefers_corridors(set, lattice, diagonals) && lattice.is_tree_like(set);
         let tries_corridors = self.tries_corridors(lattice.grid.cols() / 2 + 1, path.is_some(), pays);
         if diagonals && !tries_corridors {
             return Continue(());

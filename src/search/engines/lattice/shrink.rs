@@ -60,6 +60,21 @@ impl<'a> Lattice<'a> {
         open <= 2 * rooms + 1
     }
 
+    /// A guess, from a few rows, that dead ends are many and so paths are short. A tenth of the rooms of a depth-first
+    /// maze are dead ends, and a quarter or more of those of most other kinds.
+    #[inline]
+    pub fn is_bushy(self) -> bool {
+        const SAMPLE_ROWS: usize = 4;
+        let (mut open, mut dead_ends) = (0, 0);
+        for row in (self.first_room.row + 2..self.grid.rows() - 1).step_by(2).take(SAMPLE_ROWS) {
+            let [above, cells, below] = [row - 1, row, row + 1].map(|row| self.grid.row(row)[0]);
+            let (left, right) = (cells << 1, cells >> 1);
+            let lead_on = above & below | left & right | (above | below) & (left | right);
+            (open, dead_ends) = (open + cells.count_ones(), dead_ends + (cells & !lead_on).count_ones());
+        }
+        8 * dead_ends > open
+    }
+
     /// Finds the ways between rooms. A way needs its door and both of its rooms open.
     pub fn shrink(self, set: InstructionSet, ways: &mut Ways) {
         let Self { grid, first_room } = self;
