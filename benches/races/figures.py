@@ -19,7 +19,7 @@ def duration(seconds):
 
 
 def ratio(more, less):
-    return f"{more / less:.1f}{TIMES}" if more / less < 9.95 else f"{rounded(more / less)}{TIMES}"
+    return f"{more / less:.1f}{TIMES}" if 0.995 <= more / less < 9.95 else f"{rounded(more / less)}{TIMES}"
 
 
 def megabytes(size):

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::prepared::{Kept, Method, Prepared};
 use super::shared::SharedEnds;
 use crate::grid::{Answer, Cost, Direction, Grid, Moves, Query};
-use crate::search::{Rules, Solver, Wanted};
+use crate::search::{Rules, Solver};
 
 /// The work of a query that needs no search.
 pub(super) const LEAST_WORK: u64 = 40;
@@ -96,7 +96,7 @@ impl Searcher {
         let distance = match (kept, solver.moves()) {
             (Some(kept), Moves::Octile(corners)) => {
                 let (jumps, components) = kept.for_octile(grid, corners);
-                components.connects(source, target).then(|| solver.jump_on(jumps, query, Wanted::from(path))).flatten()
+                components.connects(source, target).then(|| solver.octile_on(grid, jumps, query, path)).flatten()
             }
             (Some(kept), _) if kept.is_lattice => solver.search_nearby_first(grid, query, path),
             _ => solver.search(grid, source, &[target], path).distance(),

@@ -2,7 +2,7 @@
 
 use super::engines::lattice::Lattice;
 use super::engines::relax::SumType;
-use crate::grid::Grid;
+use crate::grid::{Grid, Query};
 use crate::simd::InstructionSet;
 
 /// Whether every other cell of every other row is a wall, as in a maze of corridors.
@@ -27,7 +27,7 @@ pub enum Engine {
     Queue,
     /// A* on the corners of walls, for octile moves.
     JumpPoints,
-    /// Tiles in the lanes of a vector, for costs and octile fields. Its sums are of this type or a wider one.
+    /// Tiles in the lanes of a vector, for costs, octile fields and octile moves among scattered walls. Its sums are of this type or a wider one.
     Tiles(SumType),
     /// Dijkstra's algorithm, for the same in corridors.
     Heap,
@@ -56,14 +56,21 @@ impl Engine {
     /// Whether a grid with costs is mostly corridors, which the heap follows sooner than tiles settle. Few of its open
     /// cells are then the corner of an open square. It looks at a sample, so that a short search stays short.
     pub(super) fn prefers_heap(grid: &Grid) -> bool {
-        const SAMPLE_WORDS: usize = 61;
-        let (words, mut open, mut squares) = (grid.words(), 0, 0);
-        let step = (words.len() / SAMPLE_WORDS) | 1;
-        for (upper, lower) in words.iter().step_by(step).zip(words.iter().skip(grid.stride()).step_by(step)) {
-            let both = upper & lower;
-            (open, squares) = (open + upper.count_ones(), squares + (both & both >> 1).count_ones());
-        }
+        let [open, squares] = sample(grid, |upper, lower| upper & lower & (upper & lower) >> 1);
         16 * squares <= open
+    }
+
+    /// Whether an octile search is sooner by tiles than by jump points, which cost by the corners of walls. The more corners
+    /// there are, the more a path winds, and the more of them a search must pass. With 10% of walls scattered at random,
+    /// tiles won from 300 steps on, and with 20% from 100.
+    #[inline]
+    pub(super) fn prefers_tiles(grid: &Grid, Query { source, target }: Query) -> bool {
+        const LEAST_STEPS: u64 = 64;
+        let steps = u64::from(source.row.abs_diff(target.row).max(source.col.abs_diff(target.col)));
+        steps >= LEAST_STEPS && {
+            let [open, corners] = sample(grid, |upper, lower| upper & lower << 1 & !lower);
+            steps * corners.pow(2) > 2 * open.pow(2)
+        }
     }
 
     /// Whether an octile maze is solved sooner in a batch than by jump points, which cost by the corners of walls.
@@ -95,4 +102,14 @@ impl Engine {
     pub(super) fn floods(self) -> bool {
         !matches!(self, Self::Sweep | Self::RoomSweep)
     }
+}
+
+/// In a few words spread over `grid`: the open cells, and the bits that `find` gives for a word and the one below it.
+#[inline]
+fn sample(grid: &Grid, find: impl Fn(u64, u64) -> u64) -> [u64; 2] {
+    const SAMPLE_WORDS: usize = 61;
+    let (words, step) = (grid.words(), (grid.words().len() / SAMPLE_WORDS) | 1);
+    let pairs = words.iter().step_by(step).zip(words.iter().skip(grid.stride()).step_by(step));
+    let counts = pairs.map(|(&upper, &lower)| [upper, find(upper, lower)].map(|bits| u64::from(bits.count_ones())));
+    counts.fold([0; 2], |[open, found], [more_open, more_found]| [open + more_open, found + more_found])
 }

@@ -10,7 +10,7 @@ pub use batch::BatchSolver;
 #[doc(hidden)]
 pub use choice::Engine;
 pub(crate) use choice::is_lattice;
-pub(crate) use engines::jump::{JumpMap, Wanted};
+pub(crate) use engines::jump::JumpMap;
 #[doc(hidden)]
 pub use engines::relax::SumType;
 pub use rules::Rules;

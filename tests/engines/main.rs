@@ -7,7 +7,7 @@ mod costs;
 use common::mazes::{self, KINDS, Kind};
 use common::{oracle, seeded};
 use fastrand::Rng;
-use mazemill::{Answer, Corners, Engine, Grid, InstructionSet, Maze, Moves, Point, Preference, Solver};
+use mazemill::{Answer, Corners, Engine, Grid, InstructionSet, Maze, Moves, Point, Preference, Solver, SumType};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -32,12 +32,12 @@ fn applies(engine: Engine, maze: &Maze, moves: Moves, answer: Answer) -> bool {
     is_searched
         && match engine {
             Engine::Queue => true,
-            Engine::JumpPoints => moves.is_octile() && !has_rooms(),
+            Engine::JumpPoints | Engine::Tiles(_) => moves.is_octile() && !has_rooms(),
             Engine::Flood => !moves.is_octile() && side <= 64,
             Engine::Sweep => !moves.is_octile(),
             Engine::RoomFlood => has_rooms() && side <= 128,
             Engine::RoomSweep => has_rooms(),
-            Engine::Corridors | Engine::Tiles(_) | Engine::Heap => false,
+            Engine::Corridors | Engine::Heap => false,
         }
 }
 
@@ -46,7 +46,11 @@ fn check(mazes: &[Maze], moves: Moves, preference: Preference) {
     use Engine::*;
     let expected: Vec<_> = mazes.iter().map(|maze| oracle::solve(maze, moves, preference)).collect();
     let chooser = Solver::new(moves).prefer(preference);
-    let engines = if moves.is_octile() { &[JumpPoints][..] } else { &[Flood, Sweep, RoomFlood, RoomSweep, Corridors] };
+    let engines = if moves.is_octile() {
+        &[JumpPoints, Tiles(SumType::U16)][..]
+    } else {
+        &[Flood, Sweep, RoomFlood, RoomSweep, Corridors]
+    };
     let forced = engines.iter().flat_map(|&engine| InstructionSet::available().map(move |set| (Some(engine), set)));
     for (engine, set) in [None, Some(Queue)].map(|engine| (engine, InstructionSet::default())).into_iter().chain(forced)
     {
@@ -58,12 +62,17 @@ fn check(mazes: &[Maze], moves: Moves, preference: Preference) {
             let has_long_steps =
                 || moves.is_octile() && !(moves.corners() == Some(Corners::Avoid) && is_lattice(&maze.grid));
             let engine = if engine == Some(Queue) && has_long_steps() { Some(Heap) } else { engine };
+            // Tiles widen their sums as far as a grid needs.
+            let has_answered = |solver: &Solver| {
+                matches!((solver.last_engine(), engine), (Some(Tiles(_)), Some(Tiles(_))))
+                    || solver.last_engine() == engine
+            };
             assert_eq!(solver.solve(maze), *answer, "{}", case());
-            assert!(!must_answer || solver.last_engine() == engine, "{:?}, {}", solver.last_engine(), case());
+            assert!(!must_answer || has_answered(&solver), "{:?}, {}", solver.last_engine(), case());
             // Paths are appended, so what is there already must stay.
             let mut path = preferred.clone();
             assert_eq!(solver.path(maze, &mut path), *answer, "{}", case());
-            assert!(!must_answer || solver.last_engine() == engine, "{:?}, {}", solver.last_engine(), case());
+            assert!(!must_answer || has_answered(&solver), "{:?}, {}", solver.last_engine(), case());
             assert_eq!(path, preferred.repeat(2), "{}", case());
         }
     }
@@ -129,6 +138,21 @@ proptest! {
         for set in InstructionSet::available() {
             prop_assert_eq!(&Solver::new(moves).using(set).solve_all(&mazes), &expected, "{}", set);
         }
+    }
+}
+
+#[test]
+fn long_octile_searches_among_scattered_walls_take_tiles() {
+    let (rng, moves) = (&mut Rng::with_seed(5), Moves::Octile(Corners::Avoid));
+    for (walls, apart, engine) in
+        [(20, 290, Engine::Tiles(SumType::U32)), (20, 30, Engine::JumpPoints), (2, 290, Engine::JumpPoints)]
+    {
+        let (mut grid, ends) =
+            (mazes::grid(Kind::Noise(walls), 300, 300, rng), [Point::new(5, 5), Point::new(apart / 2, apart)]);
+        ends.into_iter().for_each(|end| grid.set_open(end, true));
+        let (maze, mut solver, mut path) = (Maze::new(grid, ends[0], ends[1]), Solver::new(moves), Vec::new());
+        assert_eq!((solver.path(&maze, &mut path), path), oracle::solve(&maze, moves, Preference::default()));
+        assert_eq!(solver.last_engine(), Some(engine), "{walls} {apart}");
     }
 }
 

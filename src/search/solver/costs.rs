@@ -34,11 +34,22 @@ impl Solver {
             Some(weights) => self.tiles.cost(grid, weights, cell),
             None => self.heap.cost(grid, moves, cell),
         };
+        self.read_off(grid, source, cost, path).into()
+    }
+
+    /// The cost of `source` and its path, given the `cost` that a search has found for each cell.
+    pub(super) fn read_off(
+        &self,
+        grid: &Grid,
+        source: Point,
+        cost: impl Fn(Point) -> Option<Cost> + Copy,
+        path: Option<&mut Vec<Direction>>,
+    ) -> Option<Cost> {
         if let Some(path) = path {
-            let closer = |at| closer_steps(moves, at, move |step| grid.step_cost(moves, at, step), cost);
+            let closer = |at| closer_steps(self.moves, at, move |step| grid.step_cost(self.moves, at, step), cost);
             path.extend(source.walk(|at| self.preference.first_of(closer(at))));
         }
-        cost(source).into()
+        cost(source)
     }
 
     /// The cost of going from `source` to every cell. That differs from its [field](Self::field) only where steps cost
@@ -82,7 +93,7 @@ impl Solver {
     }
 
     /// Tries ever wider sums, and returns the weights that held them. It gives up where the heap would be sooner.
-    fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool) -> Option<Weights> {
+    pub(super) fn search_tiles(&mut self, spread: &Spread, wants_nearest: bool) -> Option<Weights> {
         /// The heap takes as long for the corridors of one tile as the tiles do for this many rows.
         const HEAP_ROWS_PER_TILE: usize = 160;
         let (narrowest, budget) = match self.forced {

@@ -4,6 +4,7 @@ mod between;
 mod costs;
 pub(super) mod fields;
 mod held;
+mod octile;
 mod on_map;
 mod steps;
 mod targets;
@@ -13,7 +14,7 @@ use super::choice::Engine;
 use super::engines::corridors::Corridors;
 use super::engines::flood;
 use super::engines::heap::Heap;
-use super::engines::jump::{JumpMap, JumpSearch, Wanted};
+use super::engines::jump::{JumpMap, JumpSearch};
 use super::engines::lattice::Lattice;
 use super::engines::levels::LevelStack;
 use super::engines::queue::Queue;
@@ -180,37 +181,10 @@ impl Solver {
             return Answer::Blocked;
         }
         if self.moves.is_octile() && !self.has_only_straight_steps(grid) {
-            return self.jump(grid, Query { source, target }, path.into()).map(Distance::from_rank).into();
+            return self.octile(grid, Query { source, target }, path).map(Distance::from_rank).into();
         }
         let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
         steps.map(Distance::from_steps).into()
-    }
-
-    /// As [`Self::path`], but with octile moves it gives whichever shortest path is found first. That is sooner, and
-    /// stored datasets are made again with the same paths.
-    pub(crate) fn any_path(&mut self, maze: &Maze, path: &mut Vec<Direction>) -> Answer {
-        let Maze { grid, source, targets } = maze;
-        match targets[..] {
-            [target]
-                if self.moves.is_octile()
-                    && grid.is_plain()
-                    && grid.is_open(*source)
-                    && grid.is_open(target)
-                    && !self.has_only_straight_steps(grid) =>
-            {
-                self.jump(grid, Query { source: *source, target }, Wanted::AnyPath(path))
-                    .map(Distance::from_rank)
-                    .into()
-            }
-            _ => self.path(maze, path),
-        }
-    }
-
-    /// Returns the rank of the distance, which comes back in a register.
-    fn jump(&mut self, grid: &Grid, query: Query, wanted: Wanted) -> Option<u64> {
-        self.bits.last_engine = Some(Engine::JumpPoints);
-        self.jump_map.load(grid);
-        self.jumps.search(&self.jump_map, self.preference, query, wanted).map(Distance::rank)
     }
 
     /// Every cell's distance to the nearest of `targets`. Targets that are not open are left out.

@@ -3,7 +3,6 @@
 use super::Solver;
 use super::steps::WINDOW_WORK;
 use crate::grid::{Direction, Distance, Field, Grid, Moves, Point, Query};
-use crate::search::engines::jump::{JumpMap, Wanted};
 
 impl Solver {
     /// Promises that searches from now on are of the grid that goes by this `id`, which lets its layout be kept. The
@@ -21,11 +20,6 @@ impl Solver {
         let steps = distance.map_or(0, |distance| distance.steps().into());
         let engines = WINDOW_WORK * self.bits.sweep.take_windows() + self.jumps.take_work();
         PER_SEARCH + PER_STEP * steps + engines + std::mem::take(&mut self.work)
-    }
-
-    /// An octile search between open cells of a grid that is laid out already.
-    pub(crate) fn jump_on(&mut self, map: &JumpMap, query: Query, wanted: Wanted) -> Option<Distance> {
-        self.jumps.search(map, self.preference, query, wanted)
     }
 
     /// A search between open cells of a lattice maze. It stays short if they are near each other.

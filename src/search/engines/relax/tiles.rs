@@ -39,6 +39,7 @@ pub struct Tiles {
     size: Point,
     /// The bits of a key, and its slot.
     waiting: BinaryHeap<Reverse<(u64, u32)>>,
+    work: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +72,11 @@ impl Tiles {
     ) -> Result<(), Loss> {
         self.set = set;
         with_sum!(weights.sum_type, L => self.search_in::<L>(spread, weights, budget))
+    }
+
+    /// How many rows the latest search lowered, or took as long as. Each search is counted once.
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
     }
 
     /// The cost between `point` and the seeds, if the latest search reached it. It is exact unless the search stopped
@@ -134,21 +140,21 @@ impl Tiles {
         /// The first rounds leave most lanes empty, whatever the grid.
         const FREE_TILES: usize = 32;
         self.start::<L>(spread, weights);
-        let (set, mut starts, mut best, mut work) = (self.set, [0; MAX_LANES], f64::INFINITY, 0);
+        let (set, mut starts, mut best) = (self.set, [0; MAX_LANES], f64::INFINITY);
         while let starts @ [_, ..] = self.take_round(&mut starts[..L::TileLanes::COUNT], best) {
             let records: &mut [L] = cast_slice_mut(&mut self.records);
             with_simd!(set, simd => {
                 self.table.gather::<_, L, L::TileLanes>(simd, Plane::Sums, records, starts);
                 self.table.gather::<_, L, L::TileLanes>(simd, Plane::Costs, &records[CELLS..], starts);
             });
-            work += ROUND_WORK + self.table.settle::<L, L::TileLanes>(set, weights, !(u64::MAX << SIDE), &[]);
+            self.work += ROUND_WORK + self.table.settle::<L, L::TileLanes>(set, weights, !(u64::MAX << SIDE), &[]);
             with_simd!(set, simd => {
                 self.table.scatter::<_, L, L::TileLanes>(simd, cast_slice_mut(&mut self.records), starts);
                 for start in starts {
                     self.pass_on::<L>(spread, weights, start / (2 * CELLS));
                 }
             });
-            if work > budget.saturating_mul(self.made.len() + FREE_TILES) {
+            if self.work > budget.saturating_mul(self.made.len() + FREE_TILES) {
                 return Err(Loss::Slow);
             }
             let goal = spread.goal.and_then(|goal| self.place(goal));
@@ -172,6 +178,7 @@ impl Tiles {
         self.size = Point::new(tiles(spread.grid.rows()), tiles(spread.grid.cols()));
         self.slots.resize(self.slots.len().max((self.size.row * self.size.col) as usize), NO_SLOT);
         self.waiting.clear();
+        self.work = 0;
         self.table.reset::<L, L::TileLanes>(SIDE, SIDE);
         cast_slice_mut::<_, L>(self.table.plane_mut::<L::TileLanes>(Plane::Costs)).fill(L::FAR);
         for (number, &seed) in (0_u64..).zip(spread.seeds).filter(|&(_, &seed)| spread.grid.is_open(seed)) {

@@ -106,9 +106,14 @@ impl Weights {
         greatest * self.sum_per_cost::<L>() * if self.moves.is_octile() { 1.5 } else { 1.0 }
     }
 
-    /// No step adds less than this to a sum.
+    /// No step adds less than this to a sum for each unit of its length.
     pub(super) fn cheapest_step<L: Sum>(&self, grid: &Grid) -> f64 {
-        grid.least_cost() * self.sum_per_cost::<L>()
+        let per_cost = self.sum_per_cost::<L>();
+        match self.rule {
+            Some(_) => grid.least_cost() * per_cost,
+            // A diagonal in whole numbers may be a little short.
+            None => per_cost.min(L::OCTILE[1] as f64 * self.seed_scale() / SQRT_2),
+        }
     }
 
     /// What a cell's cost is multiplied by in the lanes. Under `mean` it is halved where a step adds two cells, and an
