@@ -1,7 +1,7 @@
 //! What answering a block by tiles costs in work and in memory, and the steps that it takes.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -147,7 +147,7 @@ impl<'a> Tiling<'a> {
     pub(in crate::query) fn answer(&self, block: &Block, answers: &Answers, run: &Run) -> Result<(), Error> {
         let ids = run.context.install(|| Ok(self.open_queries(block, answers)))?;
         run.advance(block.len - ids.len())?;
-        let share = Share { block, answers, run, is_first_try: true };
+        let share = Share { block, answers, run, first: 0, reported: &AtomicUsize::new(0) };
         run.context.for_jobs(self.threads).install(|| match self.rules.moves {
             Moves::Four => self.answer_narrow::<u16, 4>(share, ids),
             Moves::Eight(_) => self.answer_narrow::<u16, 8>(share, ids),
@@ -193,15 +193,15 @@ impl<'a> Tiling<'a> {
     fn answer_narrow<L: Lane, const K: usize>(&self, share: Share, mut ids: Vec<u32>) -> Result<(), Error> {
         self.answer_in_shares::<L, K>(share, &ids)?;
         ids.retain(|&id| !share.answers.is_set(id as usize));
-        self.answer_in_shares::<u64, 8>(Share { is_first_try: false, ..share }, &ids)
+        self.answer_in_shares::<u64, 8>(share, &ids)
     }
 
-    fn answer_in_shares<L: Lane, const K: usize>(&self, share: Share, mut ids: &[u32]) -> Result<(), Error> {
+    fn answer_in_shares<L: Lane, const K: usize>(&self, mut share: Share, mut ids: &[u32]) -> Result<(), Error> {
         let mut most = self.queries_per_share();
         while !ids.is_empty() {
             let (some, rest) = ids.split_at(ids.len().div_ceil(ids.len().div_ceil(most)));
             match self.answer_share::<L, K>(share, some)? {
-                true => ids = rest,
+                true => (ids, share.first) = (rest, share.first + some.len()),
                 false => most = some.len() / 2,
             }
         }
@@ -210,12 +210,15 @@ impl<'a> Tiling<'a> {
 
     /// Returns false, and answers nothing, if the ends have more edges than memory has room for.
     fn answer_share<L: Lane, const K: usize>(&self, share: Share, ids: &[u32]) -> Result<bool, Error> {
-        let (Share { block, answers, run, is_first_try }, seams) = (share, &self.seams);
+        let (Share { block, answers, run, .. }, seams) = (share, &self.seams);
+        // A quarter of a query is done once each of its ends is linked, and the rest once it is lowered.
+        let quarters = AtomicUsize::new(0);
+        let advance = |more: usize| share.report((quarters.fetch_add(more, Relaxed) + more) / 4);
         let route =
             |&id| Route { query: block.get(id as usize), edges: [&[]; 2], best: AtomicU64::new(L::FAR.into()), id };
         let mut routes = ready_vec(ids.len());
         routes.par_extend(ids.par_iter().map(route));
-        let Some(mut tiles) = self.summaries::<L, K>(&routes, run)? else { return Ok(false) };
+        let Some(mut tiles) = self.summaries::<L, K>(&routes, run, advance)? else { return Ok(false) };
         let (rims, from_nodes): (Vec<_>, Vec<_>) =
             tiles.iter_mut().map(|tile| (std::mem::take(&mut tile.rim), std::mem::take(&mut tile.from_nodes))).unzip();
         let edges = join_edges(self.nodes.cells.len(), from_nodes.iter().flat_map(|lists| lists.iter()).collect());
@@ -225,7 +228,7 @@ impl<'a> Tiling<'a> {
             tile.within.iter().for_each(|pair| *routes[pair.id as usize].best.get_mut() = pair.best.into());
         }
         let (rules, costs) = (self.rules, StepCosts::<L>::new(self.rules.moves.is_octile()));
-        let advance = &|routes: usize| run.advance(if is_first_try { routes } else { 0 });
+        let advance = &|routes: usize| advance(2 * routes);
         let (nodes, spare_tables) = (&self.nodes, Mutex::default());
         Regions { rules, costs, seams, nodes, rims: &rims, edges: &edges, spare_tables, advance }
             .lower([0..seams.bands(0), 0..seams.bands(1)], &mut routes)?;
@@ -237,11 +240,13 @@ impl<'a> Tiling<'a> {
         Ok(true)
     }
 
-    /// The summary of each tile, unless the edges of several `routes` are more than memory has room for.
+    /// The summary of each tile, unless the edges of several `routes` are more than memory has room for. It tells
+    /// `advance` how many more ends it has linked.
     fn summaries<L: Lane, const K: usize>(
         &self,
         routes: &[Route<L>],
         run: &Run,
+        advance: impl Fn(usize) -> Result<(), Error> + Sync,
     ) -> Result<Option<Vec<Summary<L>>>, Error> {
         let ends_of = |route: &Route<L>| [route.query.source, route.query.target];
         let mut homes = ready_vec(routes.len());
@@ -251,6 +256,7 @@ impl<'a> Tiling<'a> {
         let (summariser, used) = (self.summariser::<L, K>(run), AtomicU64::new(QUERY_BYTES * routes.len() as u64));
         let summary = |tile: usize| {
             let summary = summariser.summary(self.seams.tile(tile), &ends[starts[tile]..starts[tile + 1]])?;
+            advance(starts[tile + 1] - starts[tile])?;
             let bytes = (summary.from_ends.edges() * size_of::<Edge<L>>()) as u64;
             Ok((used.fetch_add(bytes, Relaxed) + bytes <= self.spare_bytes || routes.len() == 1).then_some(summary))
         };
@@ -269,6 +275,16 @@ struct Share<'a> {
     block: &'a Block<'a>,
     answers: &'a Answers,
     run: &'a Run<'a>,
-    /// A query counts as progress only once.
-    is_first_try: bool,
+    /// How many queries the shares before this one had.
+    first: usize,
+    /// The most that has been reported, so that a query which is tried again counts once.
+    reported: &'a AtomicUsize,
+}
+
+impl Share<'_> {
+    /// Reports that so many of this share's queries are done.
+    fn report(self, done: usize) -> Result<(), Error> {
+        let done = self.first + done;
+        self.run.advance(done.saturating_sub(self.reported.fetch_max(done, Relaxed)))
+    }
 }
