@@ -3,8 +3,8 @@
   python3 benches/compare.py                     # the README's table
   python3 benches/compare.py all --maps FOLDER   # every table of docs/performance.md too
 
-It builds mazemill and the rivals with cargo. The section `scale` needs GNU time. The sections that start with `python`
-time the installed package, and need:
+It builds mazemill and the rivals with cargo. The sections `scale` and `large-maps` need GNU time. The sections
+that start with `python` time the installed package, and need:
 
   pip install . dijkstra3d numba pyastar2d scipy tcod
 
@@ -33,6 +33,7 @@ SECTIONS = {
     "queries": "races.one_map:queries",
     "walks": "races.one_map:walks",
     "matrices": "races.one_map:matrices",
+    "large-maps": "races.scale:large_maps",
     "datasets": "races.datasets:datasets",
     "scale": "races.scale:growth",
     "python-mazes": "races.package.mazes:batches",

@@ -50,6 +50,7 @@ def queries(harness):
         ("labels", "Berlin_0_256", 100_000, 8),
         ("labels", WAREHOUSE, 10_000_000, 4),
         ("astar", "random512-10-0", 1_000, 4),
+        ("astar", "random512-10-0", 1_000, "octile"),
         ("astar", "Berlin_0_512", 1_000, "octile"),
     ]:
         yield row("Queries", moves, *race_queries(harness, rival, name, count, moves)) | {"Rival": RIVALS[rival]}

@@ -1,10 +1,10 @@
-"""Each command's time and peak memory on one input, and on an input ten times as large."""
+"""Time and peak memory as inputs grow."""
 
 import math
 import shutil
 
-from . import maps
-from .figures import duration, megabytes
+from . import answers, maps
+from .figures import duration, megabytes, shape
 from .one_map import matrix_words
 
 
@@ -14,8 +14,28 @@ def peak_memory(harness, words):
     return 1024 * int((harness.folder / "peak").read_text())
 
 
+def time_and_memory(harness, words):
+    return f"{duration(harness.time(*words))}, {megabytes(peak_memory(harness, words))}"
+
+
+def large_maps(harness):
+    """No rival copes with these, so the answers are only compared between the two limits on memory."""
+    side, count = harness.scaled_side(4095), harness.scaled(1_000_000)
+    for name, recipe in [("Empty", ["--kind", "noise", "--walls", 0]), ("Cave", ["--kind", "cave"])]:
+        harness.run(harness.mazemill("generate", *recipe, "--size", side, "--seed", harness.seed), "map.txt")
+        queries = harness.draw("queries.csv", "queries", "map.txt", count)
+        for moves in (4, "octile"):
+            words = ["solve", "map.txt", "--queries", queries, "--moves", moves, "--columns", "id,distance"]
+            row = {"Map": f"{name}, {shape(side, side)}", "Queries": f"{count:,}", "Moves": str(moves)}
+            row["Time and memory"] = time_and_memory(harness, words)
+            (harness.folder / "ours").replace(harness.folder / "unlimited")
+            row["With `--memory 1G`"] = time_and_memory(harness, [*words, "--memory", "1G"])
+            answers.check(harness.folder / "ours", harness.folder / "unlimited")
+            yield row
+
+
 def growth(harness):
-    """Each job makes the inputs for a count of items, and returns the words to time."""
+    """Each command on two inputs, one ten times the other. A job makes its inputs and returns the words to time."""
     path, title = maps.find(harness, "Berlin_0_256")
 
     def generate(count):
@@ -55,6 +75,5 @@ def growth(harness):
         count = harness.scaled(count)
         row = {"Command": f"`{command}`", "Input": f"{count:,} {items}"}
         for heading, factor in [("Time and memory", 1), ("With ten times the input", 10)]:
-            words = job(factor * count)
-            row[heading] = f"{duration(harness.time(*words))}, {megabytes(peak_memory(harness, words))}"
+            row[heading] = time_and_memory(harness, job(factor * count))
         yield row
