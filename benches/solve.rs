@@ -20,6 +20,8 @@ use mazemill::{Answer, BatchSolver, Corners, Cost, CostRule, Engine, Grid, Instr
 use mazes::Kind;
 use tempfile::NamedTempFile;
 
+const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 /// Enough different mazes that the branch predictor cannot learn them.
 fn workload(kind: Kind, side: u32) -> Vec<Maze> {
     let (count, rng) = ((8 << 20) / (side * side), &mut Rng::with_seed(1));
@@ -119,7 +121,7 @@ fn file_to_csv(criterion: &mut Criterion) {
         let ((file, bytes), options) = (file_of(&workload(kind, side)), SolveOptions::default());
         group.throughput(bytes).bench_function(BenchmarkId::new(format!("{kind:?}"), side), |bench| {
             let questions = || Questions::open(&[file.path().into()], None, &options.read).unwrap();
-            bench.iter(|| questions().write(&options, &mut TableWriter::create("/dev/null").unwrap()).unwrap());
+            bench.iter(|| questions().write(&options, &mut TableWriter::create(NULL_DEVICE).unwrap()).unwrap());
         });
     }
 }

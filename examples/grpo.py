@@ -1,6 +1,6 @@
 """Trains a small language model to solve mazes, with GRPO and mazemill's reward.
 
-    pip install mazemill trl
+    pip install . trl
     mazemill generate --layout prompts --kind noise --size 3 --count 64 --seed 1 -o prompts.jsonl
     python examples/grpo.py prompts.jsonl
 

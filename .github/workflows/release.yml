@@ -55,7 +55,7 @@ jobs:
           test "$("$PROGRAM" --version)" = "mazemill ${GITHUB_REF_NAME#v}"
           "$PROGRAM" solve data/sample.txt
           mkdir dist "$PACKAGE"
-          cp -R "$PROGRAM" README.md CHANGELOG.md LICENSE-* data docs "$PACKAGE"
+          cp -R "$PROGRAM" ./*.md LICENSE-* data docs examples "$PACKAGE"
           python -m ${{ matrix.suffix && 'zipfile -c "dist/$PACKAGE.zip"' || 'tarfile -c "dist/$PACKAGE.tar.gz"' }} "$PACKAGE"
       - name: Build the wheel
         run: |

@@ -19,7 +19,7 @@ try:
     import pandas as pd
     import pyarrow as pa
 except ImportError as error:
-    raise ImportError("mazemill.dask needs Dask; pip install 'mazemill[dask]'") from error
+    raise ImportError("mazemill.dask needs Dask; pip install 'dask[dataframe,distributed]'") from error
 
 from . import _native
 from ._files import listed

@@ -60,7 +60,7 @@ const TYPICAL_STEPS: usize = 128;
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, memory=None, threads=None, progress=None, \
                       costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
-                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      input_format=None, delimiter=None, header=None, cell=None, snap=None, clearance=None)"
 )]
 pub(crate) fn solve<'py>(
     grids: &Object<'py>,
@@ -153,7 +153,7 @@ fn on_one_map<T: Send>(
     text_signature = "(grids, sources=None, targets=None, moves=4, *, \
                       corners=None, prefer=None, memory=None, threads=None, progress=None, \
                       costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
-                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      input_format=None, delimiter=None, header=None, cell=None, snap=None, clearance=None)"
 )]
 pub(crate) fn paths<'py>(
     grids: &Object<'py>,
@@ -227,7 +227,7 @@ fn paths_of_each(py: Python<'_>, call: &Call) -> PyResult<Found> {
     ),
     text_signature = "(grids, targets=None, moves=4, *, corners=None, threads=None, progress=None, \
                       costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
-                      input_format=None, delimiter=None, header=None, snap=None, clearance=None)"
+                      input_format=None, delimiter=None, header=None, cell=None, snap=None, clearance=None)"
 )]
 pub(crate) fn fields<'py>(
     grids: &Object<'py>,

@@ -417,6 +417,7 @@ fn a_stated_format_beats_the_content() {
 #[test]
 fn double_spacing_is_refused() {
     solve("1,1,1\r\n\r\n0,0,0\r\n\r\n1,1,1\r\n\r\n", CORNERS).fails(1, "a blank line follows every row");
+    assert_rows("..#.\n\n....\n", &format!("{CORNERS} --input-format text"), "-1;3");
     assert_rows("S.T\n\nS#T\n", "", "2;-1");
     assert_rows("Maze 0\n  #\n   \nS  \n   \nT  \n", "", "2");
     assert_rows("First\n111\n\nSecond\n101\n", CORNERS, "2;-1");

@@ -79,8 +79,8 @@ impl<'py> FromPyObject<'_, 'py> for Given<'py> {
     text_signature = "(grids, sources=None, targets=None, predictions=..., moves=None, *, \
                       texts=None, actions=None, policies=None, ids=None, base=None, order=None, answer=None, \
                       layout=None, columns=None, corners=None, prefer=None, threads=None, progress=None, \
-                      open=None, wall=None, costs=None, input_format=None, delimiter=None, header=None, snap=None, \
-                      clearance=None)"
+                      costs=None, open=None, wall=None, wall_bits=None, door_bits=None, \
+                      input_format=None, delimiter=None, header=None, cell=None, snap=None, clearance=None)"
 )]
 pub(crate) fn verify<'py>(
     grids: &Object<'py>,

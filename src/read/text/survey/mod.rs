@@ -9,10 +9,10 @@ use self::sample::FirstLines;
 use super::dialect::{CellSplit, Dialect};
 use super::kind::LineKind;
 use super::lines::{self, SIZE_NUMBERS};
-use crate::error::Message;
+use crate::error::{Message, message};
 use crate::read::legend::{Cell, Legend};
 use crate::read::options::ReadOptions;
-use crate::read::syntax::Delimiter;
+use crate::read::syntax::{Delimiter, InputFormat};
 
 /// How many lines must have a blank one after every row for a file to seem double-spaced.
 const DOUBLE_SPACED_LINES: usize = 256;
@@ -57,10 +57,11 @@ pub(super) fn survey(head: &[u8], options: &ReadOptions) -> Result<(Dialect, usi
         dialect.strided = split::strided(&sample, split);
     }
     dialect.has_blank_rows = dialect.is_trimmed() && !sample.is_numeric && !has_only_rows && has_size_header(&sample);
-    if is_double_spaced(&dialect, &head[sample.skipped..]) {
-        return Err("a blank line follows every row, so this may be one maze or many; \
-            remove the blank lines, or put a title above each maze"
-            .into());
+    if options.format != Some(InputFormat::Text) && is_double_spaced(&dialect, &head[sample.skipped..]) {
+        return Err(message! {
+            "a blank line follows every row, so this may be one maze or many; for one, remove the blank lines, \
+             and for many, give " [InputFormat = "text"]
+        });
     }
     Ok((dialect, sample.skipped))
 }
