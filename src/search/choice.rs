@@ -2,7 +2,7 @@
 
 use super::engines::lattice::Lattice;
 use super::engines::relax::SumType;
-use crate::grid::{Grid, Query};
+use crate::grid::Grid;
 use crate::simd::InstructionSet;
 
 /// Whether every other cell of every other row is a wall, as in a maze of corridors.
@@ -27,7 +27,8 @@ pub enum Engine {
     Queue,
     /// A* on the corners of walls, for octile moves.
     JumpPoints,
-    /// Tiles in the lanes of a vector, for costs, octile fields and octile moves among scattered walls. Its sums are of this type or a wider one.
+    /// Tiles in the lanes of a vector, for costs, octile fields and octile moves among scattered walls.
+    /// Its sums are of this type or a wider one.
     Tiles(SumType),
     /// Dijkstra's algorithm, for the same in corridors.
     Heap,
@@ -60,16 +61,15 @@ impl Engine {
         16 * squares <= open
     }
 
-    /// Whether an octile search is sooner by tiles than by jump points, which cost by the corners of walls. The more corners
-    /// there are, the more a path winds, and the more of them a search must pass. With 10% of walls scattered at random,
-    /// tiles won from 300 steps on, and with 20% from 100.
+    /// Whether an octile search of at least so many `steps` may be sooner by tiles than by jump points, which cost by
+    /// the corners of walls. The more corners there are, the more a path winds, and the more of them a search must
+    /// pass. With 10% of walls scattered at random, tiles won from 300 steps on, and with 20% from 100.
     #[inline]
-    pub(super) fn prefers_tiles(grid: &Grid, Query { source, target }: Query) -> bool {
-        const LEAST_STEPS: u64 = 64;
-        let steps = u64::from(source.row.abs_diff(target.row).max(source.col.abs_diff(target.col)));
+    pub(super) fn prefers_tiles(grid: &Grid, steps: u32) -> bool {
+        const LEAST_STEPS: u32 = 64;
         steps >= LEAST_STEPS && {
             let [open, corners] = sample(grid, |upper, lower| upper & lower << 1 & !lower);
-            steps * corners.pow(2) > 2 * open.pow(2)
+            u64::from(steps) * corners.pow(2) > 2 * open.pow(2)
         }
     }
 
@@ -81,7 +81,8 @@ impl Engine {
     }
 
     /// Whether a lattice maze with no loop is large enough to be run by its corridors. With diagonals, a flood must
-    /// spread its cells and not just its rooms. The widest vectors flood up to 64×64 rooms sooner, unless paths are long.
+    /// spread its cells and not just its rooms. The widest vectors flood up to 64×64 rooms sooner, unless paths are
+    /// long.
     #[inline]
     pub(super) fn prefers_corridors(set: InstructionSet, lattice: Lattice, diagonals: bool) -> bool {
         match lattice.grid.rows().max(lattice.grid.cols()) {

@@ -157,6 +157,16 @@ fn long_octile_searches_among_scattered_walls_take_tiles() {
 }
 
 #[test]
+fn scattered_walls_far_from_a_search_do_not_choose_its_engine() {
+    let mut grid = mazes::grid(Kind::Noise(25), 600, 600, &mut Rng::with_seed(5));
+    (0..200).for_each(|row| (0..600).for_each(|col| grid.set_open(Point::new(row, col), row != 100 || col < 10)));
+    let (maze, moves) = (Maze::new(grid, Point::new(20, 590), Point::new(180, 30)), Moves::Octile(Corners::Avoid));
+    let mut solver = Solver::new(moves);
+    assert_eq!(solver.solve(&maze), oracle::solve(&maze, moves, Preference::default()).0);
+    assert_eq!(solver.last_engine(), Some(Engine::JumpPoints));
+}
+
+#[test]
 fn the_corridor_engine_answers_every_maze_without_loops() {
     let rng = &mut Rng::with_seed(3);
     for (moves, set) in Moves::all().flat_map(|moves| InstructionSet::available().map(move |set| (moves, set))) {

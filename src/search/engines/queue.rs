@@ -7,7 +7,7 @@ use crate::grid::{Corners, Direction, Field, Grid, Point};
 use crate::simd::InstructionSet;
 
 const UNSEEN: u8 = 1;
-/// Kept only where a diagonal step must look at the cells beside it. Elsewhere a cell that was seen is as good as a wall.
+/// Kept only where a diagonal step must look at the cells beside it. Elsewhere a seen cell is as good as a wall.
 const OPEN: u8 = 2;
 
 #[derive(Clone, Default)]

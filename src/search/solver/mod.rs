@@ -181,7 +181,7 @@ impl Solver {
             return Answer::Blocked;
         }
         if self.moves.is_octile() && !self.has_only_straight_steps(grid) {
-            return self.octile(grid, Query { source, target }, path).map(Distance::from_rank).into();
+            return self.octile(grid, None, Query { source, target }, path).into();
         }
         let steps = if source == target { Some(0) } else { self.count_steps(engine, grid, source, target, path) };
         steps.map(Distance::from_steps).into()

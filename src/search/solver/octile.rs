@@ -9,27 +9,33 @@ use crate::search::engines::jump::{JumpMap, Wanted};
 use crate::search::engines::task::Spread;
 
 impl Solver {
-    /// For open ends. Returns the rank of the distance, which comes back in a register.
-    pub(super) fn octile(&mut self, grid: &Grid, query: Query, mut path: Option<&mut Vec<Direction>>) -> Option<u64> {
-        match self.octile_by_tiles(grid, query, path.as_deref_mut()) {
-            Break(distance) => distance,
-            Continue(()) => self.jump(grid, query, path.into()),
-        }
-        .map(Distance::rank)
-    }
-
-    /// The same on a grid that is laid out already as `map`.
-    pub(crate) fn octile_on(
+    /// For open ends. `map` is the grid's layout, if that is kept.
+    ///
+    /// Walls may be thick in one part of a grid and absent from another, so jump points always get the first turn.
+    pub(crate) fn octile(
         &mut self,
         grid: &Grid,
-        map: &JumpMap,
+        map: Option<&JumpMap>,
         query: Query,
         mut path: Option<&mut Vec<Direction>>,
     ) -> Option<Distance> {
-        match self.octile_by_tiles(grid, query, path.as_deref_mut()) {
-            Break(distance) => distance,
-            Continue(()) => self.jumps.search(map, self.preference, query, path.into()),
+        /// About a third of the least that tiles take.
+        const WORK_PER_STEP: u64 = 200;
+        if map.is_none() {
+            self.jump_map.load(grid);
         }
+        let steps = self.moves.distance_without_walls(query.source, query.target).steps();
+        let most_work = match self.forced {
+            Some(Engine::Tiles(_)) => 0,
+            None if Engine::prefers_tiles(grid, steps) => WORK_PER_STEP * u64::from(steps),
+            _ => u64::MAX,
+        };
+        let mut search = || {
+            self.jump(map, query, path.as_deref_mut().into(), most_work)?;
+            self.octile_by_tiles(grid, query, path.as_deref_mut())?;
+            self.jump(map, query, path.as_deref_mut().into(), u64::MAX)
+        };
+        search().break_value().flatten()
     }
 
     /// As [`Self::path`], but with octile moves it gives whichever shortest path jump points find first. Stored datasets
@@ -44,30 +50,34 @@ impl Solver {
                     && grid.is_open(target)
                     && !self.has_only_straight_steps(grid) =>
             {
-                self.jump(grid, Query { source: *source, target }, Wanted::AnyPath(path)).into()
+                self.jump_map.load(grid);
+                let query = Query { source: *source, target };
+                self.jump(None, query, Wanted::AnyPath(path), u64::MAX).break_value().flatten().into()
             }
             _ => self.path(maze, path),
         }
     }
 
-    fn jump(&mut self, grid: &Grid, query: Query, wanted: Wanted) -> Option<Distance> {
+    fn jump(
+        &mut self,
+        map: Option<&JumpMap>,
+        query: Query,
+        wanted: Wanted,
+        most_work: u64,
+    ) -> ControlFlow<Option<Distance>> {
         self.bits.last_engine = Some(Engine::JumpPoints);
-        self.jump_map.load(grid);
-        self.jumps.search(&self.jump_map, self.preference, query, wanted)
+        self.jumps.search(map.unwrap_or(&self.jump_map), self.preference, query, wanted, most_work)
     }
 
-    /// Breaks with the answer, unless jump points would be sooner.
+    /// Breaks with the answer, unless the grid is mostly corridors.
     fn octile_by_tiles(
         &mut self,
         grid: &Grid,
-        query @ Query { source, target }: Query,
+        Query { source, target }: Query,
         path: Option<&mut Vec<Direction>>,
     ) -> ControlFlow<Option<Distance>> {
         /// The work of lowering one row of a tile in every lane.
         const ROW_WORK: u64 = 90;
-        if self.forced.is_none() && !Engine::prefers_tiles(grid, query) {
-            return Continue(());
-        }
         let spread = Spread { grid, moves: self.moves, seeds: &[target], is_outward: false, goal: Some(source) };
         let weights = self.search_tiles(&spread, false);
         self.work += ROW_WORK * self.tiles.take_work() as u64;

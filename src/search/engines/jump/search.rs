@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::map::JumpMap;
 use super::nodes::{Node, Nodes};
@@ -54,11 +55,18 @@ pub struct JumpSearch {
 }
 
 impl JumpSearch {
-    /// For open cells of `map`.
+    /// For open cells of `map`. Breaks with the answer, unless that takes `most_work` or more.
     ///
     /// The preferred path is searched for from its target. If straight steps are preferred to diagonal ones, it then
     /// takes its diagonals first, as the ways between jump points do. With any other preference each cell is a node.
-    pub fn search(&mut self, map: &JumpMap, preference: Preference, query: Query, wanted: Wanted) -> Option<Distance> {
+    pub fn search(
+        &mut self,
+        map: &JumpMap,
+        preference: Preference,
+        query: Query,
+        wanted: Wanted,
+        most_work: u64,
+    ) -> ControlFlow<Option<Distance>> {
         self.nodes.clear();
         self.open.clear();
         self.preference = matches!(wanted, Wanted::PreferredPath(_)).then_some(preference);
@@ -68,18 +76,21 @@ impl JumpSearch {
         (start, self.target) =
             if self.preference.is_some() { (query.target, query.source) } else { (query.source, query.target) };
         self.reach(start, 0, 0, (0, 0));
-        loop {
-            let index = !(self.open.pop()?.0 as u32);
+        let limit = self.work.saturating_add(most_work);
+        while self.work < limit {
+            let Some(Reverse(entry)) = self.open.pop() else { return Break(None) };
+            let index = !(entry as u32);
             let node = self.nodes.all[index as usize];
             if node.at == self.target {
                 self.trace(node, wanted);
-                return Some(Distance::from_rank(node.cost));
+                return Break(Some(Distance::from_rank(node.cost)));
             }
             if !std::mem::replace(&mut self.nodes.all[index as usize].is_closed, true) {
                 self.work += NODE_WORK;
                 if jumps { self.expand(map, node, index) } else { self.step_every_way(map, node, index) }
             }
         }
+        Continue(())
     }
 
     /// The work since the last call.

@@ -66,7 +66,7 @@ pub(super) trait Sum:
     }
 }
 
-/// A sum for each lane, at rest in memory. There are as many on every CPU, so floats are added in the same order on each.
+/// A sum for each lane, at rest in memory. Every CPU has as many, so each adds floats in the same order.
 pub(super) trait Lanes<L: Sum>: Pod + AsRef<[L]> + AsMut<[L]> {
     /// The same in registers.
     type Vector<S: Simd>: SimdBase<S, Element = L>;
