@@ -383,6 +383,11 @@ fn a_run_reports_its_progress_and_stops_when_asked() {
         assert_eq!(std::mem::take(&mut *most.lock().unwrap()), 500, "{method:?}");
         map.paths(&queries, &context).unwrap();
         assert_eq!(*most.lock().unwrap(), 500, "{method:?}");
+        let heard = Arc::new(Mutex::new(None));
+        let told = Arc::clone(&heard);
+        map.matrix(&points, &points, &threads(2).on_progress(move |progress| *told.lock().unwrap() = Some(progress)))
+            .unwrap();
+        assert_eq!(heard.lock().unwrap().map(|progress| (progress.done, progress.total)), Some((0, Some(20))));
         context.stop();
         assert!(matches!(map.solve(&queries, &context), Err(Error::Stopped)));
         assert!(matches!(map.paths(&queries, &context), Err(Error::Stopped)));

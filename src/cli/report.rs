@@ -1,12 +1,12 @@
 //! What goes to standard error: progress, problems and summaries.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::pipeline::Summary;
 use crate::{Context, Error, Message, Moves, Progress, Setting, Unit};
@@ -47,9 +47,9 @@ static BAR: OnceLock<ProgressBar> = OnceLock::new();
 pub(super) fn with_progress_bar(context: Context) -> Context {
     context.on_progress(|Progress { done, total, unit }| {
         let template = || match (unit, total) {
-            (Unit::Bytes, Some(_)) => "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left".into(),
+            (Unit::Bytes, Some(_)) => "{spinner} {wide_bar} {bytes}/{total_bytes} {bytes_per_sec}, {left}".into(),
             (Unit::Bytes, None) => "{spinner} {bytes} {bytes_per_sec}".into(),
-            (_, Some(_)) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
+            (_, Some(_)) => format!("{{spinner}} {{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{left}}"),
             (_, None) => format!("{{spinner}} {{human_pos}} {unit}"),
         };
         BAR.get_or_init(|| progress(total, &template(), false)).set_position(done);
@@ -65,7 +65,13 @@ pub(super) fn progress(total: Option<u64>, template: &str, quiet: bool) -> Progr
     if quiet || !io::stderr().is_terminal() {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    let left = |state: &ProgressState, out: &mut dyn fmt::Write| {
+        let _ = match state.pos() {
+            0 => write!(out, "preparing for {:#}", HumanDuration(state.elapsed())),
+            _ => write!(out, "{:#} left", HumanDuration(state.eta())),
+        };
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed").with_key("left", left);
     total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 

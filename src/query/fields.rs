@@ -64,7 +64,7 @@ impl Map {
 
     /// How many fields each thread of `context` finds together.
     pub(crate) fn fields_at_once(&self, context: &Context) -> usize {
-        let memory = self.run(context, None).memory() / context.threads() as u64;
+        let memory = self.memory().unwrap_or_else(|| context.memory()) / context.threads() as u64;
         Solver::fields_at_once(self.grid(), self.rules().moves, memory)
     }
 

@@ -14,7 +14,7 @@ use super::prepared::{Kept, Method, Prepared};
 use super::run::Run;
 use super::searcher::Searcher;
 use super::shared::SharedEnds;
-use crate::context::Context;
+use crate::context::{Context, Unit};
 use crate::error::Error;
 use crate::grid::{Answer, Cost, Direction, Distance, DistanceType, Grid, MapFrame, Path, Paths, Point, Query};
 use crate::search::Rules;
@@ -119,7 +119,7 @@ impl Map {
 
     /// The distance for each query, in order. It fails only if it is stopped, or if threads cannot be started.
     pub fn solve(&self, queries: &[Query], context: &Context) -> Result<Vec<Answer<Cost>>, Error> {
-        let (run, mut all) = (self.run(context, Some(queries.len())), Vec::with_capacity(queries.len()));
+        let (run, mut all) = (self.run(context, queries.len(), Unit::Queries), Vec::with_capacity(queries.len()));
         let block_queries = if queries.len() > LIST_QUERIES { self.block_queries() } else { LIST_QUERIES };
         for block in queries.chunks(block_queries) {
             let lists = Vec::from_iter(block.chunks(LIST_QUERIES));
@@ -133,7 +133,7 @@ impl Map {
     pub fn paths(&self, queries: &[Query], context: &Context) -> Result<Paths, Error> {
         /// Paths are found for this many jobs on each thread, and then gathered.
         const JOBS_PER_ROUND: usize = 32;
-        let (run, mut all) = (self.run(context, Some(queries.len())), Paths::default());
+        let (run, mut all) = (self.run(context, queries.len(), Unit::Queries), Paths::default());
         if !self.is_brief(queries.len()) {
             Planner::new(&self.prepared, &run).keep_what_is_due(true)?;
         }
@@ -220,7 +220,7 @@ impl Map {
         context: &Context,
     ) -> Result<Answers, Error> {
         let block = Block::new(lists);
-        self.answer_block(searcher, &block, &self.run(context, Some(block.len)))
+        self.answer_block(searcher, &block, &self.run(context, block.len, Unit::Queries))
     }
 
     /// The `answers` that have these numbers, which are all on this map.
@@ -240,7 +240,8 @@ impl Map {
         lists: &[&[Query]],
         context: &Context,
     ) -> Result<(), Error> {
-        self.plan_paths(searcher, &Block::new(lists), &self.run(context, None)).map(drop)
+        let block = Block::new(lists);
+        self.plan_paths(searcher, &block, &self.run(context, block.len, Unit::Queries)).map(drop)
     }
 
     /// What the block that was prepared last shares.
@@ -263,8 +264,8 @@ impl Map {
 }
 
 impl Map {
-    pub(super) fn run<'a>(&self, context: &'a Context, queries: Option<usize>) -> Run<'a> {
-        Run::new(context, self.memory, queries)
+    pub(super) fn run<'a>(&self, context: &'a Context, total: usize, unit: Unit) -> Run<'a> {
+        Run::new(context, self.memory, total, unit)
     }
 
     pub(super) fn with_searcher<T>(&self, work: impl FnOnce(&mut Searcher) -> T) -> T {
@@ -281,7 +282,7 @@ impl Map {
         if self.prepared.kept_so_far().is_some() || self.prepared.forced.is_some() {
             let context = Context::new().with_threads(Some(NonZero::<usize>::MIN));
             // If no thread can be started for it, the map goes on searching.
-            Planner::new(&self.prepared, &self.run(&context, None)).keep_what_is_due(wants_paths).ok();
+            Planner::new(&self.prepared, &self.run(&context, 0, Unit::Queries)).keep_what_is_due(wants_paths).ok();
         }
     }
 }

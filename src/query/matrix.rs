@@ -8,7 +8,7 @@ use super::block::scatter;
 use super::map::Map;
 use super::plan::{MatrixPlan, Planner, Sample};
 use super::prepared::Method;
-use crate::context::Context;
+use crate::context::{Context, Unit};
 use crate::error::Error;
 use crate::grid::{Cost, Distance, Point, Query};
 
@@ -45,7 +45,8 @@ impl Map {
         targets: &'a [Point],
         context: &Context,
     ) -> Result<Matrix<'a>, Error> {
-        context.check()?;
+        let run = self.run(context, sources.len(), Unit::Points);
+        run.advance(0)?;
         let (map, entries) = (&self.prepared, sources.len().saturating_mul(targets.len()));
         let query = |turn: usize| {
             let entry = scatter(turn, entries);
@@ -56,9 +57,9 @@ impl Map {
                 self.answer(searcher, query(turn))
             })
         });
-        let (plan, row_work) = Planner::new(map, &self.run(context, None)).for_matrix(sources, targets, sample)?;
+        let (plan, row_work) = Planner::new(map, &run).for_matrix(sources, targets, sample)?;
         let column = |&target: &Point| {
-            context.check().map(|()| {
+            run.advance(0).map(|()| {
                 self.with_searcher(|searcher| {
                     let field = searcher.solver.field(self.grid(), &[target]);
                     sources.iter().map(|&source| field.cost(source)).collect()

@@ -10,21 +10,15 @@ pub(super) struct Run<'a> {
     pub context: &'a Context,
     /// The map's own bound, which takes the place of the context's.
     memory: Option<u64>,
-    /// How many queries there are. Without it, this call is one step of a run that reports its own progress.
-    total: Option<u64>,
+    total: u64,
+    unit: Unit,
     done: AtomicU64,
     threads: OnceLock<usize>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(context: &'a Context, memory: Option<u64>, total: Option<usize>) -> Self {
-        Self {
-            context,
-            memory,
-            total: total.map(|total| total as u64),
-            done: AtomicU64::new(0),
-            threads: OnceLock::new(),
-        }
+    pub fn new(context: &'a Context, memory: Option<u64>, total: usize, unit: Unit) -> Self {
+        Self { context, memory, total: total as u64, unit, done: AtomicU64::new(0), threads: OnceLock::new() }
     }
 
     /// The most threads to use. Asking the system takes as long as a few searches, so it is asked once.
@@ -37,10 +31,10 @@ impl<'a> Run<'a> {
         self.memory.unwrap_or_else(|| self.context.memory())
     }
 
-    /// Reports that `queries` more are answered, and fails if the run has been asked to stop.
-    pub fn advance(&self, queries: usize) -> Result<(), Error> {
-        let Some(total) = self.total else { return self.context.check() };
-        let done = self.done.fetch_add(queries as u64, Relaxed) + queries as u64;
-        self.context.report(Progress { done, total: Some(total), unit: Unit::Queries })
+    /// Reports that so many `more` are done, and fails if the run has been asked to stop. While a map is prepared none
+    /// are, and the report only shows that the run is alive.
+    pub fn advance(&self, more: usize) -> Result<(), Error> {
+        let done = self.done.fetch_add(more as u64, Relaxed) + more as u64;
+        self.context.report(Progress { done, total: Some(self.total), unit: self.unit })
     }
 }

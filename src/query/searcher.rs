@@ -96,7 +96,7 @@ impl Searcher {
         let distance = match (kept, solver.moves()) {
             (Some(kept), Moves::Octile(corners)) => {
                 let (jumps, components) = kept.for_octile(grid, corners);
-                components.connects(source, target).then(|| solver.octile_on(grid, jumps, query, path)).flatten()
+                components.connects(source, target).then(|| solver.octile(grid, Some(jumps), query, path)).flatten()
             }
             (Some(kept), _) if kept.is_lattice => solver.search_nearby_first(grid, query, path),
             _ => solver.search(grid, source, &[target], path).distance(),

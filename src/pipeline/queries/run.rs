@@ -50,8 +50,9 @@ pub fn solve(
         let (before, bytes) =
             (bytes_read, block.iter().map(|placed| placed.parsed.bytes_of(&placed.rows)).sum::<u64>());
         bytes_read += bytes;
-        // The last of a block's progress is left for writing it.
-        jobs_of(block, plan, &progress.during(before..bytes_read - bytes / 8, context))
+        // The last of a block's progress is left for writing it. Paths are found as they are written, and take it all.
+        let answered = if plan.needs.paths { before } else { bytes_read - bytes / 8 };
+        jobs_of(block, plan, &progress.during(before..answered, context))
     };
     let next_job = || {
         while jobs.is_empty()

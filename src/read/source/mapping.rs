@@ -46,7 +46,7 @@ impl Mapping {
         })
     }
 
-    /// Maps the pages of `range` before they are read, since a CPU fetches nothing ahead from a page that is not mapped.
+    /// Maps the pages of `range` before they are read, since a CPU cannot fetch ahead from a page that is not mapped.
     /// Asking the system to map them, or to copy them, was slower.
     pub fn touch(&self, range: Range<usize>) {
         /// What Linux maps at one fault.
