@@ -23,6 +23,8 @@ use crate::simd::{InstructionSet, with_simd};
 const RUNNERS: usize = 3;
 /// The most steps between two looks at how far the runners are.
 const MAX_TICKS: u32 = 256;
+/// The steps that take a runner round the end of a long straight corridor and into the next.
+const TURN_TICKS: u32 = 8;
 
 /// The search met a loop, so another engine must answer.
 pub struct HasLoop;
@@ -112,7 +114,7 @@ impl Corridors {
         const ALL: u32 = (1 << RUNNERS) - 1;
         let idle = Runner::stepping(self.bends.nowhere(), self.bends.nowhere());
         let (mut runners, mut running, mut free) = ([idle; RUNNERS], [0; RUNNERS], ALL);
-        let (mut started, mut tick) = (0, 0);
+        let (mut started, mut tick, mut stretch) = (0, 0, MAX_TICKS);
         loop {
             while let Some(corridor) = self.corridors.get_mut(started).filter(|_| free != 0) {
                 let (runner, from) = (free.trailing_zeros() as usize, corridor.from as usize);
@@ -124,7 +126,7 @@ impl Corridors {
                 let corridor = &self.corridors[running[runner]];
                 corridor.steps + 1 + (tick - corridor.first_tick)
             };
-            let mut ticks = if free == ALL { 0 } else { MAX_TICKS };
+            let mut ticks = if free == ALL { 0 } else { stretch };
             if let Some(Arrival { steps, .. }) = self.at_target {
                 // A diagonal stands for two steps, and the ends may each be a step outside their rooms.
                 let limit = if diagonals { steps.saturating_mul(2).saturating_add(2) } else { steps };
@@ -149,8 +151,28 @@ impl Corridors {
                 let (last, steps) = (std::mem::replace(&mut runners[runner], idle), steps_of(runner, tick));
                 free |= 1 << runner;
                 self.arrive(Arrival { room: last.next, steps, corridor: running[runner] as u32 }, last.heading())?;
+            } else if self.at_target.is_none() {
+                let straight = self.run_straight(&mut runners, tick);
+                tick += straight;
+                stretch = if straight > TURN_TICKS { TURN_TICKS } else { MAX_TICKS };
             }
         }
+    }
+
+    /// Moves the runners on from `tick` until one comes to a bend or a stop, and returns how many ticks that took. Here
+    /// no load waits for the one before. At least one runner must have a heading.
+    #[inline(never)]
+    fn run_straight(&mut self, runners: &mut [Runner; RUNNERS], tick: u32) -> u32 {
+        let mut end = tick as usize;
+        let (mut next, headings) = (runners.map(|runner| runner.next), runners.map(Runner::heading));
+        let step = |rooms: [usize; RUNNERS]| std::array::from_fn(|i| rooms[i].wrapping_add_signed(headings[i]));
+        while next.iter().fold(0, |bends, &room| bends | self.bends.rooms[room]) == 0 {
+            (next, end) = (step(next), end + 1);
+        }
+        *runners = std::array::from_fn(|i| Runner { next: next[i], ahead: step(next)[i] });
+        self.log.resize(self.log.len().max(end), [0; RUNNERS]);
+        self.log[tick as usize..end].fill(headings.map(|heading| heading as u8));
+        end as u32 - tick
     }
 
     /// Notes the corridors that lead on from a stop, which was entered by a step of `heading`.
