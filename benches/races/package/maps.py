@@ -1,7 +1,9 @@
 """Many questions about one map."""
 
+import csv
 import math
 from functools import partial
+from itertools import starmap
 
 import mazemill
 import numba
@@ -17,6 +19,8 @@ from ..timing import race_calls
 
 # No hop is longer.
 REACH = 12
+# The sides of two maps on which a short query should cost the same.
+SMALL, LARGE = 127, 2047
 
 
 @numba.njit(inline="always")
@@ -104,26 +108,68 @@ def race_pairs(harness):
     return job_row(f"{count:,} octile pairs on {title}, 100 to a call", 1, times, "one call with them all")
 
 
-def race_hops(harness):
-    """One short query a call, on a large map and on the small one that it is tiled with."""
-    rng, count, small, large = np.random.default_rng(harness.seed), harness.scaled(500), 127, 2047
-    tile = rng.random((small, small)) > 0.1
+def small_and_large(harness):
+    """Two grids, some points in the smaller, and their fields as far as `REACH`.
+
+    The larger grid is tiled with the smaller. Each comes with the shifts that carry the points into it.
+    """
+    rng, count = np.random.default_rng(harness.seed), harness.scaled(500)
+    tile = rng.random((SMALL, SMALL)) > 0.1
     sources = open_cells(tile[REACH:-REACH, REACH:-REACH], count, rng) + REACH
-    fields = scipy_fields(tile, sources, 4, REACH)
-    targets = np.array([open_cells(field >= 0, 1, rng)[0] for field in fields])
+    tiled, shifts = np.tile(tile, (17, 17))[:LARGE, :LARGE], SMALL * rng.integers(16, size=(count, 2))
+    return [(tiled, shifts), (tile, 0 * shifts)], sources, scipy_fields(tile, sources, 4, REACH)
+
+
+def local_row(job, count, times):
+    return job_row(f"{job} on a {shape(LARGE, LARGE)} map", count, times, f"the same on {shape(SMALL, SMALL)}")
+
+
+def race_hops(harness):
+    """One short query a call."""
+    grids, sources, fields = small_and_large(harness)
+    targets = np.array([open_cells(field >= 0, 1, index)[0] for index, field in enumerate(fields)])
 
     def hops(grid, shifts):
         solve = mazemill.Map(grid).solve
         pairs = [tuple(map(tuple, pair)) for pair in np.stack([sources + shifts, targets + shifts], 1).tolist()]
         return lambda: [solve(*pair) for pair in pairs]
 
-    tiled, shifts = np.tile(tile, (17, 17))[:large, :large], small * rng.integers(16, size=(count, 2))
-    times, results = race_calls(harness.repeats, hops(tiled, shifts), hops(tile, 0))
+    times, results = race_calls(harness.repeats, *starmap(hops, grids))
     for distances in results:
-        assert_array_equal(distances, fields[(range(count), *targets.T)])
-    return job_row(
-        f"One short query on a {shape(large, large)} map", count, times, f"the same on {shape(small, small)}"
+        assert_array_equal(distances, fields[(range(len(sources)), *targets.T)])
+    return local_row("One short query", len(sources), times)
+
+
+def race_within(harness):
+    grids, sources, fields = small_and_large(harness)
+
+    def reaches(grid, shifts):
+        within, points = mazemill.Map(grid).within, list(map(tuple, (sources + shifts).tolist()))
+        return lambda: [within(point, REACH) for point in points]
+
+    times, results = race_calls(harness.repeats, *starmap(reaches, grids))
+    for found, (_, shifts) in zip(results, grids, strict=True):
+        for (cells, distances), shift, field in zip(found, shifts, fields, strict=True):
+            drawn = np.full_like(field, -1)
+            drawn[tuple((cells - shift).T)] = distances
+            assert_array_equal(drawn, field)
+    return local_row(f"The cells within {REACH} steps of a point", len(sources), times)
+
+
+def race_paths(harness):
+    """Paths from one source, from an array and through the command."""
+    (path, title), count = maps.find(harness, "brc202d"), harness.scaled(20_000)
+    grid = mazemill.Map.read(path).grid
+    source, targets = np.split(open_cells(grid, count + 1, harness.seed), [1])
+    np.save(harness.folder / "queries.npy", np.hstack([np.broadcast_to(source, targets.shape), targets]))
+    command = harness.mazemill("solve", path, "--queries", "queries.npy", "--columns", "directions")
+    times, (paths, _) = race_calls(
+        harness.repeats, partial(mazemill.paths, grid, source[0], targets), partial(harness.run, command, "ours")
     )
+    _, *rows = csv.reader((harness.folder / "ours").read_text().splitlines())
+    assert_array_equal(paths.directions, ["".join(row) for row in rows])
+    assert_array_equal(paths.distances, scipy_fields(grid, source, 4)[0][tuple(targets.T)])
+    return job_row(f"{count:,} paths from one source on {title}", 1, times, "the command")
 
 
 def race_fields(harness):
@@ -159,4 +205,5 @@ def race_components(harness):
 
 
 def one_map(harness):
-    return (race(harness) for race in (race_pairs, race_hops, race_fields, race_nearest, race_components))
+    races = race_pairs, race_hops, race_within, race_paths, race_fields, race_nearest, race_components
+    return (race(harness) for race in races)
