@@ -116,7 +116,7 @@ def small_and_large(harness):
     rng, count = np.random.default_rng(harness.seed), harness.scaled(500)
     tile = rng.random((SMALL, SMALL)) > 0.1
     sources = open_cells(tile[REACH:-REACH, REACH:-REACH], count, rng) + REACH
-    tiled, shifts = np.tile(tile, (17, 17))[:LARGE, :LARGE], SMALL * rng.integers(16, size=(count, 2))
+    tiled, shifts = np.pad(tile, (0, LARGE - SMALL), "wrap"), SMALL * rng.integers(LARGE // SMALL, size=(count, 2))
     return [(tiled, shifts), (tile, 0 * shifts)], sources, scipy_fields(tile, sources, 4, REACH)
 
 
@@ -162,14 +162,12 @@ def race_paths(harness):
     grid = mazemill.Map.read(path).grid
     source, targets = np.split(open_cells(grid, count + 1, harness.seed), [1])
     np.save(harness.folder / "queries.npy", np.hstack([np.broadcast_to(source, targets.shape), targets]))
-    command = harness.mazemill("solve", path, "--queries", "queries.npy", "--columns", "directions")
-    times, (paths, _) = race_calls(
-        harness.repeats, partial(mazemill.paths, grid, source[0], targets), partial(harness.run, command, "ours")
-    )
+    (ours,), (paths,) = race_calls(harness.repeats, partial(mazemill.paths, grid, source[0], targets))
+    command = harness.time("solve", path, "--queries", "queries.npy", "--columns", "directions")
     _, *rows = csv.reader((harness.folder / "ours").read_text().splitlines())
     assert_array_equal(paths.directions, ["".join(row) for row in rows])
     assert_array_equal(paths.distances, scipy_fields(grid, source, 4)[0][tuple(targets.T)])
-    return job_row(f"{count:,} paths from one source on {title}", 1, times, "the command")
+    return job_row(f"{count:,} paths from one source on {title}", 1, (ours, command), "the command")
 
 
 def race_fields(harness):
