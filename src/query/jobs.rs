@@ -13,12 +13,19 @@ use super::run::Run;
 use super::searcher::Searcher;
 use crate::error::Error;
 
+/// Most of a lookup in a large index is a wait for memory, so its rows are asked for this many queries ahead.
+const AHEAD: usize = 3;
+
 impl Map {
     pub(super) fn answer_block(&self, searcher: &mut Searcher, block: &Block, run: &Run) -> Result<Answers, Error> {
         let (map, answers) = (&self.prepared, Answers::new(block.len));
         let early = if map.is_brief(block.len) { None } else { Planner::new(map, run).without_sample(block)? };
         let most = if early.is_some() { 0 } else { block.len };
+        let index = map.index_to_prefetch();
         let sample = Sample::take(map, searcher, [block.len, most], |searcher, turn| {
+            if let Some(index) = index.filter(|_| turn + AHEAD < block.len) {
+                index.prefetch(block.scattered(turn + AHEAD).1);
+            }
             let (number, query) = block.scattered(turn);
             answers.set(number, self.answer(searcher, query));
         });
@@ -46,6 +53,9 @@ impl Map {
             let first = per_job * scatter(turn, block.len.div_ceil(per_job));
             let numbers = first..block.len.min(first + per_job);
             for (number, query) in numbers.clone().zip(block.queries_from(first)) {
+                if let Some(index) = index.filter(|_| number + AHEAD < numbers.end) {
+                    index.prefetch(block.get(number + AHEAD));
+                }
                 if !answers.is_set(number) {
                     answers.set(number, searcher.answer(map, shared.as_ref(), query, false));
                 }

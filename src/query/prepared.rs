@@ -101,6 +101,13 @@ impl Prepared {
         self.kept.get().map(Box::as_ref)
     }
 
+    /// The index, unless it is small enough to stay in the cache, where prefetching only costs time.
+    pub fn index_to_prefetch(&self) -> Option<&dyn Index> {
+        const CACHED_BYTES: u64 = 16 << 20;
+        let index = self.kept_so_far()?.index.get()?.as_ref();
+        (index.bytes() > CACHED_BYTES || self.forced.is_some()).then_some(index)
+    }
+
     /// Counts one more query, and gives what is kept unless the queries so far are too few.
     #[inline]
     pub fn kept_for_query(&self) -> Option<&Kept> {

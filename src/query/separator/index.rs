@@ -28,6 +28,9 @@ pub trait Index: Send + Sync {
     /// path. Adds to `work` in any case.
     fn answer(&self, query: Query, path: Option<&mut Vec<Direction>>, work: &mut u64) -> Option<Option<Distance>>;
 
+    /// Asks for the rows that [`Self::answer`] will read. The ends may be anywhere.
+    fn prefetch(&self, query: Query);
+
     /// The memory that it holds so far.
     fn bytes(&self) -> u64;
 }
@@ -90,6 +93,14 @@ impl<L: Lane, const K: usize> Index for HubIndex<L, K> {
             }
             Some(distance)
         })
+    }
+
+    fn prefetch(&self, query: Query) {
+        let (mut split, mut ends) = (&self.root, [self.numbers.get(query.source), self.numbers.get(query.target)]);
+        while let Some(Some(node)) = split.descend(&mut ends) {
+            node.groups.iter().for_each(|(rows, _)| rows.prefetch(ends));
+            split = &node.split;
+        }
     }
 
     fn bytes(&self) -> u64 {

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::memory::make_room;
 use crate::query::run::Run;
 use crate::search::Rules;
-use crate::simd::{InstructionSet, Line, with_simd};
+use crate::simd::{InstructionSet, Line, prefetch, with_simd};
 
 /// The 128-bit vector of a lane type.
 type Short<L, S> = <<L as Lane>::Vector<S> as SimdBase<S>>::Block;
@@ -186,6 +186,12 @@ impl<L: Lane> HubRows<L> {
     #[inline]
     pub fn get(&self, cell: u32) -> &[L] {
         row_of(&self.lines, self.is_short, cell)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cells: [u32; 2]) {
+        let rows_per_line = if self.is_short { 4 } else { 1 };
+        cells.into_iter().for_each(|cell| prefetch(&self.lines, cell as usize / rows_per_line));
     }
 
     /// The least cost between two cells by way of a hub.
