@@ -115,8 +115,8 @@ impl<L: Lane, const K: usize> Divider<'_, L, K> {
         let mut rest = &mut pairs[..];
         let places = Vec::from_iter(lists.iter().filter_map(|list| rest.split_off_mut(..list.len())));
         (places, lists, starts).into_par_iter().for_each(|(pairs, list, &start)| {
-            for ((pair, query), id) in pairs.iter_mut().zip(*list).zip(start..) {
-                let ends = [graph.numbers.get(query.source), graph.numbers.get(query.target)];
+            for ((pair, &query), id) in pairs.iter_mut().zip(*list).zip(start..) {
+                let ends = graph.numbers.ends(query);
                 if ends[0] == NOWHERE || ends[1] == NOWHERE {
                     self.answers.set(id, Answer::<Distance>::Blocked);
                 } else if ends[0] == ends[1] {

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::grid::{Corners, Direction, Grid, Moves, Point};
+use crate::grid::{Corners, Direction, Grid, Moves, Point, Query};
 use crate::memory::{make_room, ready_vec};
 use crate::simd::prefetch;
 
@@ -57,6 +57,11 @@ impl Numbers {
     pub fn get(&self, at: Point) -> u32 {
         let (row, col) = (at.row.min(self.size.row) as usize, at.col.min(self.size.col) as usize);
         self.numbers[(row + 1) * (self.size.col as usize + 1) + col + 1]
+    }
+
+    #[inline(always)]
+    pub fn ends(&self, query: Query) -> [u32; 2] {
+        [self.get(query.source), self.get(query.target)]
     }
 }
 

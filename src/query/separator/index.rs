@@ -80,7 +80,7 @@ impl<L: Lane, const K: usize> Index for HubIndex<L, K> {
         if query.source == query.target {
             return Some(Some(Distance::default()));
         }
-        let ends = [self.numbers.get(query.source), self.numbers.get(query.target)];
+        let ends = self.numbers.ends(query);
         with_simd!(self.rules.instruction_set, simd => {
             let cost = self.least_cost(simd, ends, work)?;
             let distance = self.costs.distance(cost);
@@ -96,7 +96,7 @@ impl<L: Lane, const K: usize> Index for HubIndex<L, K> {
     }
 
     fn prefetch(&self, query: Query) {
-        let (mut split, mut ends) = (&self.root, [self.numbers.get(query.source), self.numbers.get(query.target)]);
+        let (mut split, mut ends) = (&self.root, self.numbers.ends(query));
         while let Some(Some(node)) = split.descend(&mut ends) {
             node.groups.iter().for_each(|(rows, _)| rows.prefetch(ends));
             split = &node.split;

@@ -190,8 +190,7 @@ impl<L: Lane> HubRows<L> {
 
     #[inline(always)]
     pub fn prefetch(&self, cells: [u32; 2]) {
-        let rows_per_line = if self.is_short { 4 } else { 1 };
-        cells.into_iter().for_each(|cell| prefetch(&self.lines, cell as usize / rows_per_line));
+        cells.into_iter().for_each(|cell| prefetch(self.get(cell), 0));
     }
 
     /// The least cost between two cells by way of a hub.
