@@ -4,6 +4,7 @@ import csv
 import math
 from functools import partial
 from itertools import starmap
+from timeit import timeit
 
 import mazemill
 import numba
@@ -15,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from .. import maps
 from ..figures import job_row, shape
-from ..timing import race_calls
+from ..timing import best_times, race_calls
 
 # No hop is longer.
 REACH = 12
@@ -162,12 +163,14 @@ def race_paths(harness):
     grid = mazemill.Map.read(path).grid
     source, targets = np.split(open_cells(grid, count + 1, harness.seed), [1])
     np.save(harness.folder / "queries.npy", np.hstack([np.broadcast_to(source, targets.shape), targets]))
-    (ours,), (paths,) = race_calls(harness.repeats, partial(mazemill.paths, grid, source[0], targets))
-    command = harness.time("solve", path, "--queries", "queries.npy", "--columns", "directions")
+    find = partial(mazemill.paths, grid, source[0], targets)
+    command = harness.mazemill("solve", path, "--queries", "queries.npy", "--columns", "directions")
+    times = best_times(harness.repeats, partial(timeit, find, number=1), partial(harness.run, command, "ours"))
+    paths = find()
     _, *rows = csv.reader((harness.folder / "ours").read_text().splitlines())
     assert_array_equal(paths.directions, ["".join(row) for row in rows])
     assert_array_equal(paths.distances, scipy_fields(grid, source, 4)[0][tuple(targets.T)])
-    return job_row(f"{count:,} paths from one source on {title}", 1, (ours, command), "the command")
+    return job_row(f"{count:,} paths from one source on {title}", 1, times, "the command")
 
 
 def race_fields(harness):
